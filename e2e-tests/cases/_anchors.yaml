@@ -1,0 +1,54 @@
+# This file is put before each case file, so that all can use its anchors.
+#
+# A file is named after a rule, or a topic. A rule's `about`, its first case where it fires and its
+# first case where it does not make its entry in docs/rules.md. A case has a `name`, and one of:
+#
+#   object:    the manifest to CREATE. With `before`, a merge patch that turns it into the stored
+#              object, the request is an UPDATE.
+#   edit:      a merge patch that UPDATEs the result of the case above, under the same settings.
+#   recorded:  a file in ../requests, as kube-apiserver 1.34.3 sent it after an imitation of Cluster
+#              API's defaulting webhook had run.
+#
+# It may add `settings`, `request` (a merge patch for the AdmissionRequest), `lookups` and `expect`;
+# see corpus/src/case.rs for the last two. With no `expect`, it passes untouched and in silence.
+anchors:
+  keys:
+    - &min cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size
+    - &max cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size
+    - &default machinedeployment.cluster.x-k8s.io/default-replicas
+    - &cpu capacity.cluster-autoscaler.kubernetes.io/cpu
+    - &memory capacity.cluster-autoscaler.kubernetes.io/memory
+    - &gpus capacity.cluster-autoscaler.kubernetes.io/gpu-count
+    - &labels capacity.cluster-autoscaler.kubernetes.io/labels
+    - &taints capacity.cluster-autoscaler.kubernetes.io/taints
+    - &marker node-autoscaling-policy/scale-from-zero
+    - &evict cluster-autoscaler.kubernetes.io/safe-to-evict
+    - &disrupt karpenter.sh/do-not-disrupt
+  kinds:
+    - &md {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, spec: {replicas: 2}}
+    - &ms {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet, spec: {replicas: 2}}
+    - &mp {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachinePool, spec: {replicas: 2}}
+    - &machine {apiVersion: cluster.x-k8s.io/v1beta2, kind: Machine}
+    - &cluster {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster}
+    - &class {apiVersion: cluster.x-k8s.io/v1beta2, kind: ClusterClass}
+    - &kc {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfig}
+    - &kct {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
+    - &kcp {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane}
+    - &kcpt {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlaneTemplate}
+    - &rke2 {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: RKE2Config}
+    - &nodepool {apiVersion: karpenter.sh/v1, kind: NodePool}
+    - &pod {apiVersion: v1, kind: Pod}
+    - &deployment {apiVersion: apps/v1, kind: Deployment}
+  annotations:
+    - &two-to-six {*min : "2", *max : "6"}
+    - &from-zero {*min : "0", *max : "6", *cpu : "4", *memory : 16Gi}
+  managedFields:
+    - &unowned [{manager: gitops, fieldsV1: {"f:spec": {"f:clusterName": {}}}}]
+    - &declared [{manager: gitops, fieldsV1: {"f:spec": {"f:replicas": {}}}}]
+    - &scaled [{manager: autoscaler, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]
+  other:
+    - &bad-label {labels: {kubernetes.io/role: worker}}
+    - &controller {userInfo: {username: "system:serviceaccount:capi-system:capi-manager"}}
+    - &bootstrap {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: KubeadmConfigTemplate, name: boot}}
+    - &get-bootstrap [bootstrap.cluster.x-k8s.io/v1beta2, KubeadmConfigTemplate, default, boot]
+    - &get-old-bootstrap [bootstrap.cluster.x-k8s.io/v1beta1, KubeadmConfigTemplate, default, boot]

@@ -1,0 +1,35 @@
+about: |
+  Each autoscaler reads only its own annotation, so a pod protected from one is evicted by the other. When a Pod is
+  created, this rule adds the counterpart:
+
+  | a Pod is created with | it gains |
+  | --- | --- |
+  | `cluster-autoscaler.kubernetes.io/safe-to-evict: "false"`, `karpenter.sh/do-not-disrupt: "true"`, `karpenter.sh/do-not-evict: "true"`, `node-autoscaling.kubernetes.io/do-not-disrupt: "true"` or `node-autoscaling.kubernetes.io/safe-to-evict: "false"` | whichever of the first two it lacks |
+  | `node-autoscaling.kubernetes.io/do-not-disrupt: "false"` or `node-autoscaling.kubernetes.io/safe-to-evict: "true"` | `cluster-autoscaler.kubernetes.io/safe-to-evict: "true"` |
+
+  It never overwrites a key or acts on a conflict. It skips DaemonSet and mirror pods, which would pin every node.
+  Durations and `on-completion` have no counterpart.
+cases:
+  - name: protected from cluster-autoscaler only
+    object: &protected {<<: *pod, metadata: {annotations: {*evict : "false"}}}
+    expect: {fixed: [disruption-align], changes: {metadata: {annotations: {*disrupt : "true"}}}}
+  - {name: protected from both, object: {<<: *pod, metadata: {annotations: &both {*evict : "false", *disrupt : "true"}}}}
+  - {name: from Karpenter only, object: {<<: *pod, metadata: {annotations: {*disrupt : "true"}}}, expect: &gains-both {fixed: [disruption-align], changes: {metadata: {annotations: *both}}}}
+  - {name: the retired key, object: {<<: *pod, metadata: {annotations: {karpenter.sh/do-not-evict: "true"}}}, expect: *gains-both}
+  - {name: the proposal's first name, object: {<<: *pod, metadata: {annotations: {node-autoscaling.kubernetes.io/do-not-disrupt: "true"}}}, expect: *gains-both}
+  - {name: the proposal's second name, object: {<<: *pod, metadata: {annotations: {node-autoscaling.kubernetes.io/safe-to-evict: "false"}}}, expect: *gains-both}
+  - name: the proposal allows eviction
+    object: {<<: *pod, metadata: {annotations: {node-autoscaling.kubernetes.io/safe-to-evict: "true"}}}
+    expect: &gains-true {fixed: [disruption-align], changes: {metadata: {annotations: {*evict : "true"}}}}
+  - {name: in its first name too, object: {<<: *pod, metadata: {annotations: {node-autoscaling.kubernetes.io/do-not-disrupt: "false"}}}, expect: *gains-true}
+  - {name: Karpenter's false has no counterpart, object: {<<: *pod, metadata: {annotations: {*disrupt : "false"}}}}
+  - {name: nor has a duration or on-completion, object: {<<: *pod, metadata: {annotations: {*disrupt : 30m, *evict : on-completion}}}}
+  - {name: a key is never overwritten, object: {<<: *pod, metadata: {annotations: {*disrupt : 30m, *evict : "false"}}}}
+  - {name: a conflict is not acted on, object: {<<: *pod, metadata: {annotations: {karpenter.sh/do-not-evict: "true", *evict : "true"}}}, expect: {warned: [disruption-conflict]}}
+  - {name: an update, object: *protected, before: {}}
+  - {name: a DaemonSet's pod, object: {<<: *pod, metadata: {annotations: {*evict : "false"}, ownerReferences: [{kind: DaemonSet}]}}}
+  - {name: a pod that stands for one, object: {<<: *pod, metadata: {annotations: {*evict : "false", cluster-autoscaler.kubernetes.io/daemonset-pod: "true"}}}}
+  - {name: a mirror pod, object: {<<: *pod, metadata: {annotations: {*evict : "false", kubernetes.io/config.mirror: a}}}}
+  - {name: a ReplicaSet's pod, object: {<<: *pod, metadata: {annotations: {*evict : "false"}, ownerReferences: [{kind: ReplicaSet, controller: true}]}}, expect: *gains-both}
+  - {name: a pod template is never edited, object: {<<: *deployment, spec: {template: {metadata: {annotations: {*evict : "false"}}}}}}
+  - {name: as a warning, settings: {mutate: false}, object: *protected, expect: {warned: [disruption-align], says: [Karpenter does not read]}}

@@ -1,0 +1,23 @@
+about: |
+  Kubelet exits on a malformed or repeated taint, whether it comes from `register-with-taints` or a provider's taint
+  list. Unlike labels, taints are not trimmed, and an empty item is an error.
+cases:
+  - name: no effect
+    object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: register-with-taints, value: gpu=true}]}}}}
+    expect: {denied: [kubelet-taint-refused], says: ['"gpu=true" has no valid effect', End it in :NoSchedule]}
+  - name: with an effect
+    object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: register-with-taints, value: "gpu=true:NoSchedule"}]}}}}
+  - name: a space after a comma is one fault
+    object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {register-with-taints: "a:NoSchedule, b:NoSchedule"}}}}}
+    expect: &denied {denied: [kubelet-taint-refused]}
+  - name: kubeadm's list
+    object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {taints: [{key: a, effect: NoSchedule}, {key: b, value: c d, effect: NoExecute}]}}}}
+    expect: {<<: *denied, says: ['taints[1]: the taint "b=c d:NoExecute" has an invalid value', Write key=value:NoSchedule]}
+  - name: the flag replaces the list
+    object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {taints: [{key: a}], kubeletExtraArgs: {register-with-taints: ""}}}}}
+  - name: init and join may have the same taint
+    object: {<<: *kc, spec: {initConfiguration: &tainted {nodeRegistration: {taints: [{key: a, effect: NoSchedule}]}}, joinConfiguration: *tainted}}
+  - name: a repeat across RKE2's items
+    object: {<<: *rke2, spec: {agentConfig: {nodeTaints: ["a=b:NoSchedule", "a=b:NoExecute", "a=c:NoSchedule", "{{ taint }}"]}}}
+    expect: {<<: *denied, says: ["nodeTaints[2]", repeats the key]}
+  - {name: a K3s control plane, object: {<<: *kcp, kind: KThreesControlPlane, spec: {kthreesConfigSpec: {agentConfig: {nodeTaints: ["a:NoSchedule,"]}}}}, expect: *denied}

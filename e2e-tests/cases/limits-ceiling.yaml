@@ -1,0 +1,13 @@
+about: |
+  A slip of the finger in max can cost a great deal. With `limits.maxNodes` set, no group's max may be higher.
+cases:
+  - name: above the ceiling
+    settings: &fifty {limits: {maxNodes: 50}}
+    object: &huge {<<: *md, metadata: {annotations: {*min : "1", *max : "500"}}}
+    expect: {denied: [limits-ceiling], says: ['Write "50" or less.']}
+  - {name: at the ceiling, settings: *fifty, object: {<<: *md, metadata: {annotations: {*min : "1", *max : "50"}}}}
+  - {name: no ceiling by default, object: *huge}
+  - name: in a pool entry
+    settings: *fifty
+    object: {<<: *cluster, spec: {topology: {workers: {machinePools: [{name: a, metadata: {annotations: {*max : "51"}}}]}}}}
+    expect: {denied: [limits-ceiling]}

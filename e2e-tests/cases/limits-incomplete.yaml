@@ -1,0 +1,7 @@
+about: |
+  The autoscaler takes a missing limit for 0. With only max it may empty the group; with only `min: "0"` it skips it.
+cases:
+  - {name: only max, object: {<<: *md, metadata: {annotations: {*max : "6"}}}, expect: {warned: [limits-incomplete], says: [group-min-size.]}}
+  - {name: both limits, object: {<<: *md, metadata: {annotations: *two-to-six}}}
+  - {name: only min zero, object: {<<: *md, metadata: {annotations: {*min : "0"}}}, expect: {warned: [limits-incomplete], says: [group-max-size.]}}
+  - {name: a pool entry may hold half, object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*max : "6"}}}]}}}}}

@@ -1,0 +1,21 @@
+about: Requests recorded from a real API server.
+cases:
+  - {name: created with default 3, recorded: create-omitted, expect: &to-three {fixed: [replicas-default], changes: {spec: {replicas: 3}}}}
+  - {name: created with a declared 1, recorded: create-declared-one}
+  - {name: applied with default 3 and limits, recorded: apply-omitted-with-limits, expect: *to-three}
+  - {name: applied with a declared 1, recorded: apply-declared-one}
+  - {name: a label added to a group stored at 1, recorded: unrelated-update}
+  - {name: replicas dropped, recorded: apply-drops-replicas, expect: {<<: *to-three, warned: [replicas-shrunk], says: [from 5 to 3]}}
+  - {name: replicas dropped client-side, recorded: client-side-apply-drops-replicas, expect: {<<: *to-three, warned: [replicas-shrunk]}}
+  - {name: replicas dropped with no annotations, recorded: apply-drops-replicas-no-annotations, expect: {warned: [replicas-shrunk]}}
+  - {name: handed over to the autoscaler, recorded: hand-over-to-autoscaler}
+  - {name: default added after a scale, recorded: apply-after-scale}
+  - {name: min raised over an unowned count, recorded: raise-min-unowned, expect: &to-five {fixed: [replicas-follow-limits], changes: {spec: {replicas: 5}}}}
+  - {name: min raised over a scaled count, recorded: raise-min-owned-by-scale, expect: *to-five}
+  - {name: min raised over a declared count, recorded: raise-min-declared, expect: {warned: [replicas-outside-limits]}}
+  - {name: max lowered, recorded: lower-max-unowned, expect: {warned: [replicas-outside-limits]}}
+  - {name: an apply undoes the autoscaler, recorded: apply-overwrites-autoscaler, expect: {warned: [replicas-overwritten]}}
+  - {name: managedFields reset, recorded: managed-fields-cleared}
+  - {name: restored from a backup, recorded: restore-from-backup}
+  - {name: scaled to four, recorded: scale-to-four}
+  - {name: scaled to zero, recorded: scale-to-zero}

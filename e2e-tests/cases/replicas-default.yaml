@@ -1,0 +1,65 @@
+about: |
+  Cluster API gives a node group without `replicas` one machine, or its min size. This rule gives it the
+  [default](replicas.md#the-default) that you chose. A declared count, 0 included, is never changed.
+cases:
+  - name: the annotation gives the count
+    object: {<<: *md, metadata: {annotations: {*default : "3"}}, spec: {clusterName: prod}}
+    expect: &to-three {fixed: [replicas-default], changes: {spec: {replicas: 3}}, says: [set spec.replicas to 3]}
+  - name: a declared zero stays
+    object: {<<: *md, metadata: {annotations: {*default : "3"}}, spec: {replicas: 0}}
+  - name: null counts as omitted, in v1beta1 too
+    object: {<<: *md, apiVersion: cluster.x-k8s.io/v1beta1, metadata: {annotations: {*default : "3"}}, spec: {replicas: null}}
+    expect: *to-three
+  - name: a MachineSet has its own key, and a null spec is empty
+    object: {<<: *ms, metadata: {annotations: {machineset.cluster.x-k8s.io/default-replicas: "3"}}, spec: null}
+    expect: *to-three
+  - name: a MachinePool has its own key
+    object: {<<: *mp, metadata: {annotations: {machinepool.cluster.x-k8s.io/default-replicas: "+003"}}, spec: {}}
+    expect: *to-three
+  - name: limits give min
+    object: {<<: *md, metadata: {annotations: {*min : "3", *max : "3"}}, spec: {}}
+    expect: *to-three
+  - name: nothing gives 1
+    object: {<<: *md, spec: {}}
+    expect: &to-one {fixed: [replicas-default], changes: {spec: {replicas: 1}}}
+  - name: half a pair gives 1
+    object: {<<: *md, metadata: {annotations: {*max : "6"}}, spec: {}}
+    expect: {<<: *to-one, warned: [limits-incomplete]}
+  - name: a default of zero replaces the 1 that was filled in
+    object: {<<: *md, metadata: {annotations: {*default : "0"}, managedFields: *unowned}, spec: {replicas: 1}}
+    expect: {fixed: [replicas-default], changes: {spec: {replicas: 0}}}
+  - name: a Cluster API that always fills in 1 is corrected
+    object: {<<: *md, metadata: {annotations: {*min : "3", *max : "6"}, managedFields: *unowned}, spec: {replicas: 1}}
+    expect: *to-three
+  - name: an unowned count that no defaulting gives stays
+    object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *default : "3"}, managedFields: *unowned}, spec: {replicas: 4}}
+  - name: a 1 that /scale owns stays
+    object: {<<: *md, metadata: {annotations: {*default : "3"}, managedFields: *scaled}, spec: {replicas: 1}}
+  - name: an empty managedFields list declares the count
+    object: {<<: *md, metadata: {annotations: {*default : "3"}, managedFields: []}, spec: {replicas: 1}}
+  - name: a running count outranks the annotation
+    object: {<<: *md, metadata: {annotations: {*min : "2", *max : "20", *default : "2"}}, spec: {}}
+    before: {spec: {replicas: 21}}
+    expect: {fixed: [replicas-default], changes: {spec: {replicas: 20}}, warned: [replicas-shrunk]}
+  - name: a running count below min is raised
+    object: {<<: *md, metadata: {annotations: {*min : "3", *max : "6", *default : "5"}}, spec: {}}
+    before: {spec: {replicas: 1}}
+    expect: *to-three
+  - name: a default outside the limits is passed over
+    settings: {rules: {default-replicas-invalid: ignore}}
+    object: {<<: *md, metadata: {annotations: {*min : "3", *max : "6", *default : "9"}}, spec: {}}
+    expect: *to-three
+  - name: HyperShift's 0/0 is left alone
+    settings: {rules: {limits-zero: ignore}}
+    object: {<<: *md, metadata: {annotations: {*min : "0", *max : "0"}}, spec: {}}
+  - name: a paused group is left alone
+    object: {<<: *md, metadata: {annotations: {*default : "3", cluster.x-k8s.io/paused: ""}}, spec: {}}
+  - name: an externally managed count is left alone
+    object: {<<: *mp, metadata: {annotations: {cluster.x-k8s.io/replicas-managed-by: ""}}, spec: {}}
+  - name: replicas-managed-by false manages nothing
+    object: {<<: *mp, metadata: {annotations: {cluster.x-k8s.io/replicas-managed-by: "false"}}, spec: {}}
+    expect: *to-one
+  - name: as a warning it says what to write
+    settings: {rules: {replicas-default: warn}}
+    object: {<<: *md, metadata: {annotations: {*default : "3"}}, spec: {}}
+    expect: {warned: [replicas-default], says: [default-replicas annotation. Set it to 3.]}

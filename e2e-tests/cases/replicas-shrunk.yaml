@@ -1,0 +1,30 @@
+about: |
+  Removing `replicas` from a manifest resets the group to its default, which may delete machines. The same holds for a
+  Cluster's pool entry that drops `replicas` with no limits or default in sight.
+cases:
+  - name: replicas are removed from a group of 5
+    object: {<<: *md, spec: {clusterName: prod}}
+    before: {spec: {replicas: 5}}
+    expect: {warned: [replicas-shrunk], fixed: [replicas-default], changes: {spec: {replicas: 1}}, says: [from 5 to 1]}
+  - name: limits that include the count keep it
+    object: {<<: *md, metadata: {annotations: *two-to-six}, spec: {clusterName: prod}}
+    before: {metadata: {annotations: null}, spec: {replicas: 5}}
+    expect: {fixed: [replicas-default], changes: {spec: {replicas: 5}}}
+  - {name: a declared smaller count, object: *md, before: {spec: {replicas: 5}}}
+  - name: Cluster API cut the count to max
+    object: {<<: *md, metadata: {annotations: *two-to-six, managedFields: *unowned}, spec: {replicas: 6}}
+    before: {spec: {replicas: 9}}
+    expect: {warned: [replicas-shrunk], says: [from 9 to 6]}
+  - name: as a denial it stops the update, and carries no patch
+    settings: {rules: {replicas-shrunk: deny}}
+    recorded: apply-drops-replicas
+    expect: {denied: [replicas-shrunk]}
+  - name: a pool entry drops replicas, matched by name
+    object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a}, {name: b}, {name: c}, {name: d, replicas: 2}]}}}}
+    before: {spec: {topology: {workers: {machineDeployments: [{name: b, replicas: 2}, {name: a, replicas: 1}, {name: d, replicas: 5}], machinePools: [{name: c, replicas: 5}]}}}}
+    expect: {warned: [replicas-shrunk], says: ["machineDeployments[b].replicas", from 2 to 1]}
+  - name: a pool entry gains a limit or a default
+    object:
+      <<: *cluster
+      spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*max : "6"}}}, {name: b, metadata: {annotations: {*default : "5"}}}]}}}
+    before: {spec: {topology: {workers: {machineDeployments: [{name: a, replicas: 5}, {name: b, replicas: 5}]}}}}

@@ -1,0 +1,19 @@
+about: |
+  A `labels` or `taints` annotation that you wrote is never rewritten, so it can fall behind the machine template. On a
+  group with min 0, this rule finds each entry that it omits or contradicts. Extra entries are fine.
+cases:
+  - name: a label is contradicted
+    object: &group
+      <<: *md
+      metadata: {annotations: {<<: *from-zero, *labels : node.cluster.x-k8s.io/pool=cpu}}
+      spec: {replicas: 0, template: {metadata: {labels: {node.cluster.x-k8s.io/pool: gpu}}}}
+    expect: {warned: [scale-from-zero-stale], says: [contradicts "node.cluster.x-k8s.io/pool=gpu"]}
+  - name: the annotation agrees, and says more
+    object: {<<: *group, metadata: {annotations: {<<: *from-zero, *labels : "node.cluster.x-k8s.io/pool=gpu,kubernetes.io/arch=arm64"}}}
+  - name: a taint is omitted, and another spelling of the other is fine
+    object:
+      <<: *md
+      metadata: {annotations: {<<: *from-zero, *taints : "a=:NoSchedule"}}
+      spec: {replicas: 0, template: {spec: {taints: [{key: a, effect: NoSchedule}, {key: a, effect: NoExecute}]}}}
+    expect: {warned: [scale-from-zero-stale], says: ['omits "a:NoExecute"']}
+  - {name: a group that never reaches zero, object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *labels : ""}}, spec: {replicas: 2, template: {metadata: {labels: {node.cluster.x-k8s.io/a: b}}}}}}

@@ -1,0 +1,34 @@
+//! The case corpus in `e2e-tests/cases`, which every host of the policy must agree with.
+
+mod answer;
+mod case;
+mod examples;
+mod load;
+
+use std::path::{Path, PathBuf};
+
+pub use answer::Answer;
+pub use case::{Case, Exchange, Expected, Replay, request};
+pub use examples::{Example, examples};
+pub use load::{CaseFile, case_files, cases};
+
+/// A path below the top of the repository.
+pub fn project_path(relative: impl AsRef<Path>) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate is two levels down").join(relative)
+}
+
+/// Runs every case, and panics with all the failures at once.
+pub fn check_all(cases: &[Case], mut run: impl FnMut(&Case) -> anyhow::Result<()>) {
+    assert!(!cases.is_empty(), "there are no cases to run");
+    let failures: Vec<_> =
+        cases.iter().filter_map(|case| Some(format!("{}: {:#}", case.name, run(case).err()?))).collect();
+    assert!(failures.is_empty(), "{} of {} cases failed:\n\n{}", failures.len(), cases.len(), failures.join("\n\n"));
+    println!("{} cases agree", cases.len());
+}
+
+/// One of the project's own YAML or JSON files.
+pub fn read_yaml(relative: impl AsRef<Path>) -> serde_json::Value {
+    let path = project_path(relative);
+    let parsed = || anyhow::Ok(serde_saphyr::from_str(&std::fs::read_to_string(&path)?)?);
+    parsed().unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}

@@ -1,0 +1,117 @@
+//! Reads the case files. Their format is described in `e2e-tests/cases/_anchors.yaml`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use crate::{Case, Exchange, Expected, project_path, request};
+
+/// The cases of one rule, or of one topic.
+pub struct CaseFile {
+    /// The file's name without its ending.
+    pub topic: String,
+    /// For a rule, its entry in the rule reference.
+    pub about: String,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenFile {
+    #[serde(rename = "anchors")]
+    _anchors: IgnoredAny,
+    about: String,
+    cases: Vec<WrittenCase>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenCase {
+    name: String,
+    settings: Option<Value>,
+    object: Option<Value>,
+    before: Option<Value>,
+    edit: Option<Value>,
+    recorded: Option<String>,
+    request: Option<Value>,
+    #[serde(default)]
+    lookups: Vec<Exchange>,
+    #[serde(default)]
+    expect: Expected,
+}
+
+pub fn case_files() -> Result<Vec<CaseFile>> {
+    let folder = project_path("e2e-tests/cases");
+    let anchors_path = folder.join("_anchors.yaml");
+    let anchors = fs::read_to_string(&anchors_path)?;
+    let mut paths = fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| *path != anchors_path);
+    paths.sort();
+    paths.iter().map(|path| read_file(path, &anchors).with_context(|| path.display().to_string())).collect()
+}
+
+/// Every case, and after each fix a case which shows that evaluating its result changes nothing.
+pub fn cases() -> Vec<Case> {
+    let files = case_files().unwrap_or_else(|error| panic!("{error:#}"));
+    let with_repeat = |case: Case| [repeat(&case), Some(case)].into_iter().rev().flatten();
+    files.into_iter().flat_map(|file| file.cases).flat_map(with_repeat).collect()
+}
+
+fn repeat(case: &Case) -> Option<Case> {
+    case.expect.changes.as_ref()?;
+    let mut again = case.clone();
+    again.name += ", evaluated again";
+    again.request["object"] = case.result();
+    again.expect = Expected { any_warnings: true, ..Expected::default() };
+    Some(again)
+}
+
+fn read_file(path: &Path, anchors: &str) -> Result<CaseFile> {
+    let topic = path.file_stem().context("no file name")?.to_string_lossy().into_owned();
+    let file: WrittenFile = serde_saphyr::from_str(&format!("{anchors}{}", fs::read_to_string(path)?))?;
+    let mut cases: Vec<Case> = Vec::new();
+    for written in file.cases {
+        let name = format!("{topic}: {}", written.name);
+        cases.push(written.into_case(&name, cases.last()).context(name)?);
+    }
+    Ok(CaseFile { topic, about: file.about, cases })
+}
+
+impl WrittenCase {
+    fn into_case(self, name: &str, previous: Option<&Case>) -> Result<Case> {
+        let mut settings = json!({});
+        let mut request = if let Some(recorded) = &self.recorded {
+            let review = fs::read(project_path(format!("e2e-tests/requests/{recorded}.json")))?;
+            serde_json::from_slice::<Value>(&review)?["request"].take()
+        } else if let Some(edit) = &self.edit {
+            let previous = previous.context("an edit needs a case before it")?;
+            settings = previous.settings.clone();
+            request(&merged(&previous.result(), edit), Some(&previous.result()))
+        } else {
+            let object = self.object.context("a case needs an object, an edit or a recorded request")?;
+            request(&object, self.before.map(|before| merged(&object, &before)).as_ref())
+        };
+        if let Some(overrides) = &self.request {
+            json_patch::merge(&mut request, overrides);
+        }
+        let has_owners = |object| request[object]["metadata"].get("managedFields").is_some();
+        let is_manifest = self.request.is_none()
+            && self.recorded.is_none()
+            && !has_owners("object")
+            && !has_owners("oldObject")
+            && self.lookups.iter().all(|exchange| exchange.fails.is_none())
+            && !self.expect.mentions("lookup-failed");
+        let settings = self.settings.unwrap_or(settings);
+        Ok(Case { name: name.to_owned(), settings, request, lookups: self.lookups, expect: self.expect, is_manifest })
+    }
+}
+
+fn merged(object: &Value, patch: &Value) -> Value {
+    let mut object = object.clone();
+    json_patch::merge(&mut object, patch);
+    object
+}

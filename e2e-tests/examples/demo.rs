@@ -1,0 +1,74 @@
+//! `make demo`: sends manifests through `policy.wasm` as new objects, and prints each decision.
+//!
+//! Usage: demo [FILE [SETTINGS]]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow};
+use corpus::Answer;
+use node_autoscaling_lint::{InputError, Manifests, read_settings};
+
+fn main() {
+    if let Err(error) = run() {
+        eprintln!("error: {error:#}");
+        std::process::exit(2);
+    }
+}
+
+fn run() -> Result<()> {
+    let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
+    if let Some(file) = arguments.next() {
+        return show(&file, arguments.next().as_deref());
+    }
+    std::env::set_current_dir(corpus::project_path(""))?;
+    corpus::examples().iter().try_for_each(|example| show(&example.manifest, example.settings.as_deref()))
+}
+
+fn show(file: &Path, settings_file: Option<&Path>) -> Result<()> {
+    let settings = match settings_file {
+        Some(path) => read_settings(&path.display().to_string(), &read(path)?).map_err(describe)?,
+        None => serde_json::Value::Null,
+    };
+    let mut manifests = Manifests::default();
+    manifests.add(&file.display().to_string(), &read(file)?);
+    if let Some(error) = manifests.errors.pop() {
+        return Err(describe(error));
+    }
+
+    let with_settings = settings_file.map(|path| format!(", with {}", path.display()));
+    println!("\n{}{}", file.display(), with_settings.unwrap_or_default());
+    if manifests.iter().next().is_none() {
+        println!("  holds no Kubernetes objects");
+    }
+    let manifests = Rc::new(manifests);
+    for manifest in manifests.iter() {
+        let payload = format!(r#"{{"request":{},"settings":{settings}}}"#, manifest.request(None));
+        let others = Rc::clone(&manifests);
+        let answer =
+            e2e_tests::policy().validate(payload.as_bytes(), Rc::new(move |object| Ok(others.json_of(object))))?;
+        print_answer(&format!("{} {}", manifest.kind().escape_debug(), manifest.name().escape_debug()), &answer);
+    }
+    Ok(())
+}
+
+fn print_answer(subject: &str, answer: &Answer) {
+    let verdict = match (answer.accepted, &answer.mutated_object) {
+        (false, _) => "DENIED",
+        (true, Some(_)) => "accepted and fixed",
+        (true, None) => "accepted",
+    };
+    println!("  {subject}: {verdict}");
+    answer.denials().iter().for_each(|denial| println!("    {denial}"));
+    answer.audit_annotations.iter().for_each(|(rule, change)| println!("    {rule}: {change}"));
+    answer.warnings.iter().for_each(|warning| println!("    warning: {warning}"));
+}
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| path.display().to_string())
+}
+
+fn describe(error: InputError) -> anyhow::Error {
+    anyhow!("{}: {}", error.place.file, error.message)
+}

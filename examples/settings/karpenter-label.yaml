@@ -1,0 +1,1 @@
+karpenterVersion: "1.8"

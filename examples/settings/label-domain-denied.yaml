@@ -1,0 +1,2 @@
+nodeLabels:
+  deniedDomains: [node-restriction.kubernetes.io]

@@ -1,0 +1,2 @@
+limits:
+  maxNodes: 50

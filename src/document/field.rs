@@ -1,0 +1,135 @@
+//! A cursor over a document that knows its path, and notes each field of the wrong type.
+
+use std::borrow::Cow;
+
+use super::json::{Json, known_field};
+use super::path::Path;
+use super::wrong_type::{Expected, WrongType, WrongTypes};
+
+/// A field that is absent, null or of the wrong type reads as empty.
+#[derive(Clone)]
+pub(crate) struct Field<'a, 'w> {
+    pub path: Path<'a>,
+    json: &'a Json<'a>,
+    wrong_types: &'w WrongTypes<'a>,
+}
+
+impl<'a, 'w> Field<'a, 'w> {
+    pub(crate) fn root(json: &'a Json<'a>, wrong_types: &'w WrongTypes<'a>) -> Self {
+        Self { path: Path::default(), json, wrong_types }
+    }
+
+    fn json(&self) -> Option<&'a Json<'a>> {
+        self.is_set().then_some(self.json)
+    }
+
+    pub(crate) fn is_set(&self) -> bool {
+        !matches!(self.json, Json::Null)
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.json, Json::List(_))
+    }
+
+    pub(crate) fn get(&self, name: &'static str) -> Self {
+        debug_assert!(known_field(name).is_some(), "add {name} to known_field");
+        self.child(self.path.field(name), member(self.members(), name))
+    }
+
+    pub(crate) fn at(&self, names: &[&'static str]) -> Self {
+        names.iter().fold(self.clone(), |field, name| field.get(name))
+    }
+
+    /// A member of a map whose keys are the user's.
+    pub(crate) fn entry(&self, key: &'static str) -> Self {
+        self.child(self.path.key(key), member(self.members(), key))
+    }
+
+    /// The entries of a map of strings. A value of another type is `None`; a null is left out.
+    pub(crate) fn strings(&self) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
+        self.members().iter().filter_map(|(key, value)| match value {
+            Json::Null => None,
+            Json::String(text) => Some((&**key, Some(&**text))),
+            _ => Some((&**key, self.child(self.path.key(key), value).string())),
+        })
+    }
+
+    pub(crate) fn items(&self) -> impl Iterator<Item = Self> + use<'a, 'w> {
+        self.items_named_by(None)
+    }
+
+    /// The items of a list, each known by its own `name_field` and not by its position.
+    pub(crate) fn named_items(&self, name_field: &'static str) -> impl Iterator<Item = Self> + use<'a, 'w> {
+        self.items_named_by(Some(name_field))
+    }
+
+    fn items_named_by(&self, name_field: Option<&'static str>) -> impl Iterator<Item = Self> + use<'a, 'w> {
+        let items = match self.json {
+            Json::List(items) => items.as_slice(),
+            _ => self.mismatch(Expected::List).unwrap_or_default(),
+        };
+        let list = self.clone();
+        items.iter().enumerate().map(move |(index, item)| {
+            let name = match (item, name_field) {
+                (Json::Map(members), Some(name_field)) => match member(members, name_field) {
+                    Json::String(name) => Some(&**name),
+                    _ => None,
+                },
+                _ => None,
+            };
+            list.child(list.path.item(index, name), item)
+        })
+    }
+
+    pub(crate) fn map(&self) -> Option<&'a Json<'a>> {
+        match self.json {
+            Json::Map(_) => Some(self.json),
+            _ => self.mismatch(Expected::Map),
+        }
+    }
+
+    pub(crate) fn string(&self) -> Option<&'a str> {
+        match self.json {
+            Json::String(text) => Some(text),
+            _ => self.mismatch(Expected::String),
+        }
+    }
+
+    pub(crate) fn is_true(&self) -> bool {
+        match self.json {
+            Json::Bool(value) => *value,
+            _ => self.mismatch(Expected::Boolean).unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn int32(&self) -> Option<i32> {
+        // Kubernetes takes 3.0 for 3.
+        let whole = |number: f64| (f64::from(number as i32) == number).then_some(number as i32);
+        let value = match self.json {
+            Json::Number(number) => number.as_f64().and_then(whole),
+            _ => None,
+        };
+        value.or_else(|| self.mismatch(Expected::Integer))
+    }
+
+    fn members(&self) -> &'a [(Cow<'a, str>, Json<'a>)] {
+        match self.json {
+            Json::Map(members) => members,
+            _ => self.mismatch(Expected::Map).unwrap_or_default(),
+        }
+    }
+
+    fn child(&self, path: Path<'a>, json: &'a Json<'a>) -> Self {
+        Self { path, json, wrong_types: self.wrong_types }
+    }
+
+    fn mismatch<T>(&self, expected: Expected) -> Option<T> {
+        self.wrong_types.note(WrongType { path: self.path.clone(), expected, found: self.json()? });
+        None
+    }
+}
+
+/// As in Go, the last of a repeated name wins.
+fn member<'a>(members: &'a [(Cow<'a, str>, Json<'a>)], name: &str) -> &'a Json<'a> {
+    members.iter().rfind(|(key, _)| key == name).map_or(&Json::Null, |(_, value)| value)
+}

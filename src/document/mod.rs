@@ -1,0 +1,13 @@
+//! JSON documents: reading them cheaply, naming places in them, and editing them.
+
+mod field;
+mod json;
+mod path;
+mod splice;
+mod wrong_type;
+
+pub(crate) use field::Field;
+pub(crate) use json::Json;
+pub(crate) use path::Path;
+pub(crate) use splice::splice;
+pub(crate) use wrong_type::{Expected, WrongType, WrongTypes};

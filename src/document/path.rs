@@ -1,0 +1,111 @@
+//! Places in an object.
+
+use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use crate::syntax::label;
+use crate::text::{self, Escaped};
+
+const KEY_LENGTH: usize = 120;
+/// No valid name is longer. Bounding it keeps a huge name from being hashed once per finding.
+const NAME_LENGTH: usize = 256;
+const SHORT_KEY_LENGTH: usize = 27;
+
+/// A path shares its parent's segments, so that every field can carry one.
+#[derive(Clone, Default)]
+pub(crate) struct Path<'a>(Option<Rc<(Path<'a>, Segment<'a>)>>);
+
+#[derive(Clone, Copy)]
+enum Segment<'a> {
+    Field(&'static str),
+    Key { key: &'a str, inherited: bool },
+    Item { index: usize, name: Option<&'a str> },
+}
+
+impl<'a> Path<'a> {
+    pub(crate) fn field(&self, name: &'static str) -> Self {
+        self.join(Segment::Field(name))
+    }
+
+    pub(crate) fn key(&self, key: &'a str) -> Self {
+        self.join(Segment::Key { key, inherited: false })
+    }
+
+    /// A key that a Cluster's pool entry takes from its class.
+    pub(crate) fn inherited_key(&self, key: &'a str) -> Self {
+        self.join(Segment::Key { key, inherited: true })
+    }
+
+    pub(super) fn item(&self, index: usize, name: Option<&'a str>) -> Self {
+        self.join(Segment::Item { index, name })
+    }
+
+    fn join(&self, segment: Segment<'a>) -> Self {
+        Self(Some(Rc::new((self.clone(), segment))))
+    }
+
+    fn last_to_first(&self) -> impl Iterator<Item = Segment<'a>> {
+        std::iter::successors(self.0.as_deref(), |(parent, _)| parent.0.as_deref()).map(|(_, segment)| *segment)
+    }
+
+    fn segments(&self) -> impl Iterator<Item = Segment<'a>> {
+        self.last_to_first().collect::<Vec<_>>().into_iter().rev()
+    }
+
+    /// The path as an RFC 6901 JSON pointer.
+    pub(crate) fn pointer(&self) -> String {
+        let step = |segment| match segment {
+            Segment::Field(name) => format!("/{name}"),
+            Segment::Key { key, .. } => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
+            Segment::Item { index, .. } => format!("/{index}"),
+        };
+        self.segments().map(step).collect()
+    }
+}
+
+/// The alternate form, `{:#}`, shortens long keys for places with little room.
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, segment) in self.segments().enumerate() {
+            match segment {
+                Segment::Field(name) => {
+                    if position > 0 {
+                        f.write_char('.')?;
+                    }
+                    f.write_str(name)?;
+                }
+                Segment::Key { key, inherited } => {
+                    let whole = Escaped(key, KEY_LENGTH).to_string();
+                    let shown = if f.alternate() { shorten_key(&whole) } else { whole };
+                    write!(f, "[{shown}]{}", if inherited { " (from its class)" } else { "" })?;
+                }
+                Segment::Item { name: Some(name), .. } => write!(f, "[{}]", Escaped(name, KEY_LENGTH))?,
+                Segment::Item { index, name: None } => write!(f, "[{index}]")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn shorten_key(key: &str) -> String {
+    let with_whole_name = text::ELLIPSIS.len() + 1 + label::name(key).len();
+    text::keep_end(
+        key,
+        if key.len() > 2 * SHORT_KEY_LENGTH { with_whole_name.min(SHORT_KEY_LENGTH) } else { key.len() },
+    )
+}
+
+/// A place stays the same when a list is reordered, so positions are left out.
+impl Hash for Path<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for segment in self.last_to_first() {
+            match segment {
+                Segment::Field(name) | Segment::Key { key: name, .. } => name.hash(state),
+                Segment::Item { name, .. } => {
+                    name.map(|name| &name[..name.floor_char_boundary(NAME_LENGTH)]).hash(state);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Settings, joined with the list of rules.
+
+use serde_json::Value;
+
+use crate::objects::Object;
+use crate::objects::keys::Keys;
+use crate::rules::{Action, Context, RULES, Rule};
+use crate::settings::{Settings, SettingsError, nearest};
+use crate::text::Quoted;
+
+/// The rules under one set of settings.
+pub struct Policy {
+    pub(super) settings: Settings,
+    pub(super) keys: Keys,
+    /// In the order of [`RULES`].
+    actions: Vec<Action>,
+}
+
+impl Policy {
+    /// Reads the policy's settings. Null gives the defaults.
+    ///
+    /// # Errors
+    ///
+    /// If a setting or a rule is unknown, or a value is not valid.
+    pub fn new(settings: &Value) -> Result<Self, SettingsError> {
+        let settings = Settings::parse(settings)?;
+        let mut actions: Vec<_> = RULES.iter().map(|rule| rule.default).collect();
+        for (id, chosen) in &settings.rules {
+            let (at, action) =
+                read_action(id, chosen).map_err(|cause| SettingsError::new(&format!("rules.{id}"), &cause))?;
+            actions[at] = action;
+        }
+        for action in actions.iter_mut().filter(|action| **action == Action::Fix && !settings.mutate) {
+            *action = Action::Warn;
+        }
+        Ok(Self { keys: Keys::new(&settings.api_group.0), settings, actions })
+    }
+
+    /// Each rule that is not ignored, with its action.
+    pub(super) fn active_rules(&self) -> impl Iterator<Item = (&'static Rule, Action)> {
+        RULES.iter().zip(self.actions.iter().copied()).filter(|(_, action)| *action != Action::Ignore)
+    }
+
+    pub(super) fn is_active(&self, id: &str) -> bool {
+        self.active_rules().any(|(rule, _)| rule.id == id)
+    }
+
+    pub(super) fn context<'c, 'a>(&'c self, object: &'c Object<'a>, old: Option<&'c Object<'a>>) -> Context<'c, 'a> {
+        Context { object, old, settings: &self.settings, keys: &self.keys }
+    }
+}
+
+/// The rule's position, and the action chosen for it.
+fn read_action(id: &str, chosen: &Value) -> Result<(usize, Action), String> {
+    let ids = || RULES.iter().map(|rule| rule.id);
+    let Some(at) = ids().position(|known| known == id) else {
+        return Err(format!("no such rule; did you mean {}?", Quoted(nearest(id, ids()))));
+    };
+    let actions = RULES[at].actions();
+    if let Some(action) = actions.into_iter().find(|action| chosen == action.name()) {
+        return Ok((at, action));
+    }
+    let hint = if chosen == false || chosen == "off" { " (the word for off)" } else { "" };
+    Err(format!("write \"{}\", \"warn\" or \"ignore\"{hint}, not {chosen}", actions[0].name()))
+}

@@ -1,0 +1,109 @@
+//! The parts of an `AdmissionRequest` that matter, and the requests that do not.
+
+use std::fmt;
+
+use crate::document::{Field, Json, WrongTypes};
+use crate::objects::keys::GroupKind;
+use crate::objects::kind::{Kind, is_being_deleted};
+use crate::text::printable;
+
+/// Why a request could not be read. It never quotes the request.
+#[derive(Debug)]
+pub struct RequestError(pub(crate) String);
+
+impl fmt::Display for RequestError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot read the admission request: {}", self.0)
+    }
+}
+
+impl std::error::Error for RequestError {}
+
+impl From<serde_json::Error> for RequestError {
+    fn from(error: serde_json::Error) -> Self {
+        Self(printable(&error.to_string(), 200))
+    }
+}
+
+pub(super) struct Request<'a> {
+    pub kind: Kind,
+    /// The version in which the API server sent the object, or a Scale's group.
+    pub version: &'a str,
+    pub namespace: &'a str,
+    pub name: &'a str,
+    pub user: &'a str,
+    pub user_groups: Vec<&'a str>,
+    pub object: &'a Json<'a>,
+    /// Set on an UPDATE.
+    pub old_object: Option<&'a Json<'a>>,
+}
+
+impl<'a> Request<'a> {
+    /// `None` for a request that is accepted untouched and in silence.
+    pub(super) fn read(json: &'a Json<'a>, api_group: &str) -> Result<Option<Self>, RequestError> {
+        let wrong_types = WrongTypes::default();
+        let request = Self::read_fields(&Field::root(json, &wrong_types), api_group);
+        match wrong_types.into_vec().first() {
+            Some(wrong) => Err(error_at(&wrong.path.to_string(), format_args!("must be {}", wrong.expected))),
+            None => request,
+        }
+    }
+
+    fn read_fields(request: &Field<'a, '_>, api_group: &str) -> Result<Option<Self>, RequestError> {
+        let operation = required(&request.get("operation"), Field::string)?;
+        if !matches!(operation, "CREATE" | "UPDATE") {
+            return Ok(None);
+        }
+        let Some((kind, version)) = kind_and_version(request, api_group)? else { return Ok(None) };
+        let object = required(&request.get("object"), Field::map)?;
+        if is_being_deleted(object) || kind.is_copy(object) {
+            return Ok(None);
+        }
+        let old_object =
+            (operation == "UPDATE").then(|| required(&request.get("oldObject"), Field::map)).transpose()?;
+        // A replacement may leave the timestamp out, and the API server puts it back later.
+        if old_object.is_some_and(is_being_deleted) {
+            return Ok(None);
+        }
+        let user = request.get("userInfo");
+        Ok(Some(Self {
+            kind,
+            version,
+            namespace: text(request, "namespace"),
+            name: text(request, "name"),
+            user: text(&user, "username"),
+            user_groups: user.get("groups").items().filter_map(|group| group.string()).collect(),
+            object,
+            old_object,
+        }))
+    }
+}
+
+fn kind_and_version<'a>(request: &Field<'a, '_>, api_group: &str) -> Result<Option<(Kind, &'a str)>, RequestError> {
+    let (kind, type_of) = match text(request, "subResource") {
+        "" => {
+            let kind = request.get("kind");
+            (Kind::of(text(&kind, "group"), required(&kind.get("kind"), Field::string)?, api_group), kind)
+        }
+        "scale" => {
+            let resource = request.get("resource");
+            let parent = GroupKind::of_resource(text(&resource, "resource"));
+            (parent.filter(|_| text(&resource, "group") == api_group).map(Kind::Scale), resource)
+        }
+        _ => return Ok(None),
+    };
+    Ok(kind.map(|kind| (kind, text(&type_of, "version"))))
+}
+
+fn text<'a>(parent: &Field<'a, '_>, name: &'static str) -> &'a str {
+    parent.get(name).string().unwrap_or_default()
+}
+
+fn required<'a, 'w, T>(field: &Field<'a, 'w>, read: fn(&Field<'a, 'w>) -> Option<T>) -> Result<T, RequestError> {
+    read(field).ok_or_else(|| error_at(&field.path.to_string(), format_args!("is missing")))
+}
+
+fn error_at(path: &str, cause: fmt::Arguments<'_>) -> RequestError {
+    let dot = if path.is_empty() { "" } else { "." };
+    RequestError(format!("request{dot}{path} {cause}"))
+}

@@ -1,0 +1,49 @@
+//! Everything that a fix can change. Templates and topologies are out of its reach by construction.
+
+use serde_json::Value;
+
+use super::Object;
+use crate::document::Path;
+
+#[derive(Clone)]
+pub(crate) enum Edit {
+    Replicas(i32),
+    /// Sets one of the object's own annotations, or with `None` removes it.
+    Annotation(&'static str, Option<String>),
+}
+
+impl Edit {
+    /// The names that lead to the edited field.
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        match self {
+            Self::Replicas(_) => vec!["spec", "replicas"],
+            Self::Annotation(key, _) => vec!["metadata", "annotations", key],
+        }
+    }
+
+    pub(crate) fn path(&self) -> Path<'static> {
+        match self {
+            Self::Replicas(_) => Path::default().field("spec").field("replicas"),
+            Self::Annotation(key, _) => Path::default().field("metadata").field("annotations").key(key),
+        }
+    }
+
+    pub(crate) fn value(&self) -> Option<Value> {
+        match self {
+            Self::Replicas(count) => Some((*count).into()),
+            Self::Annotation(_, value) => value.as_deref().map(Value::from),
+        }
+    }
+
+    /// Changes the view, so that later rules see the fixed object.
+    pub(crate) fn apply(&self, object: &mut Object<'_>) {
+        match (self, &mut object.group, &mut object.workload) {
+            (Self::Replicas(count), Some(group), _) => group.replicas.value = Some(*count),
+            (Self::Annotation(key, value), Some(group), _) => {
+                group.scalable.metadata.annotations.set(key, value.as_deref());
+            }
+            (Self::Annotation(key, value), _, Some(workload)) => workload.pod.annotations.set(key, value.as_deref()),
+            _ => debug_assert!(false, "only node groups and Pods are fixed"),
+        }
+    }
+}

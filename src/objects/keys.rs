@@ -1,0 +1,83 @@
+//! The annotations that size a node group and describe its Nodes.
+
+pub(crate) const DEFAULT_API_GROUP: &str = "cluster.x-k8s.io";
+
+const MIN_SIZE: &str = "cluster-api-autoscaler-node-group-min-size";
+const MAX_SIZE: &str = "cluster-api-autoscaler-node-group-max-size";
+
+/// The names under the API group: the limits, then the options.
+pub(crate) const AUTOSCALER_NAMES: [&str; 8] = [
+    MIN_SIZE,
+    MAX_SIZE,
+    "autoscaling-options-scaledownutilizationthreshold",
+    "autoscaling-options-scaledowngpuutilizationthreshold",
+    "autoscaling-options-scaledownunneededtime",
+    "autoscaling-options-scaledownunreadytime",
+    "autoscaling-options-maxnodeprovisiontime",
+    "autoscaling-options-maxnodestartuptime",
+];
+
+pub(crate) const DEFAULT_REPLICAS_NAME: &str = "default-replicas";
+
+pub(crate) mod capacity {
+    pub(crate) const DOMAIN: &str = "capacity.cluster-autoscaler.kubernetes.io";
+    pub(crate) const LABELS: &str = "capacity.cluster-autoscaler.kubernetes.io/labels";
+    pub(crate) const TAINTS: &str = "capacity.cluster-autoscaler.kubernetes.io/taints";
+    pub(crate) const NAMES: [&str; 10] = [
+        "cpu",
+        "memory",
+        "ephemeral-disk",
+        "gpu-count",
+        "gpu-type",
+        "maxPods",
+        "dra-driver",
+        "csi-driver",
+        "labels",
+        "taints",
+    ];
+}
+
+/// The keys that depend on the API group.
+pub(crate) struct Keys {
+    pub min: String,
+    pub max: String,
+}
+
+impl Keys {
+    pub(crate) fn new(api_group: &str) -> Self {
+        Self { min: [api_group, "/", MIN_SIZE].concat(), max: [api_group, "/", MAX_SIZE].concat() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum GroupKind {
+    MachineDeployment,
+    MachineSet,
+    MachinePool,
+}
+
+impl GroupKind {
+    pub(crate) const ALL: [Self; 3] = [Self::MachineDeployment, Self::MachineSet, Self::MachinePool];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::MachineDeployment => "MachineDeployment",
+            Self::MachineSet => "MachineSet",
+            Self::MachinePool => "MachinePool",
+        }
+    }
+
+    /// The audit scanner puts the kind where the plural belongs.
+    pub(crate) fn of_resource(resource: &str) -> Option<Self> {
+        let singular = resource.strip_suffix('s').unwrap_or(resource);
+        Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(singular))
+    }
+
+    pub(crate) fn default_replicas_key(self) -> &'static str {
+        match self {
+            Self::MachineDeployment => "machinedeployment.cluster.x-k8s.io/default-replicas",
+            Self::MachineSet => "machineset.cluster.x-k8s.io/default-replicas",
+            Self::MachinePool => "machinepool.cluster.x-k8s.io/default-replicas",
+        }
+    }
+}

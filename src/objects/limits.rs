@@ -1,0 +1,103 @@
+//! Autoscaler limits, and the things that carry them.
+
+use std::borrow::Cow;
+
+use super::keys::{GroupKind, Keys};
+use super::metadata::{Metadata, StringMap};
+
+/// What a node group and a pool entry have in common.
+pub(crate) struct Scalable<'a> {
+    pub kind: GroupKind,
+    pub metadata: Metadata<'a>,
+    pub limits: Limits<'a>,
+    /// False for a pool entry whose other half, in the class or the Cluster, is out of sight.
+    pub is_complete: bool,
+}
+
+impl<'a> Scalable<'a> {
+    pub(super) fn new(kind: GroupKind, metadata: Metadata<'a>, keys: &Keys, is_complete: bool) -> Self {
+        let annotations = &metadata.annotations;
+        let limits = Limits { min: Limit::read(annotations, &keys.min), max: Limit::read(annotations, &keys.max) };
+        Self { kind, metadata, limits, is_complete }
+    }
+
+    pub(crate) fn annotations(&self) -> &StringMap<'a> {
+        &self.metadata.annotations
+    }
+
+    pub(crate) fn default_replicas(&self) -> Option<&str> {
+        self.annotations().get(self.kind.default_replicas_key())
+    }
+}
+
+pub(crate) struct Limits<'a> {
+    pub min: Limit<'a>,
+    pub max: Limit<'a>,
+}
+
+pub(crate) struct Limit<'a> {
+    pub is_set: bool,
+    /// `None` if the annotation is absent or not a string.
+    pub text: Option<Cow<'a, str>>,
+    /// `None` unless the text is a count.
+    pub count: Option<i32>,
+}
+
+/// Limits that the autoscaler acts on.
+#[derive(Clone, Copy)]
+pub(crate) struct Range {
+    pub min: i32,
+    pub max: i32,
+}
+
+/// A 32-bit integer of 0 or more. Rust reads the same forms as Go's `strconv`, such as `+3` and `007`.
+pub(crate) fn parse_count(text: &str) -> Option<i32> {
+    text.parse().ok().filter(|count| *count >= 0)
+}
+
+impl<'a> Limit<'a> {
+    fn read(annotations: &StringMap<'a>, key: &str) -> Self {
+        let entry = annotations.entry(key);
+        let text = entry.cloned().flatten();
+        Self { is_set: entry.is_some(), count: text.as_deref().and_then(parse_count), text }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        self.text.as_deref().unwrap_or_default()
+    }
+}
+
+impl Limits<'_> {
+    pub(crate) fn usable(&self) -> Option<Range> {
+        let (min, max) = (self.min.count?, self.max.count?);
+        (min <= max && max > 0).then_some(Range { min, max })
+    }
+
+    pub(crate) fn are_both_set(&self) -> bool {
+        self.min.is_set && self.max.is_set
+    }
+
+    pub(crate) fn is_either_set(&self) -> bool {
+        self.min.is_set || self.max.is_set
+    }
+
+    pub(crate) fn scale_from_zero(&self) -> bool {
+        self.usable().is_some_and(|range| range.min == 0)
+    }
+}
+
+impl Range {
+    pub(crate) fn contains(self, count: i32) -> bool {
+        self.clamp(count) == count
+    }
+
+    pub(crate) fn clamp(self, count: i32) -> i32 {
+        count.clamp(self.min, self.max)
+    }
+}
+
+impl std::fmt::Display for Range {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} to {}", self.min, self.max)
+    }
+}

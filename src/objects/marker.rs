@@ -1,0 +1,79 @@
+//! The annotation that records what the policy generated. It is stored on users' objects, so its
+//! format, described in `docs/scaling-from-zero.md`, must stay readable.
+
+use serde::{Deserialize, Serialize};
+
+use super::keys::capacity;
+use super::metadata::StringMap;
+
+pub(crate) const KEY: &str = "node-autoscaling-policy/scale-from-zero";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Marker {
+    version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    labels: Option<Record>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    taints: Option<Record>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Record {
+    /// The annotation's value as the policy wrote it.
+    pub value: String,
+    /// The entries that came from the bootstrap config, as a comma list.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub looked_up: String,
+}
+
+/// The two annotations that the policy generates.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum List {
+    Labels,
+    Taints,
+}
+
+impl List {
+    pub(crate) const BOTH: [Self; 2] = [Self::Labels, Self::Taints];
+
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::Labels => capacity::LABELS,
+            Self::Taints => capacity::TAINTS,
+        }
+    }
+}
+
+impl Marker {
+    /// A marker that is absent or unreadable records nothing, so every value counts as a user's.
+    pub(crate) fn read(annotations: &StringMap<'_>) -> Option<Self> {
+        serde_json::from_str(annotations.get(KEY)?).ok().filter(|marker: &Self| marker.version == VERSION)
+    }
+
+    /// `None` if there is nothing to record.
+    pub(crate) fn new([labels, taints]: [Option<Record>; 2]) -> Option<Self> {
+        (labels.is_some() || taints.is_some()).then_some(Self { version: VERSION, labels, taints })
+    }
+
+    pub(crate) fn record(&self, list: List) -> Option<&Record> {
+        match list {
+            List::Labels => self.labels.as_ref(),
+            List::Taints => self.taints.as_ref(),
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("strings and integers always serialise")
+    }
+}
+
+/// Whether the annotation is there, and is not a value that the policy generated.
+pub(crate) fn is_user_written(annotations: &StringMap<'_>, key: &str) -> bool {
+    let is_generated = |list: List| {
+        let is_recorded = |marker: Marker| marker.record(list).map(|it| it.value.as_str()) == annotations.get(key);
+        list.key() == key && Marker::read(annotations).is_some_and(is_recorded)
+    };
+    annotations.contains(key) && !List::BOTH.into_iter().any(is_generated)
+}

@@ -1,0 +1,115 @@
+//! Labels, annotations and owners.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use crate::document::{Field, Path};
+
+#[derive(Clone)]
+pub(crate) struct Metadata<'a> {
+    pub labels: StringMap<'a>,
+    pub annotations: StringMap<'a>,
+}
+
+impl<'a> Metadata<'a> {
+    /// Reads the `metadata` field of `parent`.
+    pub(crate) fn read(parent: &Field<'a, '_>) -> Self {
+        let metadata = parent.get("metadata");
+        Self {
+            labels: StringMap::read(&metadata.get("labels")),
+            annotations: StringMap::read(&metadata.get("annotations")),
+        }
+    }
+
+    pub(super) fn inherit(&mut self, class: &Self) {
+        self.labels.inherited = Some(Rc::clone(&class.labels.own));
+        self.annotations.inherited = Some(Rc::clone(&class.annotations.own));
+    }
+}
+
+/// Sorted by key. A value is `None` if it has the wrong type: the key is there, its meaning unknown.
+type Entries<'a> = Vec<(&'a str, Option<Cow<'a, str>>)>;
+
+/// Labels or annotations. They come in the order of their keys, whichever order a host sent.
+#[derive(Clone)]
+pub(crate) struct StringMap<'a> {
+    pub path: Path<'a>,
+    own: Rc<Entries<'a>>,
+    inherited: Option<Rc<Entries<'a>>>,
+}
+
+impl<'a> StringMap<'a> {
+    pub(crate) fn read(map: &Field<'a, '_>) -> Self {
+        let mut own: Entries<'a> = map.strings().map(|(key, value)| (key, value.map(Cow::Borrowed))).collect();
+        own.sort_by_key(|(key, _)| *key);
+        Self { path: map.path.clone(), own: Rc::new(own), inherited: None }
+    }
+
+    pub(crate) fn contains(&self, key: &str) -> bool {
+        self.entry(key).is_some()
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        self.entry(key)?.as_deref()
+    }
+
+    pub(super) fn entry(&self, key: &str) -> Option<&Option<Cow<'a, str>>> {
+        find(&self.own, key).or_else(|| find(self.inherited.as_ref()?, key))
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &(&'a str, Option<Cow<'a, str>>)> {
+        let inherited = self.inherited.as_deref().map_or([].as_slice(), Vec::as_slice);
+        self.own.iter().chain(inherited.iter().filter(|(key, _)| find(&self.own, key).is_none()))
+    }
+
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &'a str> {
+        self.entries().map(|(key, _)| *key)
+    }
+
+    /// The entries whose values are strings.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'a str, &str)> {
+        self.entries().filter_map(|(key, value)| Some((*key, value.as_deref()?)))
+    }
+
+    pub(crate) fn path_of<'k>(&self, key: &'k str) -> Path<'k>
+    where
+        'a: 'k,
+    {
+        let path: &Path<'k> = &self.path;
+        let in_class = self.inherited.as_ref().is_some_and(|inherited| find(inherited, key).is_some());
+        if in_class && find(&self.own, key).is_none() { path.inherited_key(key) } else { path.key(key) }
+    }
+
+    /// Sets a key, or with `None` removes it.
+    pub(super) fn set(&mut self, key: &'static str, value: Option<&str>) {
+        let own = Rc::make_mut(&mut self.own);
+        own.retain(|(other, _)| *other != key);
+        if let Some(value) = value {
+            own.insert(own.partition_point(|(other, _)| *other < key), (key, Some(value.to_owned().into())));
+        }
+    }
+}
+
+/// Most maps are tiny, and a scan rules keys out by their length alone.
+fn find<'e, 'a>(entries: &'e Entries<'a>, key: &str) -> Option<&'e Option<Cow<'a, str>>> {
+    let at = if entries.len() <= 16 {
+        entries.iter().position(|(other, _)| *other == key)
+    } else {
+        entries.binary_search_by_key(&key, |(other, _)| other).ok()
+    };
+    Some(&entries[at?].1)
+}
+
+pub(super) struct Owner<'a> {
+    pub api_version: &'a str,
+    pub kind: &'a str,
+    pub is_controller: bool,
+}
+
+pub(super) fn owners<'a, 'w>(object: &Field<'a, 'w>) -> impl Iterator<Item = Owner<'a>> + use<'a, 'w> {
+    object.at(&["metadata", "ownerReferences"]).items().map(|owner| Owner {
+        api_version: owner.get("apiVersion").string().unwrap_or_default(),
+        kind: owner.get("kind").string().unwrap_or_default(),
+        is_controller: owner.get("controller").is_true(),
+    })
+}

@@ -1,0 +1,65 @@
+//! Fits findings into a denial message, warnings and audit annotations.
+
+use std::collections::BTreeMap;
+
+use crate::decision::{Decision, Finding};
+use crate::text::{keep_end, keep_start};
+
+/// The API server keeps 4,096 characters of warnings: these, a count of the rest, and a failed lookup.
+pub(super) const MOST_FINDINGS: usize = 14;
+/// The API server may cut a longer warning.
+const WARNING_LENGTH: usize = 256;
+const SHORTEST_PATH: usize = 32;
+const AUDIT_VALUE_LENGTH: usize = 512;
+
+pub(super) fn denial(decision: &Decision) -> Option<String> {
+    let denials = &decision.denials;
+    let in_full = |finding: &Finding| line(finding, &finding.path);
+    match denials.kept.as_slice() {
+        [] => None,
+        [only] => Some(in_full(only)),
+        several => {
+            let mut parts = vec![format!("{} problems:", several.len() + denials.left_out)];
+            parts.extend((1..).zip(several).map(|(number, finding)| format!("({number}) {}", in_full(finding))));
+            parts.extend((denials.left_out > 0).then(|| format!("And {} more.", denials.left_out)));
+            Some(parts.join(" "))
+        }
+    }
+}
+
+pub(super) fn warnings(decision: &Decision) -> Vec<String> {
+    let left_out = decision.warnings.left_out;
+    let rest = (left_out > 0).then(|| format!("And {left_out} more warnings."));
+    let lookup = decision.lookup_failure.as_ref().map(|failure| format!("lookup-failed: {failure}"));
+    let lines = decision.warnings.kept.iter().map(warning).chain(rest).chain(lookup);
+    lines.map(|line| keep_start(&line, WARNING_LENGTH)).collect()
+}
+
+/// The advice matters most, so the path gives way first, and the excuse is added only where it fits.
+fn warning(finding: &Finding) -> String {
+    let excuse = finding.excuse.map(|excuse| format!(" (Not denied: {excuse}.)")).unwrap_or_default();
+    let room = WARNING_LENGTH.saturating_sub(line(finding, "").len());
+    let fits_with_excuse = |path: &&String| path.len() + excuse.len() <= room;
+    match [&finding.path, &finding.short_path].into_iter().find(fits_with_excuse) {
+        Some(path) => line(finding, path) + &excuse,
+        None => line(finding, &keep_end(&finding.short_path, room.max(SHORTEST_PATH))),
+    }
+}
+
+fn line(finding: &Finding, path: &str) -> String {
+    format!("{}: {path}: {} {}", finding.rule, finding.problem, finding.remedy)
+}
+
+/// What each fix changed, by rule id.
+pub(super) fn audit_annotations(decision: &Decision) -> BTreeMap<&'static str, String> {
+    let mut annotations = BTreeMap::<_, String>::new();
+    for (Finding { rule, path, new_value, .. }, _) in &decision.fixes {
+        let change = match new_value {
+            Some(value) => format!("set {path} to {}", keep_start(&value.to_string(), AUDIT_VALUE_LENGTH)),
+            None => format!("removed {path}"),
+        };
+        let changes = annotations.entry(*rule).or_default();
+        *changes = if changes.is_empty() { change } else { format!("{changes}; {change}") };
+    }
+    annotations
+}

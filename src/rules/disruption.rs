@@ -1,0 +1,105 @@
+//! Annotations that protect a pod from an autoscaler, in every spelling.
+
+use super::{Context, Report};
+use crate::objects::edit::Edit;
+use crate::objects::metadata::StringMap;
+use crate::syntax::duration;
+use crate::text::Quoted;
+
+const SAFE_TO_EVICT: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
+const RETIRED_DO_NOT_EVICT: &str = "karpenter.sh/do-not-evict";
+const PROPOSED_DO_NOT_DISRUPT: &str = "node-autoscaling.kubernetes.io/do-not-disrupt";
+const PROPOSED_SAFE_TO_EVICT: &str = "node-autoscaling.kubernetes.io/safe-to-evict";
+const KEYS: [&str; 5] =
+    [SAFE_TO_EVICT, DO_NOT_DISRUPT, RETIRED_DO_NOT_EVICT, PROPOSED_DO_NOT_DISRUPT, PROPOSED_SAFE_TO_EVICT];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    Forbids,
+    Allows,
+    /// Understood, but with no counterpart.
+    Other,
+}
+
+/// `None` for a value that nothing reads.
+fn meaning(key: &str, value: &str) -> Option<Meaning> {
+    match (key, value) {
+        (SAFE_TO_EVICT | PROPOSED_SAFE_TO_EVICT, "false") => Some(Meaning::Forbids),
+        (SAFE_TO_EVICT | PROPOSED_SAFE_TO_EVICT, "true") => Some(Meaning::Allows),
+        (_, "true") => Some(Meaning::Forbids),
+        (RETIRED_DO_NOT_EVICT, "false") | (SAFE_TO_EVICT, "on-completion") => Some(Meaning::Other),
+        (_, "false") => Some(Meaning::Allows),
+        (DO_NOT_DISRUPT, _) if duration::parse(value).is_some_and(|length| length > 0) => Some(Meaning::Other),
+        _ => None,
+    }
+}
+
+/// The first of `keys` whose value has this meaning.
+fn first(annotations: &StringMap<'_>, keys: &[&'static str], wanted: Meaning) -> Option<&'static str> {
+    keys.iter().copied().find(|key| annotations.get(key).and_then(|value| meaning(key, value)) == Some(wanted))
+}
+
+pub(super) fn align(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(workload) = &cx.object.workload else { return };
+    // Protecting a pod that runs on every node would pin them all.
+    if !workload.is_pod() || cx.old.is_some() || workload.is_tied_to_node {
+        return;
+    }
+    let annotations = &workload.pod.annotations;
+    let proposal_allows = first(annotations, &[PROPOSED_DO_NOT_DISRUPT, PROPOSED_SAFE_TO_EVICT], Meaning::Allows);
+    let (source, counterparts): (_, &[_]) = match (first(annotations, &KEYS, Meaning::Forbids), proposal_allows) {
+        (Some(_), _) if first(annotations, &KEYS, Meaning::Allows).is_some() => return,
+        (Some(source), _) => (source, &[(SAFE_TO_EVICT, "false"), (DO_NOT_DISRUPT, "true")]),
+        (None, Some(source)) => (source, &[(SAFE_TO_EVICT, "true")]),
+        (None, None) => return,
+    };
+    for (key, value) in counterparts.iter().filter(|(key, _)| !annotations.contains(key)) {
+        let reader = if *key == SAFE_TO_EVICT { "cluster-autoscaler" } else { "Karpenter" };
+        report.fix(
+            &Edit::Annotation(key, Some((*value).to_owned())),
+            &[source],
+            format_args!("is missing, and {reader} does not read {source}."),
+            format_args!("Add it with the value \"{value}\"."),
+        );
+    }
+}
+
+pub(super) fn conflict(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(annotations) = cx.object.workload.as_ref().map(|workload| &workload.pod.annotations) else { return };
+    if let Some(forbids) = first(annotations, &KEYS, Meaning::Forbids)
+        && let Some(allows) = first(annotations, &KEYS, Meaning::Allows)
+    {
+        report.fault(
+            &annotations.path_of(allows),
+            &[allows, forbids],
+            format_args!("allows eviction while {forbids} forbids it, so protection depends on the autoscaler."),
+            format_args!("Remove one of the two."),
+        );
+    }
+}
+
+pub(super) fn ineffective(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(workload) = &cx.object.workload else { return };
+    let annotations = &workload.pod.annotations;
+    let wrappers = workload.wrappers.iter().flat_map(|metadata| [&metadata.labels, &metadata.annotations]);
+    let unread = || wrappers.clone().chain([&workload.pod.labels]);
+    for key in KEYS {
+        if let Some(value) = annotations.get(key).filter(|value| meaning(key, value).is_none()) {
+            report.fault(
+                &annotations.path_of(key),
+                &[value],
+                format_args!("no autoscaler reads the value {}, so it has no effect.", Quoted(value)),
+                format_args!("Write \"true\" or \"false\", in lower case."),
+            );
+        }
+        for map in unread().filter(|map| map.contains(key) && !annotations.contains(key)) {
+            report.fault(
+                &map.path_of(key),
+                &[key],
+                format_args!("has no effect here, as autoscalers read only a pod's annotations."),
+                format_args!("Move it to {}.", annotations.path),
+            );
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Labels and taints that make kubelet exit, so that the machine never becomes a Node.
+
+use super::labels::is_synced;
+use super::{Context, Report};
+use crate::objects::bootstrap::Flag;
+use crate::syntax::kubelet::{self, LabelError, TaintReader};
+use crate::syntax::{label, template};
+use crate::text::{Escaped, Quoted};
+
+const NEVER_JOINS: &str = "so the node will never join";
+
+pub(super) fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    for flag in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.labels) {
+        strays(flag, report);
+        for (key, value) in kubelet::labels(&flag.value) {
+            let (quoted, form) = (Quoted(key), label::FORM);
+            match kubelet::label_error(key, value) {
+                None => {}
+                Some(LabelError::Key) => report.fault(
+                    &flag.path,
+                    &[key],
+                    format_args!("kubelet exits on the malformed label key {quoted}, {NEVER_JOINS}."),
+                    format_args!("Write name or lower-case.domain/name, the name in {form}."),
+                ),
+                Some(LabelError::Value) => report.fault(
+                    &flag.path,
+                    &[key, value],
+                    format_args!("kubelet exits on the value {} of {quoted}, {NEVER_JOINS}.", Quoted(value)),
+                    format_args!("Use {form}."),
+                ),
+                Some(LabelError::Reserved) => {
+                    let problem = format_args!("kubelet may not set {quoted} and exits, {NEVER_JOINS}.");
+                    let name = Escaped(label::name(key), 63);
+                    let remedy = if is_synced(key, &cx.settings.node_labels) {
+                        format_args!(
+                            "Move it to the labels of the machine template; Cluster API copies it to the Node."
+                        )
+                    } else {
+                        format_args!("Rename it to node.kubernetes.io/{name}, or use a domain of your own.")
+                    };
+                    report.fault(&flag.path, &[key], problem, remedy);
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn taint_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    for kubelet in &cx.object.kubelets {
+        let mut reader = TaintReader::default();
+        for flag in &kubelet.taints {
+            strays(flag, report);
+            for (item, verdict) in reader.read(&flag.value) {
+                if let Err(error) = verdict {
+                    report.fault(
+                        &flag.path,
+                        &[item],
+                        format_args!("the taint {} {}; kubelet exits, {NEVER_JOINS}.", Quoted(item), error.cause()),
+                        format_args!("{}", error.remedy()),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn strays(flag: &Flag<'_>, report: &mut Report<'_>) {
+    // A placeholder may turn into a flag, or into nothing.
+    for stray in flag.strays.iter().filter(|stray| !template::is_templated(stray)) {
+        report.fault(
+            &flag.path,
+            &[stray],
+            format_args!("whitespace cuts {} off the flag and kubelet exits, {NEVER_JOINS}.", Quoted(stray)),
+            format_args!("Remove the whitespace, and separate items with commas alone."),
+        );
+    }
+}

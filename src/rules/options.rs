@@ -1,0 +1,35 @@
+//! A node group's own autoscaling options.
+
+use super::{Context, Report};
+use crate::objects::keys::AUTOSCALER_NAMES;
+use crate::syntax::duration;
+use crate::text::Quoted;
+
+pub(super) fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    for annotations in cx.object.scalables().map(|scalable| scalable.annotations()) {
+        for (key, value) in annotations.iter().filter(|(_, value)| !value.is_empty()) {
+            let name = key.strip_prefix(&cx.settings.api_group.0).and_then(|rest| rest.strip_prefix('/'));
+            let Some((expected, example)) = name.and_then(|name| fault(name, value)) else { continue };
+            report.fault(
+                &annotations.path_of(key),
+                &[value],
+                format_args!("{} is not {expected}, so the autoscaler ignores or misapplies it.", Quoted(value)),
+                format_args!("Write it as in {example}."),
+            );
+        }
+    }
+}
+
+fn fault(name: &str, value: &str) -> Option<(&'static str, &'static str)> {
+    let is_fraction = || value.parse::<f64>().is_ok_and(|number| (0.0..=1.0).contains(&number));
+    // The autoscaler lower-cases values, so `10M` is ten minutes.
+    let is_duration = || duration::parse(&value.to_lowercase()).is_some_and(|nanoseconds| nanoseconds >= 0);
+    let is_option = |ending| name.ends_with(ending) && AUTOSCALER_NAMES.contains(&name);
+    if is_option("threshold") && !is_fraction() {
+        Some(("a number from 0 to 1", "\"0.5\""))
+    } else if is_option("time") && !is_duration() {
+        Some(("a duration of 0 or more", "\"10m\" or \"1h30m\""))
+    } else {
+        None
+    }
+}

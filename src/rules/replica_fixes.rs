@@ -1,0 +1,80 @@
+//! The only two rules that change a replica count.
+
+use super::{Context, Report};
+use crate::objects::edit::Edit;
+use crate::objects::limits::{Limit, Limits, parse_count};
+use crate::objects::node_group::NodeGroup;
+use crate::objects::replicas::Author;
+
+pub(super) fn default(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(group) = &cx.object.group else { return };
+    if !is_omitted(group, cx.old_group()) || group.is_count_frozen() {
+        return;
+    }
+    let old_count = cx.old_group().and_then(|old| old.replicas.value);
+    let Some((count, source)) = default_count(group, old_count) else { return };
+    if group.replicas.value != Some(count) {
+        let limits = &group.scalable.limits;
+        report.fix(
+            &Edit::Replicas(count),
+            &[group.scalable.default_replicas().unwrap_or_default(), limits.min.as_str(), limits.max.as_str()],
+            format_args!("is omitted, and this group's default is {count}, {source}."),
+            format_args!("Set it to {count}."),
+        );
+    }
+}
+
+/// Whether the author left the count out, even if Cluster API has filled one in since.
+pub(super) fn is_omitted(group: &NodeGroup<'_>, old: Option<&NodeGroup<'_>>) -> bool {
+    let Some(sent) = group.sent_replicas else { return !group.replicas.is_set };
+    let old_count = old.and_then(|old| old.replicas.value);
+    // A count set through `/scale` can be unowned too, so an unchanged one is never taken for a default.
+    group.author == Author::Nobody
+        && old_count != Some(sent)
+        && (sent == 1 || cluster_api_default(&group.scalable.limits, old_count) == Some(sent))
+}
+
+/// What Cluster API's webhook fills in when both limits are integers. It does not check their sense.
+fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -> Option<i32> {
+    let integer = |limit: &Limit<'_>| limit.as_str().parse::<i32>().ok();
+    let (min, max) = (integer(&limits.min)?, integer(&limits.max)?);
+    Some(old_count.filter(|old| *old >= min).map_or(min, |old| old.min(max)))
+}
+
+fn default_count(group: &NodeGroup<'_>, old_count: Option<i32>) -> Option<(i32, &'static str)> {
+    let limits = &group.scalable.limits;
+    let range = limits.usable();
+    let annotated = group.scalable.default_replicas().and_then(parse_count);
+    let annotated = annotated.filter(|count| range.is_none_or(|range| range.contains(*count)));
+    match (range, old_count, annotated) {
+        // A running count outranks the annotation, or handing a group over would delete machines.
+        (Some(range), Some(old), _) => Some((range.clamp(old), "its running count kept within its limits")),
+        (_, _, Some(count)) => Some((count, "from its default-replicas annotation")),
+        (Some(range), _, _) => Some((range.min, "its autoscaler min size")),
+        _ if limits.are_both_set() => None,
+        _ => Some((1, "as for any group without limits")),
+    }
+}
+
+pub(super) fn follow_limits(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let (Some(group), Some(old)) = (&cx.object.group, cx.old_group()) else { return };
+    let limits = &group.scalable.limits;
+    let (Some(range), Some(count)) = (limits.usable(), group.replicas.value) else { return };
+    let old_range = old.scalable.limits.usable();
+    let target = range.clamp(count);
+    let follows = match target.cmp(&count) {
+        std::cmp::Ordering::Greater => old_range.is_none_or(|old| range.min > old.min),
+        std::cmp::Ordering::Less => {
+            cx.settings.replicas.lower_to_max && old_range.is_none_or(|old| range.max < old.max)
+        }
+        std::cmp::Ordering::Equal => false,
+    };
+    if follows && group.author != Author::Manifest && !group.is_count_frozen() {
+        report.fix(
+            &Edit::Replicas(target),
+            &[limits.min.as_str(), limits.max.as_str()],
+            format_args!("{count} is outside the new limits, {range}, and the autoscaler will not move it there."),
+            format_args!("Scale the group to {target}."),
+        );
+    }
+}

@@ -1,0 +1,32 @@
+//! Text formats, read as the Go programs that consume them read them.
+
+pub(crate) mod duration;
+pub(crate) mod kubelet;
+pub(crate) mod label;
+pub(crate) mod quantity;
+pub(crate) mod spelling;
+pub(crate) mod systemd;
+pub(crate) mod taint;
+pub(crate) mod template;
+
+#[cfg(test)]
+mod tests;
+
+/// Splits off a leading sign, and says whether it was a minus.
+fn split_sign(text: &str) -> (bool, &str) {
+    match text.strip_prefix('-') {
+        Some(rest) => (true, rest),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+/// Splits `12.5rest` into its whole digits, its fraction digits and the rest. Any may be empty.
+fn split_decimal(text: &str) -> (&str, &str, &str) {
+    let (whole, rest) = split_digits(text);
+    let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), split_digits);
+    (whole, fraction, rest)
+}
+
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}

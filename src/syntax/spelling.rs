@@ -1,0 +1,77 @@
+//! Near misses of a known word.
+//!
+//! Every label and annotation passes through here, so each test gives up within a few characters.
+//! A general edit distance would cost more than the rest of the request.
+
+/// From this length on, a word is distinctive enough to be recognised through two typos.
+const LONG_WORD: usize = 23;
+/// Up to this length, another first letter makes another word, as in `cpu` and `gpu`.
+const SHORT_WORD: usize = 4;
+
+/// How far a word is from the right one, nearest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Slip {
+    /// The same letters and digits; case and punctuation may differ.
+    Formatting,
+    DroppedWords,
+    OneTypo,
+    TwoTypos,
+}
+
+/// The nearest kind of slip that turns `right` into `written`.
+pub(crate) fn slip(written: &str, right: &str, droppable_words: usize) -> Option<Slip> {
+    match typo(written, right) {
+        Some(Slip::Formatting) => Some(Slip::Formatting),
+        _ if drops_words(written, right, droppable_words) => Some(Slip::DroppedWords),
+        typo => typo,
+    }
+}
+
+/// Like [`slip`], where no word may be missing.
+pub(crate) fn typo(written: &str, right: &str) -> Option<Slip> {
+    let (written, right) = (written.as_bytes(), right.as_bytes());
+    if letters(written).eq(letters(right)) {
+        Some(Slip::Formatting)
+    } else if right.len() <= SHORT_WORD && letters(written).next() != letters(right).next() {
+        None
+    } else if within_edits(written, right, 1) {
+        Some(Slip::OneTypo)
+    } else {
+        (right.len() >= LONG_WORD && within_edits(written, right, 2)).then_some(Slip::TwoTypos)
+    }
+}
+
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric())
+}
+
+fn letters(text: &[u8]) -> impl Iterator<Item = u8> {
+    text.iter().filter(|byte| !byte.is_ascii_punctuation()).map(u8::to_ascii_lowercase)
+}
+
+fn drops_words(written: &str, right: &str, most: usize) -> bool {
+    let mut remaining = words(right);
+    written.len() < right.len()
+        && words(written).all(|word| remaining.any(|kept| kept.eq_ignore_ascii_case(word)))
+        && words(right).count() <= words(written).count() + most
+}
+
+/// An edit adds, drops or changes a character, or swaps two neighbours.
+fn within_edits(a: &[u8], b: &[u8], edits: usize) -> bool {
+    if a.len().abs_diff(b.len()) > edits {
+        return false;
+    }
+    let shared = a.iter().zip(b).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+    let (a, b) = (&a[shared..], &b[shared..]);
+    if a.is_empty() || b.is_empty() {
+        return true;
+    }
+    let Some(left) = edits.checked_sub(1) else {
+        return false;
+    };
+    let swapped = matches!((a, b), ([a0, a1, ..], [b0, b1, ..]) if [*a0, *a1].eq_ignore_ascii_case(&[*b1, *b0]));
+    within_edits(&a[1..], &b[1..], left)
+        || within_edits(&a[1..], b, left)
+        || within_edits(a, &b[1..], left)
+        || (swapped && within_edits(&a[2..], &b[2..], left))
+}

@@ -1,0 +1,51 @@
+//! Placeholders that cloud-init or envsubst fill in on the machine.
+
+const DELIMITERS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("${", "}")];
+
+pub(crate) fn is_templated(text: &str) -> bool {
+    text.contains('{') && literal_chars(text).map(|(_, c)| c.len_utf8()).sum::<usize>() < text.len()
+}
+
+/// The characters outside placeholders, with their offsets.
+pub(crate) fn literal_chars(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut offset = 0;
+    // Once a closer is known to be missing, searching for it again would take quadratic time.
+    let mut may_close = [true; DELIMITERS.len()];
+    std::iter::from_fn(move || {
+        loop {
+            let rest = &text[offset..];
+            let c = rest.chars().next()?;
+            match placeholder_length(rest, &mut may_close) {
+                Some(length) => offset += length,
+                None => {
+                    offset += c.len_utf8();
+                    return Some((offset - c.len_utf8(), c));
+                }
+            }
+        }
+    })
+}
+
+fn placeholder_length(text: &str, may_close: &mut [bool]) -> Option<usize> {
+    let form = DELIMITERS.iter().position(|(open, _)| text.starts_with(open))?;
+    let (open, close) = DELIMITERS[form];
+    let inner = may_close[form].then(|| text[open.len()..].find(close)).flatten();
+    may_close[form] = inner.is_some();
+    Some(open.len() + inner? + close.len())
+}
+
+/// Like `str::split`, but a separator inside a placeholder does not count.
+pub(crate) fn split(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let separators = literal_chars(text).filter(move |(_, c)| *c == separator);
+    separators.map(|(offset, _)| offset).chain([text.len()]).map(move |end| {
+        let part = &text[start..end];
+        start = end + separator.len_utf8();
+        part
+    })
+}
+
+pub(crate) fn split_once(text: &str, separator: char) -> Option<(&str, &str)> {
+    let (offset, _) = literal_chars(text).find(|(_, c)| *c == separator)?;
+    Some((&text[..offset], &text[offset + separator.len_utf8()..]))
+}

@@ -1,0 +1,24 @@
+//! The case corpus, run natively.
+
+use corpus::{Answer, Replay};
+use node_autoscaling_policy::{ObjectRef, validate};
+
+#[test]
+fn every_case_gives_its_outcome() {
+    corpus::check_all(&corpus::cases(), |case| {
+        let replay = Replay::new(case);
+        let lookup = |it: ObjectRef<'_>| replay.get([it.api_version, it.kind, it.namespace, it.name]);
+        Answer::parse(&validate(&case.payload(), &lookup))?.check(case)?;
+        replay.finish()
+    });
+}
+
+#[test]
+fn every_recorded_request_has_a_case() {
+    let cases = corpus::cases();
+    for file in std::fs::read_dir(corpus::project_path("e2e-tests/requests")).unwrap() {
+        let path = file.unwrap().path();
+        let review: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+        assert!(cases.iter().any(|case| case.request == review["request"]), "{} has no case", path.display());
+    }
+}
