@@ -22,3 +22,11 @@ fn every_recorded_request_has_a_case() {
         assert!(cases.iter().any(|case| case.request == review["request"]), "{} has no case", path.display());
     }
 }
+
+#[test]
+fn every_hostile_payload_gets_a_proper_answer() {
+    let no_lookups = |object: ObjectRef<'_>| panic!("looked up {object:?}");
+    for hostile in corpus::hostile_payloads() {
+        hostile.check(&validate(&hostile.payload, &no_lookups)).unwrap();
+    }
+}

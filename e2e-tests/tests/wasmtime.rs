@@ -17,6 +17,16 @@ fn every_case_gives_its_outcome() {
     });
 }
 
+/// The host caps memory and fuel, so this also shows that each stays within both.
+#[test]
+fn every_hostile_payload_gets_a_proper_answer() {
+    for hostile in corpus::hostile_payloads() {
+        let call = policy().call("validate", &hostile.payload, no_lookups()).expect(hostile.name);
+        hostile.check(&call.response).unwrap();
+        println!("{}: {} fuel, {} MiB", hostile.name, call.fuel, call.memory_bytes >> 20);
+    }
+}
+
 #[test]
 fn it_speaks_protocol_v1_and_judges_settings() {
     assert_eq!(policy().call("protocol_version", b"", no_lookups()).unwrap().response, br#""v1""#);

@@ -10,6 +10,8 @@ pub(crate) mod taint;
 pub(crate) mod template;
 
 #[cfg(test)]
+mod exercise;
+#[cfg(test)]
 mod tests;
 
 /// Splits off a leading sign, and says whether it was a minus.

@@ -3,6 +3,7 @@
 mod answer;
 mod case;
 mod examples;
+mod hostile;
 mod load;
 
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub use answer::Answer;
 pub use case::{Case, Exchange, Expected, Replay, request};
 pub use examples::{Example, examples};
+pub use hostile::{Hostile, hostile_payloads};
 pub use load::{CaseFile, case_files, cases};
 
 /// A path below the top of the repository.

@@ -1,0 +1,61 @@
+//! `validate_settings`.
+
+use node_autoscaling_policy::validate_settings;
+use serde_json::{Value, json};
+
+fn answer(payload: &[u8]) -> Value {
+    serde_json::from_slice(&validate_settings(payload)).unwrap()
+}
+
+#[test]
+fn nothing_and_empty_sections_are_valid() {
+    let nulls = r#"{"rules":null,"karpenterVersion":null,"limits":{"maxNodes":null},"nodeLabels":{"machineOnly":null},"exempt":null}"#;
+    for settings in ["", " \n", "null", "{}", nulls] {
+        assert_eq!(answer(settings.as_bytes()), json!({ "valid": true }), "{settings}");
+    }
+}
+
+#[test]
+fn a_refusal_names_the_path_and_the_way_out() {
+    let refusals = [
+        (json!({ "lookup": true }), r#"settings.lookup: no such setting; did you mean "lookups"?"#),
+        (json!({ "nodeLabels": { "allowDomains": [] } }), r#"settings.nodeLabels.allowDomains: no such setting; did you mean "allowedDomains"?"#),
+        (json!({ "limits": { "max": null } }), r#"settings.limits.max: no such setting; did you mean "maxNodes"?"#),
+        (json!({ "scaleFromZero": { "IGNORETAINTS": [] } }), r#"did you mean "ignoreTaints"?"#),
+        (json!({ "rules": { "limit-zero": "warn" } }), r#"settings.rules.limit-zero: no such rule; did you mean "limits-zero"?"#),
+        (json!({ "rules": { "limits-zero": false } }), r#"write "deny", "warn" or "ignore" (the word for off), not false"#),
+        (json!({ "rules": { "limits-zero": "off" } }), "(the word for off)"),
+        (json!({ "rules": { "limits-zero": "fix" } }), r#"write "deny", "warn" or "ignore", not "fix""#),
+        (json!({ "rules": { "replicas-default": "deny" } }), r#"write "fix", "warn" or "ignore", not "deny""#),
+        (json!({ "mutate": "false" }), r#"settings.mutate: invalid type: string "false", expected a boolean"#),
+        (json!({ "replicas": [true] }), "settings.replicas: invalid type: sequence, expected a map"),
+        (json!([]), "settings: invalid type: sequence, expected a map"),
+        (json!({ "limits": { "maxNodes": 0 } }), "settings.limits.maxNodes: 0 is not a whole number from 1"),
+        (json!({ "limits": { "maxNodes": 2_147_483_648_u32 } }), "is not a whole number from 1 to 2147483647"),
+        (json!({ "karpenterVersion": 1.8 }), "settings.karpenterVersion: 1.8 is not a version; write it in quotes"),
+        (json!({ "karpenterVersion": "1" }), "is not a version"),
+        (json!({ "karpenterVersion": "+1.8" }), "is not a version"),
+        (json!({ "apiGroup": "" }), r#"settings.apiGroup: "" is not a domain"#),
+        (json!({ "nodeLabels": { "deniedDomains": ["a.io", "*.b.io"] } }), r#"settings.nodeLabels.deniedDomains[1]: "*.b.io" is not a domain"#),
+        (json!({ "nodeLabels": { "machineOnly": ["a b"] } }), "machineOnly[0]: \"a b\" is not a domain or a label key"),
+        (json!({ "nodeLabels": { "additionalSyncMachineLabels": ["("] } }), r#"additionalSyncMachineLabels[0]: "(" is not a regular expression"#),
+        (json!({ "nodeLabels": { "allowedDomains": ["a.io"], "deniedDomains": ["a.io"] } }), r#"deniedDomains[0]: "a.io" is in allowedDomains too"#),
+        (json!({ "scaleFromZero": { "ignoreTaints": ["a:NoSchedule"] } }), "ignoreTaints[0]: \"a:NoSchedule\" is not a valid key"),
+        (json!({ "exempt": { "users": "admin" } }), "settings.exempt.users: invalid type"),
+    ];
+    for (settings, says) in refusals {
+        let answer = answer(settings.to_string().as_bytes());
+        assert_eq!(answer["valid"], false, "{settings}");
+        assert!(answer["message"].as_str().unwrap().contains(says), "{answer}");
+    }
+}
+
+#[test]
+fn broken_or_huge_settings_get_a_short_printable_answer() {
+    let huge = json!({ "\n".repeat(100_000): 1 }).to_string();
+    for payload in [b"{\"lookups\": tr".as_slice(), b"\xff", "[".repeat(10_000).as_bytes(), huge.as_bytes()] {
+        let answer = answer(payload);
+        let message = answer["message"].as_str().unwrap();
+        assert!(answer["valid"] == false && message.len() < 500 && !message.contains('\n'), "{answer}");
+    }
+}
