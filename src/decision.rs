@@ -3,7 +3,7 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::document::splice;
+use crate::document::{Members, splice};
 use crate::objects::edit::Edit;
 use crate::rules::Observation;
 
@@ -95,7 +95,7 @@ impl Decision {
         self.denials.kept.iter().chain(&self.warnings.kept).chain(self.fixes.iter().map(|(finding, _)| finding))
     }
 
-    pub(crate) fn patch(&self, object: &RawValue) -> serde_json::Result<Box<RawValue>> {
+    pub(crate) fn patch(&self, object: Members<'_>) -> serde_json::Result<Box<RawValue>> {
         let edits: Vec<_> =
             self.fixes.iter().map(|(finding, edit)| (edit.names(), finding.new_value.as_ref())).collect();
         splice(object, &edits.iter().map(|(names, value)| (names.as_slice(), *value)).collect::<Vec<_>>())

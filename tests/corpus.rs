@@ -16,9 +16,8 @@ fn every_case_gives_its_outcome() {
 #[test]
 fn every_recorded_request_has_a_case() {
     let cases = corpus::cases();
-    for file in std::fs::read_dir(corpus::project_path("e2e-tests/requests")).unwrap() {
-        let path = file.unwrap().path();
-        let review: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    for path in corpus::files_below("e2e-tests/requests") {
+        let review = corpus::read_yaml(&path);
         assert!(cases.iter().any(|case| case.request == review["request"]), "{} has no case", path.display());
     }
 }

@@ -22,7 +22,9 @@ fn decide(object: &Value, old: Option<&Value>, settings: &Value) -> Answer {
 
 /// Each key is present with the given chance, and then has one of its values.
 fn map_of(choices: &[(&'static str, f64, &[&'static str])]) -> impl Strategy<Value = Value> + use<> {
-    let entry = |(key, chance, values): &(&'static str, f64, &[&'static str])| weighted(*chance, (Just(*key), select(values.to_vec())));
+    let entry = |(key, chance, values): &(&'static str, f64, &[&'static str])| {
+        weighted(*chance, (Just(*key), select(values.to_vec())))
+    };
     choices.iter().map(entry).collect::<Vec<_>>().prop_map(|entries| entries.into_iter().flatten().collect())
 }
 
@@ -48,7 +50,8 @@ fn group() -> impl Strategy<Value = Value> {
     ]);
     (annotations, labels, replicas, owners).prop_map(|(annotations, labels, replicas, owners)| {
         let config = json!({ "apiGroup": "bootstrap.cluster.x-k8s.io", "kind": "KubeadmConfigTemplate", "name": "a" });
-        let machine = json!({ "taints": [{ "key": "a", "effect": "NoSchedule" }], "bootstrap": { "configRef": config } });
+        let machine =
+            json!({ "taints": [{ "key": "a", "effect": "NoSchedule" }], "bootstrap": { "configRef": config } });
         json!({
             "apiVersion": "cluster.x-k8s.io/v1beta2",
             "kind": "MachineDeployment",
@@ -67,7 +70,9 @@ fn pod() -> impl Strategy<Value = Value> {
         ("karpenter.sh/do-not-evict", 0.3, VALUES),
         ("node-autoscaling.kubernetes.io/safe-to-evict", 0.3, VALUES),
     ]);
-    annotations.prop_map(|annotations| json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "annotations": annotations } }))
+    annotations.prop_map(
+        |annotations| json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "annotations": annotations } }),
+    )
 }
 
 /// An object, and perhaps the stored one that it updates.
@@ -76,7 +81,8 @@ fn write() -> impl Strategy<Value = (Value, Option<Value>)> {
 }
 
 fn settings() -> impl Strategy<Value = Value> {
-    (any::<bool>(), any::<bool>()).prop_map(|(lookups, lower)| json!({ "lookups": lookups, "replicas": { "lowerToMax": lower } }))
+    (any::<bool>(), any::<bool>())
+        .prop_map(|(lookups, lower)| json!({ "lookups": lookups, "replicas": { "lowerToMax": lower } }))
 }
 
 /// Lets every write through, so that the fixes on faulty objects are seen too.
@@ -89,7 +95,8 @@ fn exempt(mut settings: Value) -> Value {
 fn strictest() -> Value {
     let cases = corpus::cases();
     let fixes: Vec<_> = cases.iter().flat_map(|case| &case.expect.fixed).collect();
-    let checks = cases.iter().flat_map(|case| &case.expect.warned).filter(|id| *id != "lookup-failed" && !fixes.contains(id));
+    let checks =
+        cases.iter().flat_map(|case| &case.expect.warned).filter(|id| *id != "lookup-failed" && !fixes.contains(id));
     checks.map(|id| (id.as_str(), "deny")).collect()
 }
 
@@ -186,5 +193,8 @@ fn the_generated_writes_reach_every_fix() {
         let (object, old) = write().new_tree(&mut runner).unwrap().current();
         fixes.extend(decide(&object, old.as_ref(), &json!({})).audit_annotations.into_keys());
     }
-    assert_eq!(Vec::from_iter(fixes), ["disruption-align", "replicas-default", "replicas-follow-limits", "scale-from-zero-sync"]);
+    assert_eq!(
+        Vec::from_iter(fixes),
+        ["disruption-align", "replicas-default", "replicas-follow-limits", "scale-from-zero-sync"]
+    );
 }

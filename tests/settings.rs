@@ -19,11 +19,20 @@ fn nothing_and_empty_sections_are_valid() {
 fn a_refusal_names_the_path_and_the_way_out() {
     let refusals = [
         (json!({ "lookup": true }), r#"settings.lookup: no such setting; did you mean "lookups"?"#),
-        (json!({ "nodeLabels": { "allowDomains": [] } }), r#"settings.nodeLabels.allowDomains: no such setting; did you mean "allowedDomains"?"#),
+        (
+            json!({ "nodeLabels": { "allowDomains": [] } }),
+            r#"settings.nodeLabels.allowDomains: no such setting; did you mean "allowedDomains"?"#,
+        ),
         (json!({ "limits": { "max": null } }), r#"settings.limits.max: no such setting; did you mean "maxNodes"?"#),
         (json!({ "scaleFromZero": { "IGNORETAINTS": [] } }), r#"did you mean "ignoreTaints"?"#),
-        (json!({ "rules": { "limit-zero": "warn" } }), r#"settings.rules.limit-zero: no such rule; did you mean "limits-zero"?"#),
-        (json!({ "rules": { "limits-zero": false } }), r#"write "deny", "warn" or "ignore" (the word for off), not false"#),
+        (
+            json!({ "rules": { "limit-zero": "warn" } }),
+            r#"settings.rules.limit-zero: no such rule; did you mean "limits-zero"?"#,
+        ),
+        (
+            json!({ "rules": { "limits-zero": false } }),
+            r#"write "deny", "warn" or "ignore" (the word for off), not false"#,
+        ),
         (json!({ "rules": { "limits-zero": "off" } }), "(the word for off)"),
         (json!({ "rules": { "limits-zero": "fix" } }), r#"write "deny", "warn" or "ignore", not "fix""#),
         (json!({ "rules": { "replicas-default": "deny" } }), r#"write "fix", "warn" or "ignore", not "deny""#),
@@ -36,11 +45,23 @@ fn a_refusal_names_the_path_and_the_way_out() {
         (json!({ "karpenterVersion": "1" }), "is not a version"),
         (json!({ "karpenterVersion": "+1.8" }), "is not a version"),
         (json!({ "apiGroup": "" }), r#"settings.apiGroup: "" is not a domain"#),
-        (json!({ "nodeLabels": { "deniedDomains": ["a.io", "*.b.io"] } }), r#"settings.nodeLabels.deniedDomains[1]: "*.b.io" is not a domain"#),
+        (
+            json!({ "nodeLabels": { "deniedDomains": ["a.io", "*.b.io"] } }),
+            r#"settings.nodeLabels.deniedDomains[1]: "*.b.io" is not a domain"#,
+        ),
         (json!({ "nodeLabels": { "machineOnly": ["a b"] } }), "machineOnly[0]: \"a b\" is not a domain or a label key"),
-        (json!({ "nodeLabels": { "additionalSyncMachineLabels": ["("] } }), r#"additionalSyncMachineLabels[0]: "(" is not a regular expression"#),
-        (json!({ "nodeLabels": { "allowedDomains": ["a.io"], "deniedDomains": ["a.io"] } }), r#"deniedDomains[0]: "a.io" is in allowedDomains too"#),
-        (json!({ "scaleFromZero": { "ignoreTaints": ["a:NoSchedule"] } }), "ignoreTaints[0]: \"a:NoSchedule\" is not a valid key"),
+        (
+            json!({ "nodeLabels": { "additionalSyncMachineLabels": ["("] } }),
+            r#"additionalSyncMachineLabels[0]: "(" is not a regular expression"#,
+        ),
+        (
+            json!({ "nodeLabels": { "allowedDomains": ["a.io"], "deniedDomains": ["a.io"] } }),
+            r#"deniedDomains[0]: "a.io" is in allowedDomains too"#,
+        ),
+        (
+            json!({ "scaleFromZero": { "ignoreTaints": ["a:NoSchedule"] } }),
+            "ignoreTaints[0]: \"a:NoSchedule\" is not a valid key",
+        ),
         (json!({ "exempt": { "users": "admin" } }), "settings.exempt.users: invalid type"),
     ];
     for (settings, says) in refusals {

@@ -1,8 +1,10 @@
 //! Hosts for the built `policy.wasm`.
 
+mod process;
 mod review;
 mod wapc;
 
+pub use process::{Daemon, free_ports, stdout_of, wait_until};
 pub use review::{admission_response, answer_of, not_found};
 pub use wapc::{Call, Guest, Lookup, no_lookups};
 

@@ -16,5 +16,5 @@ mod yaml;
 pub use check::check;
 pub use manifests::{Manifest, Manifests};
 pub use report::{Diagnostic, InputError, Level, Report};
-pub use settings::read_settings;
+pub use settings::{read_policy, read_settings};
 pub use source::{Excerpt, MAX_FILE_BYTES, Place};

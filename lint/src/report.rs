@@ -56,6 +56,12 @@ impl InputError {
     }
 }
 
+impl From<InputError> for Report {
+    fn from(error: InputError) -> Self {
+        Self { errors: vec![error], ..Self::default() }
+    }
+}
+
 impl Report {
     pub fn count(&self, level: Level) -> usize {
         self.findings.iter().filter(|finding| finding.level == level).count()

@@ -1,10 +1,15 @@
 //! The policy's settings, from a file of their own or from a ClusterAdmissionPolicy.
 
+use node_autoscaling_policy::Policy;
 use serde_json::Value;
 
 use crate::report::InputError;
 use crate::source::Source;
 use crate::yaml::{self, Node};
+
+pub fn read_policy(name: &str, text: &str) -> Result<Policy, InputError> {
+    Policy::new(&read_settings(name, text)?).map_err(|error| InputError::in_file(name, error))
+}
 
 /// The settings as JSON; null if the file has none.
 pub fn read_settings(name: &str, text: &str) -> Result<Value, InputError> {

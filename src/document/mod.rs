@@ -9,5 +9,5 @@ mod wrong_type;
 pub(crate) use field::Field;
 pub(crate) use json::Json;
 pub(crate) use path::Path;
-pub(crate) use splice::splice;
+pub(crate) use splice::{Members, splice};
 pub(crate) use wrong_type::{Expected, WrongType, WrongTypes};

@@ -6,14 +6,15 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
+/// A map whose values are still text.
+pub(crate) type Members<'a> = BTreeMap<String, &'a RawValue>;
+
 /// The names that lead to a member, and its new value; `None` removes it.
 pub(crate) type Splice<'a> = (&'a [&'a str], Option<&'a Value>);
 
 /// Applies the edits in order, creating maps where they are absent or null.
-pub(crate) fn splice(map: &RawValue, edits: &[Splice<'_>]) -> serde_json::Result<Box<RawValue>> {
-    let members: Option<BTreeMap<String, &RawValue>> = serde_json::from_str(map.get())?;
-    let mut members = members.unwrap_or_default();
-
+pub(crate) fn splice(map: Members<'_>, edits: &[Splice<'_>]) -> serde_json::Result<Box<RawValue>> {
+    let mut members = map;
     let mut edits_by_member: BTreeMap<&str, Vec<Splice<'_>>> = BTreeMap::new();
     for (names, value) in edits {
         if let [name, rest @ ..] = names {
@@ -26,7 +27,10 @@ pub(crate) fn splice(map: &RawValue, edits: &[Splice<'_>]) -> serde_json::Result
         match edits.last() {
             Some(([], None)) => {}
             Some(([], Some(value))) => replacements.push((name, to_raw_value(value)?)),
-            _ => replacements.push((name, splice(before, &edits)?)),
+            _ => {
+                let inner: Option<Members<'_>> = serde_json::from_str(before.get())?;
+                replacements.push((name, splice(inner.unwrap_or_default(), &edits)?));
+            }
         }
     }
     members.extend(replacements.iter().map(|(name, value)| ((*name).to_owned(), &**value)));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::document::Json;
+use crate::document::{Json, Members};
 use crate::engine::{Lookup, Policy, RequestError};
 use crate::settings::SettingsError;
 
@@ -89,7 +89,7 @@ fn as_json_object(payload: &[u8]) -> Result<&str, RequestError> {
 }
 
 /// A second pass over the payload, which only a fixed request pays for.
-fn original_object(payload: &str) -> serde_json::Result<&RawValue> {
+fn original_object(payload: &str) -> serde_json::Result<Members<'_>> {
     #[derive(Deserialize)]
     struct Payload<'a> {
         #[serde(borrow)]
@@ -98,7 +98,7 @@ fn original_object(payload: &str) -> serde_json::Result<&RawValue> {
     #[derive(Deserialize)]
     struct Request<'a> {
         #[serde(borrow)]
-        object: &'a RawValue,
+        object: Members<'a>,
     }
     serde_json::from_str(payload).map(|payload: Payload<'_>| payload.request.object)
 }

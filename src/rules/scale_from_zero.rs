@@ -91,12 +91,20 @@ fn judged<'g>(group: &'g NodeGroup<'_>) -> [&'g str; 2] {
 pub(super) fn stale(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(group) = cx.object.group.as_ref().filter(|group| group.scalable.limits.scale_from_zero()) else { return };
     let annotations = group.scalable.annotations();
-    for list in List::BOTH.into_iter().filter(|list| is_user_written(annotations, list.key())) {
-        let Some(text) = annotations.get(list.key()) else { continue };
-        let written = Items::of_annotation(list, text, cx.settings);
+    for list in List::BOTH {
         let carried = looked_up(cx, group, list, None).overlaid_with(Items::of_template(list, group, cx.settings));
         let path = annotations.path_of(list.key());
-        for (item, instead) in carried.missing_from(&written) {
+        let is_written = is_user_written(annotations, list.key());
+        if !is_written && carried.to_annotation().len() > MAX_GENERATED_BYTES {
+            report.fault(
+                &path,
+                &[],
+                format_args!("would be over 16 KiB and is not generated, so the autoscaler mispredicts the Nodes."),
+                format_args!("Write it yourself, with the entries that pods select."),
+            );
+        }
+        let Some(text) = annotations.get(list.key()).filter(|_| is_written) else { continue };
+        for (item, instead) in carried.missing_from(&Items::of_annotation(list, text, cx.settings)) {
             let verb = if instead.is_some() { "contradicts" } else { "omits" };
             report.fault(
                 &path,

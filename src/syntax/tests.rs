@@ -106,7 +106,10 @@ fn systemd_strips_balanced_quotes_and_splits_at_other_whitespace() {
 
 #[test]
 fn only_a_closed_placeholder_is_a_template() {
-    assert_eq!(template::split("a{{,}},${,},{%,%},{{,b", ',').collect::<Vec<_>>(), ["a{{,}}", "${,}", "{%,%}", "{{", "b"]);
+    assert_eq!(
+        template::split("a{{,}},${,},{%,%},{{,b", ',').collect::<Vec<_>>(),
+        ["a{{,}}", "${,}", "{%,%}", "{{", "b"]
+    );
     assert!(template::is_templated("{{ ${a}") && !template::is_templated("{{ ${a") && !template::is_templated("{a}"));
 }
 

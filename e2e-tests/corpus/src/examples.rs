@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::project_path;
+use crate::{files_below, project_path};
 
 /// Paths are relative to the top of the repository.
 pub struct Example {
@@ -12,13 +12,10 @@ pub struct Example {
 }
 
 pub fn examples() -> Vec<Example> {
-    let files = project_path("examples").read_dir().expect("examples/ is readable");
-    let mut names: Vec<_> = files.map(|file| file.expect("examples/ is readable").file_name()).collect();
-    names.retain(|name| Path::new(name).extension().is_some_and(|ending| ending == "yaml"));
-    names.sort();
-    let example = |name| Example {
-        manifest: Path::new("examples").join(name),
-        settings: Some(Path::new("examples/settings").join(name)).filter(|path| project_path(path).exists()),
+    let settings_folder = Path::new("examples/settings");
+    let example = |manifest: PathBuf| {
+        let settings = manifest.file_name().map(|name| settings_folder.join(name));
+        Example { manifest, settings: settings.filter(|path| project_path(path).exists()) }
     };
-    names.iter().map(example).collect()
+    files_below("examples").into_iter().filter(|path| !path.starts_with(settings_folder)).map(example).collect()
 }

@@ -20,7 +20,8 @@ pub struct Hostile {
 
 impl Hostile {
     pub fn check(&self, response: &[u8]) -> Result<()> {
-        let mut members: std::collections::BTreeMap<String, &serde_json::value::RawValue> = serde_json::from_slice(response)?;
+        let mut members: std::collections::BTreeMap<String, &serde_json::value::RawValue> =
+            serde_json::from_slice(response)?;
         // A fixed object may be deeper, or hold larger numbers, than a `Value` can.
         let stand_in = serde_json::value::to_raw_value(&json!({}))?;
         members.entry("mutated_object".to_owned()).and_modify(|object| *object = &stand_in);
@@ -65,7 +66,11 @@ fn unreadable() -> Vec<Hostile> {
         denied("no object", with(json!({ "object": null })), "request.object is missing"),
         denied("a string for the object", with(json!({ "object": SECRET })), "request.object must be a map"),
         denied("no old object", with(json!({ "operation": "UPDATE" })), "request.oldObject is missing"),
-        denied("bad settings", whole.replacen('{', r#"{"settings":{"lookup":1},"#, 1), "settings.lookup: no such setting"),
+        denied(
+            "bad settings",
+            whole.replacen('{', r#"{"settings":{"lookup":1},"#, 1),
+            "settings.lookup: no such setting",
+        ),
         accepted("null options and no settings", whole.replacen(r#""object""#, r#""options":null,"object""#, 1), ""),
     ]
 }
@@ -88,7 +93,11 @@ fn deep_and_numeric() -> Vec<Hostile> {
         denied("the largest float", replicas("1.7e308"), "must be a 32-bit integer"),
         denied("past the largest float", replicas("1e999"), "number out of range"),
         accepted("the smallest count", replicas("-2147483648"), ""),
-        accepted("escapes in a name", create(&group(json!({}))).replace("replicas", r"replic\u0061s"), r#"{"accepted":true}"#),
+        accepted(
+            "escapes in a name",
+            create(&group(json!({}))).replace("replicas", r"replic\u0061s"),
+            r#"{"accepted":true}"#,
+        ),
     ]
 }
 
@@ -109,17 +118,22 @@ fn large() -> Vec<Hostile> {
     let mut from_zero = labelled("node.cluster.x-k8s.io");
     from_zero["metadata"]["annotations"] = json!({ MAX: "1", MAX.replace("max", "min"): "0" });
     let odd_text = "\0\u{1b}[31m\r\n\u{85}\u{202e}\u{1f600}\"".repeat(50);
-    let odd_entry = json!({ "name": odd_text.repeat(100), "metadata": { "labels": { format!("k8s.io/{odd_text}"): "" } } });
+    let odd_entry =
+        json!({ "name": odd_text.repeat(100), "metadata": { "labels": { format!("k8s.io/{odd_text}"): "" } } });
     let megabyte = |piece: &str| piece.repeat((1 << 20) / piece.len());
     vec![
         accepted("50,000 sound labels", create(&labelled("example.com")), ""),
         denied("50,000 faulty labels", create(&labelled("k8s.io")), "50000 problems: (1) "),
         denied("the count of the rest", create(&labelled("k8s.io")), "And 49986 more.\""),
         accepted("50,000 old faults", update(&labelled("k8s.io")), "And 49986 more warnings."),
-        accepted("too many labels to predict", create(&from_zero), "{\"accepted\":true,\"warnings\""),
+        accepted("too many labels to predict", create(&from_zero), "would be over 16 KiB and is not generated"),
         denied("a 1 MB limit", create(&annotated(MAX, &megabyte("9"))), "9...\\\" is too large"),
         accepted("a 1 MB key", create(&annotated(&megabyte("cluster."), "")), ""),
-        accepted("1 MB of old bad items", update(&annotated(&format!("{CAPACITY}/labels"), &megabyte("a,"))), "more warnings"),
+        accepted(
+            "1 MB of old bad items",
+            update(&annotated(&format!("{CAPACITY}/labels"), &megabyte("a,"))),
+            "more warnings",
+        ),
         denied("1 MB of open placeholders", create(&kubelet(megabyte("{{${"))), "malformed label key"),
         denied("1 MB of words", create(&kubelet(megabyte("a "))), "whitespace cuts"),
         denied("odd text in a value", create(&annotated(MAX, &odd_text)), r"\\u{0}\\u{1b}[31m\\r\\n\\u{85}\\u{202e}"),
@@ -133,7 +147,8 @@ fn large() -> Vec<Hostile> {
 }
 
 fn group(patch: Value) -> Value {
-    let mut group = json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "MachineDeployment", "spec": { "replicas": 1 } });
+    let mut group =
+        json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "MachineDeployment", "spec": { "replicas": 1 } });
     json_patch::merge(&mut group, &patch);
     group
 }

@@ -28,6 +28,17 @@ pub fn check_all(cases: &[Case], mut run: impl FnMut(&Case) -> anyhow::Result<()
     println!("{} cases agree", cases.len());
 }
 
+/// Every file below a folder of the project, sorted, and relative to the top of the repository.
+pub fn files_below(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let folder = folder.as_ref();
+    let entries = project_path(folder).read_dir().unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let paths = entries.map(|entry| folder.join(entry.expect("the folder is readable").file_name()));
+    let mut files: Vec<_> =
+        paths.flat_map(|path| if project_path(&path).is_dir() { files_below(path) } else { vec![path] }).collect();
+    files.sort();
+    files
+}
+
 /// One of the project's own YAML or JSON files.
 pub fn read_yaml(relative: impl AsRef<Path>) -> serde_json::Value {
     let path = project_path(relative);

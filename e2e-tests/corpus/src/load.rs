@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use crate::{Case, Exchange, Expected, project_path, request};
+use crate::{Case, Exchange, Expected, files_below, project_path, request};
 
 /// The cases of one rule, or of one topic.
 pub struct CaseFile {
@@ -45,12 +45,10 @@ struct WrittenCase {
 }
 
 pub fn case_files() -> Result<Vec<CaseFile>> {
-    let folder = project_path("e2e-tests/cases");
-    let anchors_path = folder.join("_anchors.yaml");
-    let anchors = fs::read_to_string(&anchors_path)?;
-    let mut paths = fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| *path != anchors_path);
-    paths.sort();
+    let anchors_path = Path::new("e2e-tests/cases/_anchors.yaml");
+    let anchors = fs::read_to_string(project_path(anchors_path))?;
+    let mut paths = files_below("e2e-tests/cases");
+    paths.retain(|path| path != anchors_path);
     paths.iter().map(|path| read_file(path, &anchors).with_context(|| path.display().to_string())).collect()
 }
 
@@ -72,7 +70,7 @@ fn repeat(case: &Case) -> Option<Case> {
 
 fn read_file(path: &Path, anchors: &str) -> Result<CaseFile> {
     let topic = path.file_stem().context("no file name")?.to_string_lossy().into_owned();
-    let file: WrittenFile = serde_saphyr::from_str(&format!("{anchors}{}", fs::read_to_string(path)?))?;
+    let file: WrittenFile = serde_saphyr::from_str(&format!("{anchors}{}", fs::read_to_string(project_path(path))?))?;
     let mut cases: Vec<Case> = Vec::new();
     for written in file.cases {
         let name = format!("{topic}: {}", written.name);

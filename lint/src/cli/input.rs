@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use node_autoscaling_lint::{InputError, MAX_FILE_BYTES, Manifests, read_settings};
+use node_autoscaling_lint::{InputError, MAX_FILE_BYTES, Manifests, read_policy};
 use node_autoscaling_policy::Policy;
 use walkdir::{DirEntry, WalkDir};
 
@@ -16,7 +16,7 @@ pub(crate) struct Reader {
 impl Reader {
     pub(crate) fn policy(&mut self, settings: Option<&Path>) -> Result<Policy, InputError> {
         let (name, text) = settings.map(|path| self.read(path)).transpose()?.unwrap_or_default();
-        Policy::new(&read_settings(&name, &text)?).map_err(|error| InputError::in_file(&name, error))
+        read_policy(&name, &text)
     }
 
     pub(crate) fn manifests(&mut self, paths: &[PathBuf]) -> Manifests {

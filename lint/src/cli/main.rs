@@ -73,7 +73,7 @@ fn run(arguments: &Arguments) -> Report {
     let mut reader = input::Reader::default();
     let policy = match reader.policy(arguments.settings.as_deref()) {
         Ok(policy) => policy,
-        Err(error) => return Report { errors: vec![error], ..Report::default() },
+        Err(error) => return error.into(),
     };
     let mut report = check(&policy, reader.manifests(&arguments.paths), reader.manifests(&arguments.previous));
     report.findings.retain(|finding| arguments.show_fixes || finding.level != Level::Fix);

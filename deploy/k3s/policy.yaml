@@ -1,0 +1,28 @@
+# The K3s provider's configs. For the management cluster. The API server converts v1beta1 requests.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: node-autoscaling-k3s
+spec:
+  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.1.0
+  mutating: false
+  failurePolicy: Fail
+  settings: {}
+  rules:
+    - apiGroups: [bootstrap.cluster.x-k8s.io]
+      apiVersions: [v1beta2]
+      resources: [kthreesconfigs, kthreesconfigtemplates]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: [v1beta2]
+      resources: [kthreescontrolplanes, kthreescontrolplanetemplates]
+      operations: [CREATE, UPDATE]
+  # The policy accepts these untouched. Leaving them out here keeps them working while its server is down.
+  matchConditions:
+    - name: not-being-deleted
+      expression: '!has(object.metadata.deletionTimestamp)'
+    - name: not-a-controllers-copy
+      expression: >-
+        !object.metadata.?ownerReferences.orValue([]).exists(owner,
+          request.kind.kind == 'KThreesConfig' &&
+            (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')))

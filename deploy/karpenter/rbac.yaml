@@ -1,0 +1,17 @@
+# Lets Kubewarden's audit scanner report on stored objects.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: node-autoscaling-karpenter-audit
+rules:
+  - apiGroups: [karpenter.sh]
+    resources: [nodepools]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: node-autoscaling-karpenter-audit
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: node-autoscaling-karpenter-audit}
+subjects:
+  - {kind: ServiceAccount, name: audit-scanner, namespace: kubewarden}

@@ -1,0 +1,28 @@
+# The RKE2 provider's configs. For the management cluster.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: node-autoscaling-rke2
+spec:
+  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.1.0
+  mutating: false
+  failurePolicy: Fail
+  settings: {}
+  rules:
+    - apiGroups: [bootstrap.cluster.x-k8s.io]
+      apiVersions: [v1beta1, v1beta2]
+      resources: [rke2configs, rke2configtemplates]
+      operations: [CREATE, UPDATE]
+    - apiGroups: [controlplane.cluster.x-k8s.io]
+      apiVersions: [v1beta1, v1beta2]
+      resources: [rke2controlplanes, rke2controlplanetemplates]
+      operations: [CREATE, UPDATE]
+  # The policy accepts these untouched. Leaving them out here keeps them working while its server is down.
+  matchConditions:
+    - name: not-being-deleted
+      expression: '!has(object.metadata.deletionTimestamp)'
+    - name: not-a-controllers-copy
+      expression: >-
+        !object.metadata.?ownerReferences.orValue([]).exists(owner,
+          request.kind.kind == 'RKE2Config' &&
+            (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')))

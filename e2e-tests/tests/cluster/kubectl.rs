@@ -1,0 +1,84 @@
+//! kubectl, as a user runs it.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+#[derive(Clone)]
+pub(crate) struct Kubectl {
+    pub config: PathBuf,
+}
+
+pub(crate) struct Run {
+    pub succeeded: bool,
+    pub stdout: String,
+    /// Warnings and denials.
+    pub stderr: String,
+}
+
+impl Kubectl {
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new("kubectl");
+        command.env("KUBECONFIG", &self.config).env("KUBECACHEDIR", self.config.with_extension("cache"));
+        command.current_dir(corpus::project_path(""));
+        command
+    }
+
+    /// Arguments are split at spaces. A manifest is passed as `-f -`.
+    pub(crate) fn attempt(&self, arguments: &str, manifest: Option<&Value>) -> Run {
+        let mut command = self.command();
+        command.args(arguments.split(' ')).args(manifest.map(|_| "--filename=-"));
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .expect("kubectl is on PATH");
+        child.stdin.take().unwrap().write_all(manifest.map(Value::to_string).unwrap_or_default().as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { succeeded: output.status.success(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    pub(crate) fn run(&self, arguments: &str) -> Run {
+        self.attempt(arguments, None).must_succeed(arguments)
+    }
+
+    /// Writes a manifest, and returns the object as the API server has it.
+    pub(crate) fn write(&self, verb: &str, manifest: &Value) -> Run {
+        self.attempt(&format!("{verb} --output=json"), Some(manifest)).must_succeed(verb)
+    }
+
+    pub(crate) fn get(&self, object: &str) -> Value {
+        self.run(&format!("get {object} --output=json")).object()
+    }
+}
+
+impl Run {
+    fn must_succeed(self, what: &str) -> Self {
+        assert!(self.succeeded, "kubectl {what}: {}", self.stderr);
+        self
+    }
+
+    pub(crate) fn object(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    pub(crate) fn replicas(&self) -> Value {
+        self.object()["spec"]["replicas"].take()
+    }
+
+    #[track_caller]
+    pub(crate) fn warns(&self, words: &str) {
+        let is_warned = self.stderr.lines().any(|line| line.starts_with("Warning: ") && line.contains(words));
+        assert!(self.succeeded && is_warned, "expected the warning {words:?}, got {:?}", self.stderr);
+    }
+
+    #[track_caller]
+    pub(crate) fn is_denied(&self, words: &str) {
+        let is_denied = self.stderr.contains("denied the request") && self.stderr.contains(words);
+        assert!(!self.succeeded && is_denied, "expected the denial {words:?}, got {:?}", self.stderr);
+    }
+}

@@ -1,0 +1,90 @@
+//! `make test-cluster`: the policy as `deploy/` installs it, behind a real API server.
+
+mod api_server;
+mod crds;
+mod kubectl;
+mod kubewarden;
+mod node_groups;
+mod options;
+mod oracles;
+mod webhook;
+
+use api_server::ApiServer;
+use corpus::read_yaml;
+use e2e_tests::wait_until;
+use kubectl::Kubectl;
+use serde_json::{Value, json};
+
+const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
+const MAX: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
+const DEFAULT: &str = "machinedeployment.cluster.x-k8s.io/default-replicas";
+const SERVER_SIDE: &str = "apply --server-side --field-manager=gitops";
+
+macro_rules! steps {
+    ($argument:expr; $($step:path),+ $(,)?) => {$(
+        $step($argument);
+        println!("ok: {}", stringify!($step));
+    )+};
+}
+
+/// One test, so that one cluster serves every step and is stopped however they end.
+#[test]
+fn the_deployed_policy_behaves() {
+    let cluster = ApiServer::start();
+    let kubectl = &cluster.admin;
+    crds::install(kubectl);
+    let _cluster_api = webhook::stand_in_for_cluster_api(&cluster);
+    wait_until("replicas are filled in", || {
+        kubectl.write("create --dry-run=server", &group("probe", json!({}), None)).replicas() == 1
+    });
+    steps!(kubectl; options::every_kustomization_is_accepted, node_groups::store_a_faulty_group);
+
+    let monitoring = kubewarden::deploy(&cluster, &["deploy/overlays/monitor"]);
+    steps!(kubectl; options::monitor_mode_only_warns);
+
+    let enforcing =
+        kubewarden::deploy(&cluster, &["deploy", "deploy/workloads", "deploy/karpenter", "deploy/rke2", "deploy/k3s"]);
+    wait_until("the policy is enforced", || {
+        !kubectl.attempt("create --dry-run=server", Some(&example("invalid-limits"))).succeeded
+    });
+    drop(monitoring);
+    steps!(kubectl;
+        node_groups::omitted_replicas_get_the_default,
+        node_groups::a_hand_over_keeps_the_count_and_later_edits_respect_it,
+        node_groups::dropping_replicas_warns,
+        node_groups::faults_are_refused_readably,
+        node_groups::a_stored_fault_never_blocks,
+        node_groups::the_topology_controller_is_not_blocked,
+        node_groups::applying_again_changes_nothing,
+        options::a_pod_gains_its_counterpart,
+    );
+
+    let looking_up = kubewarden::deploy(&cluster, &["deploy/overlays/lookups", "deploy/overlays/scale"]);
+    steps!(kubectl; options::scale_is_guarded, options::the_bootstrap_config_is_read, options::the_class_is_read);
+    steps!(&cluster.policy_server; options::the_policy_server_may_only_get);
+
+    drop((enforcing, looking_up));
+    steps!(kubectl; options::what_must_go_on_without_the_server_does);
+}
+
+fn example(name: &str) -> Value {
+    read_yaml(format!("examples/{name}.yaml"))
+}
+
+/// A MachineDeployment that upstream's schema accepts.
+fn group(name: &str, annotations: Value, replicas: Option<i32>) -> Value {
+    let mut group = example("default-replicas");
+    group["metadata"] = json!({ "name": name, "annotations": annotations });
+    if let Some(count) = replicas {
+        group["spec"]["replicas"] = count.into();
+    }
+    group
+}
+
+fn limits(min: i32, max: i32) -> Value {
+    json!({ MIN: min.to_string(), MAX: max.to_string() })
+}
+
+fn scale(kubectl: &Kubectl, name: &str, count: i32) -> kubectl::Run {
+    kubectl.attempt(&format!("scale machinedeployment/{name} --replicas={count}"), None)
+}

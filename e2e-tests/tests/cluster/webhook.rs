@@ -1,0 +1,96 @@
+//! An admission webhook inside the test process, and the stand-in for Cluster API's defaulting.
+
+use std::fs;
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use corpus::Answer;
+use e2e_tests::admission_response;
+use serde_json::{Value, json};
+use tiny_http::{Header, Response, Server, SslConfig};
+
+use crate::api_server::{ApiServer, Tls};
+use crate::{MAX, MIN};
+
+pub(crate) struct Webhook {
+    server: Arc<Server>,
+    pub port: u16,
+}
+
+impl Webhook {
+    /// `decide` gets the URL's path and the `AdmissionRequest`.
+    pub(crate) fn serve(tls: &Tls, decide: impl Fn(&str, &Value) -> Answer + Send + 'static) -> Self {
+        let ssl =
+            SslConfig { certificate: fs::read(&tls.certificate).unwrap(), private_key: fs::read(&tls.key).unwrap() };
+        let server = Arc::new(Server::https("127.0.0.1:0", ssl).unwrap());
+        let incoming = Arc::clone(&server);
+        std::thread::spawn(move || {
+            for mut http in incoming.incoming_requests() {
+                let review: Value = serde_json::from_reader(http.as_reader()).unwrap();
+                let answer = decide(http.url().split('?').next().unwrap(), &review["request"]);
+                let response = admission_response(&review["request"], &answer);
+                let body = json!({ "apiVersion": review["apiVersion"], "kind": review["kind"], "response": response });
+                let header = Header::from_bytes("Content-Type", "application/json").unwrap();
+                _ = http.respond(Response::from_string(body.to_string()).with_header(header));
+            }
+        });
+        Self { port: server.server_addr().to_ip().unwrap().port(), server }
+    }
+}
+
+impl Drop for Webhook {
+    fn drop(&mut self) {
+        self.server.unblock();
+    }
+}
+
+/// `webhook` holds its name, rules and conditions.
+pub(crate) fn register(cluster: &ApiServer, kind: &str, name: &str, url: &str, mut webhook: Value) {
+    webhook["clientConfig"] =
+        json!({ "url": url, "caBundle": BASE64.encode(fs::read(&cluster.tls.certificate).unwrap()) });
+    webhook["sideEffects"] = "None".into();
+    webhook["admissionReviewVersions"] = json!(["v1"]);
+    let configuration = json!({
+        "apiVersion": "admissionregistration.k8s.io/v1",
+        "kind": format!("{kind}WebhookConfiguration"),
+        "metadata": { "name": name },
+        "webhooks": [webhook],
+    });
+    cluster.admin.write("apply", &configuration);
+}
+
+/// The name is the real one, since the API server calls webhooks in the order of their names.
+pub(crate) fn stand_in_for_cluster_api(cluster: &ApiServer) -> Webhook {
+    let webhook = Webhook::serve(&cluster.tls, |_, request| {
+        let mut object = request["object"].clone();
+        if object["spec"]["replicas"].is_null() {
+            object["spec"]["replicas"] = default_replicas(&object, &request["oldObject"]).into();
+        }
+        Answer { accepted: true, mutated_object: Some(object), ..Answer::default() }
+    });
+    let rule = json!({
+        "apiGroups": ["cluster.x-k8s.io"],
+        "apiVersions": ["v1beta2"],
+        "resources": ["machinedeployments"],
+        "operations": ["CREATE", "UPDATE"],
+    });
+    let entry = json!({ "name": "default.machinedeployment.cluster.x-k8s.io", "rules": [rule] });
+    register(
+        cluster,
+        "Mutating",
+        "capi-mutating-webhook-configuration",
+        &format!("https://127.0.0.1:{}/", webhook.port),
+        entry,
+    );
+    webhook
+}
+
+fn default_replicas(object: &Value, old: &Value) -> i64 {
+    let limit = |key| object["metadata"]["annotations"][key].as_str()?.parse::<i64>().ok();
+    match (limit(MIN), limit(MAX), old["spec"]["replicas"].as_i64()) {
+        (Some(min), Some(max), Some(old)) if old >= min => old.min(max),
+        (Some(min), Some(_), _) => min,
+        _ => 1,
+    }
+}
