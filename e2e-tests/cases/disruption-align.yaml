@@ -32,4 +32,4 @@ cases:
   - {name: a mirror pod, object: {<<: *pod, metadata: {annotations: {*evict : "false", kubernetes.io/config.mirror: a}}}}
   - {name: a ReplicaSet's pod, object: {<<: *pod, metadata: {annotations: {*evict : "false"}, ownerReferences: [{kind: ReplicaSet, controller: true}]}}, expect: *gains-both}
   - {name: a pod template is never edited, object: {<<: *deployment, spec: {template: {metadata: {annotations: {*evict : "false"}}}}}}
-  - {name: as a warning, settings: {mutate: false}, object: *protected, expect: {warned: [disruption-align], says: [Karpenter does not read]}}
+  - {name: as a warning, settings: {mutate: false}, object: *protected, expect: {warned: [disruption-align], says: [Karpenter reads only this key]}}

@@ -17,14 +17,20 @@ pub fn check(policy: &Policy, mut manifests: Manifests, mut previous: Manifests)
             Ok(decision) => {
                 report.checked += usize::from(decision.is_judged());
                 let known = decision.findings().filter(|finding| is_known(finding, manifest, old));
-                let first = report.findings.len();
-                report.findings.extend(known.map(|finding| diagnostic(finding, manifest)));
-                report.findings[first..].sort_by_key(|finding| (finding.place.line, finding.place.column));
+                report.findings.extend(as_reported(known.map(|finding| diagnostic(finding, manifest)).collect()));
             }
             Err(error) => report.errors.push(InputError { place: manifest.place(""), message: error.to_string() }),
         }
     }
     report
+}
+
+/// In the order of their lines. As in a cluster, a denied object gets no fixes.
+fn as_reported(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let is_denied = findings.iter().any(|finding| finding.level == Level::Deny);
+    findings.retain(|finding| !is_denied || finding.level != Level::Fix);
+    findings.sort_by_key(|finding| (finding.place.line, finding.place.column));
+    findings
 }
 
 fn is_known(finding: &Finding, manifest: &Manifest, old: Option<&Manifest>) -> bool {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
-use serde_saphyr::options::NonFiniteFloatPolicy;
+use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 use serde_saphyr::{Spanned, UserMessageFormatter, budget, options};
 
 use crate::placeholder;
@@ -43,17 +43,24 @@ pub(crate) fn parse(source: &Source) -> Result<Vec<(Span, Node)>, InputError> {
             max_merge_keys: MAX_NODES,
             enforce_alias_anchor_ratio: false,
         },
+        duplicate_keys: DuplicateKeyPolicy::PassThrough,
         legacy_octal_numbers: true,
         non_finite_float_policy: NonFiniteFloatPolicy::AsString,
         with_snippet: false,
     };
     match serde_saphyr::from_multiple_with_options(&placeholder::mask(&source.text), options) {
         Ok(documents) => Ok(documents.into_iter().map(located).collect()),
-        Err(error) => Err(InputError {
-            place: source.place(error.location().map(Span::from).unwrap_or_default()),
-            message: error.render_with_formatter(&UserMessageFormatter),
-        }),
+        Err(error) => Err(describe(&error, source)),
     }
+}
+
+fn describe(error: &serde_saphyr::Error, source: &Source) -> InputError {
+    let place = source.place(error.location().map(Span::from).unwrap_or_default());
+    let mut message = error.render_with_formatter(&UserMessageFormatter);
+    if place.excerpt.as_ref().is_some_and(|line| line.text.contains("{{")) {
+        message += "; if this is a Helm template, check the output of `helm template`";
+    }
+    InputError { place, message }
 }
 
 fn located<T>(spanned: Spanned<T>) -> (Span, T) {
@@ -123,9 +130,9 @@ impl<'de> Deserialize<'de> for Node {
 struct NodeVisitor;
 
 macro_rules! visit_scalars {
-    ($($method:ident($type:ty)),*) => {$(
+    ($($method:ident($type:ty as $held:ty)),*) => {$(
         fn $method<E>(self, value: $type) -> Result<Node, E> {
-            Ok(Node::Scalar(value.into()))
+            Ok(Node::Scalar((value as $held).into()))
         }
     )*};
 }
@@ -137,7 +144,8 @@ impl<'de> Visitor<'de> for NodeVisitor {
         f.write_str("a value that JSON can hold")
     }
 
-    visit_scalars!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+    visit_scalars!(visit_bool(bool as bool), visit_i64(i64 as i64), visit_u64(u64 as u64), visit_f64(f64 as f64));
+    visit_scalars!(visit_i128(i128 as f64), visit_u128(u128 as f64));
 
     fn visit_unit<E>(self) -> Result<Node, E> {
         Ok(Node::Scalar(Value::Null))
@@ -161,7 +169,10 @@ impl<'de> Visitor<'de> for NodeVisitor {
         while let Some((key, node)) = map.next_entry::<Spanned<String>, _>()? {
             members.push((placeholder::unmask(&key.value).into_owned(), key.referenced.into(), node));
         }
+        // As in kubectl, the last of a repeated key wins.
+        members.reverse();
         members.sort_by(|(a, ..), (b, ..)| a.cmp(b));
+        members.dedup_by(|(a, ..), (b, ..)| a == b);
         members.shrink_to_fit();
         Ok(Node::Map(members))
     }

@@ -81,7 +81,7 @@ pub(super) fn misplaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             report.fault(
                 &map.path_of(key),
                 &[key],
-                format_args!("has no effect, as control planes are never autoscaled."),
+                format_args!("this key has no effect, as control planes are never autoscaled."),
                 format_args!("Move it to the annotations of a worker group, or remove it."),
             );
         }
@@ -94,7 +94,7 @@ fn only_in(cx: &Context<'_, '_>, scalable: &Scalable<'_>, map: &StringMap<'_>, p
             report.fault(
                 &map.path_of(key),
                 &[key],
-                format_args!("has no effect {place}."),
+                format_args!("this key has no effect {place}."),
                 format_args!("Move it to the group's own metadata.annotations."),
             );
         }
@@ -107,7 +107,11 @@ fn default_of_another_kind(scalable: &Scalable<'_>, report: &mut Report<'_>) {
         report.fault(
             &annotations.path_of(key),
             &[key],
-            format_args!("is for another kind, so {} has no effect on a {}.", Quoted(value), scalable.kind.name()),
+            format_args!(
+                "this key is for another kind, so {} has no effect on a {}.",
+                Quoted(value),
+                scalable.kind.name()
+            ),
             format_args!("Rename it to {right}."),
         );
     }

@@ -59,7 +59,7 @@ pub(super) fn align(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         report.fix(
             &Edit::Annotation(key, Some((*value).to_owned())),
             &[source],
-            format_args!("is missing, and {reader} does not read {source}."),
+            format_args!("{reader} reads only this key, not {source}."),
             format_args!("Add it with the value \"{value}\"."),
         );
     }
@@ -73,7 +73,7 @@ pub(super) fn conflict(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         report.fault(
             &annotations.path_of(allows),
             &[allows, forbids],
-            format_args!("allows eviction while {forbids} forbids it, so protection depends on the autoscaler."),
+            format_args!("this allows eviction while {forbids} forbids it, so the autoscalers disagree."),
             format_args!("Remove one of the two."),
         );
     }
@@ -97,7 +97,7 @@ pub(super) fn ineffective(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             report.fault(
                 &map.path_of(key),
                 &[key],
-                format_args!("has no effect here, as autoscalers read only a pod's annotations."),
+                format_args!("this key has no effect here, as autoscalers read only a pod's annotations."),
                 format_args!("Move it to {}.", annotations.path),
             );
         }

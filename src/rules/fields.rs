@@ -11,6 +11,11 @@ pub(super) fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             (Expected::Integer, _) if text.parse::<i32>().is_ok() => "Remove the quotes.".to_owned(),
             (expected, _) => format!("Write {expected} here."),
         };
-        report.fault(&wrong.path, &[&text], format_args!("{wrong}, so it cannot be read."), format_args!("{remedy}"));
+        report.fault(
+            &wrong.path,
+            &[&text],
+            format_args!("the value {wrong}, so it cannot be read."),
+            format_args!("{remedy}"),
+        );
     }
 }

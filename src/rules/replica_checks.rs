@@ -63,7 +63,7 @@ fn report_shrunk(scalable: &Scalable<'_>, replicas: &Count<'_>, from: i32, to: i
     report.fault(
         &replicas.path,
         &[scalable.default_replicas().unwrap_or_default(), limits.min.as_str(), limits.max.as_str()],
-        format_args!("omitting it shrinks the group from {from} to {to}, which deletes machines."),
+        format_args!("with replicas omitted, this shrinks the group from {from} to {to} and deletes machines."),
         format_args!("Keep replicas: {from}, or set autoscaler min and max sizes that include {from}."),
     );
 }
@@ -95,7 +95,7 @@ pub(super) fn pinned(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 path,
                 &[&count.to_string(), limits.min.as_str(), limits.max.as_str()],
                 format_args!(
-                    "{count} is set on a pool with autoscaler limits, so Cluster API and the autoscaler will fight."
+                    "{count} replicas are set beside autoscaler limits, so Cluster API and the autoscaler will fight."
                 ),
                 format_args!("Remove replicas, or the min-size and max-size annotations."),
             );

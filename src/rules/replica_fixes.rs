@@ -18,7 +18,7 @@ pub(super) fn default(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         report.fix(
             &Edit::Replicas(count),
             &[group.scalable.default_replicas().unwrap_or_default(), limits.min.as_str(), limits.max.as_str()],
-            format_args!("is omitted, and this group's default is {count}, {source}."),
+            format_args!("no count is declared, and this group's default is {count}, {source}."),
             format_args!("Set it to {count}."),
         );
     }

@@ -38,7 +38,7 @@ pub(super) fn sync(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let new_marker = Marker::new(records);
     if new_marker != marker {
         let edit = Edit::Annotation(marker::KEY, new_marker.map(|marker| marker.to_json()));
-        let problem = format_args!("records which values the policy generated.");
+        let problem = format_args!("this marker records which values the policy generated.");
         report.fix(&edit, &judged(group), problem, format_args!("Leave it to the policy."));
     }
 }
@@ -72,7 +72,7 @@ fn report_value(group: &NodeGroup<'_>, list: List, value: Option<&str>, report: 
         Some(value) => report.fix(
             &edit,
             &judged(group),
-            format_args!("the autoscaler needs it to predict this group's Nodes at 0 replicas."),
+            format_args!("the autoscaler needs this to predict this group's Nodes at 0 replicas."),
             format_args!("Set it to {}.", Quoted(value)),
         ),
         None => report.fix(
@@ -99,7 +99,9 @@ pub(super) fn stale(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             report.fault(
                 &path,
                 &[],
-                format_args!("would be over 16 KiB and is not generated, so the autoscaler mispredicts the Nodes."),
+                format_args!(
+                    "the list would be over 16 KiB and is not generated, so the autoscaler mispredicts the Nodes."
+                ),
                 format_args!("Write it yourself, with the entries that pods select."),
             );
         }
@@ -109,7 +111,7 @@ pub(super) fn stale(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             report.fault(
                 &path,
                 &[item, instead.unwrap_or_default()],
-                format_args!("{verb} {}, so the autoscaler mispredicts the Nodes.", Quoted(item)),
+                format_args!("the list {verb} {}, so the autoscaler mispredicts the Nodes.", Quoted(item)),
                 format_args!("List that entry, or remove the annotation to have it generated."),
             );
         }

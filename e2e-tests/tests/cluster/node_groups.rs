@@ -37,7 +37,7 @@ pub(crate) fn a_hand_over_keeps_the_count_and_later_edits_respect_it(kubectl: &K
 pub(crate) fn dropping_replicas_warns(kubectl: &Kubectl) {
     kubectl.write(SERVER_SIDE, &group("shrinking", json!({}), Some(5)));
     let dropped = kubectl.write(SERVER_SIDE, &group("shrinking", json!({}), None));
-    dropped.warns("replicas-shrunk: spec.replicas: omitting it shrinks the group from 5 to 1");
+    dropped.warns("replicas-shrunk: spec.replicas: with replicas omitted, this shrinks the group from 5 to 1");
 }
 
 pub(crate) fn faults_are_refused_readably(kubectl: &Kubectl) {

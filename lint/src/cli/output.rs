@@ -38,7 +38,12 @@ fn with_place<'a>(group: Group<'a>, place: &'a Place) -> Group<'a> {
     };
     let mark = AnnotationKind::Primary.span(excerpt.marked.clone());
     let snippet = Snippet::source(&excerpt.text).line_start(line as usize).annotation(mark);
-    group.element(origin.line(line as usize).char_column(column as usize)).element(snippet)
+    // A snippet works its column out from its text, which is right only if that starts the line.
+    if excerpt.text[..excerpt.marked.start].chars().count() + 1 == column as usize {
+        group.element(snippet.path(one_line(&place.file)))
+    } else {
+        group.element(origin.line(line as usize).char_column(column as usize)).element(snippet)
+    }
 }
 
 pub(crate) fn github(report: &Report, out: &mut impl Write) -> Result<()> {

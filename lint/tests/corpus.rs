@@ -1,0 +1,50 @@
+//! The corpus's manifest cases must give the linter the decisions that they give the module.
+
+use anyhow::ensure;
+use node_autoscaling_lint::{Level, Manifests, check, read_policy};
+use serde_json::Value;
+
+/// One YAML file. Objects get the name that their request gave them.
+fn manifests<'a>(objects: impl IntoIterator<Item = (&'a Value, &'a str, &'a str)>) -> Manifests {
+    let document = |(object, namespace, name): (&Value, &str, &str)| {
+        let mut object = object.clone();
+        json_patch::merge(&mut object, &serde_json::json!({ "metadata": { "namespace": namespace, "name": name } }));
+        serde_saphyr::to_string(&object).unwrap()
+    };
+    let mut manifests = Manifests::default();
+    manifests.add("case.yaml", &objects.into_iter().map(document).collect::<Vec<_>>().join("---\n"));
+    manifests
+}
+
+#[test]
+fn every_manifest_case_gives_the_same_decision() {
+    let mut cases = corpus::cases();
+    cases.retain(|case| case.is_manifest && !case.expect.any_warnings);
+    corpus::check_all(&cases, |case| {
+        let subject =
+            |field| Some((&case.request[field], "default", "subject")).filter(|(object, ..)| object.is_object());
+        let related = case.lookups.iter().filter_map(|it| Some((it.returns.as_ref()?, &*it.get[2], &*it.get[3])));
+        let policy = read_policy("settings.yaml", &serde_saphyr::to_string(&case.settings)?).ok().unwrap();
+        let report =
+            check(&policy, manifests(subject("object").into_iter().chain(related)), manifests(subject("oldObject")));
+        ensure!(report.errors.is_empty(), "{}", report.errors[0].message);
+
+        let rules = |level| {
+            let found = report.findings.iter().filter(|finding| finding.name == "subject" && finding.level == level);
+            sorted(found.map(|finding| finding.rule))
+        };
+        let expected = |rules: &[String]| sorted(rules.iter().map(String::as_str));
+        ensure!(rules(Level::Deny) == expected(&case.expect.denied), "denied by {:?}", rules(Level::Deny));
+        ensure!(rules(Level::Warn) == expected(&case.expect.warned), "warned by {:?}", rules(Level::Warn));
+        let mut fixed = rules(Level::Fix);
+        fixed.dedup();
+        ensure!(fixed == expected(&case.expect.fixed), "fixed by {fixed:?}");
+        Ok(())
+    });
+}
+
+fn sorted<'a>(rules: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut rules: Vec<_> = rules.map(str::to_owned).collect();
+    rules.sort();
+    rules
+}
