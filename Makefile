@@ -7,7 +7,7 @@ WASM_OUT = target/wasm/wasm32-unknown-unknown/wasm
 SITE = cargo run --locked --package playground --example site -- $(WASM_OUT)/playground.wasm
 OPT_IN_TESTS = --test kwctl --test cluster --test publish
 KUBERNETES = 1.34.3
-FUZZ_SECONDS ?= 120
+FUZZ_SECONDS ?= 180
 PORT ?= 8080
 
 # Puts a program on PATH for the rest of the line, from conda-forge if it is not there yet.
@@ -76,13 +76,18 @@ lint: playground-site playground/node_modules
 	npm --prefix playground run lint
 	@$(call with,shellcheck,shellcheck) $(call with,actionlint,actionlint) shellcheck scripts/* .ci/run && actionlint
 
+# The code is safe Rust, so no sanitizer and no nightly compiler are needed.
 fuzz:
-	scripts/fuzz $(FUZZ_SECONDS)
+	@cargo fuzz --version || { echo 'Install it with: cargo install cargo-fuzz' >&2; exit 1; }
+	$(E2E_RUN) fuzz_seeds
+	for target in $$(cargo fuzz list); do \
+		cargo fuzz run --sanitizer none --debug-assertions $$target -- -max_total_time=$(FUZZ_SECONDS) || exit; \
+	done
 
 mutants:
 	cargo mutants --package node-autoscaling-policy
 
-generate:
+generate: policy.wasm
 	REGENERATE=1 $(E2E_TEST) generated
 
 bench: policy.wasm

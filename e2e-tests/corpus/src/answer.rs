@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::Case;
 
@@ -24,6 +25,14 @@ pub struct Answer {
 impl Answer {
     pub fn parse(response: &[u8]) -> Result<Self> {
         serde_json::from_slice(response).context("the response is not a validation response")
+    }
+
+    /// Stands `{}` in for a fixed object, which may be deeper or hold larger numbers than a `Value` can.
+    pub fn parse_shallow(response: &[u8]) -> Result<Self> {
+        let mut members: BTreeMap<&str, &RawValue> = serde_json::from_slice(response)?;
+        let stand_in = serde_json::from_str("{}")?;
+        members.entry("mutated_object").and_modify(|object| *object = stand_in);
+        Self::parse(&serde_json::to_vec(&members)?)
     }
 
     /// The lines of the denial, without their numbers.

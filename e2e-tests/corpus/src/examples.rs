@@ -17,5 +17,6 @@ pub fn examples() -> Vec<Example> {
         let settings = manifest.file_name().map(|name| settings_folder.join(name));
         Example { manifest, settings: settings.filter(|path| project_path(path).exists()) }
     };
-    files_below("examples").into_iter().filter(|path| !path.starts_with(settings_folder)).map(example).collect()
+    let is_manifest = |path: &PathBuf| !path.starts_with(settings_folder) && path.extension() == Some("yaml".as_ref());
+    files_below("examples").into_iter().filter(is_manifest).map(example).collect()
 }

@@ -20,12 +20,7 @@ pub struct Hostile {
 
 impl Hostile {
     pub fn check(&self, response: &[u8]) -> Result<()> {
-        let mut members: std::collections::BTreeMap<String, &serde_json::value::RawValue> =
-            serde_json::from_slice(response)?;
-        // A fixed object may be deeper, or hold larger numbers, than a `Value` can.
-        let stand_in = serde_json::value::to_raw_value(&json!({}))?;
-        members.entry("mutated_object".to_owned()).and_modify(|object| *object = &stand_in);
-        let answer = Answer::parse(&serde_json::to_vec(&members)?)?;
+        let answer = Answer::parse_shallow(response)?;
         answer.check_form()?;
 
         let text = str::from_utf8(response)?;

@@ -1,0 +1,67 @@
+//! Written files that repeat the version, the address or the resources.
+
+use corpus::{files_below, project_path, read_yaml};
+use e2e_tests::policy;
+use node_autoscaling_policy::{ObjectRef, Policy};
+use serde_json::{Value, json};
+
+const METADATA: &str = "policy-metadata/metadata.yml";
+
+pub(crate) fn module_reference() -> String {
+    let metadata = read_yaml(METADATA);
+    format!(
+        "{}:v{}",
+        metadata["annotations"]["io.kubewarden.policy.ociUrl"].as_str().unwrap(),
+        env!("CARGO_PKG_VERSION")
+    )
+}
+
+#[test]
+fn the_metadata_has_the_crates_version_and_the_base_policys_rules() {
+    let metadata = read_yaml(METADATA);
+    assert_eq!(metadata["annotations"]["io.kubewarden.policy.version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(metadata["rules"], read_yaml("deploy/base/policy.yaml")["spec"]["rules"]);
+}
+
+#[test]
+fn the_metadata_names_each_resource_by_a_kind_that_the_code_judges() {
+    let metadata = read_yaml(METADATA);
+    let mut kinds = metadata["annotations"]["io.artifacthub.resources"].as_str().unwrap().split(", ");
+    for rule in metadata["rules"].as_array().unwrap() {
+        for resource in rule["resources"].as_array().unwrap() {
+            let kind = kinds.next().unwrap();
+            assert!(
+                ["s", "es"].iter().any(|ending| *resource == kind.to_lowercase() + ending),
+                "{resource} is not {kind}"
+            );
+            let request =
+                json!({ "operation": "CREATE", "kind": { "group": rule["apiGroups"][0], "kind": kind }, "object": {} });
+            let decision =
+                Policy::new(&Value::Null).unwrap().evaluate(&request.to_string(), &|_: ObjectRef<'_>| Ok(None));
+            assert!(decision.unwrap().is_judged(), "{kind}");
+        }
+    }
+    assert_eq!(kinds.next(), None);
+}
+
+#[test]
+fn each_deployed_policy_has_this_module_and_valid_settings() {
+    let policies: Vec<_> = files_below("deploy").into_iter().filter(|file| file.ends_with("policy.yaml")).collect();
+    assert_eq!(policies.len(), 6);
+    for file in policies {
+        let spec = read_yaml(&file)["spec"].take();
+        assert_eq!(spec["module"], format!("registry://{}", module_reference()), "{}", file.display());
+        assert_eq!(policy().validate_settings(spec["settings"].to_string().as_bytes()).unwrap()["valid"], true);
+    }
+}
+
+#[test]
+fn every_link_in_the_docs_leads_to_a_file() {
+    for page in files_below("docs").into_iter().chain(["README.md".into(), "CONTRIBUTING.md".into()]) {
+        let page = project_path(page);
+        for link in std::fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let target = link.split([')', '#']).next().unwrap();
+            assert!(page.with_file_name(target).exists(), "{} links to {target}", page.display());
+        }
+    }
+}

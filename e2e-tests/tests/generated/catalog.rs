@@ -1,0 +1,59 @@
+//! What Artifact Hub and Rancher's form show.
+
+use corpus::read_yaml;
+use serde_json::{Value, json};
+
+use crate::{NOTICE, Setting, keep_current, yaml};
+
+fn questions() -> String {
+    let question = |setting: &Setting| {
+        let mut question = json!({ "variable": setting.path, "label": setting.path, "required": false });
+        let details = match setting.rule_id() {
+            Some(id) => json!({ "group": "Rules", "label": id, "type": "enum", "options": setting.schema["enum"] }),
+            None => json!({ "group": "Settings", "type": form_type(setting), "tooltip": setting.description() }),
+        };
+        json_patch::merge(&mut question, &details);
+        json_patch::merge(&mut question, &json!({ "default": setting.schema["default"] }));
+        question
+    };
+    yaml(&json!({ "questions": Setting::all().iter().map(question).collect::<Value>() }))
+}
+
+fn form_type(setting: &Setting) -> &str {
+    match setting.json_type() {
+        "array" => "array[",
+        "integer" => "int",
+        other => other,
+    }
+}
+
+#[test]
+fn the_questions_are_current() {
+    keep_current("policy-metadata/questions-ui.yml", &format!("# {NOTICE}\n{}", questions()));
+}
+
+#[test]
+fn the_package_file_is_current() {
+    const PATH: &str = "artifacthub/artifacthub-pkg.yml";
+    let metadata = read_yaml("policy-metadata/metadata.yml");
+    let annotation = |key: &str| metadata["annotations"][key].as_str().unwrap();
+    let image = crate::agreement::module_reference();
+    let package = json!({
+        "version": annotation("io.kubewarden.policy.version"),
+        "name": annotation("io.kubewarden.policy.title"),
+        "displayName": annotation("io.artifacthub.displayName"),
+        "description": annotation("io.kubewarden.policy.description"),
+        "license": annotation("io.kubewarden.policy.license"),
+        "keywords": annotation("io.artifacthub.keywords").split(", ").collect::<Value>(),
+        "createdAt": read_yaml(PATH)["createdAt"],
+        "containersImages": [{ "name": "policy", "image": image }],
+        "install": format!("Make a manifest with kwctl, then apply it:\n\n```console\nkwctl scaffold manifest -t ClusterAdmissionPolicy registry://{image}\n```\n"),
+        "annotations": {
+            "kubewarden/mutation": metadata["mutating"].to_string(),
+            "kubewarden/resources": annotation("io.artifacthub.resources"),
+            "kubewarden/rules": yaml(&metadata["rules"]),
+            "kubewarden/questions-ui": questions(),
+        },
+    });
+    keep_current(PATH, &format!("# {NOTICE} Only createdAt is set here.\n{}", yaml(&package)));
+}
