@@ -3,8 +3,8 @@
 
 E2E_TEST = cargo test --locked --package e2e-tests --test
 E2E_RUN = cargo run --locked --package e2e-tests --example
-WASM_OUT = target/wasm/wasm32-unknown-unknown/wasm
-SITE = cargo run --locked --package playground --example site -- $(WASM_OUT)/playground.wasm
+WASM_OUT = target/wasm/wasm32-unknown-unknown
+SITE = cargo run --locked --package playground --example site -- $(WASM_OUT)/playground/playground.wasm
 OPT_IN_TESTS = --test kwctl --test cluster --test publish
 KUBERNETES = 1.34.3
 FUZZ_SECONDS ?= 180
@@ -22,7 +22,7 @@ all: policy.wasm
 policy.wasm: FORCE
 	scripts/wasm-cargo rustc --locked --package node-autoscaling-policy --lib --crate-type cdylib \
 		--features guest --profile wasm
-	cp $(WASM_OUT)/node_autoscaling_policy.wasm $@
+	cp $(WASM_OUT)/wasm/node_autoscaling_policy.wasm $@
 
 demo: policy.wasm
 	@$(E2E_RUN) demo -- $${FILE:+"$$FILE" $${SETTINGS:+"$$SETTINGS"}}
@@ -56,7 +56,7 @@ publish: policy.wasm
 	@scripts/publish $${REGISTRY:+"$$REGISTRY"}
 
 playground-site:
-	scripts/wasm-cargo build --locked --package playground --profile wasm
+	scripts/wasm-cargo build --locked --package playground --profile playground
 	$(SITE)
 
 playground: playground-site
@@ -92,9 +92,9 @@ generate: policy.wasm
 
 bench: policy.wasm
 	scripts/wasm-cargo build --locked --package baseline --profile wasm
-	cp $(WASM_OUT)/baseline.wasm target/accept-all.wasm
+	cp $(WASM_OUT)/wasm/baseline.wasm target/accept-all.wasm
 	scripts/wasm-cargo build --locked --package baseline --profile wasm --features sdk-parse
-	cp $(WASM_OUT)/baseline.wasm target/sdk-parse.wasm
+	cp $(WASM_OUT)/wasm/baseline.wasm target/sdk-parse.wasm
 	$(E2E_RUN) bench
 	cargo bench --locked --package node-autoscaling-lint --bench scale
 

@@ -20,7 +20,13 @@ fn main() -> Result<()> {
 
 fn assemble(module: &Path, site: &Path) -> Result<()> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(false).generate(site)?;
+    bindgen
+        .input_path(module)
+        .web(true)?
+        .typescript(true)
+        .remove_name_section(true)
+        .omit_default_module_path(false)
+        .generate(site)?;
     for file in corpus::files_below("playground/site") {
         fs::copy(project_path(&file), site.join(file.file_name().context("no file name")?))?;
     }

@@ -25,7 +25,7 @@ before(async () => {
   const executablePath = findChromium();
   // Cargo replaces itself with the server, so this process is the one to stop.
   const run = ["run", "--quiet", "--locked", "--package", "playground", "--example", "site"];
-  server = spawn("cargo", [...run, "--", "../target/wasm/wasm32-unknown-unknown/wasm/playground.wasm", "0"], {
+  server = spawn("cargo", [...run, "--", "../target/wasm/wasm32-unknown-unknown/playground/playground.wasm", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const [said] = await Promise.race([once(createInterface(server.stdout), "line"), once(server, "exit")]);

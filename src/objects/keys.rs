@@ -50,6 +50,7 @@ impl Keys {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(clippy::enum_variant_names, reason = "they are the names of the kinds")]
 pub(crate) enum GroupKind {
     MachineDeployment,
     MachineSet,
