@@ -27,8 +27,10 @@ policy.wasm: FORCE
 demo: policy.wasm
 	@$(E2E_RUN) demo -- $${FILE:+"$$FILE" $${SETTINGS:+"$$SETTINGS"}}
 
+# Not --workspace: other features would be unified, and wasmtime compiled a second time.
 test: policy.wasm
-	cargo test --locked --workspace
+	cargo test --locked
+	cargo test --locked --package e2e-tests
 
 e2e-tests: policy.wasm
 	$(E2E_TEST) kwctl -- --nocapture

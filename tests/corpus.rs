@@ -1,7 +1,8 @@
-//! The case corpus, run natively.
+//! The case corpus, run natively, and what no case file can express.
 
 use corpus::{Answer, Replay};
-use node_autoscaling_policy::{ObjectRef, validate};
+use node_autoscaling_policy::{ObjectRef, Outcome, Policy, validate};
+use serde_json::{Value, json};
 
 #[test]
 fn every_case_gives_its_outcome() {
@@ -28,4 +29,35 @@ fn every_hostile_payload_gets_a_proper_answer() {
     for hostile in corpus::hostile_payloads() {
         hostile.check(&validate(&hostile.payload, &no_lookups)).unwrap();
     }
+}
+
+#[test]
+fn a_class_is_merged_only_up_to_its_limit() {
+    let entries = vec![json!({ "class": "a", "replicas": 1 }); 2];
+    let topology = json!({ "classRef": { "name": "a" }, "workers": { "machinePools": entries } });
+    let cluster =
+        json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Cluster", "spec": { "topology": topology } });
+    let payload = json!({ "request": corpus::request(&cluster, None), "settings": { "lookups": true } }).to_string();
+    let warnings = |bytes_per_entry: usize| {
+        let entry = json!({ "class": "a", "metadata": { "labels": { "a": "" }, "annotations": { "ab": "x".repeat(bytes_per_entry - 3) } } });
+        let class = json!({ "kind": "ClusterClass", "spec": { "workers": { "machinePools": [entry] } } });
+        Answer::parse(&validate(payload.as_bytes(), &|_: ObjectRef<'_>| Ok(Some(class.clone())))).unwrap().warnings
+    };
+    assert_eq!(warnings(1 << 20), [""; 0]);
+    assert!(warnings((1 << 20) + 1)[0].ends_with("would inherit over 2 MiB from it"));
+}
+
+#[test]
+fn evaluate_gives_the_findings_as_data() {
+    let (policy, nothing) = (Policy::new(&Value::Null).unwrap(), |_: ObjectRef<'_>| Ok(None));
+    let evaluate = |object: Value| policy.evaluate(&corpus::request(&object, None).to_string(), &nothing).unwrap();
+    assert!(!evaluate(json!({ "apiVersion": "v1", "kind": "ConfigMap" })).is_judged());
+
+    let labels: Value = (0..20).map(|n| (format!("k8s.io/~{n}"), "a")).collect();
+    let spec = json!({ "workers": { "machinePools": [{}, { "class": "a", "metadata": { "labels": labels } }] } });
+    let decision = evaluate(json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "ClusterClass", "spec": spec }));
+    let first = decision.findings().next().unwrap();
+    assert!(decision.is_judged() && decision.findings().count() == 20);
+    assert_eq!(first.pointer, "/spec/workers/machinePools/1/metadata/labels/k8s.io~1~00");
+    assert_eq!((first.outcome, first.values.as_slice()), (Outcome::Denied, ["k8s.io/~0".to_owned()].as_slice()));
 }

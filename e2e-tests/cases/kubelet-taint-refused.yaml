@@ -4,7 +4,7 @@ about: |
 cases:
   - name: no effect
     object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: register-with-taints, value: gpu=true}]}}}}
-    expect: {denied: [kubelet-taint-refused], says: ['"gpu=true" has no valid effect', End it in :NoSchedule]}
+    expect: {denied: [kubelet-taint-refused], says: ['"gpu=true" has no valid effect', Give it the effect NoSchedule]}
   - name: with an effect
     object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: register-with-taints, value: "gpu=true:NoSchedule"}]}}}}
   - name: a space after a comma is one fault

@@ -7,7 +7,7 @@ about: |
 cases:
   - name: a Kubernetes domain that is not synced
     object: {<<: *md, spec: {replicas: 2, template: {metadata: {labels: {node.kubernetes.io/pool: gpu}}}}}
-    expect: {denied: [label-not-synced], says: ["spec.template.metadata.labels[node.kubernetes.io/pool]", Rename it to node.cluster.x-k8s.io/pool.]}
+    expect: {denied: [label-not-synced], says: ["spec.template.metadata.labels[node.kubernetes.io/pool]", "Rename it to node.cluster.x-k8s.io/pool, or set it in kubelet's node-labels."]}
   - name: a synced domain
     object: {<<: *md, spec: {replicas: 2, template: {metadata: {labels: {node.cluster.x-k8s.io/pool: gpu}}}}}
   - name: synced and ordinary labels
@@ -33,7 +33,7 @@ cases:
     object: {<<: *machine, metadata: {labels: {nodes.cluster.x-k8s.io/a: b, gpu.nodes.cluster.x-k8s.io/a: b, a.node-restriction.kubernetes.com/a: b}}}
     expect: {denied: [label-not-synced, label-not-synced, label-not-synced]}
   - {name: node-role has no subdomains, object: {<<: *machine, metadata: {labels: {gpu.node-role.kubernetes.io/a: ""}}}, expect: &denied {denied: [label-not-synced]}}
-  - {name: k8s.io, object: {<<: *mp, spec: {replicas: 2, template: {metadata: {labels: {kops.k8s.io/a: b}}}}}, expect: *denied}
+  - {name: k8s.io, object: {<<: *mp, spec: {replicas: 2, template: {metadata: {labels: {kops.k8s.io/a: b}}}}}, expect: {<<: *denied, says: [Rename it to node.cluster.x-k8s.io/a.]}}
   - name: selector keys pass
     object:
       <<: *ms
@@ -55,4 +55,4 @@ cases:
       <<: *machine
       metadata:
         labels: {nodepool: a, node-role.kubernetes.io: "", machine-template-hash: "1", topology.cluster.x-k8s.io/owned: "", cluster.x-k8s.io/set-name: a, x.app.kubernetes.io/a: b}
-    expect: {denied: [label-not-synced], says: [node.cluster.x-k8s.io/nodepool]}
+    expect: {denied: [label-not-synced], says: [node.cluster.x-k8s.io/nodepool.]}

@@ -32,3 +32,4 @@ cases:
     settings: {apiGroup: cluster.example.com}
     object: {<<: *md, apiVersion: cluster.example.com/v1beta2, metadata: {annotations: {cluster.example.com/cluster-api-autoscaler-node-group-min-size: x}}}
     expect: {denied: [limits-invalid]}
+  - {name: a null is an empty string, object: {<<: *md, metadata: {annotations: {*min : "1", *max : null}}}, expect: {denied: [limits-invalid], says: ['"" is not an integer']}}

@@ -28,6 +28,12 @@ cases:
       - get: [cluster.x-k8s.io/v1beta2, ClusterClass, default, roomy]
         returns: {<<: *class, spec: {workers: {machineDeployments: [{class: web, metadata: {annotations: {*max : "20"}}}]}}}
     expect: {denied: [limits-invalid]}
+  - name: when the old class cannot be read, the new one stands in for it
+    settings: *on
+    object: *min-nine
+    before: {spec: {topology: {classRef: {name: gone}}}}
+    lookups: [{get: *get-class, returns: *base}, {get: [cluster.x-k8s.io/v1beta2, ClusterClass, default, gone]}]
+    expect: {warned: [limits-invalid]}
   - name: merged entries are whole
     settings: *on
     object:
@@ -43,7 +49,7 @@ cases:
               - {name: unknown-class, class: other, metadata: {annotations: {*min : "1"}}}
             machinePools: [{name: other-kind, class: web, replicas: 3}]
     lookups: *found
-    expect: {denied: [replicas-pinned, limits-invalid], warned: [limits-incomplete]}
+    expect: {denied: [replicas-pinned, limits-invalid], warned: [limits-incomplete], says: [Remove replicas; the limits come from the class.]}
   - name: dropping replicas is safe only where the merged entry has both limits
     settings: *on
     object: {<<: *cluster, spec: {topology: {classRef: {name: base}, workers: {machineDeployments: [{name: a, class: web}, {name: b, class: bare, metadata: {annotations: {*max : "9"}}}]}}}}

@@ -4,7 +4,7 @@ about: |
 cases:
   - name: replicas beside limits
     object: &pinned {<<: *cluster, spec: {topology: {workers: {machinePools: [{name: gpu, replicas: 3, metadata: {annotations: *two-to-six}}]}}}}
-    expect: {denied: [replicas-pinned], says: ["spec.topology.workers.machinePools[gpu].replicas: 3"]}
+    expect: {denied: [replicas-pinned], says: ["spec.topology.workers.machinePools[gpu].replicas: 3", or the min-size and max-size annotations]}
   - name: limits alone
     object: {<<: *cluster, spec: {topology: {workers: {machinePools: [{name: gpu, metadata: {annotations: *two-to-six}}]}}}}
   - {name: replicas alone, object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, replicas: 3}]}}}}}

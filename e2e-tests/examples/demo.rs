@@ -43,11 +43,13 @@ fn show(file: &Path, settings_file: Option<&Path>) -> Result<()> {
         println!("  holds no Kubernetes objects");
     }
     let manifests = Rc::new(manifests);
-    for manifest in manifests.iter() {
+    for (position, manifest) in manifests.iter().enumerate() {
         let payload = format!(r#"{{"request":{},"settings":{settings}}}"#, manifest.request(None));
         let others = Rc::clone(&manifests);
-        let answer =
-            e2e_tests::policy().validate(payload.as_bytes(), Rc::new(move |object| Ok(others.json_of(object))))?;
+        let lookup = Rc::new(move |object: [&str; 4]| {
+            Ok(others.iter().nth(position).and_then(|asker| others.json_of(object, asker)))
+        });
+        let answer = e2e_tests::policy().validate(payload.as_bytes(), lookup)?;
         print_answer(&format!("{} {}", manifest.kind().escape_debug(), manifest.name().escape_debug()), &answer);
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Judges manifests, and keeps what can be known without a cluster.
 
-use node_autoscaling_policy::{Finding, Outcome, Policy};
+use node_autoscaling_policy::{Finding, ObjectRef, Outcome, Policy};
 
 use crate::manifests::{Manifest, Manifests};
 use crate::placeholder;
@@ -13,7 +13,11 @@ pub fn check(policy: &Policy, mut manifests: Manifests, mut previous: Manifests)
     report.errors.append(&mut manifests.errors);
     for manifest in manifests.iter() {
         let old = previous.version_of(manifest);
-        match policy.evaluate(&manifest.request(old), &manifests) {
+        let lookup = |it: ObjectRef<'_>| {
+            let object = [it.api_version, it.kind, it.namespace, it.name];
+            Ok(manifests.json_of(object, manifest).or_else(|| previous.json_of(object, old?)))
+        };
+        match policy.evaluate(&manifest.request(old), &lookup) {
             Ok(decision) => {
                 report.checked += usize::from(decision.is_judged());
                 let known = decision.findings().filter(|finding| is_known(finding, manifest, old));

@@ -1,9 +1,9 @@
 //! The objects in a set of files, and the admission requests that applying them would make.
 
 use std::collections::HashMap;
+use std::path::{Components, Path};
 use std::rc::Rc;
 
-use node_autoscaling_policy::{Lookup, ObjectRef};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -17,8 +17,8 @@ type Identity = [String; 4];
 #[derive(Default)]
 pub struct Manifests {
     objects: Vec<Manifest>,
-    /// As in an apply, the last of an identity wins.
-    positions: HashMap<Identity, usize>,
+    /// One position per file, as environments often repeat names. Within a file the last wins, as in an apply.
+    positions: HashMap<Identity, Vec<usize>>,
     pub errors: Vec<InputError>,
 }
 
@@ -49,7 +49,9 @@ impl Manifests {
         }
         let manifest = Manifest { source: Rc::clone(source), start, node };
         if !manifest.kind().is_empty() {
-            self.positions.insert(manifest.identity(), self.objects.len());
+            let positions = self.positions.entry(manifest.identity()).or_default();
+            positions.pop_if(|at| Rc::ptr_eq(&self.objects[*at].source, source));
+            positions.push(self.objects.len());
             self.objects.push(manifest);
         }
     }
@@ -58,26 +60,26 @@ impl Manifests {
         self.objects.iter()
     }
 
-    /// Any version of the object answers, as the API server would convert it.
-    pub fn json_of(&self, [api_version, kind, namespace, name]: [&str; 4]) -> Option<Value> {
+    /// Any version of the object answers, as the API server would convert it. Of several, the nearest to `asker` does.
+    pub fn json_of(&self, [api_version, kind, namespace, name]: [&str; 4], asker: &Manifest) -> Option<Value> {
         let (group, _) = group_and_version(api_version);
-        self.find(&[group, kind, namespace, name].map(str::to_owned)).map(|manifest| manifest.node.to_json())
+        let shared_start = |other: &Manifest| shared(other.path_parts(), asker.path_parts());
+        self.find(&[group, kind, namespace, name].map(str::to_owned), shared_start).map(|found| found.node.to_json())
     }
 
-    /// This set's version of an object from another set.
-    pub(crate) fn version_of(&self, other: &Manifest) -> Option<&Manifest> {
-        self.find(&other.identity()).filter(|_| !other.name().is_empty())
+    /// This set's version of an object from another set. Of several, it is the one whose path ends most alike.
+    pub(crate) fn version_of(&self, new: &Manifest) -> Option<&Manifest> {
+        let shared_end = |old: &Manifest| shared(old.path_parts().rev(), new.path_parts().rev());
+        self.find(&new.identity(), shared_end).filter(|_| !new.name().is_empty())
     }
 
-    fn find(&self, identity: &Identity) -> Option<&Manifest> {
-        self.positions.get(identity).map(|at| &self.objects[*at])
+    fn find(&self, identity: &Identity, closeness: impl Fn(&Manifest) -> usize) -> Option<&Manifest> {
+        self.positions.get(identity)?.iter().map(|at| &self.objects[*at]).max_by_key(|found| closeness(found))
     }
 }
 
-impl Lookup for Manifests {
-    fn get(&self, object: ObjectRef<'_>) -> Result<Option<Value>, String> {
-        Ok(self.json_of([object.api_version, object.kind, object.namespace, object.name]))
-    }
+fn shared<T: PartialEq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) -> usize {
+    a.zip(b).take_while(|(a, b)| a == b).count()
 }
 
 impl Manifest {
@@ -95,6 +97,10 @@ impl Manifest {
 
     fn text(&self, names: &[&str]) -> &str {
         names.iter().try_fold(&self.node, |node, name| node.get(name)).and_then(Node::as_str).unwrap_or_default()
+    }
+
+    fn path_parts(&self) -> Components<'_> {
+        Path::new(&self.source.name).components()
     }
 
     fn identity(&self) -> Identity {

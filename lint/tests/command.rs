@@ -229,6 +229,31 @@ fn previous_manifests_make_updates_but_tell_no_live_count() {
 }
 
 #[test]
+fn a_repeated_name_is_matched_within_its_own_environment() {
+    let class = |max: u8| {
+        let entry = json!({ "class": "a", "metadata": { "annotations": { MAX: max.to_string() } } });
+        json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "ClusterClass", "metadata": { "name": "a" }, "spec": { "workers": { "machinePools": [entry] } } }).to_string()
+    };
+    let entry = json!({ "name": "a", "class": "a", "metadata": { "annotations": { MIN: "5" } } });
+    let topology = json!({ "classRef": { "name": "a" }, "workers": { "machinePools": [entry] } });
+    let cluster = json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Cluster", "metadata": { "name": "a" }, "spec": { "topology": topology } }).to_string();
+    let bare = format!("{HEAD}metadata: {{name: a}}\n");
+    let five = format!("{bare}spec: {{replicas: 5}}\n");
+    let files = [
+        ("settings", "lookups: true"),
+        ("t/dev/class.json", &class(9)),
+        ("t/dev/cluster.json", &cluster),
+        ("t/dev/group.yaml", &bare),
+        ("t/prod/class.json", &class(2)),
+        ("t/prod/group.yaml", &five),
+    ];
+    assert_eq!(findings("t --settings settings", &files), [""; 0]);
+    assert_eq!(findings("t --settings settings --previous t", &files), [""; 0]);
+    let only_in_previous = "t/dev/cluster.json --settings settings --previous t/dev/cluster.json --previous t/prod";
+    assert_eq!(findings(only_in_previous, &files), ["limits-invalid@1"]);
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     let level = |n: usize| format!("l{}: &l{} [{}]\n", n + 1, n + 1, format!("*l{n},").repeat(9));
     let laughs = format!("l0: &l0 ha\n{}", (0..12).map(level).collect::<String>());

@@ -45,12 +45,12 @@ impl<'a, 'w> Field<'a, 'w> {
         self.child(self.path.key(key), member(self.members(), key))
     }
 
-    /// The entries of a map of strings. A value of another type is `None`; a null is left out.
+    /// The entries of a map of strings. As in Go, a null is an empty string; a value of another type is `None`.
     pub(crate) fn strings(&self) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
-        self.members().iter().filter_map(|(key, value)| match value {
-            Json::Null => None,
-            Json::String(text) => Some((&**key, Some(&**text))),
-            _ => Some((&**key, self.child(self.path.key(key), value).string())),
+        self.members().iter().map(|(key, value)| match value {
+            Json::Null => (&**key, Some("")),
+            Json::String(text) => (&**key, Some(&**text)),
+            _ => (&**key, self.child(self.path.key(key), value).string()),
         })
     }
 

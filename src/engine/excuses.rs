@@ -49,7 +49,7 @@ impl<'e> Excuses<'e> {
         let mut faults = HashSet::new();
         let Some(json) = self.request.old_object else { return faults };
         let mut old = Object::read(self.request.kind, json, &self.policy.keys);
-        self.related.attach(&mut old);
+        self.related.attach_to_old(&mut old);
         for (rule, _) in self.policy.active_rules().filter(|(_, action)| *action == Action::Deny) {
             let mut remember = |seen: Observation<'_>| _ = faults.insert(fingerprint(rule, &seen));
             (rule.run)(&self.policy.context(&old, None), &mut Report(&mut remember));

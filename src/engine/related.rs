@@ -43,17 +43,20 @@ impl<'r> Related<'r> {
 
     /// Returns a warning if the lookup failed. Not found is no failure, since objects arrive in any order.
     pub(super) fn attach<'a>(&'a self, object: &mut Object<'a>) -> Option<String> {
-        let (wanted, answer) = self.answer(self.wanted(object)?);
-        if let Some(group) = &mut object.group {
-            group.bootstrap = Bootstrap::Unavailable;
+        let asked = self.answer(self.wanted(object)?);
+        let cause = printable(&self.merge(asked, object).err()?, 200);
+        let (kind, name) = (&asked.0.kind_name, Quoted(&asked.0.name));
+        Some(format!("judged without {kind} {name}, which could not be read: {cause}"))
+    }
+
+    /// If what the old object refers to is gone, the new object's stands in, so that old faults do not look new.
+    pub(super) fn attach_to_old<'a>(&'a self, old: &mut Object<'a>) {
+        let Some(wanted) = self.wanted(old) else { return };
+        if self.merge(self.answer(wanted), old) != Ok(true)
+            && let Some(stand_in) = self.answers[0].get()
+        {
+            _ = self.merge(stand_in, old);
         }
-        let cause = match answer {
-            Ok(Some(json)) => self.merge(wanted, json, object).err()?,
-            Ok(None) => return None,
-            Err(cause) => cause.clone(),
-        };
-        let (kind, name) = (&wanted.kind_name, Quoted(&wanted.name));
-        Some(format!("judged without {kind} {name}, which could not be read: {}", printable(&cause, 200)))
     }
 
     fn wanted(&self, object: &Object<'_>) -> Option<Wanted> {
@@ -115,7 +118,12 @@ impl<'r> Related<'r> {
         if errors.len() == wanted.api_versions.len() { Err(errors.swap_remove(0)) } else { Ok(None) }
     }
 
-    fn merge<'a>(&self, wanted: &Wanted, json: &'a Json<'a>, object: &mut Object<'a>) -> Result<(), String> {
+    /// Whether the related object exists.
+    fn merge<'a>(&self, (wanted, answer): &'a (Wanted, Answer), object: &mut Object<'a>) -> Result<bool, String> {
+        if let Some(group) = &mut object.group {
+            group.bootstrap = Bootstrap::Unavailable;
+        }
+        let Some(json) = answer.as_ref()? else { return Ok(false) };
         if Field::root(json, &WrongTypes::default()).get("kind").string() != Some(&wanted.kind_name) {
             return Err("the answer is not an object of that kind".to_owned());
         }
@@ -129,8 +137,8 @@ impl<'r> Related<'r> {
             let is_judged = !wanted.kind.is_copy(json) && !is_being_deleted(json);
             scale.limits = related.group.filter(|_| is_judged).map(|parent| parent.scalable.limits);
         } else {
-            object.topology.merge_class(&related.topology, &self.policy.keys);
+            object.topology.merge_class(&related.topology, &self.policy.keys)?;
         }
-        Ok(())
+        Ok(true)
     }
 }

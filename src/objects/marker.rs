@@ -69,11 +69,24 @@ impl Marker {
     }
 }
 
-/// Whether the annotation is there, and is not a value that the policy generated.
-pub(crate) fn is_user_written(annotations: &StringMap<'_>, key: &str) -> bool {
-    let is_generated = |list: List| {
-        let is_recorded = |marker: Marker| marker.record(list).map(|it| it.value.as_str()) == annotations.get(key);
-        list.key() == key && Marker::read(annotations).is_some_and(is_recorded)
-    };
-    annotations.contains(key) && !List::BOTH.into_iter().any(is_generated)
+/// Annotations, less the values that the policy generated.
+pub(crate) struct UserWritten<'m, 'a> {
+    annotations: &'m StringMap<'a>,
+    generated: [Option<&'static str>; 2],
+}
+
+impl<'m, 'a> UserWritten<'m, 'a> {
+    pub(crate) fn new(annotations: &'m StringMap<'a>, marker: Option<&Marker>) -> Self {
+        let if_generated =
+            |list: List| (marker?.record(list)?.value == annotations.get(list.key())?).then_some(list.key());
+        Self { annotations, generated: List::BOTH.map(if_generated) }
+    }
+
+    pub(crate) fn read(annotations: &'m StringMap<'a>) -> Self {
+        Self::new(annotations, Marker::read(annotations).as_ref())
+    }
+
+    pub(crate) fn contains(&self, key: &str) -> bool {
+        self.annotations.contains(key) && !self.generated.contains(&Some(key))
+    }
 }

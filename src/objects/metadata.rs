@@ -21,6 +21,11 @@ impl<'a> Metadata<'a> {
         }
     }
 
+    /// The length of all its keys and values.
+    pub(super) fn size(&self) -> usize {
+        self.labels.iter().chain(self.annotations.iter()).map(|(key, value)| key.len() + value.len()).sum()
+    }
+
     pub(super) fn inherit(&mut self, class: &Self) {
         self.labels.inherited = Some(Rc::clone(&class.labels.own));
         self.annotations.inherited = Some(Rc::clone(&class.annotations.own));
@@ -76,8 +81,12 @@ impl<'a> StringMap<'a> {
         'a: 'k,
     {
         let path: &Path<'k> = &self.path;
-        let in_class = self.inherited.as_ref().is_some_and(|inherited| find(inherited, key).is_some());
-        if in_class && find(&self.own, key).is_none() { path.inherited_key(key) } else { path.key(key) }
+        if self.is_inherited(key) { path.inherited_key(key) } else { path.key(key) }
+    }
+
+    pub(crate) fn is_inherited(&self, key: &str) -> bool {
+        self.inherited.as_ref().is_some_and(|inherited| find(inherited, key).is_some())
+            && find(&self.own, key).is_none()
     }
 
     /// Sets a key, or with `None` removes it.

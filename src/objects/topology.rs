@@ -11,6 +11,9 @@ use crate::document::Field;
 const LISTS: [(&str, GroupKind); 2] =
     [("machineDeployments", GroupKind::MachineDeployment), ("machinePools", GroupKind::MachinePool)];
 
+/// Each entry is judged with all that it inherits, so this bounds the time.
+const MAX_INHERITED_BYTES: usize = 2 << 20;
+
 #[derive(Default)]
 pub(crate) struct Topology<'a> {
     pub class_ref: Option<ClassRef<'a>>,
@@ -57,16 +60,22 @@ impl<'a> Topology<'a> {
     }
 
     /// Lays a Cluster's entries over those of its class, key by key.
-    pub(crate) fn merge_class(&mut self, class: &Self, keys: &Keys) {
+    pub(crate) fn merge_class(&mut self, class: &Self, keys: &Keys) -> Result<(), &'static str> {
         let classes = class.by_name();
+        let class_of =
+            |entry: &PoolEntry<'a>| Some(&classes.get(&(entry.scalable.kind, entry.class))?.scalable.metadata);
+        let mut inherited = self.entries.iter().filter_map(class_of);
+        let room_left = inherited.try_fold(MAX_INHERITED_BYTES, |room, metadata| room.checked_sub(metadata.size()));
+        room_left.ok_or("the pool entries would inherit over 2 MiB from it")?;
+
         for entry in &mut self.entries {
-            let kind = entry.scalable.kind;
-            if let Some(class) = classes.get(&(kind, entry.class)) {
+            if let Some(class) = class_of(entry) {
                 let mut metadata = entry.scalable.metadata.clone();
-                metadata.inherit(&class.scalable.metadata);
-                entry.scalable = Scalable::new(kind, metadata, keys, true);
+                metadata.inherit(class);
+                entry.scalable = Scalable::new(entry.scalable.kind, metadata, keys, true);
             }
         }
+        Ok(())
     }
 }
 

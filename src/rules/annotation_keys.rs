@@ -1,9 +1,11 @@
 //! Autoscaling annotations that nothing will read, for their spelling or their place.
 
+use std::cell::LazyCell;
+
 use super::{Context, Report};
 use crate::objects::keys::{AUTOSCALER_NAMES, DEFAULT_API_GROUP, DEFAULT_REPLICAS_NAME, GroupKind, capacity};
 use crate::objects::limits::Scalable;
-use crate::objects::marker::is_user_written;
+use crate::objects::marker::UserWritten;
 use crate::objects::metadata::StringMap;
 use crate::syntax::label;
 use crate::syntax::spelling::{self, Slip};
@@ -33,8 +35,9 @@ fn is_default_key(key: &str) -> bool {
 pub(super) fn misspelled(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for scalable in cx.object.scalables() {
         let annotations = scalable.annotations();
+        let written = LazyCell::new(|| UserWritten::read(annotations));
         for key in annotations.keys().filter(|key| !is_read_on(cx, scalable.kind, key) && !is_default_key(key)) {
-            if let Some(right) = meant_keys(cx, scalable.kind, key).find(|right| !is_user_written(annotations, right)) {
+            if let Some(right) = meant_keys(cx, scalable.kind, key).find(|right| !written.contains(right)) {
                 report.fault(
                     &annotations.path_of(key),
                     &[key],
@@ -89,15 +92,14 @@ pub(super) fn misplaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 }
 
 fn only_in(cx: &Context<'_, '_>, scalable: &Scalable<'_>, map: &StringMap<'_>, place: &str, report: &mut Report<'_>) {
-    for key in map.keys().filter(|key| is_read_on(cx, scalable.kind, key)) {
-        if !is_user_written(scalable.annotations(), key) {
-            report.fault(
-                &map.path_of(key),
-                &[key],
-                format_args!("this key has no effect {place}."),
-                format_args!("Move it to the group's own metadata.annotations."),
-            );
-        }
+    let written = LazyCell::new(|| UserWritten::read(scalable.annotations()));
+    for key in map.keys().filter(|key| is_read_on(cx, scalable.kind, key) && !written.contains(key)) {
+        report.fault(
+            &map.path_of(key),
+            &[key],
+            format_args!("this key has no effect {place}."),
+            format_args!("Move it to the group's own metadata.annotations."),
+        );
     }
 }
 

@@ -39,17 +39,21 @@ pub(super) fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             if meant.is_none() && !label::is_reserved(key) && !settings.require_synced {
                 continue;
             }
-            let (path, name) = (machine.labels.path_of(key), Escaped(label::name(key), 63));
-            let problem = format_args!("Cluster API does not copy this label to the Node.");
-            match meant.filter(|domain| *domain != OPEN_DOMAIN) {
-                Some(domain) => report.fault(
-                    &path,
-                    &[key],
-                    problem,
-                    format_args!("Rename it to {domain}/{name} or {OPEN_DOMAIN}/{name}."),
-                ),
-                None => report.fault(&path, &[key], problem, format_args!("Rename it to {OPEN_DOMAIN}/{name}.")),
-            }
+            let name = Escaped(label::name(key), 63);
+            let kubelet_may_set = label::is_reserved(key) && kubelet::label_error(key, "").is_none();
+            let (meant, other_way) = (meant.unwrap_or(OPEN_DOMAIN), ", or set it in kubelet's node-labels");
+            let remedy = match meant {
+                OPEN_DOMAIN => {
+                    format_args!("Rename it to {OPEN_DOMAIN}/{name}{}.", if kubelet_may_set { other_way } else { "" })
+                }
+                _ => format_args!("Rename it to {meant}/{name} or {OPEN_DOMAIN}/{name}."),
+            };
+            report.fault(
+                &machine.labels.path_of(key),
+                &[key],
+                format_args!("Cluster API does not copy this label to the Node."),
+                remedy,
+            );
         }
     }
 }

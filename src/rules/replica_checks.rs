@@ -91,13 +91,19 @@ pub(super) fn pinned(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         if let Some(Count { path, value: Some(count), .. }) = &entry.replicas
             && limits.is_either_set()
         {
+            let is_inherited = |key| entry.scalable.annotations().is_inherited(key);
+            let rest = if is_inherited(&cx.keys.min) || is_inherited(&cx.keys.max) {
+                "; the limits come from the class"
+            } else {
+                ", or the min-size and max-size annotations"
+            };
             report.fault(
                 path,
                 &[&count.to_string(), limits.min.as_str(), limits.max.as_str()],
                 format_args!(
                     "{count} replicas are set beside autoscaler limits, so Cluster API and the autoscaler will fight."
                 ),
-                format_args!("Remove replicas, or the min-size and max-size annotations."),
+                format_args!("Remove replicas{rest}."),
             );
         }
     }

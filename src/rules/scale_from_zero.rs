@@ -3,7 +3,7 @@
 use super::prediction::Items;
 use super::{Context, Report};
 use crate::objects::edit::Edit;
-use crate::objects::marker::{self, List, Marker, Record, is_user_written};
+use crate::objects::marker::{self, List, Marker, Record, UserWritten};
 use crate::objects::node_group::{Bootstrap, NodeGroup};
 use crate::text::Quoted;
 
@@ -22,8 +22,9 @@ pub(super) fn sync(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let old_marker = cx.old_group().and_then(|old| Marker::read(old.scalable.annotations()));
     let remembered = old_marker.as_ref().or(marker.as_ref());
 
+    let written = UserWritten::new(annotations, marker.as_ref());
     let records = List::BOTH.map(|list| {
-        if is_user_written(annotations, list.key()) {
+        if written.contains(list.key()) {
             // The record stays, so that its looked-up entries return if the user's value goes.
             return marker.as_ref().filter(|_| qualifies)?.record(list).cloned();
         }
@@ -73,7 +74,8 @@ fn report_value(group: &NodeGroup<'_>, list: List, value: Option<&str>, report: 
             &edit,
             &judged(group),
             format_args!("the autoscaler needs this to predict this group's Nodes at 0 replicas."),
-            format_args!("Set it to {}.", Quoted(value)),
+            // Whole and unescaped: it holds only valid labels and taints.
+            format_args!("Set it to \"{value}\"."),
         ),
         None => report.fix(
             &edit,
@@ -91,10 +93,11 @@ fn judged<'g>(group: &'g NodeGroup<'_>) -> [&'g str; 2] {
 pub(super) fn stale(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(group) = cx.object.group.as_ref().filter(|group| group.scalable.limits.scale_from_zero()) else { return };
     let annotations = group.scalable.annotations();
+    let written = UserWritten::read(annotations);
     for list in List::BOTH {
         let carried = looked_up(cx, group, list, None).overlaid_with(Items::of_template(list, group, cx.settings));
         let path = annotations.path_of(list.key());
-        let is_written = is_user_written(annotations, list.key());
+        let is_written = written.contains(list.key());
         if !is_written && carried.to_annotation().len() > MAX_GENERATED_BYTES {
             report.fault(
                 &path,

@@ -19,7 +19,9 @@ pub(crate) fn exercise(text: &str) {
 
     assert_eq!(template::split(text, ',').collect::<Vec<_>>().join(","), text);
     let argument = systemd::read(text);
-    assert!(argument.value.len() <= text.len() && argument.value.ends_with(&argument.strays.concat()));
+    assert!(
+        argument.value.len() <= text.len() && argument.strays.last().is_none_or(|last| argument.value.ends_with(last))
+    );
 
     let (written, right) = text.split_once('=').unwrap_or((text, text));
     assert!(spelling::slip(written, right, 2).is_some() || spelling::typo(written, right).is_none());

@@ -4,7 +4,7 @@ use super::template;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Argument {
-    /// The value without its balanced quotes and unquoted whitespace.
+    /// The value without its balanced quotes, and with its words as separate items.
     pub value: String,
     /// Words that whitespace cut off. Kubelet takes each for a command, and exits.
     pub strays: Vec<String>,
@@ -15,7 +15,11 @@ pub(crate) fn read(text: &str) -> Argument {
     // From a word such as `--v=2` on, the text is further flags and no part of this value.
     let flag = words.iter().skip(1).position(|word| word.starts_with('-'));
     words.truncate(flag.map_or(words.len(), |at| at + 1));
-    let value = words.concat();
+    let mut value = String::new();
+    for word in &words {
+        let is_separated = value.is_empty() || value.ends_with(',') || word.starts_with(',');
+        value.extend([if is_separated { "" } else { "," }, word]);
+    }
     words.remove(0);
     Argument { value, strays: words }
 }

@@ -60,7 +60,7 @@ impl TaintError {
     pub(crate) fn remedy(self) -> &'static str {
         match self {
             Self::Key | Self::Value => "Write key=value:NoSchedule, with one comma and no space between taints.",
-            Self::Effect => "End it in :NoSchedule, :PreferNoSchedule or :NoExecute.",
+            Self::Effect => "Give it the effect NoSchedule, PreferNoSchedule or NoExecute, as in key=value:NoSchedule.",
             Self::Repeated => "Remove one of the two.",
         }
     }

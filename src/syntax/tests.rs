@@ -91,10 +91,10 @@ fn systemd_strips_balanced_quotes_and_splits_at_other_whitespace() {
     let cases: [(&str, &str, &[&str]); 7] = [
         (r#"a="",b='c "d"'"#, r#"a=,b=c "d""#, &[]),
         (r#"a="b"#, r#"a="b"#, &[]),
-        ("a=b,  c=d\te=f\n", "a=b,c=de=f", &["c=d", "e=f"]),
+        ("a=b,  c=d\te=f\n", "a=b,c=d,e=f", &["c=d", "e=f"]),
         (" a=b", "a=b", &["a=b"]),
-        ("a=b c --v 2", "a=bc", &["c"]),
-        ("a={{ x 'y' }} b", "a={{ x 'y' }}b", &["b"]),
+        ("a=b c --v 2", "a=b,c", &["c"]),
+        ("a={{ x 'y' }} ,b", "a={{ x 'y' }},b", &[",b"]),
         ("", "", &[]),
     ];
     for (text, value, strays) in cases {

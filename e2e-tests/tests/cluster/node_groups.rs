@@ -43,7 +43,7 @@ pub(crate) fn dropping_replicas_warns(kubectl: &Kubectl) {
 pub(crate) fn faults_are_refused_readably(kubectl: &Kubectl) {
     let apply = |name| kubectl.attempt("apply", Some(&example(name)));
     apply("invalid-limits").is_denied("min size 5 is above max size 3, which stops autoscaling for every node group");
-    apply("label-not-synced").is_denied("Rename it to node.cluster.x-k8s.io/pool.");
+    apply("label-not-synced").is_denied("Rename it to node.cluster.x-k8s.io/pool");
     apply("kubelet-label").is_denied("Move it to the labels of the machine template");
 }
 
