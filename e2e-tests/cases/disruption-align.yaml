@@ -33,3 +33,10 @@ cases:
   - {name: a ReplicaSet's pod, object: {<<: *pod, metadata: {annotations: {*evict : "false"}, ownerReferences: [{kind: ReplicaSet, controller: true}]}}, expect: *gains-both}
   - {name: a pod template is never edited, object: {<<: *deployment, spec: {template: {metadata: {annotations: {*evict : "false"}}}}}}
   - {name: as a warning, settings: {mutate: false}, object: *protected, expect: {warned: [disruption-align], says: [Karpenter reads only this key]}}
+  - name: checks see the added key, among many annotations
+    object:
+      <<: *pod
+      metadata:
+        labels: {*disrupt : "true"}
+        annotations: {*evict : "false", a1: a, a2: a, a3: a, a4: a, a5: a, a6: a, a7: a, a8: a, z1: a, z2: a, z3: a, z4: a, z5: a, z6: a, z7: a, z8: a}
+    expect: *gains-both

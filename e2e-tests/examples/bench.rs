@@ -77,6 +77,11 @@ fn main() -> Result<()> {
     growth.iter().for_each(|(measure, multiple)| bench.target(measure, *multiple, 12.0));
     bench.target("2 MiB request, MiB of linear memory", large[0].mebibytes.max(large[1].mebibytes), 64.0);
     bench.target("2 MiB request, ms", large[0].milliseconds.max(large[1].milliseconds), 200.0);
+    let hostile: Vec<_> =
+        corpus::hostile_payloads().iter().map(|it| measure(policy(), &it.payload)).collect::<Result<_>>()?;
+    let worst = |figure: fn(&Cost) -> f64| hostile.iter().map(figure).fold(0.0, f64::max);
+    bench.target("worst hostile payload, MiB of linear memory", worst(|cost| cost.mebibytes), 64.0);
+    bench.target("worst hostile payload, ms", worst(|cost| cost.milliseconds), 2000.0);
     bench.target("policy.wasm, KB", policy_path().metadata()?.len() as f64 / 1000.0, 600.0);
     ensure!(bench.missed.is_empty(), "missed: {}", bench.missed.join("; "));
     Ok(())

@@ -56,11 +56,14 @@ pub(crate) fn parse(source: &Source) -> Result<Vec<(Span, Node)>, InputError> {
 
 fn describe(error: &serde_saphyr::Error, source: &Source) -> InputError {
     let place = source.place(error.location().map(Span::from).unwrap_or_default());
-    let mut message = error.render_with_formatter(&UserMessageFormatter);
-    if place.excerpt.as_ref().is_some_and(|line| line.text.contains("{{")) {
-        message += "; if this is a Helm template, check the output of `helm template`";
-    }
-    InputError { place, message }
+    let hint = if source.text.contains('\u{a0}') {
+        "; the file holds a no-break space, which YAML does not take for a space"
+    } else if place.excerpt.as_ref().is_some_and(|line| line.text.contains("{{")) {
+        "; if this is a Helm template, check the output of `helm template`"
+    } else {
+        ""
+    };
+    InputError { place, message: error.render_with_formatter(&UserMessageFormatter) + hint }
 }
 
 fn located<T>(spanned: Spanned<T>) -> (Span, T) {

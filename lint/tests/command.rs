@@ -198,6 +198,12 @@ fn a_folder_is_searched_and_a_broken_file_does_not_stop_the_rest() {
 }
 
 #[test]
+fn an_invisible_cause_is_named() {
+    let run = lint("-", &[("-", &HEAD.replacen(' ', "\u{a0}", 1))]).code(2);
+    assert!(stdout(&run).contains("no-break space"), "{}", stdout(&run));
+}
+
+#[test]
 fn settings_come_bare_or_from_a_policy() {
     let policy = |settings: &str| {
         format!("kind: ClusterAdmissionPolicy\nspec:\n  settings: {settings}\n---\nkind: ClusterRole\n---\n")

@@ -24,8 +24,10 @@ fn families<'c>(cx: &Context<'c, '_>, kind: GroupKind) -> [(&'c str, &'static [&
 }
 
 fn is_read_on(cx: &Context<'_, '_>, kind: GroupKind, key: &str) -> bool {
-    let (domain, name) = label::split(key);
-    families(cx, kind).iter().any(|(right, names)| domain == Some(right) && names.contains(&name))
+    let is_among = |domain, names: &[&str]| label::name_under(key, domain).is_some_and(|name| names.contains(&name));
+    is_among(&cx.settings.api_group.0, &AUTOSCALER_NAMES)
+        || is_among(capacity::DOMAIN, &capacity::NAMES)
+        || key == kind.default_replicas_key()
 }
 
 fn is_default_key(key: &str) -> bool {

@@ -15,7 +15,7 @@ const SMALLEST_REAL_SIZE: f64 = 64.0 * 1024.0 * 1024.0;
 fn capacities<'s>(scalable: &'s Scalable<'_>) -> impl Iterator<Item = (&'s str, &'s str, Path<'s>)> {
     let annotations = scalable.annotations();
     annotations.iter().filter(|(_, value)| !value.is_empty()).filter_map(|(key, value)| {
-        let name = key.strip_prefix(DOMAIN)?.strip_prefix('/')?;
+        let name = label::name_under(key, DOMAIN)?;
         Some((name, value, annotations.path_of(key)))
     })
 }

@@ -40,7 +40,7 @@ pub(super) fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 continue;
             }
             let name = Escaped(label::name(key), 63);
-            let kubelet_may_set = label::is_reserved(key) && kubelet::label_error(key, "").is_none();
+            let kubelet_may_set = kubelet::may_set_reserved(key);
             let (meant, other_way) = (meant.unwrap_or(OPEN_DOMAIN), ", or set it in kubelet's node-labels");
             let remedy = match meant {
                 OPEN_DOMAIN => {

@@ -2,13 +2,13 @@
 
 use super::{Context, Report};
 use crate::objects::keys::AUTOSCALER_NAMES;
-use crate::syntax::duration;
+use crate::syntax::{duration, label};
 use crate::text::Quoted;
 
 pub(super) fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for annotations in cx.object.scalables().map(|scalable| scalable.annotations()) {
         for (key, value) in annotations.iter().filter(|(_, value)| !value.is_empty()) {
-            let name = key.strip_prefix(&cx.settings.api_group.0).and_then(|rest| rest.strip_prefix('/'));
+            let name = label::name_under(key, &cx.settings.api_group.0);
             let Some((expected, example)) = name.and_then(|name| fault(name, value)) else { continue };
             report.fault(
                 &annotations.path_of(key),

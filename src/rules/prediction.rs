@@ -1,7 +1,5 @@
 //! The labels and taints that a group's Nodes will carry.
 
-use std::collections::BTreeMap;
-
 use super::labels::is_synced;
 use crate::objects::bootstrap::Kubelet;
 use crate::objects::marker::List;
@@ -11,9 +9,12 @@ use crate::syntax::kubelet::{self, TaintReader};
 use crate::syntax::label;
 use crate::syntax::taint::Taint;
 
-/// Items of a `labels` or `taints` annotation. A Node has one label per key, and one taint per key and effect.
+/// A Node has one label per key, and one taint per key and effect.
+type Identity<'a> = (&'a str, &'a str);
+
+/// Items of a `labels` or `taints` annotation, sorted and with one of each identity.
 #[derive(Default)]
-pub(super) struct Items<'a>(BTreeMap<(&'a str, &'a str), String>);
+pub(super) struct Items<'a>(Vec<(Identity<'a>, String)>);
 
 impl<'a> Items<'a> {
     pub(super) fn of_template(list: List, group: &'a NodeGroup<'_>, settings: &Settings) -> Self {
@@ -52,35 +53,41 @@ impl<'a> Items<'a> {
 
     /// Templated labels are malformed too, so this leaves them out.
     fn labels(labels: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let mut items = Self::default();
-        for (key, value) in labels.filter(|(key, value)| label::is_key(key) && label::is_value(value)) {
-            items.0.insert((key, ""), format!("{key}={value}"));
-        }
-        items
+        let valid = labels.filter(|(key, value)| label::is_key(key) && label::is_value(value));
+        Self::new(valid.map(|(key, value)| ((key, ""), [key, "=", value].concat())).collect())
     }
 
     fn taints(taints: impl Iterator<Item = Taint<'a>>, settings: &Settings) -> Self {
-        let mut items = Self::default();
-        for taint in taints.filter(|taint| !is_start_up_taint(taint.key, settings)) {
-            items.0.insert((taint.key, taint.effect), taint.to_string());
-        }
-        items
+        let lasting = taints.filter(|taint| !is_start_up_taint(taint.key, settings));
+        Self::new(lasting.map(|taint| ((taint.key, taint.effect), taint.to_string())).collect())
+    }
+
+    /// The last item of an identity wins.
+    fn new(mut items: Vec<(Identity<'a>, String)>) -> Self {
+        items.reverse();
+        items.sort_by_key(|(identity, _)| *identity);
+        items.dedup_by_key(|(identity, _)| *identity);
+        Self(items)
     }
 
     /// Cluster API overwrites what kubelet registered, so the template goes on top.
     pub(super) fn overlaid_with(mut self, top: Self) -> Self {
         self.0.extend(top.0);
-        self
+        Self::new(self.0)
     }
 
     /// Each item that `written` lacks, with what it has in its place.
     pub(super) fn missing_from<'s>(&'s self, written: &'s Self) -> impl Iterator<Item = (&'s str, Option<&'s str>)> {
-        let pairs = self.0.iter().map(|(id, item)| (item.as_str(), written.0.get(id).map(String::as_str)));
+        let pairs = self.0.iter().map(|(identity, item)| (item.as_str(), written.get(identity)));
         pairs.filter(|(item, written)| Some(*item) != *written)
     }
 
+    fn get(&self, wanted: &Identity<'_>) -> Option<&str> {
+        Some(&self.0[self.0.binary_search_by(|(identity, _)| identity.cmp(wanted)).ok()?].1)
+    }
+
     pub(super) fn to_annotation(&self) -> String {
-        self.0.values().map(String::as_str).collect::<Vec<_>>().join(",")
+        self.0.iter().map(|(_, item)| item.as_str()).collect::<Vec<_>>().join(",")
     }
 }
 

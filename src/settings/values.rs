@@ -64,7 +64,7 @@ impl TryFrom<Value> for NodeCount {
 
     fn try_from(value: Value) -> Result<Self, String> {
         let count = value.as_i64().and_then(|count| i32::try_from(count).ok()).filter(|count| *count > 0);
-        count.map(Self).ok_or_else(|| format!("{value} is not a whole number from 1 to {}", i32::MAX))
+        count.map(Self).ok_or_else(|| format!("{value} is not a whole number from 1 to {}, without quotes", i32::MAX))
     }
 }
 

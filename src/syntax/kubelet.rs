@@ -55,7 +55,8 @@ pub(crate) fn label_error(key: &str, value: &str) -> Option<LabelError> {
     }
 }
 
-fn may_set_reserved(key: &str) -> bool {
+/// The few keys in Kubernetes' own domains that kubelet may put on its Node.
+pub(crate) fn may_set_reserved(key: &str) -> bool {
     let open_domains = ["kubelet.kubernetes.io", "node.kubernetes.io"];
     key == HOSTNAME_LABEL
         || is_platform_label(key)

@@ -23,6 +23,11 @@ pub(crate) fn name(key: &str) -> &str {
     split(key).1
 }
 
+/// The key's name, if its domain is exactly `domain`.
+pub(crate) fn name_under<'k>(key: &'k str, domain: &str) -> Option<&'k str> {
+    key.strip_prefix(domain)?.strip_prefix('/')
+}
+
 /// What Cluster API and Karpenter take for the domain: the whole key if it has no slash.
 pub(crate) fn prefix(key: &str) -> &str {
     domain(key).unwrap_or(key)
