@@ -28,3 +28,12 @@ cases:
       <<: *cluster
       spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*max : "6"}}}, {name: b, metadata: {annotations: {*default : "5"}}}]}}}
     before: {spec: {topology: {workers: {machineDeployments: [{name: a, replicas: 5}, {name: b, replicas: 5}]}}}}
+  - name: with the fix off, Cluster API's default counts
+    settings: {rules: {replicas-default: ignore}}
+    object: {<<: *md, metadata: {annotations: {*default : "5"}}, spec: {}}
+    before: {spec: {replicas: 5}}
+    expect: {warned: [replicas-shrunk], says: [from 5 to 1]}
+  - name: unreadable annotations may hold limits
+    object: {<<: *md, metadata: {annotations: unreadable}, spec: {}}
+    before: {metadata: {annotations: null}, spec: {replicas: 5}}
+    expect: {denied: [field-invalid]}

@@ -1,6 +1,6 @@
 //! Replica counts that will surprise someone.
 
-use super::replica_fixes::is_omitted;
+use super::replica_fixes::{cluster_api_default, is_omitted};
 use super::{Context, Report};
 use crate::objects::limits::{Limits, Scalable, parse_count};
 use crate::objects::replicas::{Author, Count};
@@ -33,9 +33,12 @@ fn count_outside(replicas: &Count<'_>, limits: &Limits<'_>, scaled_from: Option<
 
 pub(super) fn shrunk(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     if let (Some(group), Some(old)) = (&cx.object.group, cx.old_group())
-        && let (Some(count), Some(old_count)) = (group.replicas.value, old.replicas.value)
-        && count < old_count
+        && cx.object.wrong_types.is_empty()
         && is_omitted(group, Some(old))
+        && let Some(old_count) = old.replicas.value
+        // A manifest that no fix touched has yet to pass Cluster API's webhook.
+        && let Some(count) = group.replicas.value.or(cluster_api_default(&group.scalable.limits, Some(old_count)))
+        && count < old_count
     {
         report_shrunk(&group.scalable, &group.replicas, old_count, count, report);
     }

@@ -34,8 +34,11 @@ pub(super) fn is_omitted(group: &NodeGroup<'_>, old: Option<&NodeGroup<'_>>) -> 
         && (sent == 1 || cluster_api_default(&group.scalable.limits, old_count) == Some(sent))
 }
 
-/// What Cluster API's webhook fills in when both limits are integers. It does not check their sense.
-fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -> Option<i32> {
+/// What Cluster API's webhook fills in; `None` where it fails. It does not check that limits make sense.
+pub(super) fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -> Option<i32> {
+    if !limits.are_both_set() {
+        return Some(1);
+    }
     let integer = |limit: &Limit<'_>| limit.as_str().parse::<i32>().ok();
     let (min, max) = (integer(&limits.min)?, integer(&limits.max)?);
     Some(old_count.filter(|old| *old >= min).map_or(min, |old| old.min(max)))
