@@ -61,3 +61,19 @@ fn evaluate_gives_the_findings_as_data() {
     assert_eq!(first.pointer, "/spec/workers/machinePools/1/metadata/labels/k8s.io~1~00");
     assert_eq!((first.outcome, first.values.as_slice()), (Outcome::Denied, ["k8s.io/~0".to_owned()].as_slice()));
 }
+
+#[test]
+fn a_prediction_is_generated_up_to_16_kib_and_rests_on_the_limits() {
+    let findings = |last_value: &str| {
+        let mut group = corpus::read_yaml("examples/scale-from-zero.yaml");
+        // With its comma each item has 32 bytes, and the last has no comma.
+        let mut labels: Value = (100..612).map(|n| (format!("node.cluster.x-k8s.io/{n}"), "12345")).collect();
+        labels["node.cluster.x-k8s.io/611"] = last_value.into();
+        group["spec"] = json!({ "replicas": 0, "template": { "metadata": { "labels": labels } } });
+        let request = corpus::request(&group, None).to_string();
+        let decision = Policy::new(&Value::Null).unwrap().evaluate(&request, &|_: ObjectRef<'_>| Ok(None)).unwrap();
+        decision.findings().map(|finding| format!("{} {:?}", finding.rule, finding.values)).collect::<Vec<_>>()
+    };
+    assert_eq!(findings("123456"), [r#"scale-from-zero-sync ["0", "4"]"#; 2]);
+    assert_eq!(findings("1234567"), ["scale-from-zero-stale []"]);
+}
