@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-pub(crate) const ELLIPSIS: &str = "...";
+const ELLIPSIS: &str = "...";
 const QUOTED_LENGTH: usize = 64;
 
 /// Text that is escaped, and cut after the given number of characters.

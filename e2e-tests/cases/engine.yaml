@@ -34,7 +34,7 @@ cases:
   - name: pool entries are matched by name, and a long path gives way to the advice
     object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: new, metadata: *bad-limits}, {name: old, metadata: *bad-limits}]}}}}
     before: {spec: {topology: {workers: {machineDeployments: [{name: old, metadata: *bad-limits}]}}}}
-    expect: {denied: [limits-invalid], warned: [limits-invalid], says: ["machineDeployments[new]", "machineDeployments[old].metadata.annotations[...aler-node-group-min-size]"]}
+    expect: {denied: [limits-invalid], warned: [limits-invalid], says: ["machineDeployments[new]", "machineDeployments[old].metadata.annotations[...autoscaler-node-group-min-size]"]}
   - name: class entries are matched by class
     object: {<<: *class, spec: {workers: {machinePools: [{class: a}, {class: b, metadata: *bad-label}]}}}
     before: {spec: {workers: {machinePools: [{class: b, metadata: *bad-label}]}}}

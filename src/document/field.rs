@@ -49,6 +49,7 @@ impl<'a, 'w> Field<'a, 'w> {
     pub(crate) fn strings(&self) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
         self.members().iter().map(|(key, value)| match value {
             Json::Null => (&**key, Some("")),
+            // The usual case, which needs no path.
             Json::String(text) => (&**key, Some(&**text)),
             _ => (&**key, self.child(self.path.key(key), value).string()),
         })

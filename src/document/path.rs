@@ -4,13 +4,12 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use crate::syntax::label;
 use crate::text::{self, Escaped};
 
 const KEY_LENGTH: usize = 120;
 /// No valid name is longer. Bounding it keeps a huge name from being hashed once per finding.
 const NAME_LENGTH: usize = 256;
-const SHORT_KEY_LENGTH: usize = 27;
+const SHORT_KEY_LENGTH: usize = 33;
 
 /// A path shares its parent's segments, so that every field can carry one.
 #[derive(Clone, Default)]
@@ -77,7 +76,7 @@ impl fmt::Display for Path<'_> {
                 }
                 Segment::Key { key, inherited } => {
                     let whole = Escaped(key, KEY_LENGTH).to_string();
-                    let shown = if f.alternate() { shorten_key(&whole) } else { whole };
+                    let shown = if f.alternate() { text::keep_end(&whole, SHORT_KEY_LENGTH) } else { whole };
                     write!(f, "[{shown}]{}", if inherited { " (from its class)" } else { "" })?;
                 }
                 Segment::Item { name: Some(name), .. } => write!(f, "[{}]", Escaped(name, KEY_LENGTH))?,
@@ -86,14 +85,6 @@ impl fmt::Display for Path<'_> {
         }
         Ok(())
     }
-}
-
-fn shorten_key(key: &str) -> String {
-    let with_whole_name = text::ELLIPSIS.len() + 1 + label::name(key).len();
-    text::keep_end(
-        key,
-        if key.len() > 2 * SHORT_KEY_LENGTH { with_whole_name.min(SHORT_KEY_LENGTH) } else { key.len() },
-    )
 }
 
 /// A place stays the same when a list is reordered, so positions are left out.

@@ -20,11 +20,7 @@ pub(crate) enum Slip {
 
 /// The nearest kind of slip that turns `right` into `written`.
 pub(crate) fn slip(written: &str, right: &str, droppable_words: usize) -> Option<Slip> {
-    match typo(written, right) {
-        Some(Slip::Formatting) => Some(Slip::Formatting),
-        _ if drops_words(written, right, droppable_words) => Some(Slip::DroppedWords),
-        typo => typo,
-    }
+    drops_words(written, right, droppable_words).then_some(Slip::DroppedWords).or_else(|| typo(written, right))
 }
 
 /// Like [`slip`], where no word may be missing.
