@@ -43,7 +43,7 @@ cases:
           classRef: {name: base, namespace: ""}
           workers:
             machineDeployments:
-              - {name: pinned, class: web, replicas: 3}
+              - {name: pinned, class: web, replicas: 3, metadata: {annotations: {*min : "1"}}}
               - {name: no-max, class: bare, metadata: {annotations: {*min : "1"}}}
               - {name: no-min, class: bare, metadata: {annotations: {*max : "1"}}}
               - {name: unknown-class, class: other, metadata: {annotations: {*min : "1"}}}

@@ -73,6 +73,7 @@ impl Answer {
         let warned: Vec<_> = self.warnings.iter().map(|warning| rule_of(warning)).collect();
         ensure!(expect.any_warnings || warned == expect.warned, "warned by {warned:?}, expected {:?}", expect.warned);
         ensure!(self.warnings.iter().all(|warning| !warning.ends_with("...")), "a warning lost its advice");
+        ensure!(!self.denials().iter().any(|line| line.ends_with(" more.")), "the denial counts findings it left out");
 
         let mut fixed = expect.fixed.clone();
         fixed.sort();
