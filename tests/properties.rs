@@ -1,6 +1,6 @@
 //! What holds for any object: fixes do no harm, and nothing stored is ever locked.
 
-use corpus::Answer;
+use corpus::{Answer, MAX, MIN};
 use node_autoscaling_policy::{ObjectRef, validate};
 use proptest::option::weighted;
 use proptest::prelude::*;
@@ -8,8 +8,6 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
-const MAX: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
 const LABELS: &str = "capacity.cluster-autoscaler.kubernetes.io/labels";
 const MARKER: &str = "node-autoscaling-policy/scale-from-zero";
 

@@ -3,12 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use corpus::{Answer, project_path, read_yaml};
+use corpus::{Answer, MAX, MIN, project_path, read_yaml};
 use e2e_tests::{Guest, no_lookups, policy, policy_path};
 use serde_json::{Map, Value, json};
 
-const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
-const MAX: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
 const RUNS: usize = 21;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

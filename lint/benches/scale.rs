@@ -9,8 +9,8 @@ use wait4::Wait4;
 const RUNS: usize = 5;
 
 fn main() -> Result<()> {
-    let read = |name| std::fs::read_to_string(corpus::project_path(format!("examples/{name}.yaml")));
-    let (sound, faulty) = (read("scale-from-zero")?, read("invalid-limits")?);
+    let read = |name| corpus::read_text(format!("examples/{name}.yaml"));
+    let (sound, faulty) = (read("scale-from-zero"), read("invalid-limits"));
     let file = tempfile::NamedTempFile::new()?;
 
     println!("\n| node groups | MB read | seconds | peak MB |\n| --: | --: | --: | --: |");

@@ -4,10 +4,9 @@ use std::fs;
 
 use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
+use corpus::{MAX, MIN, read_text};
 use serde_json::{Value, json};
 
-const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
-const MAX: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
 const HEAD: &str = "apiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineDeployment\n";
 
 /// Its min is on line 6.
@@ -52,16 +51,15 @@ fn findings(arguments: &str, files: &[(&str, &str)]) -> Vec<String> {
 
 #[test]
 fn the_readme_shows_real_output() {
-    let example = fs::read_to_string(corpus::project_path("examples/invalid-limits.yaml")).unwrap();
+    let example = read_text("examples/invalid-limits.yaml");
     let run = lint("examples/invalid-limits.yaml", &[("examples/invalid-limits.yaml", &example)]).code(1);
-    assert!(fs::read_to_string(corpus::project_path("README.md")).unwrap().contains(stdout(&run)), "{}", stdout(&run));
+    assert!(read_text("README.md").contains(stdout(&run)), "{}", stdout(&run));
 }
 
 #[test]
 fn every_example_shows_the_rule_that_it_names() {
     for example in corpus::examples() {
-        let read = |path| fs::read_to_string(corpus::project_path(path)).unwrap();
-        let (manifest, settings) = (read(example.manifest), example.settings.map(read).unwrap_or_default());
+        let (manifest, settings) = (read_text(example.manifest), example.settings.map(read_text).unwrap_or_default());
         let found = findings("- --settings s --show-fixes", &[("-", &manifest), ("s", &settings)]);
         let (rule, _) = manifest["# ".len()..].split_once(':').unwrap();
         assert!(found.iter().any(|finding| finding.starts_with(rule)), "{rule}: {found:?}");

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use corpus::{Example, project_path};
+use corpus::{Example, project_path, read_text};
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
 
@@ -30,11 +30,10 @@ fn assemble(module: &Path, site: &Path) -> Result<()> {
     for file in corpus::files_below("playground/site") {
         fs::copy(project_path(&file), site.join(file.file_name().context("no file name")?))?;
     }
-    let read = |path: &Path| fs::read_to_string(project_path(path));
     let as_json = |Example { manifest, settings }: Example| -> Result<Value> {
         let name = manifest.file_stem().context("no file name")?.to_string_lossy();
-        let settings = settings.as_deref().map(read).transpose()?.unwrap_or_default();
-        Ok(json!({ "name": name, "manifests": read(&manifest)?, "settings": settings }))
+        let settings = settings.map(read_text).unwrap_or_default();
+        Ok(json!({ "name": name, "manifests": read_text(&manifest), "settings": settings }))
     };
     let examples: Value = corpus::examples().into_iter().map(as_json).collect::<Result<_>>()?;
     Ok(fs::write(site.join("examples.json"), examples.to_string())?)

@@ -3,9 +3,8 @@
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
-use crate::{Answer, request};
+use crate::{Answer, MAX, MIN, request};
 
-const MAX: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
 const CAPACITY: &str = "capacity.cluster-autoscaler.kubernetes.io";
 /// No answer may quote a payload that it could not read.
 const SECRET: &str = "s3cret";
@@ -111,7 +110,7 @@ fn large() -> Vec<Hostile> {
         json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Cluster", "spec": spec })
     };
     let mut from_zero = labelled("node.cluster.x-k8s.io");
-    from_zero["metadata"]["annotations"] = json!({ MAX: "1", MAX.replace("max", "min"): "0" });
+    from_zero["metadata"]["annotations"] = json!({ MAX: "1", MIN: "0" });
     let odd_text = "\0\u{1b}[31m\r\n\u{85}\u{202e}\u{1f600}\"".repeat(50);
     let odd_entry =
         json!({ "name": odd_text.repeat(100), "metadata": { "labels": { format!("k8s.io/{odd_text}"): "" } } });

@@ -14,6 +14,10 @@ pub use examples::{Example, examples};
 pub use hostile::{Hostile, hostile_payloads};
 pub use load::{CaseFile, case_files, cases};
 
+// Spelled out here and not taken from the policy, so that a wrong key there fails the tests.
+pub const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
+pub const MAX: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
+
 /// A path below the top of the repository.
 pub fn project_path(relative: impl AsRef<Path>) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate is two levels down").join(relative)
@@ -39,9 +43,14 @@ pub fn files_below(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     files
 }
 
+/// One of the project's own files.
+pub fn read_text(relative: impl AsRef<Path>) -> String {
+    let path = project_path(relative);
+    std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
 /// One of the project's own YAML or JSON files.
 pub fn read_yaml(relative: impl AsRef<Path>) -> serde_json::Value {
-    let path = project_path(relative);
-    let parsed = || anyhow::Ok(serde_saphyr::from_str(&std::fs::read_to_string(&path)?)?);
-    parsed().unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    let path = relative.as_ref();
+    serde_saphyr::from_str(&read_text(path)).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }

@@ -1,6 +1,5 @@
 //! Reads the case files. Their format is described in `e2e-tests/cases/_anchors.yaml`.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -8,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use crate::{Case, Exchange, Expected, files_below, project_path, request};
+use crate::{Case, Exchange, Expected, files_below, read_text, read_yaml, request};
 
 /// The cases of one rule, or of one topic.
 pub struct CaseFile {
@@ -46,7 +45,7 @@ struct WrittenCase {
 
 pub fn case_files() -> Result<Vec<CaseFile>> {
     let anchors_path = Path::new("e2e-tests/cases/_anchors.yaml");
-    let anchors = fs::read_to_string(project_path(anchors_path))?;
+    let anchors = read_text(anchors_path);
     let mut paths = files_below("e2e-tests/cases");
     paths.retain(|path| path != anchors_path);
     paths.iter().map(|path| read_file(path, &anchors).with_context(|| path.display().to_string())).collect()
@@ -70,7 +69,7 @@ fn repeat(case: &Case) -> Option<Case> {
 
 fn read_file(path: &Path, anchors: &str) -> Result<CaseFile> {
     let topic = path.file_stem().context("no file name")?.to_string_lossy().into_owned();
-    let file: WrittenFile = serde_saphyr::from_str(&format!("{anchors}{}", fs::read_to_string(project_path(path))?))?;
+    let file: WrittenFile = serde_saphyr::from_str(&format!("{anchors}{}", read_text(path)))?;
     let mut cases: Vec<Case> = Vec::new();
     for written in file.cases {
         let name = format!("{topic}: {}", written.name);
@@ -83,8 +82,7 @@ impl WrittenCase {
     fn into_case(self, name: &str, previous: Option<&Case>) -> Result<Case> {
         let mut settings = json!({});
         let mut request = if let Some(recorded) = &self.recorded {
-            let review = fs::read(project_path(format!("e2e-tests/requests/{recorded}.json")))?;
-            serde_json::from_slice::<Value>(&review)?["request"].take()
+            read_yaml(format!("e2e-tests/requests/{recorded}.json"))["request"].take()
         } else if let Some(edit) = &self.edit {
             let previous = previous.context("an edit needs a case before it")?;
             settings = previous.settings.clone();

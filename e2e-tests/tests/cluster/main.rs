@@ -10,13 +10,11 @@ mod oracles;
 mod webhook;
 
 use api_server::ApiServer;
-use corpus::read_yaml;
+use corpus::{MAX, MIN, read_yaml};
 use e2e_tests::wait_until;
 use kubectl::Kubectl;
 use serde_json::{Value, json};
 
-const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
-const MAX: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
 const DEFAULT: &str = "machinedeployment.cluster.x-k8s.io/default-replicas";
 const SERVER_SIDE: &str = "apply --server-side --field-manager=gitops";
 
