@@ -2,6 +2,7 @@
 
 use super::{Context, Report};
 use crate::document::Path;
+use crate::objects::keys::DEFAULT_API_GROUP;
 use crate::settings::NodeLabels;
 use crate::syntax::{kubelet, label, spelling, template};
 use crate::text::{Escaped, Quoted};
@@ -20,7 +21,7 @@ pub(super) fn is_synced(key: &str, settings: &NodeLabels) -> bool {
 }
 
 fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
-    let is_own = |domain| ["cluster.x-k8s.io", &cx.settings.api_group.0].contains(&domain);
+    let is_own = |domain| [DEFAULT_API_GROUP, &cx.settings.api_group.0].contains(&domain);
     label::domain(key).map_or(key == "machine-template-hash", |it| is_own(it.strip_prefix("topology.").unwrap_or(it)))
 }
 
@@ -40,12 +41,12 @@ pub(super) fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 continue;
             }
             let name = Escaped(label::name(key), 63);
-            let kubelet_may_set = kubelet::may_set_reserved(key);
-            let (meant, other_way) = (meant.unwrap_or(OPEN_DOMAIN), ", or set it in kubelet's node-labels");
+            let meant = meant.unwrap_or(OPEN_DOMAIN);
             let remedy = match meant {
-                OPEN_DOMAIN => {
-                    format_args!("Rename it to {OPEN_DOMAIN}/{name}{}.", if kubelet_may_set { other_way } else { "" })
+                OPEN_DOMAIN if kubelet::may_set_reserved(key) => {
+                    format_args!("Rename it to {OPEN_DOMAIN}/{name}, or set it in kubelet's node-labels.")
                 }
+                OPEN_DOMAIN => format_args!("Rename it to {OPEN_DOMAIN}/{name}."),
                 _ => format_args!("Rename it to {meant}/{name} or {OPEN_DOMAIN}/{name}."),
             };
             report.fault(

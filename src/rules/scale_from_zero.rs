@@ -103,7 +103,8 @@ pub(super) fn stale(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 &path,
                 &[],
                 format_args!(
-                    "the list would be over 16 KiB and is not generated, so the autoscaler mispredicts the Nodes."
+                    "the list would be over {} KiB and is not generated, so the autoscaler mispredicts the Nodes.",
+                    MAX_GENERATED_BYTES >> 10
                 ),
                 format_args!("Write it yourself, with the entries that pods select."),
             );

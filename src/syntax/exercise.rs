@@ -25,4 +25,5 @@ pub(crate) fn exercise(text: &str) {
 
     let (written, right) = text.split_once('=').unwrap_or((text, text));
     assert!(spelling::slip(written, right, 2).is_some() || spelling::typo(written, right).is_none());
+    assert_eq!(spelling::slip(&right.to_ascii_uppercase(), right, 2), Some(spelling::Slip::Formatting));
 }
