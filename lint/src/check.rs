@@ -1,55 +1,124 @@
 //! Judges manifests, and keeps what can be known without a cluster.
 
-use node_autoscaling_policy::{Finding, ObjectRef, Outcome, Policy};
+use node_autoscaling_policy::{Decision, Finding, ObjectRef, Outcome, Policy};
 
-use crate::manifests::{Manifest, Manifests};
-use crate::placeholder;
-use crate::report::{Diagnostic, InputError, Level, Report};
+use crate::manifest::{Manifest, User};
+use crate::manifests::{Entry, Manifests};
+use crate::read::{placeholder, steps};
+use crate::report::{Diagnostic, Document, InputError, Level, Report, Verdict};
+use crate::{fixed, succession};
+
+const MAX_FINDINGS_PER_OBJECT: usize = 100;
+
+#[derive(Default)]
+pub struct Options {
+    pub user: User,
+    pub hides_fixes: bool,
+    /// Fills in [`Document::fixed`].
+    pub wants_fixed_objects: bool,
+}
+
+pub fn check(policy: &Policy, manifests: Manifests, previous: Manifests) -> Report {
+    check_with(policy, manifests, previous, &Options::default())
+}
 
 /// An object that `previous` also holds is judged as an update, and any other as new.
-pub fn check(policy: &Policy, mut manifests: Manifests, mut previous: Manifests) -> Report {
+pub fn check_with(policy: &Policy, mut manifests: Manifests, mut previous: Manifests, options: &Options) -> Report {
     let mut report = Report::default();
     report.errors.append(&mut previous.errors);
     report.errors.append(&mut manifests.errors);
-    for manifest in manifests.iter() {
-        let old = previous.version_of(manifest);
+    let predecessors = succession::predecessors(manifests.objects(), previous.objects());
+    for entry in &manifests.entries {
+        let (manifest, old) = match entry {
+            Entry::Object(at) => (&manifests.objects()[*at], predecessors[*at]),
+            Entry::Other(document) => {
+                report.documents.push(Document::clone(document));
+                continue;
+            }
+        };
         let lookup = |it: ObjectRef<'_>| {
             let object = [it.api_version, it.kind, it.namespace, it.name];
             Ok(manifests.json_of(object, manifest).or_else(|| previous.json_of(object, old?)))
         };
-        match policy.evaluate(&manifest.request(old), &lookup) {
-            Ok(decision) => {
-                report.checked += usize::from(decision.is_judged());
-                let known = decision.findings().filter(|finding| is_known(finding, manifest, old));
-                report.findings.extend(as_reported(known.map(|finding| diagnostic(finding, manifest)).collect()));
+        let document = |verdict| Document::new(manifest.place(""), manifest.object(), verdict);
+        let document = match policy.evaluate(&manifest.request_by(&options.user, old), &lookup) {
+            Ok(decision) if decision.is_judged() => record(&decision, manifest, old, options, &mut report),
+            Ok(_) => document(Verdict::NotJudged).because(why_not_judged(manifest)),
+            Err(error) => {
+                report.errors.push(InputError { place: manifest.place(""), message: error.to_string() });
+                document(Verdict::Unreadable).because(&error.to_string())
             }
-            Err(error) => report.errors.push(InputError { place: manifest.place(""), message: error.to_string() }),
-        }
+        };
+        report.documents.push(document);
     }
     report
 }
 
-/// In the order of their lines. As in a cluster, a denied object gets no fixes.
-fn as_reported(mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let is_denied = findings.iter().any(|finding| finding.level == Level::Deny);
-    findings.retain(|finding| !is_denied || finding.level != Level::Fix);
-    findings.sort_by_key(|finding| (finding.place.line, finding.place.column));
-    findings
+fn why_not_judged(manifest: &Manifest) -> &'static str {
+    if manifest.api_version().is_empty() {
+        "it has no apiVersion"
+    } else if !manifest.node.text_at(&["metadata", "deletionTimestamp"]).is_empty() {
+        "it is being deleted"
+    } else {
+        "no rule reads this kind, or it is a controller's copy"
+    }
 }
 
-fn is_known(finding: &Finding, manifest: &Manifest, old: Option<&Manifest>) -> bool {
-    let rests_on_unknown = match finding.rule {
-        // A group whose manifest already left replicas out keeps its live count.
-        "replicas-default" => old.is_some_and(|old| !declares_replicas(old)),
-        // The placeholder may hold the entry that seems to be missing.
-        "scale-from-zero-stale" => manifest.node.nearest(&finding.pointer).1.as_str().is_some_and(placeholder::is_in),
-        _ => false,
-    };
-    !rests_on_unknown && !finding.values.iter().any(|value| placeholder::is_in(value))
+fn record(
+    decision: &Decision,
+    manifest: &Manifest,
+    old: Option<&Manifest>,
+    options: &Options,
+    report: &mut Report,
+) -> Document {
+    report.checked += 1;
+    let has_live_count =
+        old.is_some_and(|old| !old.node.at(&["spec", "replicas"]).is_some_and(|it| it.to_json().is_number()));
+    let findings = decision.findings().filter(|finding| finding.rule != "replicas-default" || !has_live_count);
+    let (unknown, mut findings): (Vec<_>, Vec<_>) = findings.partition(|it| rests_on_placeholder(it, manifest));
+    let mut document = Document::new(manifest.place(""), manifest.object(), verdict(&findings));
+    if options.wants_fixed_objects
+        && document.verdict != Verdict::Denied
+        && findings.iter().any(|it| fixed::changes_object(it))
+    {
+        document.fixed = fixed::to_yaml(&fixed::with_fixes(&manifest.node, findings.iter().copied()));
+        document.unfixed = fixed::to_yaml(&manifest.node);
+    }
+    // As in a cluster, a denied object gets no fixes.
+    findings.retain(|it| it.outcome != Outcome::Fixed || !(options.hides_fixes || document.verdict == Verdict::Denied));
+    if !unknown.is_empty() {
+        document.notes.push("what rests on a ${VAR} placeholder was not checked".to_owned());
+    }
+    if findings.len() > MAX_FINDINGS_PER_OBJECT {
+        document.notes.push(format!("{} more findings are left out", findings.len() - MAX_FINDINGS_PER_OBJECT));
+    }
+    let mut shown: Vec<_> = findings.iter().take(MAX_FINDINGS_PER_OBJECT).map(|it| diagnostic(it, manifest)).collect();
+    shown.sort_by_key(|finding| (finding.place.line, finding.place.column));
+    document.findings.extend(report.findings.len()..report.findings.len() + shown.len());
+    report.findings.append(&mut shown);
+    document
 }
 
-fn declares_replicas(manifest: &Manifest) -> bool {
-    manifest.node.get("spec").and_then(|spec| spec.get("replicas")).is_some_and(|count| count.to_json().is_number())
+fn verdict(findings: &[&Finding]) -> Verdict {
+    let has = |outcome| findings.iter().any(|finding| finding.outcome == outcome);
+    if has(Outcome::Denied) {
+        Verdict::Denied
+    } else if has(Outcome::Warned) {
+        Verdict::Warned
+    } else if findings.iter().any(|finding| fixed::changes_object(finding)) {
+        Verdict::Fixed
+    } else {
+        Verdict::Accepted
+    }
+}
+
+fn rests_on_placeholder(finding: &Finding, manifest: &Manifest) -> bool {
+    let key = steps(&finding.pointer).last().unwrap_or_default();
+    let text = manifest.node.nearest(&finding.pointer).1.as_str().unwrap_or_default();
+    let mut values = finding.values.iter().filter(|value| !value.is_empty()).peekable();
+    // A finding about something that the field lacks may be wrong, since the placeholder may hold it.
+    let is_about_absence = values.peek().is_some() && values.all(|value| *value != key && !text.contains(value));
+    (placeholder::is_in(text) && is_about_absence) || finding.values.iter().any(|value| placeholder::is_in(value))
 }
 
 fn diagnostic(finding: &Finding, manifest: &Manifest) -> Diagnostic {
@@ -58,13 +127,9 @@ fn diagnostic(finding: &Finding, manifest: &Manifest) -> Diagnostic {
         Outcome::Warned => Level::Warn,
         Outcome::Fixed => Level::Fix,
     };
-    // No valid name is longer, and a huge one would be copied into every finding.
-    let bounded = |name: &str| name[..name.floor_char_boundary(253)].to_owned();
     Diagnostic {
         place: manifest.place(&finding.pointer),
-        kind: manifest.kind().to_owned(),
-        namespace: bounded(manifest.namespace()),
-        name: bounded(manifest.name()),
+        object: manifest.object(),
         rule: finding.rule,
         level,
         path: finding.path.clone(),
@@ -72,5 +137,6 @@ fn diagnostic(finding: &Finding, manifest: &Manifest) -> Diagnostic {
         remedy: finding.remedy.clone(),
         excuse: finding.excuse,
         new_value: (level == Level::Fix).then(|| finding.new_value.clone().unwrap_or_default()),
+        on_pods: fixed::is_on_pods(finding),
     }
 }

@@ -6,15 +6,17 @@
 #![doc(hidden)]
 
 mod check;
+mod fixed;
+mod manifest;
 mod manifests;
-mod placeholder;
+mod read;
 mod report;
 mod settings;
-mod source;
-mod yaml;
+mod succession;
 
-pub use check::check;
-pub use manifests::{Manifest, Manifests};
-pub use report::{Diagnostic, InputError, Level, Report};
-pub use settings::{read_policy, read_settings};
-pub use source::{Excerpt, MAX_FILE_BYTES, Place};
+pub use check::{Options, check, check_with};
+pub use manifest::{Manifest, User};
+pub use manifests::Manifests;
+pub use read::{Excerpt, MAX_FILE_BYTES, Place, Source, too_large};
+pub use report::{Diagnostic, Document, InputError, Level, Object, PassedOver, PlacedObject, Report, Verdict};
+pub use settings::{read_named_policy, read_policy, read_settings};

@@ -112,8 +112,7 @@ fn users_text_stays_text() {
     let files = [("a,b:c.yaml", &*manifest)];
     let run = lint(". --format github", &files);
     let lines: Vec<_> = stdout(&run).lines().collect();
-    let start =
-        r"::error file=a%2Cb%3Ac.yaml,line=6,col=5,title=limits-invalid::MachineDeployment a\n::error::\u{1b}[31m, ";
+    let start = r"::error file=a%2Cb%3Ac.yaml,line=6,col=5,title=limits-invalid::MachineDeployment default/a\n::error::\u{1b}[31m, ";
     assert!(lines[0].starts_with(start) && lines[0].contains("100%25"), "{lines:?}");
     assert_eq!(lines[1..], ["Checked 1 object: 1 denial, 0 warnings."]);
     let run = lint(".", &files);

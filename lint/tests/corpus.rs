@@ -30,7 +30,8 @@ fn every_manifest_case_gives_the_same_decision() {
         ensure!(report.errors.is_empty(), "{}", report.errors[0].message);
 
         let rules = |level| {
-            let found = report.findings.iter().filter(|finding| finding.name == "subject" && finding.level == level);
+            let found =
+                report.findings.iter().filter(|finding| finding.object.name == "subject" && finding.level == level);
             sorted(found.map(|finding| finding.rule))
         };
         let expected = |rules: &[String]| sorted(rules.iter().map(String::as_str));

@@ -70,17 +70,11 @@ fn annotate(command: &str, place: &Place, title: &str, message: &str, out: &mut 
 }
 
 fn subject(finding: &Diagnostic) -> String {
-    let name = if finding.name.is_empty() { String::new() } else { format!(" {}", one_line(&finding.name)) };
-    format!("{}{name}, {}", finding.kind, finding.path)
+    one_line(&format!("{}, {}", finding.object, finding.path))
 }
 
 fn advice(finding: &Diagnostic) -> String {
-    match (&finding.new_value, finding.excuse) {
-        (Some(serde_json::Value::Null), _) => "The policy will remove it.".to_owned(),
-        (Some(value), _) => format!("The policy will set it to {}.", one_line(&value.to_string())),
-        (None, Some(excuse)) => format!("{} (Not denied: {excuse}.)", finding.remedy),
-        (None, None) => finding.remedy.clone(),
-    }
+    one_line(&finding.advice())
 }
 
 /// Users' text must not start a line of its own, or drive the terminal.

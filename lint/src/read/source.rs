@@ -1,0 +1,118 @@
+//! A file's text, and places in it.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use serde::Serialize;
+
+pub const MAX_FILE_BYTES: usize = 32 << 20;
+/// Minified JSON is one long line, so only this much of a line is shown on each side of a place.
+const EXCERPT_REACH: usize = 120;
+
+pub struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    /// Standard input has no file that a reader of the report could open.
+    is_piped: bool,
+    /// The chart or kustomization that was rendered.
+    pub(super) folder: Option<PathBuf>,
+}
+
+/// Where something starts. Lines and columns count from 1.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub line: u32,
+    pub column: u32,
+    pub offset: u32,
+    pub length: u32,
+}
+
+/// Where a document is, and what it was rendered from.
+#[derive(Clone)]
+pub(crate) struct Location {
+    pub source: Rc<Source>,
+    pub start: Span,
+    pub origin: Option<Rc<str>>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Place {
+    pub file: String,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    /// The file that Helm or kustomize rendered this from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(skip)]
+    pub is_piped: bool,
+    #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
+}
+
+/// A line of source, and the bytes of it to point at.
+#[derive(Clone)]
+pub struct Excerpt {
+    pub text: String,
+    pub marked: Range<usize>,
+}
+
+impl Span {
+    pub(crate) const START: Self = Self { line: 1, column: 1, offset: 0, length: 1 };
+}
+
+impl Source {
+    pub fn file(name: &str, text: impl Into<String>) -> Self {
+        Self { name: name.to_owned(), text: text.into(), is_piped: false, folder: None }
+    }
+
+    /// The sources that rendered text names are taken to be in `folder`, if one is given.
+    pub fn piped(name: &str, text: String, folder: Option<PathBuf>) -> Self {
+        Self { is_piped: true, folder, ..Self::file(name, text) }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_piped(&self) -> bool {
+        self.is_piped
+    }
+}
+
+impl Place {
+    pub(crate) fn whole_file(name: &str) -> Self {
+        Self { file: name.to_owned(), line: None, column: None, source: None, is_piped: false, excerpt: None }
+    }
+
+    /// The file to open, with the line and column if they are known there.
+    pub fn to_open(&self) -> (&str, Option<(u32, u32)>) {
+        match &self.source {
+            Some(source) if self.is_piped => (source, None),
+            _ => (&self.file, self.line.zip(self.column)),
+        }
+    }
+}
+
+impl Location {
+    pub(crate) fn place(&self, span: Span) -> Place {
+        let text = &self.source.text;
+        let (before, after) = text.split_at(text.floor_char_boundary(span.offset as usize));
+        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(EXCERPT_REACH))..];
+        let before = before.rsplit(['\n', '\r', '\u{feff}']).next().unwrap_or_default();
+        let after = after[..after.floor_char_boundary(EXCERPT_REACH)].split(['\n', '\r']).next().unwrap_or_default();
+        let marked = before.len()..before.len() + after.ceil_char_boundary(span.length.max(1) as usize);
+        Place {
+            file: self.source.name.clone(),
+            line: Some(span.line),
+            column: Some(span.column),
+            source: self.origin.as_deref().map(str::to_owned),
+            is_piped: self.source.is_piped,
+            excerpt: Some(Excerpt { text: [before, after].concat(), marked }),
+        }
+    }
+}
