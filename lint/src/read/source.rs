@@ -47,7 +47,7 @@ pub struct Place {
     #[serde(skip)]
     pub is_piped: bool,
     #[serde(skip)]
-    pub excerpt: Option<Excerpt>,
+    pub excerpt: Option<Box<Excerpt>>,
 }
 
 /// A line of source, and the bytes of it to point at.
@@ -112,7 +112,7 @@ impl Location {
             column: Some(span.column),
             source: self.origin.as_deref().map(str::to_owned),
             is_piped: self.source.is_piped,
-            excerpt: Some(Excerpt { text: [before, after].concat(), marked }),
+            excerpt: Some(Box::new(Excerpt { text: [before, after].concat(), marked })),
         }
     }
 }
