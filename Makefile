@@ -45,7 +45,7 @@ test-cluster: policy.wasm
 test-publish: policy.wasm
 	@$(call with,oras,oras) $(E2E_TEST) publish -- --nocapture
 
-test-playground: playground-site playground/node_modules
+test-playground: playground-site
 	npm --prefix playground test
 
 test-reproducible: policy.wasm
@@ -57,9 +57,10 @@ address:
 publish: policy.wasm
 	@scripts/publish $${REGISTRY:+"$$REGISTRY"}
 
-playground-site:
+playground-site: playground/node_modules
 	scripts/wasm-cargo build --locked --package playground --profile playground
 	$(SITE)
+	npm --prefix playground run --if-present bundle
 
 playground: playground-site
 	@$(SITE) $(PORT)
@@ -68,7 +69,7 @@ playground/node_modules: playground/package-lock.json
 	npm --prefix playground ci
 	touch $@
 
-lint: playground-site playground/node_modules
+lint: playground-site
 	cargo fmt --all --check
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets $(OPT_IN_TESTS) -- -D warnings
@@ -89,7 +90,7 @@ fuzz:
 mutants:
 	cargo mutants --package node-autoscaling-policy
 
-generate: policy.wasm
+generate:
 	REGENERATE=1 $(E2E_TEST) generated
 
 bench: policy.wasm

@@ -126,6 +126,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: An autoscaling annotation is where nothing reads it.
       type: enum
       variable: rules.annotation-misplaced
     - default: deny
@@ -136,6 +137,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: An autoscaling annotation is misspelled.
       type: enum
       variable: rules.annotation-misspelled
     - default: warn
@@ -146,6 +148,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A capacity annotation parses, but is surely wrong.
       type: enum
       variable: rules.capacity-doubtful
     - default: deny
@@ -156,6 +159,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A capacity annotation does not parse.
       type: enum
       variable: rules.capacity-invalid
     - default: warn
@@ -166,6 +170,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A group with min 0 states no CPU or memory.
       type: enum
       variable: rules.capacity-missing
     - default: deny
@@ -176,6 +181,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A `default-replicas` annotation cannot be used.
       type: enum
       variable: rules.default-replicas-invalid
     - default: fix
@@ -186,6 +192,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: Protects a Pod from both autoscalers when it asks one of them.
       type: enum
       variable: rules.disruption-align
     - default: warn
@@ -196,6 +203,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A pod both forbids and allows eviction.
       type: enum
       variable: rules.disruption-conflict
     - default: warn
@@ -206,6 +214,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A protection from eviction has no effect.
       type: enum
       variable: rules.disruption-ineffective
     - default: deny
@@ -216,6 +225,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A field has the wrong type.
       type: enum
       variable: rules.field-invalid
     - default: deny
@@ -226,6 +236,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A NodePool uses a label that Karpenter refuses.
       type: enum
       variable: rules.karpenter-label-restricted
     - default: warn
@@ -236,6 +247,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: No NodePool can select on a synced label.
       type: enum
       variable: rules.karpenter-label-unselectable
     - default: deny
@@ -246,6 +258,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A label keeps the node from joining.
       type: enum
       variable: rules.kubelet-label-refused
     - default: deny
@@ -256,6 +269,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A taint keeps the node from joining.
       type: enum
       variable: rules.kubelet-taint-refused
     - default: deny
@@ -266,6 +280,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A node label is in a domain that the settings do not allow.
       type: enum
       variable: rules.label-domain-denied
     - default: deny
@@ -276,6 +291,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A label that looks meant for the Node stays on the Machine.
       type: enum
       variable: rules.label-not-synced
     - default: deny
@@ -286,6 +302,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: Max size is above `limits.maxNodes`.
       type: enum
       variable: rules.limits-ceiling
     - default: warn
@@ -296,6 +313,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: Only one of min and max size is set.
       type: enum
       variable: rules.limits-incomplete
     - default: deny
@@ -306,6 +324,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A min or max size cannot be used.
       type: enum
       variable: rules.limits-invalid
     - default: deny
@@ -316,6 +335,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: Max size is 0.
       type: enum
       variable: rules.limits-zero
     - default: deny
@@ -326,6 +346,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A group's autoscaling option does not parse.
       type: enum
       variable: rules.options-invalid
     - default: fix
@@ -336,6 +357,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: Gives a group that omits `replicas` the count that you chose.
       type: enum
       variable: rules.replicas-default
     - default: fix
@@ -346,6 +368,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: Moves an undeclared count into limits that have changed.
       type: enum
       variable: rules.replicas-follow-limits
     - default: warn
@@ -356,6 +379,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A count lies outside the group's limits.
       type: enum
       variable: rules.replicas-outside-limits
     - default: warn
@@ -366,6 +390,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: An apply overwrites the count that the autoscaler set.
       type: enum
       variable: rules.replicas-overwritten
     - default: deny
@@ -376,6 +401,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A pool entry has both `replicas` and limits.
       type: enum
       variable: rules.replicas-pinned
     - default: warn
@@ -386,6 +412,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: Omitting `replicas` deletes machines.
       type: enum
       variable: rules.replicas-shrunk
     - default: warn
@@ -396,6 +423,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: A prediction differs from what the group's Nodes will have.
       type: enum
       variable: rules.scale-from-zero-stale
     - default: fix
@@ -406,6 +434,7 @@ annotations:
       - warn
       - ignore
       required: false
+      tooltip: Tells the autoscaler which labels and taints a group at 0 will have.
       type: enum
       variable: rules.scale-from-zero-sync
     - default: false

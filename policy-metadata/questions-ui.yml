@@ -123,6 +123,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: An autoscaling annotation is where nothing reads it.
   type: enum
   variable: rules.annotation-misplaced
 - default: deny
@@ -133,6 +134,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: An autoscaling annotation is misspelled.
   type: enum
   variable: rules.annotation-misspelled
 - default: warn
@@ -143,6 +145,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A capacity annotation parses, but is surely wrong.
   type: enum
   variable: rules.capacity-doubtful
 - default: deny
@@ -153,6 +156,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A capacity annotation does not parse.
   type: enum
   variable: rules.capacity-invalid
 - default: warn
@@ -163,6 +167,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A group with min 0 states no CPU or memory.
   type: enum
   variable: rules.capacity-missing
 - default: deny
@@ -173,6 +178,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A `default-replicas` annotation cannot be used.
   type: enum
   variable: rules.default-replicas-invalid
 - default: fix
@@ -183,6 +189,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: Protects a Pod from both autoscalers when it asks one of them.
   type: enum
   variable: rules.disruption-align
 - default: warn
@@ -193,6 +200,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A pod both forbids and allows eviction.
   type: enum
   variable: rules.disruption-conflict
 - default: warn
@@ -203,6 +211,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A protection from eviction has no effect.
   type: enum
   variable: rules.disruption-ineffective
 - default: deny
@@ -213,6 +222,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A field has the wrong type.
   type: enum
   variable: rules.field-invalid
 - default: deny
@@ -223,6 +233,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A NodePool uses a label that Karpenter refuses.
   type: enum
   variable: rules.karpenter-label-restricted
 - default: warn
@@ -233,6 +244,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: No NodePool can select on a synced label.
   type: enum
   variable: rules.karpenter-label-unselectable
 - default: deny
@@ -243,6 +255,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A label keeps the node from joining.
   type: enum
   variable: rules.kubelet-label-refused
 - default: deny
@@ -253,6 +266,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A taint keeps the node from joining.
   type: enum
   variable: rules.kubelet-taint-refused
 - default: deny
@@ -263,6 +277,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A node label is in a domain that the settings do not allow.
   type: enum
   variable: rules.label-domain-denied
 - default: deny
@@ -273,6 +288,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A label that looks meant for the Node stays on the Machine.
   type: enum
   variable: rules.label-not-synced
 - default: deny
@@ -283,6 +299,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: Max size is above `limits.maxNodes`.
   type: enum
   variable: rules.limits-ceiling
 - default: warn
@@ -293,6 +310,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: Only one of min and max size is set.
   type: enum
   variable: rules.limits-incomplete
 - default: deny
@@ -303,6 +321,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A min or max size cannot be used.
   type: enum
   variable: rules.limits-invalid
 - default: deny
@@ -313,6 +332,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: Max size is 0.
   type: enum
   variable: rules.limits-zero
 - default: deny
@@ -323,6 +343,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A group's autoscaling option does not parse.
   type: enum
   variable: rules.options-invalid
 - default: fix
@@ -333,6 +354,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: Gives a group that omits `replicas` the count that you chose.
   type: enum
   variable: rules.replicas-default
 - default: fix
@@ -343,6 +365,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: Moves an undeclared count into limits that have changed.
   type: enum
   variable: rules.replicas-follow-limits
 - default: warn
@@ -353,6 +376,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A count lies outside the group's limits.
   type: enum
   variable: rules.replicas-outside-limits
 - default: warn
@@ -363,6 +387,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: An apply overwrites the count that the autoscaler set.
   type: enum
   variable: rules.replicas-overwritten
 - default: deny
@@ -373,6 +398,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A pool entry has both `replicas` and limits.
   type: enum
   variable: rules.replicas-pinned
 - default: warn
@@ -383,6 +409,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: Omitting `replicas` deletes machines.
   type: enum
   variable: rules.replicas-shrunk
 - default: warn
@@ -393,6 +420,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: A prediction differs from what the group's Nodes will have.
   type: enum
   variable: rules.scale-from-zero-stale
 - default: fix
@@ -403,6 +431,7 @@ questions:
   - warn
   - ignore
   required: false
+  tooltip: Tells the autoscaler which labels and taints a group at 0 will have.
   type: enum
   variable: rules.scale-from-zero-sync
 - default: false

@@ -3,8 +3,9 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::document::{Members, splice};
+use crate::document::{Members, Path, splice};
 use crate::objects::edit::Edit;
+use crate::objects::identity::Identity;
 use crate::rules::Observation;
 
 /// What a finding does to the request.
@@ -18,6 +19,77 @@ pub enum Outcome {
     Fixed,
 }
 
+/// Why a denial became a warning.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Excuse {
+    ExemptAccount,
+    AlreadyStored,
+}
+
+impl Excuse {
+    fn words(self) -> &'static str {
+        match self {
+            Self::ExemptAccount => "exempt account",
+            Self::AlreadyStored => "already stored",
+        }
+    }
+}
+
+/// The object, or the pool entry in it, that something is about. Its names are users' text, unescaped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subject {
+    /// The object's kind.
+    pub kind: String,
+    /// Empty for a kind that has none.
+    pub namespace: String,
+    /// The object's name.
+    pub name: String,
+    /// The Cluster that it is, or belongs to.
+    pub cluster: Option<String>,
+    /// A pool entry's name, also for what was made from that entry; else a node group's own name.
+    pub pool: Option<String>,
+}
+
+impl From<Identity<'_>> for Subject {
+    fn from(identity: Identity<'_>) -> Self {
+        // No valid name is longer, and a huge one would be copied into every finding.
+        let bounded = |name: &str| name[..name.floor_char_boundary(253)].to_owned();
+        Self {
+            kind: bounded(identity.kind),
+            namespace: bounded(identity.namespace.unwrap_or_default()),
+            name: bounded(identity.name),
+            cluster: identity.cluster.map(bounded),
+            pool: identity.pool.map(bounded),
+        }
+    }
+}
+
+/// A field of an object that was looked up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// The group and version in which the object was asked for.
+    pub api_version: String,
+    /// The object's kind.
+    pub kind: String,
+    /// The object's namespace.
+    pub namespace: String,
+    /// The object's name.
+    pub name: String,
+    /// The field as a JSON pointer.
+    pub pointer: String,
+}
+
+impl Source {
+    fn of(path: &Path<'_>) -> Option<Self> {
+        let (object, pointer) = path.source()?;
+        let [api_version, kind, namespace, name] =
+            [&object.api_version, &object.kind, &object.namespace, &object.name].map(String::clone);
+        Some(Self { api_version, kind, namespace, name, pointer })
+    }
+}
+
 /// One thing that a rule found. Its path and its words are printable ASCII, with users' text escaped.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -26,10 +98,14 @@ pub struct Finding {
     pub rule: &'static str,
     /// What the finding does to the request.
     pub outcome: Outcome,
+    /// What it was found in.
+    pub subject: Subject,
     /// The field, for people.
     pub path: String,
     /// The field as a JSON pointer. It may lead to a field that is absent.
     pub pointer: String,
+    /// A second place that the verdict rests on, such as the line of a class that a pool entry inherits.
+    pub source: Option<Source>,
     /// The values that the verdict rests on, as they were written.
     pub values: Vec<String>,
     /// What is wrong, and what will come of it.
@@ -47,18 +123,21 @@ impl Finding {
     pub(crate) fn new(
         rule: &'static str,
         outcome: Outcome,
-        excuse: Option<&'static str>,
+        excuse: Option<Excuse>,
+        identity: Identity<'_>,
         seen: &Observation<'_>,
     ) -> Self {
         Self {
             rule,
             outcome,
+            subject: identity.into(),
             path: seen.path.to_string(),
             pointer: seen.path.pointer(),
+            source: [seen.path].iter().chain(seen.other_paths).find_map(|path| Source::of(path)),
             values: seen.judged.iter().map(|value| (*value).to_owned()).collect(),
             problem: seen.problem.to_string(),
             remedy: seen.remedy.to_string(),
-            excuse,
+            excuse: excuse.map(Excuse::words),
             new_value: seen.edit.and_then(Edit::value),
             short_path: format!("{:#}", seen.path),
         }
@@ -72,7 +151,7 @@ pub struct Decision {
     pub(crate) denials: Tally,
     pub(crate) warnings: Tally,
     pub(crate) fixes: Vec<(Finding, Edit)>,
-    pub(crate) lookup_failure: Option<String>,
+    pub(crate) lookup_failures: Vec<String>,
 }
 
 /// The first findings of a kind, and a count of the rest.
@@ -95,6 +174,16 @@ impl Decision {
         self.denials.kept.iter().chain(&self.warnings.kept).chain(self.fixes.iter().map(|(finding, _)| finding))
     }
 
+    /// How many denials and warnings were counted but not kept.
+    pub fn left_out(&self) -> usize {
+        self.denials.left_out + self.warnings.left_out
+    }
+
+    /// For each related object that could not be read, a sentence that says which and why. The rules ran without it.
+    pub fn lookup_failures(&self) -> &[String] {
+        &self.lookup_failures
+    }
+
     pub(crate) fn patch(&self, object: Members<'_>) -> serde_json::Result<Box<RawValue>> {
         let edits: Vec<_> =
             self.fixes.iter().map(|(finding, edit)| (edit.names(), finding.new_value.as_ref())).collect();
@@ -103,8 +192,8 @@ impl Decision {
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, most: usize, finding: impl FnOnce() -> Finding) {
-        if self.kept.len() < most {
+    pub(crate) fn add(&mut self, limit: usize, finding: impl FnOnce() -> Finding) {
+        if self.kept.len() < limit {
             self.kept.push(finding());
         } else {
             self.left_out += 1;

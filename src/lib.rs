@@ -29,6 +29,7 @@ mod engine;
 mod guest;
 mod objects;
 mod protocol;
+mod rule_info;
 mod rules;
 #[cfg(feature = "schema")]
 mod schema;
@@ -36,9 +37,10 @@ mod settings;
 mod syntax;
 mod text;
 
-pub use decision::{Decision, Finding, Outcome};
+pub use decision::{Decision, Finding, Outcome, Source, Subject};
 pub use engine::{Lookup, ObjectRef, Policy, RequestError};
 pub use protocol::{validate, validate_settings};
+pub use rule_info::{RuleInfo, rules};
 #[cfg(feature = "schema")]
 pub use schema::settings_schema;
 pub use settings::SettingsError;

@@ -12,9 +12,9 @@ pub fn settings_schema() -> Value {
     let mut schema = generator.into_root_schema_for::<Settings>().to_value();
     schema["title"] = json!("node-autoscaling-policy settings");
 
-    let rules = RULES.iter().map(|rule| {
-        let action = json!({ "enum": rule.actions().map(Action::name), "default": rule.default.name() });
-        (rule.id.to_owned(), action)
+    let rules = RULES.iter().zip(crate::rules()).map(|(rule, info)| {
+        let actions = rule.actions().map(Action::name);
+        (rule.id.to_owned(), json!({ "enum": actions, "default": info.default_action, "description": info.summary }))
     });
     schema["properties"]["rules"]["properties"] = Map::from_iter(rules).into();
     schema["properties"]["rules"]["additionalProperties"] = false.into();

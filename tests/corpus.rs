@@ -63,6 +63,45 @@ fn evaluate_gives_the_findings_as_data() {
 }
 
 #[test]
+fn a_finding_knows_its_pool_entry_and_the_line_of_the_class() {
+    let entry = json!({ "name": "gpu", "class": "b", "metadata": { "annotations": { corpus::MIN: "5" } } });
+    let topology = json!({ "classRef": { "name": "base" }, "workers": { "machinePools": [entry] } });
+    let cluster = json!({
+        "apiVersion": "cluster.x-k8s.io/v1beta2",
+        "kind": "Cluster",
+        "metadata": { "namespace": "ml", "name": "prod" },
+        "spec": { "topology": topology },
+    });
+    let inherited =
+        json!({ "class": "b", "metadata": { "annotations": { corpus::MAX: "3" }, "labels": { "k8s.io/a": "" } } });
+    let class = json!({ "kind": "ClusterClass", "spec": { "workers": { "machinePools": [{}, inherited] } } });
+    let (policy, request) =
+        (Policy::new(&json!({ "lookups": true })).unwrap(), corpus::request(&cluster, None).to_string());
+
+    let decision = policy.evaluate(&request, &|_: ObjectRef<'_>| Ok(Some(class.clone()))).unwrap();
+    let subject = &decision.findings().next().unwrap().subject;
+    assert_eq!([&subject.kind, &subject.namespace, &subject.name], ["Cluster", "ml", "prod"]);
+    assert_eq!([subject.cluster.as_deref(), subject.pool.as_deref()], [Some("prod"), Some("gpu")]);
+    let sources = decision.findings().map(|finding| finding.source.clone().unwrap());
+    assert_eq!(
+        sources.map(|it| format!("{} {}/{} {}", it.kind, it.namespace, it.name, it.pointer)).collect::<Vec<_>>(),
+        [
+            format!(
+                "ClusterClass ml/base /spec/workers/machinePools/1/metadata/annotations/{}",
+                corpus::MAX.replace('/', "~1")
+            ),
+            "ClusterClass ml/base /spec/workers/machinePools/1/metadata/labels/k8s.io~1a".to_owned(),
+        ]
+    );
+
+    let decision = policy.evaluate(&request, &|_: ObjectRef<'_>| Err("forbidden".to_owned())).unwrap();
+    assert_eq!(
+        decision.lookup_failures(),
+        [r#"judged without ClusterClass "base", which could not be read: forbidden"#]
+    );
+}
+
+#[test]
 fn a_prediction_is_generated_up_to_16_kib_and_rests_on_the_limits() {
     let findings = |last_value: &str| {
         let mut group = corpus::read_yaml("examples/scale-from-zero.yaml");

@@ -1,7 +1,7 @@
 # This file is put before each case file, so that all can use its anchors.
 #
-# A file is named after a rule, or a topic. A rule's `about`, its first case where it fires and its
-# first case where it does not make its entry in docs/rules.md. A case has a `name`, and one of:
+# A file is named after a rule, or a topic. A rule's first case where it fires and its first case
+# where it does not are its examples in docs/rules.md. A case has a `name`, and one of:
 #
 #   object:    the manifest to CREATE. With `before`, a merge patch that turns it into the stored
 #              object, the request is an UPDATE.

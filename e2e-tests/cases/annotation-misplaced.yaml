@@ -1,7 +1,3 @@
-about: |
-  Limit, default, capacity and option keys count only among a worker group's own annotations. This rule finds one that
-  is only a label, only on the machine template, or on a control plane, and a `default-replicas` key of another kind.
-  A key in both places is fine, since a topology copies annotations to the template.
 cases:
   - name: only on the machine template
     object: {<<: *md, spec: {replicas: 2, template: {metadata: {annotations: {*max : "6"}}}}}

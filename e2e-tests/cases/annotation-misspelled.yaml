@@ -1,7 +1,3 @@
-about: |
-  Nothing reads a misspelled key, and nothing says so. This rule finds a near miss of a limit, default, capacity or
-  option key while the right key is absent: a dropped word or hyphen, a typo, wrong case, or the old `cluster.k8s.io`
-  prefix. Unrelated keys, and min for max, are never near misses.
 cases:
   - name: the old prefix
     object: {<<: *md, metadata: {annotations: {cluster.k8s.io/cluster-api-autoscaler-node-group-max-size: "6"}}}

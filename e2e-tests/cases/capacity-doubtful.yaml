@@ -1,6 +1,3 @@
-about: |
-  Some values parse and are surely wrong: memory or disk under 64Mi, which has lost its unit, and a `gpu-count` with
-  neither `gpu-type` nor `dra-driver`, which the autoscaler ignores.
 cases:
   - {name: memory in bytes, object: {<<: *md, metadata: {annotations: {*memory : "16384"}}}, expect: &warned {warned: [capacity-doubtful]}}
   - {name: memory with its unit, object: {<<: *md, metadata: {annotations: {*memory : 16384Mi}}}}

@@ -1,6 +1,3 @@
-about: |
-  One size that the autoscaler cannot parse makes a group at 0 replicas vanish from its view, and it drops or misreads a
-  bad item of `labels`, `taints` or `csi-driver` without a word. An empty string means unset.
 cases:
   - {name: a unit that Kubernetes lacks, object: {<<: *md, metadata: {annotations: {*memory : 16GB}}}, expect: {denied: [capacity-invalid], says: ['"16GB" is not a quantity']}}
   - {name: a quantity, object: {<<: *md, metadata: {annotations: {*memory : 16Gi}}}}

@@ -1,5 +1,3 @@
-about: |
-  A `default-replicas` annotation that is not a count, or lies outside the limits, would be passed over in silence.
 cases:
   - name: outside the limits
     object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *default : "7"}}}

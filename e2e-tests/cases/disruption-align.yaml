@@ -1,14 +1,3 @@
-about: |
-  Each autoscaler reads only its own annotation, so a pod protected from one is evicted by the other. When a Pod is
-  created, this rule adds the counterpart:
-
-  | a Pod is created with | it gains |
-  | --- | --- |
-  | `cluster-autoscaler.kubernetes.io/safe-to-evict: "false"`, `karpenter.sh/do-not-disrupt: "true"`, `karpenter.sh/do-not-evict: "true"`, `node-autoscaling.kubernetes.io/do-not-disrupt: "true"` or `node-autoscaling.kubernetes.io/safe-to-evict: "false"` | whichever of the first two it lacks |
-  | `node-autoscaling.kubernetes.io/do-not-disrupt: "false"` or `node-autoscaling.kubernetes.io/safe-to-evict: "true"` | `cluster-autoscaler.kubernetes.io/safe-to-evict: "true"` |
-
-  It never overwrites a key or acts on a conflict. It skips DaemonSet and mirror pods, which would pin every node.
-  Durations and `on-completion` have no counterpart.
 cases:
   - name: protected from cluster-autoscaler only
     object: &protected {<<: *pod, metadata: {annotations: {*evict : "false"}}}

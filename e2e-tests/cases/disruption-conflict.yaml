@@ -1,6 +1,3 @@
-about: |
-  A pod or pod template that both forbids and allows eviction is protected or not depending on the autoscaler.
-  `karpenter.sh/do-not-disrupt: "false"` counts as allowing it.
 cases:
   - name: allowed by one key and forbidden by another
     object: {<<: *deployment, spec: {template: {metadata: {annotations: {*evict : "true", *disrupt : "true"}}}}}

@@ -1,7 +1,3 @@
-about: |
-  A protection has no effect as a label, on a workload's own metadata instead of its pod template, or with a value that
-  nothing reads, such as `"True"` or `"yes"`. This covers Pods, Deployments, StatefulSets, DaemonSets, ReplicaSets, Jobs
-  and CronJobs.
 cases:
   - name: on the Deployment itself
     object: &outside {<<: *deployment, metadata: {annotations: &protection {*disrupt : "true"}}}

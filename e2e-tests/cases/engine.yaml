@@ -1,4 +1,4 @@
-about: What is skipped, and when a denial becomes a warning.
+# What is skipped, and when a denial becomes a warning.
 cases:
   - {name: a DELETE, object: &bad {<<: *md, metadata: &bad-limits {annotations: {*min : "5", *max : "3"}}}, request: {operation: DELETE, object: null}}
   - {name: a status update, object: *bad, before: {metadata: null}, request: {subResource: status}}

@@ -1,6 +1,3 @@
-about: |
-  A field that a rule needs has the wrong type, most often an annotation whose number lacks quotes. A null field counts
-  as absent, and a null label or annotation as an empty string. An object with such a field is not fixed.
 cases:
   - name: a number for an annotation
     object: {<<: *md, metadata: {annotations: {*min : "1", *max : 6}}}

@@ -1,7 +1,3 @@
-about: |
-  Karpenter refuses `kubernetes.io/hostname`, and its own domain except `karpenter.sh/capacity-type`, as a NodePool's
-  label or requirement. Before 1.9 it also refuses most domains that end in `kubernetes.io` or `k8s.io`, two of Cluster
-  API's three synced domains among them. Set `karpenterVersion` to the version that you run.
 cases:
   - name: a synced domain before 1.9
     settings: &old {karpenterVersion: "1.8"}

@@ -1,6 +1,3 @@
-about: |
-  With `karpenterVersion` below 1.9, no NodePool may select on a label in `node-role.kubernetes.io` or
-  `node.cluster.x-k8s.io`, although Cluster API puts it on the Node.
 cases:
   - name: a synced label before 1.9
     settings: &old {karpenterVersion: "1.8"}

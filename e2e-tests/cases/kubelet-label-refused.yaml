@@ -1,8 +1,3 @@
-about: |
-  Kubelet exits on a `node-labels` value that is malformed, or lies under `kubernetes.io` or `k8s.io` and is not one of
-  the few that it may set. The machine boots and never joins. This covers kubeadm, RKE2 and K3s. A key or value that
-  holds `{{ … }}` or `${…}` is unknown, and passes. With kubeadm the value goes through systemd first, which strips
-  balanced quotes and splits at other whitespace: `a=""` works, `a=b, c=d` does not.
 cases:
   - name: a node role
     object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: node-labels, value: node-role.kubernetes.io/worker=}]}}}}

@@ -1,6 +1,3 @@
-about: |
-  Kubelet exits on a malformed or repeated taint, whether it comes from `register-with-taints` or a provider's taint
-  list. Unlike labels, taints are not trimmed, and an empty item is an error.
 cases:
   - name: no effect
     object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{name: register-with-taints, value: gpu=true}]}}}}

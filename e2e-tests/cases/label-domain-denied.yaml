@@ -1,7 +1,3 @@
-about: |
-  Whoever can label a node can attract other people's pods to it. This rule holds machine, kubelet and NodePool labels
-  to `nodeLabels.deniedDomains` and `nodeLabels.allowedDomains`. A domain covers its subdomains, and denied beats
-  allowed. The allow-list passes labels that Cluster API adds, and selector keys that are not synced.
 cases:
   - name: a denied domain
     settings: &deny {nodeLabels: {deniedDomains: [node-restriction.kubernetes.io]}}

@@ -1,9 +1,3 @@
-about: |
-  Cluster API copies a machine label to the Node only if it is in `node-role.kubernetes.io`, at or under
-  `node-restriction.kubernetes.io` or `node.cluster.x-k8s.io`, or matches `nodeLabels.additionalSyncMachineLabels`. Pods
-  that select any other stay Pending. This rule finds labels that look meant for the Node: under `kubernetes.io` or
-  `k8s.io`, or a near miss of a synced domain; with `nodeLabels.requireSynced`, every label that is not copied.
-  Selector keys, labels that Cluster API adds and `nodeLabels.machineOnly` pass.
 cases:
   - name: a Kubernetes domain that is not synced
     object: {<<: *md, spec: {replicas: 2, template: {metadata: {labels: {node.kubernetes.io/pool: gpu}}}}}

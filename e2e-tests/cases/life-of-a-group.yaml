@@ -1,4 +1,4 @@
-about: One group that scales from zero, through its life. Each step updates the result of the one before.
+# One group that scales from zero, through its life. Each step updates the result of the one before.
 cases:
   - name: created with min 0
     settings: {lookups: true}

@@ -1,5 +1,3 @@
-about: |
-  A slip of the finger in max can cost a great deal. With `limits.maxNodes` set, no group's max may be higher.
 cases:
   - name: above the ceiling
     settings: &fifty {limits: {maxNodes: 50}}

@@ -1,5 +1,3 @@
-about: |
-  The autoscaler takes a missing limit for 0. With only max it may empty the group; with only `min: "0"` it skips it.
 cases:
   - {name: only max, object: {<<: *md, metadata: {annotations: {*max : "6"}}}, expect: {warned: [limits-incomplete], says: [group-min-size.]}}
   - {name: both limits, object: {<<: *md, metadata: {annotations: *two-to-six}}}

@@ -1,7 +1,3 @@
-about: |
-  One limit that cluster-autoscaler cannot use stops it for every node group that it watches. Limits must be 32-bit
-  integers as Go reads them (`+3` and `007` are; `" 3"`, `3.0` and `""` are not), with `0 <= min <= max`; a min above 0
-  needs a max. A pool entry may hold half of a pair, since class and Cluster merge.
 cases:
   - name: min above max
     object: {<<: *md, metadata: {annotations: {*min : "5", *max : "3"}}}

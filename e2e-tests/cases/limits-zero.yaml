@@ -1,5 +1,3 @@
-about: |
-  The autoscaler skips a group whose max is 0. HyperShift writes 0/0 to mean "off": its users set this rule to `ignore`.
 cases:
   - {name: zero and zero, object: {<<: *md, metadata: {annotations: {*min : "0", *max : "0"}}}, expect: {denied: [limits-zero]}}
   - {name: a max above zero, object: {<<: *md, metadata: {annotations: *two-to-six}}}

@@ -1,4 +1,4 @@
-about: Lookups of a Cluster's class and of a group's bootstrap config.
+# Lookups of a Cluster's class and of a group's bootstrap config.
 cases:
   - name: the class's max and the Cluster's min make a bad pair
     settings: &on {lookups: true}

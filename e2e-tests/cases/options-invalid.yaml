@@ -1,6 +1,3 @@
-about: |
-  The autoscaler logs and ignores an `autoscaling-options-*` value that it cannot parse. Times must be Go durations of 0
-  or more, and thresholds decimal numbers from 0 to 1. An empty value passes.
 cases:
   - name: days are no Go unit
     object: {<<: *md, metadata: {annotations: {&unneeded cluster.x-k8s.io/autoscaling-options-scaledownunneededtime: 1d}}}

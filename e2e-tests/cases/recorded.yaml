@@ -1,4 +1,4 @@
-about: Requests recorded from a real API server.
+# Requests recorded from a real API server.
 cases:
   - {name: created with default 3, recorded: create-omitted, expect: &to-three {fixed: [replicas-default], changes: {spec: {replicas: 3}}}}
   - {name: created with a declared 1, recorded: create-declared-one}

@@ -1,6 +1,3 @@
-about: |
-  Cluster API gives a node group without `replicas` one machine, or its min size. This rule gives it the
-  [default](replicas.md#the-default) that you chose. A declared count, 0 included, is never changed.
 cases:
   - name: the annotation gives the count
     object: {<<: *md, metadata: {annotations: {*default : "3"}}, spec: {clusterName: prod}}

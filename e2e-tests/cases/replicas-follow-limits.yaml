@@ -1,7 +1,3 @@
-about: |
-  The autoscaler never moves a group into its limits, so raising min alone adds no machine. When an update makes limits
-  usable or raises min, this rule raises an undeclared count to min. It lowers a count to max only with
-  `replicas.lowerToMax`, as that deletes machines. Other edits leave a parked group parked.
 cases:
   - name: min is raised above a count that the autoscaler set
     object: {<<: *md, metadata: {annotations: {*min : "5", *max : "9"}, managedFields: *scaled}, spec: {replicas: 4}}

@@ -1,6 +1,3 @@
-about: |
-  The autoscaler does not bring a group back into its limits. With lookups and the `/scale` overlay this rule also
-  judges `kubectl scale`, where a move toward the limits always passes.
 cases:
   - name: above max
     object: {<<: *md, metadata: {annotations: *two-to-six}, spec: {replicas: 7}}

@@ -1,5 +1,3 @@
-about: |
-  A manifest that declares `replicas` on an autoscaled group undoes the autoscaler at every apply.
 cases:
   - name: an apply replaces the autoscaler's count
     object: &declares {<<: *md, metadata: {annotations: *two-to-six, managedFields: *declared}}

@@ -1,6 +1,3 @@
-about: |
-  When a Cluster's pool entry has both `replicas` and a limit, the topology controller and the autoscaler each keep
-  resetting the count. Cluster API refuses this for MachineDeployments only; this rule covers MachinePools too.
 cases:
   - name: replicas beside limits
     object: &pinned {<<: *cluster, spec: {topology: {workers: {machinePools: [{name: gpu, replicas: 3, metadata: {annotations: *two-to-six}}]}}}}

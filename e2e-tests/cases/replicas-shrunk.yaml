@@ -1,6 +1,3 @@
-about: |
-  Removing `replicas` from a manifest resets the group to its default, which may delete machines. The same holds for a
-  Cluster's pool entry that drops `replicas` with no limits or default in sight.
 cases:
   - name: replicas are removed from a group of 5
     object: {<<: *md, spec: {clusterName: prod}}

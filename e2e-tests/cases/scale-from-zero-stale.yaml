@@ -1,6 +1,3 @@
-about: |
-  A `labels` or `taints` annotation that you wrote is never rewritten, so it can fall behind the machine template. On a
-  group with min 0, this rule finds each entry that it omits or contradicts. Extra entries are fine.
 cases:
   - name: a label is contradicted
     object: &group

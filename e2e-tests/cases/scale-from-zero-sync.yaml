@@ -1,7 +1,3 @@
-about: |
-  At 0 replicas the autoscaler cannot see the labels and taints that a group's Nodes will have, so pods that select them
-  stay Pending. For a group with usable limits and min 0, this rule writes them to the `labels` and `taints` capacity
-  annotations and keeps them current. See [scaling from zero](scaling-from-zero.md).
 cases:
   - name: a group with min 0 and a synced label
     object: &group

@@ -1,8 +1,6 @@
 //! A cursor over a document that knows its path, and notes each field of the wrong type.
 
-use std::borrow::Cow;
-
-use super::json::{Json, known_field};
+use super::json::{Entries, Json, member};
 use super::path::Path;
 use super::wrong_type::{Expected, WrongType, WrongTypes};
 
@@ -16,10 +14,14 @@ pub(crate) struct Field<'a, 'w> {
 
 impl<'a, 'w> Field<'a, 'w> {
     pub(crate) fn root(json: &'a Json<'a>, wrong_types: &'w WrongTypes<'a>) -> Self {
-        Self { path: Path::default(), json, wrong_types }
+        Self::at_path(Path::default(), json, wrong_types)
     }
 
-    fn json(&self) -> Option<&'a Json<'a>> {
+    pub(crate) fn at_path(path: Path<'a>, json: &'a Json<'a>, wrong_types: &'w WrongTypes<'a>) -> Self {
+        Self { path, json, wrong_types }
+    }
+
+    pub(crate) fn json(&self) -> Option<&'a Json<'a>> {
         self.is_set().then_some(self.json)
     }
 
@@ -32,7 +34,6 @@ impl<'a, 'w> Field<'a, 'w> {
     }
 
     pub(crate) fn get(&self, name: &'static str) -> Self {
-        debug_assert!(known_field(name).is_some(), "add {name} to known_field");
         self.child(self.path.field(name), member(self.members(), name))
     }
 
@@ -71,13 +72,7 @@ impl<'a, 'w> Field<'a, 'w> {
         };
         let list = self.clone();
         items.iter().enumerate().map(move |(index, item)| {
-            let name = match (item, name_field) {
-                (Json::Map(members), Some(name_field)) => match member(members, name_field) {
-                    Json::String(name) => Some(&**name),
-                    _ => None,
-                },
-                _ => None,
-            };
+            let name = name_field.and_then(|name_field| item.get(name_field).as_str());
             list.child(list.path.item(index, name), item)
         })
     }
@@ -113,7 +108,7 @@ impl<'a, 'w> Field<'a, 'w> {
         value.or_else(|| self.mismatch(Expected::Integer))
     }
 
-    fn members(&self) -> &'a [(Cow<'a, str>, Json<'a>)] {
+    fn members(&self) -> &'a Entries<'a> {
         match self.json {
             Json::Map(members) => members,
             _ => self.mismatch(Expected::Map).unwrap_or_default(),
@@ -128,9 +123,4 @@ impl<'a, 'w> Field<'a, 'w> {
         self.wrong_types.note(WrongType { path: self.path.clone(), expected, found: self.json()? });
         None
     }
-}
-
-/// As in Go, the last of a repeated name wins.
-fn member<'a>(members: &'a [(Cow<'a, str>, Json<'a>)], name: &str) -> &'a Json<'a> {
-    members.iter().rfind(|(key, _)| key == name).map_or(&Json::Null, |(_, value)| value)
 }

@@ -7,15 +7,17 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Number;
+
+use super::keep::Keep;
 
 /// Deeper than any field that the policy reads.
 const MAX_DEPTH: u8 = 16;
 /// Bounds memory. Cluster API allows a Cluster 4,000 pool entries.
 const MAX_LIST_ITEMS: usize = 50_000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Json<'a> {
     Null,
     Bool(bool),
@@ -25,45 +27,41 @@ pub(crate) enum Json<'a> {
     Map(Vec<(Cow<'a, str>, Json<'a>)>),
 }
 
-/// Which members of a map to keep.
-#[derive(Clone, Copy)]
-pub(super) enum Keep {
-    KnownFields,
-    Everything,
-    Nothing,
-}
+/// The members of a map, in the order in which they were written.
+pub(crate) type Entries<'a> = [(Cow<'a, str>, Json<'a>)];
 
-/// Every field name that the policy reads, at any level, and what to keep inside it.
-#[rustfmt::skip]
-pub(super) fn known_field(name: &str) -> Option<Keep> {
-    match name {
-        "annotations" | "labels" | "matchLabels" | "kubeletExtraArgs" => Some(Keep::Everything),
-        // The request.
-        "operation" | "kind" | "group" | "version" | "resource" | "subResource" | "name" | "namespace"
-        | "userInfo" | "username" | "groups" | "object" | "oldObject"
-        // Any object.
-        | "apiVersion" | "metadata" | "spec" | "template" | "deletionTimestamp" | "ownerReferences"
-        | "controller" | "managedFields" | "subresource" | "fieldsV1" | "f:spec" | "f:replicas"
-        // Node groups.
-        | "replicas" | "selector" | "matchExpressions" | "taints" | "key" | "value" | "effect"
-        | "propagation" | "bootstrap" | "configRef" | "apiGroup"
-        // Clusters and classes.
-        | "topology" | "class" | "classNamespace" | "classRef" | "controlPlane" | "workers"
-        | "machineDeployments" | "machinePools"
-        // Bootstrap configs and control planes.
-        | "machineTemplate" | "kubeadmConfigSpec" | "kthreesConfigSpec" | "initConfiguration"
-        | "joinConfiguration" | "nodeRegistration" | "agentConfig" | "nodeLabels" | "nodeTaints"
-        // NodePools and workloads.
-        | "requirements" | "jobTemplate" => Some(Keep::KnownFields),
-        _ => None,
+/// Chooses what to keep of a member of the outermost map, given its name and the members before it.
+pub(crate) type Choice = fn(&str, &Entries<'_>) -> Option<Keep>;
+
+impl<'a> Json<'a> {
+    pub(crate) fn read<D: Deserializer<'a>>(input: D, keep: Keep) -> Result<Self, D::Error> {
+        Reader { keep, depth: 0, items_left: &Cell::new(MAX_LIST_ITEMS), choice: None }.deserialize(input)
     }
-}
 
-impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+    pub(crate) fn read_choosing<D: Deserializer<'a>>(input: D, choice: Choice) -> Result<Self, D::Error> {
         let items_left = &Cell::new(MAX_LIST_ITEMS);
-        Reader { keep: Keep::KnownFields, depth: 0, items_left }.deserialize(deserializer)
+        Reader { keep: Keep::KnownFields, depth: 0, items_left, choice: Some(choice) }.deserialize(input)
     }
+
+    /// Null unless this is a map that has the member.
+    pub(crate) fn get(&self, name: &str) -> &Self {
+        match self {
+            Self::Map(members) => member(members, name),
+            _ => &Self::Null,
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+/// As in Go, the last of a repeated name wins.
+pub(crate) fn member<'m, 'a>(members: &'m Entries<'a>, name: &str) -> &'m Json<'a> {
+    members.iter().rfind(|(key, _)| key == name).map_or(&Json::Null, |(_, value)| value)
 }
 
 #[derive(Clone, Copy)]
@@ -71,12 +69,19 @@ struct Reader<'r> {
     keep: Keep,
     depth: u8,
     items_left: &'r Cell<usize>,
+    choice: Option<Choice>,
 }
 
 impl Reader<'_> {
     fn child(self, keep: Keep) -> Self {
         let keep = if self.depth < MAX_DEPTH { keep } else { Keep::Nothing };
-        Self { keep, depth: self.depth + 1, ..self }
+        Self { keep, depth: self.depth + 1, choice: None, ..self }
+    }
+
+    fn count_item<E: de::Error>(self) -> Result<(), E> {
+        let too_many = || E::custom(format_args!("its lists hold more than {MAX_LIST_ITEMS} items"));
+        self.items_left.set(self.items_left.get().checked_sub(1).ok_or_else(too_many)?);
+        Ok(())
     }
 }
 
@@ -129,9 +134,8 @@ impl<'de> Visitor<'de> for Reader<'_> {
             IgnoredAny.visit_seq(list)?;
             return Ok(Json::List(items));
         }
-        while let Some(item) = list.next_element_seed(self.child(Keep::KnownFields))? {
-            let too_many = || de::Error::custom(format_args!("its lists hold more than {MAX_LIST_ITEMS} items"));
-            self.items_left.set(self.items_left.get().checked_sub(1).ok_or_else(too_many)?);
+        while let Some(item) = list.next_element_seed(self.child(self.keep.of_items()))? {
+            self.count_item()?;
             items.push(item);
         }
         Ok(Json::List(items))
@@ -140,11 +144,13 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json<'de>, A::Error> {
         let mut members = Vec::new();
         while let Some(Name(name)) = map.next_key()? {
-            let inside = match self.keep {
-                Keep::KnownFields => known_field(&name),
-                Keep::Everything => Some(Keep::Nothing),
-                Keep::Nothing => None,
+            let inside = match self.choice {
+                Some(choose) => choose(&name, &members),
+                None => self.keep.of_member(&name),
             };
+            if let Keep::Everything = self.keep {
+                self.count_item()?;
+            }
             match inside {
                 Some(keep) => members.push((name, map.next_value_seed(self.child(keep))?)),
                 None => _ = map.next_value::<IgnoredAny>()?,

@@ -15,25 +15,64 @@ const SHORT_KEY_LENGTH: usize = 33;
 #[derive(Clone, Default)]
 pub(crate) struct Path<'a>(Option<Rc<(Path<'a>, Segment<'a>)>>);
 
-#[derive(Clone, Copy)]
 enum Segment<'a> {
+    /// Starts a path in another object than the request's.
+    Object(&'a ObjectName),
     Field(&'static str),
-    Key { key: &'a str, inherited: bool },
-    Item { index: usize, name: Option<&'a str> },
+    Key {
+        key: &'a str,
+        inherited_from: Option<Path<'a>>,
+    },
+    Item {
+        index: usize,
+        name: Option<&'a str>,
+    },
+}
+
+/// An object that was looked up.
+pub(crate) struct ObjectName {
+    pub api_version: String,
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
 }
 
 impl<'a> Path<'a> {
+    pub(crate) fn in_object(name: &'a ObjectName) -> Self {
+        Self::default().join(Segment::Object(name))
+    }
+
     pub(crate) fn field(&self, name: &'static str) -> Self {
         self.join(Segment::Field(name))
     }
 
     pub(crate) fn key(&self, key: &'a str) -> Self {
-        self.join(Segment::Key { key, inherited: false })
+        self.join(Segment::Key { key, inherited_from: None })
     }
 
     /// A key that a Cluster's pool entry takes from its class.
-    pub(crate) fn inherited_key(&self, key: &'a str) -> Self {
-        self.join(Segment::Key { key, inherited: true })
+    pub(crate) fn inherited_key(&self, key: &'a str, class_map: &Self) -> Self {
+        self.join(Segment::Key { key, inherited_from: Some(class_map.key(key)) })
+    }
+
+    pub(crate) fn is_inherited(&self) -> bool {
+        self.inherited_from().is_some()
+    }
+
+    fn inherited_from(&self) -> Option<&Self> {
+        match self.last_to_first().next()? {
+            Segment::Key { inherited_from, .. } => inherited_from.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The object that the value is written in and its pointer there, unless that is the request's own object.
+    pub(crate) fn source(&self) -> Option<(&'a ObjectName, String)> {
+        let path = self.inherited_from().unwrap_or(self);
+        match path.last_to_first().last()? {
+            Segment::Object(name) => Some((name, path.pointer())),
+            _ => None,
+        }
     }
 
     pub(super) fn item(&self, index: usize, name: Option<&'a str>) -> Self {
@@ -44,17 +83,19 @@ impl<'a> Path<'a> {
         Self(Some(Rc::new((self.clone(), segment))))
     }
 
-    fn last_to_first(&self) -> impl Iterator<Item = Segment<'a>> {
-        std::iter::successors(self.0.as_deref(), |(parent, _)| parent.0.as_deref()).map(|(_, segment)| *segment)
+    fn last_to_first(&self) -> impl Iterator<Item = &Segment<'a>> {
+        std::iter::successors(self.0.as_deref(), |(parent, _)| parent.0.as_deref()).map(|(_, segment)| segment)
     }
 
-    fn segments(&self) -> impl Iterator<Item = Segment<'a>> {
-        self.last_to_first().collect::<Vec<_>>().into_iter().rev()
+    fn segments(&self) -> impl Iterator<Item = &Segment<'a>> {
+        let inside = self.last_to_first().filter(|segment| !matches!(segment, Segment::Object(_)));
+        inside.collect::<Vec<_>>().into_iter().rev()
     }
 
     /// The path as an RFC 6901 JSON pointer.
     pub(crate) fn pointer(&self) -> String {
-        let step = |segment| match segment {
+        let step = |segment: &Segment<'_>| match segment {
+            Segment::Object(_) => String::new(),
             Segment::Field(name) => format!("/{name}"),
             Segment::Key { key, .. } => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
             Segment::Item { index, .. } => format!("/{index}"),
@@ -68,16 +109,17 @@ impl fmt::Display for Path<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, segment) in self.segments().enumerate() {
             match segment {
+                Segment::Object(_) => {}
                 Segment::Field(name) => {
                     if position > 0 {
                         f.write_char('.')?;
                     }
                     f.write_str(name)?;
                 }
-                Segment::Key { key, inherited } => {
+                Segment::Key { key, inherited_from } => {
                     let whole = Escaped(key, KEY_LENGTH).to_string();
                     let shown = if f.alternate() { text::keep_end(&whole, SHORT_KEY_LENGTH) } else { whole };
-                    write!(f, "[{shown}]{}", if inherited { " (from its class)" } else { "" })?;
+                    write!(f, "[{shown}]{}", if inherited_from.is_some() { " (from its class)" } else { "" })?;
                 }
                 Segment::Item { name: Some(name), .. } => write!(f, "[{}]", Escaped(name, KEY_LENGTH))?,
                 Segment::Item { index, name: None } => write!(f, "[{index}]")?,
@@ -92,7 +134,9 @@ impl Hash for Path<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         for segment in self.last_to_first() {
             match segment {
-                Segment::Field(name) | Segment::Key { key: name, .. } => name.hash(state),
+                Segment::Object(_) => {}
+                Segment::Field(name) => name.hash(state),
+                Segment::Key { key, .. } => key.hash(state),
                 Segment::Item { name, .. } => {
                     name.map(|name| &name[..name.floor_char_boundary(NAME_LENGTH)]).hash(state);
                 }

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::objects::Object;
 use crate::objects::keys::Keys;
-use crate::rules::{Action, Context, RULES, Rule};
+use crate::objects::reference::Relation;
+use crate::rules::{Action, RULES, Rule};
 use crate::settings::{Settings, SettingsError, nearest};
 use crate::text::Quoted;
 
@@ -38,15 +38,15 @@ impl Policy {
 
     /// Each rule that is not ignored, with its action.
     pub(super) fn active_rules(&self) -> impl Iterator<Item = (&'static Rule, Action)> {
-        RULES.iter().zip(self.actions.iter().copied()).filter(|(_, action)| *action != Action::Ignore)
+        RULES
+            .iter()
+            .zip(self.actions.iter().copied())
+            .filter(|(rule, action)| *action != Action::Ignore && (rule.is_turned_on)(&self.settings))
     }
 
-    pub(super) fn is_active(&self, id: &str) -> bool {
-        self.active_rules().any(|(rule, _)| rule.id == id)
-    }
-
-    pub(super) fn context<'c, 'a>(&'c self, object: &'c Object<'a>, old: Option<&'c Object<'a>>) -> Context<'c, 'a> {
-        Context { object, old, settings: &self.settings, keys: &self.keys }
+    /// Whether an active rule needs such an object looked up.
+    pub(super) fn needs(&self, relation: Relation) -> bool {
+        self.settings.lookups && self.active_rules().any(|(rule, _)| rule.needs.contains(&relation))
     }
 }
 

@@ -1,144 +1,179 @@
-//! Finds the one other object that the rules need, and adds what it says to the view.
+//! Looks up the objects that a view refers to, and adds what they say to the view.
 
 use std::cell::OnceCell;
-
-use serde::Deserialize;
 
 use super::lookup::{Lookup, ObjectRef};
 use super::policy::Policy;
 use super::request::Request;
-use crate::document::{Field, Json, WrongTypes};
+use crate::document::{Json, ObjectName, Path};
 use crate::objects::Object;
 use crate::objects::kind::{Kind, is_being_deleted};
-use crate::objects::node_group::Bootstrap;
-use crate::rules;
+use crate::objects::providers::Role;
+use crate::objects::reference::{Answer, Reference, Relation};
 use crate::text::{Quoted, printable};
 
-/// A `v1beta2` reference names no version.
-const BOOTSTRAP_VERSIONS: [&str; 2] = ["v1beta2", "v1beta1"];
+/// Two references for the new object, and two for the stored one.
+const CACHE_SIZE: usize = 4;
 
+/// Whose references are being followed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Side {
+    New,
+    Stored,
+}
+
+/// Where related objects come from.
+#[derive(Clone, Copy)]
+pub(crate) struct Sources<'s> {
+    pub current: &'s dyn Lookup,
+    /// As things stood before the change, if that is known.
+    pub previous: Option<&'s dyn Lookup>,
+}
+
+/// A reference with nothing left to the request.
 #[derive(PartialEq)]
-struct Wanted {
-    kind: Kind,
-    kind_name: String,
+struct Query {
+    /// `Stored` only if the previous source is asked.
+    side: Side,
     api_versions: Vec<String>,
+    kind: String,
     namespace: String,
     name: String,
 }
 
-type Answer = Result<Option<Json<'static>>, String>;
+struct Fetched {
+    query: Query,
+    relation: Relation,
+    kind: Kind,
+    outcome: Result<Option<(ObjectName, Json<'static>)>, String>,
+}
 
 pub(super) struct Related<'r> {
     policy: &'r Policy,
     request: &'r Request<'r>,
-    lookup: &'r dyn Lookup,
-    /// The new object's, and the old object's if that refers to another.
-    answers: [OnceCell<(Wanted, Answer)>; 2],
+    sources: Sources<'r>,
+    cache: [OnceCell<Box<Fetched>>; CACHE_SIZE],
 }
 
 impl<'r> Related<'r> {
-    pub(super) fn new(policy: &'r Policy, request: &'r Request<'r>, lookup: &'r dyn Lookup) -> Self {
-        Self { policy, request, lookup, answers: Default::default() }
+    pub(super) fn new(policy: &'r Policy, request: &'r Request<'r>, sources: Sources<'r>) -> Self {
+        Self { policy, request, sources, cache: Default::default() }
     }
 
-    /// Returns a warning if the lookup failed. Not found is no failure, since objects arrive in any order.
-    pub(super) fn attach<'a>(&'a self, object: &mut Object<'a>) -> Option<String> {
-        let asked = self.answer(self.wanted(object)?);
-        let cause = printable(&self.merge(asked, object).err()?, 200);
-        let (kind, name) = (&asked.0.kind_name, Quoted(&asked.0.name));
-        Some(format!("judged without {kind} {name}, which could not be read: {cause}"))
-    }
-
-    /// If what the old object refers to is gone, the new object's stands in, so that old faults do not look new.
-    pub(super) fn attach_to_old<'a>(&'a self, old: &mut Object<'a>) {
-        let Some(wanted) = self.wanted(old) else { return };
-        if self.merge(self.answer(wanted), old) != Ok(true)
-            && let Some(stand_in) = self.answers[0].get()
-        {
-            _ = self.merge(stand_in, old);
+    /// Follows the references that are wanted, and says which could not be read. Not found is no failure, since
+    /// objects arrive in any order.
+    pub(super) fn attach<'a>(
+        &'a self,
+        object: &mut Object<'a>,
+        side: Side,
+        is_wanted: impl Fn(Relation) -> bool,
+    ) -> Vec<String> {
+        let mut failures = Vec::new();
+        for reference in std::mem::take(&mut object.references).into_iter().filter(|it| is_wanted(it.relation)) {
+            let Some(fetched) = self.fetch_once(reference, side) else { continue };
+            let merged = self.merge(fetched, object);
+            if let Err(cause) = &merged {
+                let (kind, name, cause) = (&fetched.query.kind, Quoted(&fetched.query.name), printable(cause, 200));
+                failures.push(format!("judged without {kind} {name}, which could not be read: {cause}"));
+            }
+            // The new object's stands in, so that old faults do not look new.
+            if side == Side::Stored
+                && merged != Ok(true)
+                && let Some(stand_in) = self.fetched().find(|other| other.relation == reference.relation)
+            {
+                _ = self.merge(stand_in, object);
+            }
         }
+        failures
     }
 
-    fn wanted(&self, object: &Object<'_>) -> Option<Wanted> {
-        let (settings, request) = (&self.policy.settings, self.request);
-        if !settings.lookups {
-            return None;
-        }
-        let api_group = settings.api_group.0.as_str();
-        let wanted = |group: &str, versions: &[&str], kind: &str, namespace: &str, name: &str| {
-            Some(Wanted {
-                kind: Kind::of(group, kind, api_group)?,
-                kind_name: kind.to_owned(),
-                api_versions: versions.iter().map(|version| format!("{group}/{version}")).collect(),
-                namespace: namespace.to_owned(),
-                name: Some(name).filter(|name| !name.is_empty())?.to_owned(),
-            })
+    fn fetched(&self) -> impl Iterator<Item = &Fetched> {
+        self.cache.iter().map_while(|slot| slot.get().map(Box::as_ref))
+    }
+
+    /// `None` for a reference that leads to nothing that the policy can read.
+    fn fetch_once(&self, reference: Reference<'_>, side: Side) -> Option<&Fetched> {
+        let previous = self.sources.previous.filter(|_| side == Side::Stored);
+        let (kind, query) = self.query(reference, if previous.is_some() { side } else { Side::New })?;
+        let slot = self.cache.iter().find(|slot| slot.get().is_none_or(|fetched| fetched.query == query));
+        Some(slot.expect("no view has more references than the cache holds").get_or_init(|| {
+            let outcome = fetch(previous.unwrap_or(self.sources.current), &query);
+            Box::new(Fetched { query, relation: reference.relation, kind, outcome })
+        }))
+    }
+
+    fn query(&self, reference: Reference<'_>, side: Side) -> Option<(Kind, Query)> {
+        let (request, api_group) = (self.request, self.policy.settings.api_group.0.as_str());
+        let group = reference.group.unwrap_or(api_group);
+        let kind = Kind::of(group, reference.kind, api_group)?;
+        let served = match (reference.relation, kind) {
+            (Relation::Class | Relation::ScaledGroup, _) => std::slice::from_ref(&request.version),
+            (Relation::BootstrapConfig, Kind::Provided(provided, _)) if provided.role == Role::Bootstrap => {
+                provided.versions
+            }
+            _ => return None,
         };
-        match request.kind {
-            Kind::Cluster if !object.topology.entries.is_empty() => {
-                let class = object.topology.class_ref.as_ref()?;
-                let namespace = class.namespace.unwrap_or(request.namespace);
-                wanted(api_group, &[request.version], "ClusterClass", namespace, class.name)
-            }
-            Kind::Scale(parent) if self.policy.is_active(rules::REPLICAS_OUTSIDE_LIMITS) => {
-                wanted(api_group, &[request.version], parent.name(), request.namespace, request.name)
-            }
-            _ => {
-                let group = object.group.as_ref().filter(|group| group.scalable.limits.scale_from_zero())?;
-                let readers = [rules::SCALE_FROM_ZERO_SYNC, rules::SCALE_FROM_ZERO_STALE];
-                let config =
-                    group.bootstrap_ref.as_ref().filter(|_| readers.iter().any(|id| self.policy.is_active(id)))?;
-                let versions = config.version.as_ref().map_or(&BOOTSTRAP_VERSIONS[..], std::slice::from_ref);
-                wanted(config.group, versions, config.kind, request.namespace, config.name)
-                    .filter(|wanted| matches!(wanted.kind, Kind::Bootstrap(..)))
-            }
-        }
+        let versions = reference.version.as_ref().map_or(served, std::slice::from_ref);
+        let query = Query {
+            side,
+            api_versions: versions.iter().map(|version| format!("{group}/{version}")).collect(),
+            kind: reference.kind.to_owned(),
+            namespace: reference.namespace.or(request.identity.namespace).unwrap_or_default().to_owned(),
+            name: Some(reference.name.unwrap_or(request.identity.name)).filter(|name| !name.is_empty())?.to_owned(),
+        };
+        Some((kind, query))
     }
 
-    fn answer(&self, wanted: Wanted) -> &(Wanted, Answer) {
-        let [first, second] = &self.answers;
-        let slot = if first.get().is_none_or(|(asked, _)| *asked == wanted) { first } else { second };
-        slot.get_or_init(|| {
-            let answer = self.fetch(&wanted);
-            (wanted, answer)
-        })
-    }
-
-    /// A version that cannot be read is no failure while another version gives an answer.
-    fn fetch(&self, wanted: &Wanted) -> Answer {
-        let Wanted { kind_name: kind, namespace, name, .. } = wanted;
-        let mut errors = Vec::new();
-        for api_version in &wanted.api_versions {
-            match self.lookup.get(ObjectRef { api_version, kind, namespace, name }) {
-                Ok(Some(value)) => return Json::deserialize(value).map(Some).map_err(|error| error.to_string()),
-                Ok(None) => {}
-                Err(error) => errors.push(error),
+    /// Gives the view its answer, and says whether the related object exists.
+    fn merge<'a>(&'a self, fetched: &'a Fetched, object: &mut Object<'a>) -> Result<bool, String> {
+        let keys = &self.policy.keys;
+        let (answer, outcome) = match self.view(fetched) {
+            Ok(Some(related)) => (Answer::Found(related), Ok(true)),
+            Ok(None) => (Answer::Missing, Ok(false)),
+            Err(cause) => (Answer::Failed, Err(cause)),
+        };
+        match (fetched.relation, answer, &mut object.group, &mut object.scale) {
+            (Relation::Class, Answer::Found((class, _)), ..) => object.merge_class(&class, keys)?,
+            (Relation::BootstrapConfig, answer, Some(group), _) => {
+                group.bootstrap = answer.map(|(mut config, _)| config.kubelets.pop().unwrap_or_default());
             }
+            (Relation::ScaledGroup, answer, _, Some(scale)) => {
+                let is_judged = |json| !fetched.kind.is_copy(json) && !is_being_deleted(json);
+                scale.limits = answer.map(|(group, json)| Some(group.scalable.filter(|_| is_judged(json))?.limits));
+            }
+            _ => {}
         }
-        if errors.len() == wanted.api_versions.len() { Err(errors.swap_remove(0)) } else { Ok(None) }
+        outcome
     }
 
-    /// Whether the related object exists.
-    fn merge<'a>(&self, (wanted, answer): &'a (Wanted, Answer), object: &mut Object<'a>) -> Result<bool, String> {
-        if let Some(group) = &mut object.group {
-            group.bootstrap = Bootstrap::Unavailable;
-        }
-        let Some(json) = answer.as_ref()? else { return Ok(false) };
-        if Field::root(json, &WrongTypes::default()).get("kind").string() != Some(&wanted.kind_name) {
+    fn view<'a>(&'a self, fetched: &'a Fetched) -> Result<Option<(Object<'a>, &'a Json<'a>)>, String> {
+        let Some((name, json)) = fetched.outcome.as_ref()? else { return Ok(None) };
+        if json.get("kind").as_str() != Some(&name.kind) {
             return Err("the answer is not an object of that kind".to_owned());
         }
-        let mut related = Object::read(wanted.kind, json, &self.policy.keys);
-        if let Some(wrong) = related.wrong_types.first() {
-            return Err(format!("its {:#} {wrong}", wrong.path));
+        let related = Object::read_at(Path::in_object(name), fetched.kind, json, &self.policy.keys);
+        match related.wrong_types.first() {
+            Some(wrong) => Err(format!("its {:#} {wrong}", wrong.path)),
+            None => Ok(Some((related, json))),
         }
-        if let (Some(group), Some(joining)) = (&mut object.group, related.kubelets.pop()) {
-            group.bootstrap = Bootstrap::Joining(joining);
-        } else if let Some(scale) = &mut object.scale {
-            let is_judged = !wanted.kind.is_copy(json) && !is_being_deleted(json);
-            scale.limits = related.group.filter(|_| is_judged).map(|parent| parent.scalable.limits);
-        } else {
-            object.topology.merge_class(&related.topology, &self.policy.keys)?;
-        }
-        Ok(true)
     }
+}
+
+/// A version that cannot be read is no failure while another version gives an answer.
+fn fetch(source: &dyn Lookup, query: &Query) -> Result<Option<(ObjectName, Json<'static>)>, String> {
+    let Query { kind, namespace, name, .. } = query;
+    let mut errors = Vec::new();
+    for api_version in &query.api_versions {
+        match source.get(ObjectRef { api_version, kind, namespace, name }) {
+            Ok(Some(value)) => {
+                let keep = Kind::fields_to_keep(api_version.split('/').next().unwrap_or_default(), kind);
+                let json = Json::read(value, keep).map_err(|error| error.to_string())?;
+                let [api_version, kind, namespace, name] = [api_version, kind, namespace, name].map(String::clone);
+                return Ok(Some((ObjectName { api_version, kind, namespace, name }, json)));
+            }
+            Ok(None) => {}
+            Err(error) => errors.push(error),
+        }
+    }
+    if errors.len() == query.api_versions.len() { Err(errors.swap_remove(0)) } else { Ok(None) }
 }

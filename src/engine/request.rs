@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::document::{Field, Json, WrongTypes};
+use serde::{Deserialize, Deserializer};
+
+use crate::document::{Entries, Field, Json, Keep, WrongTypes, member};
+use crate::objects::identity::Identity;
 use crate::objects::keys::GroupKind;
 use crate::objects::kind::{Kind, is_being_deleted};
 use crate::text::printable;
@@ -25,12 +28,30 @@ impl From<serde_json::Error> for RequestError {
     }
 }
 
+/// An `AdmissionRequest`, with as much of its objects as their kind's view may read.
+pub(crate) struct RequestJson<'a>(Json<'a>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for RequestJson<'a> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Json::read_choosing(input, what_to_keep).map(Self)
+    }
+}
+
+fn what_to_keep(name: &str, earlier: &Entries<'_>) -> Option<Keep> {
+    if !matches!(name, "object" | "oldObject") {
+        return Keep::KnownFields.of_member(name);
+    }
+    // Hosts write the kind first, but JSON does not promise that.
+    let kind = member(earlier, "kind");
+    let group = kind.get("group").as_str().unwrap_or_default();
+    Some(kind.get("kind").as_str().map_or(Keep::WholeSpec, |kind| Kind::fields_to_keep(group, kind)))
+}
+
 pub(super) struct Request<'a> {
     pub kind: Kind,
+    pub identity: Identity<'a>,
     /// The version in which the API server sent the object, or a Scale's group.
     pub version: &'a str,
-    pub namespace: &'a str,
-    pub name: &'a str,
     pub user: &'a str,
     pub user_groups: Vec<&'a str>,
     pub object: &'a Json<'a>,
@@ -40,7 +61,7 @@ pub(super) struct Request<'a> {
 
 impl<'a> Request<'a> {
     /// `None` for a request that is accepted untouched and in silence.
-    pub(super) fn read(json: &'a Json<'a>, api_group: &str) -> Result<Option<Self>, RequestError> {
+    pub(super) fn read(RequestJson(json): &'a RequestJson<'a>, api_group: &str) -> Result<Option<Self>, RequestError> {
         let wrong_types = WrongTypes::default();
         let request = Self::read_fields(&Field::root(json, &wrong_types), api_group);
         match wrong_types.into_vec().first() {
@@ -65,12 +86,11 @@ impl<'a> Request<'a> {
         if old_object.is_some_and(is_being_deleted) {
             return Ok(None);
         }
-        let user = request.get("userInfo");
+        let (kind_name, user) = (text(&request.get("kind"), "kind"), request.get("userInfo"));
         Ok(Some(Self {
             kind,
             version,
-            namespace: text(request, "namespace"),
-            name: text(request, "name"),
+            identity: Identity::read(kind, kind_name, object, text(request, "namespace"), text(request, "name")),
             user: text(&user, "username"),
             user_groups: user.get("groups").items().filter_map(|group| group.string()).collect(),
             object,

@@ -37,10 +37,10 @@ impl Edit {
 
     /// Changes the view, so that later rules see the fixed object.
     pub(crate) fn apply(&self, object: &mut Object<'_>) {
-        match (self, &mut object.group, &mut object.workload) {
+        match (self, &mut object.scalable, &mut object.workload) {
             (Self::Replicas(count), Some(group), _) => group.replicas.value = Some(*count),
             (Self::Annotation(key, value), Some(group), _) => {
-                group.scalable.metadata.annotations.set(key, value.as_deref());
+                group.metadata.annotations.set(key, value.as_deref());
             }
             (Self::Annotation(key, value), _, Some(workload)) => workload.pod.annotations.set(key, value.as_deref()),
             _ => debug_assert!(false, "only node groups and Pods are fixed"),

@@ -2,9 +2,10 @@
 
 use super::keys::{DEFAULT_API_GROUP, GroupKind};
 use super::metadata;
-use crate::document::{Field, Json, WrongTypes};
+use super::providers::{self, ProvidedKind, Role, Wrapping};
+use crate::document::{Field, Json, Keep, WrongTypes};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Kind {
     Group(GroupKind),
     /// The `/scale` subresource of a node group.
@@ -12,24 +13,25 @@ pub(crate) enum Kind {
     Machine,
     Cluster,
     ClusterClass,
-    Bootstrap(Provider, Wrapping),
-    ControlPlane(Provider, Wrapping),
+    Provided(&'static ProvidedKind, Wrapping),
     NodePool,
     Workload(WorkloadKind),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Provider {
-    Kubeadm,
-    Rke2,
-    K3s,
-}
+const KARPENTER_GROUP: &str = "karpenter.sh";
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Wrapping {
-    Plain,
-    Template,
-}
+const OTHER_OWN_KINDS: [(&str, Kind); 3] =
+    [("Machine", Kind::Machine), ("Cluster", Kind::Cluster), ("ClusterClass", Kind::ClusterClass)];
+
+const WORKLOADS: [(&str, &str, WorkloadKind); 7] = [
+    ("", "Pod", WorkloadKind::Pod),
+    ("apps", "Deployment", WorkloadKind::Controller),
+    ("apps", "StatefulSet", WorkloadKind::Controller),
+    ("apps", "DaemonSet", WorkloadKind::Controller),
+    ("apps", "ReplicaSet", WorkloadKind::Controller),
+    ("batch", "Job", WorkloadKind::Controller),
+    ("batch", "CronJob", WorkloadKind::CronJob),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum WorkloadKind {
@@ -42,36 +44,39 @@ pub(crate) enum WorkloadKind {
 impl Kind {
     /// `api_group` is the group that Cluster API's own kinds live in.
     pub(crate) fn of(group: &str, kind: &str, api_group: &str) -> Option<Self> {
-        Some(match (group, kind) {
-            (_, "Machine") if group == api_group => Self::Machine,
-            (_, "Cluster") if group == api_group => Self::Cluster,
-            (_, "ClusterClass") if group == api_group => Self::ClusterClass,
-            _ if group == api_group => Self::Group(GroupKind::ALL.into_iter().find(|it| it.name() == kind)?),
-            ("karpenter.sh", "NodePool") => Self::NodePool,
-            ("", "Pod") => Self::Workload(WorkloadKind::Pod),
-            ("apps", "Deployment" | "StatefulSet" | "DaemonSet" | "ReplicaSet") | ("batch", "Job") => {
-                Self::Workload(WorkloadKind::Controller)
-            }
-            ("batch", "CronJob") => Self::Workload(WorkloadKind::CronJob),
-            _ => return Self::of_provider(group, kind, api_group),
-        })
+        if group == api_group {
+            let other = || Some(OTHER_OWN_KINDS.iter().find(|(name, _)| *name == kind)?.1);
+            return GroupKind::ALL.into_iter().find(|it| it.name() == kind).map(Self::Group).or_else(other);
+        }
+        if (group, kind) == (KARPENTER_GROUP, "NodePool") {
+            return Some(Self::NodePool);
+        }
+        if let Some((provided, wrapping)) = providers::find(group, kind) {
+            let (_, rest) = group.split_once('.')?;
+            return [DEFAULT_API_GROUP, api_group].contains(&rest).then_some(Self::Provided(provided, wrapping));
+        }
+        WORKLOADS.iter().find(|it| (it.0, it.1) == (group, kind)).map(|it| Self::Workload(it.2))
     }
 
-    fn of_provider(group: &str, kind: &str, api_group: &str) -> Option<Self> {
-        let (role, _) = group.split_once('.').filter(|(_, rest)| [DEFAULT_API_GROUP, api_group].contains(rest))?;
-        let (kind, wrapping) = match kind.strip_suffix("Template") {
-            Some(kind) => (kind, Wrapping::Template),
-            None => (kind, Wrapping::Plain),
-        };
-        Some(match (role, kind) {
-            ("bootstrap", "KubeadmConfig") => Self::Bootstrap(Provider::Kubeadm, wrapping),
-            ("bootstrap", "RKE2Config") => Self::Bootstrap(Provider::Rke2, wrapping),
-            ("bootstrap", "KThreesConfig") => Self::Bootstrap(Provider::K3s, wrapping),
-            ("controlplane", "KubeadmControlPlane") => Self::ControlPlane(Provider::Kubeadm, wrapping),
-            ("controlplane", "RKE2ControlPlane") => Self::ControlPlane(Provider::Rke2, wrapping),
-            ("controlplane", "KThreesControlPlane") => Self::ControlPlane(Provider::K3s, wrapping),
-            _ => return None,
-        })
+    /// The group and name of every kind.
+    pub(crate) fn all(api_group: &str) -> Vec<(String, String)> {
+        let own = GroupKind::ALL.map(GroupKind::name).into_iter().chain(OTHER_OWN_KINDS.map(|(name, _)| name));
+        let others = WORKLOADS.map(|(group, name, _)| (group, name)).into_iter().chain([(KARPENTER_GROUP, "NodePool")]);
+        let fixed = own.map(|name| (api_group, name)).chain(others).map(|(group, name)| (group.into(), name.into()));
+        let provided = providers::kinds().flat_map(|kind| {
+            let group = format!("{}.{DEFAULT_API_GROUP}", kind.role.group_prefix());
+            [(group.clone(), kind.name.to_owned()), (group, format!("{}Template", kind.name))]
+        });
+        fixed.chain(provided).collect()
+    }
+
+    /// How much of an object to hold. It is chosen before the settings, and so the API group, are known.
+    pub(crate) fn fields_to_keep(group: &str, kind: &str) -> Keep {
+        if group == KARPENTER_GROUP || providers::find(group, kind).is_some() {
+            Keep::WholeSpec
+        } else {
+            Keep::KnownFields
+        }
     }
 
     /// Whether a controller stamped the object out of another, which is the one to judge.
@@ -81,7 +86,7 @@ impl Kind {
         match self {
             Self::Group(GroupKind::MachineSet) => owners().any(|owner| owner.kind == "MachineDeployment"),
             Self::Machine => owners().any(|owner| owner.is_controller),
-            Self::Bootstrap(_, Wrapping::Plain) => owners().any(|owner| {
+            Self::Provided(ProvidedKind { role: Role::Bootstrap, .. }, Wrapping::Plain) => owners().any(|owner| {
                 matches!(owner.kind, "Machine" | "MachineSet") || owner.api_version.starts_with("controlplane.")
             }),
             _ => false,
@@ -90,5 +95,5 @@ impl Kind {
 }
 
 pub(crate) fn is_being_deleted(object: &Json<'_>) -> bool {
-    Field::root(object, &WrongTypes::default()).get("metadata").get("deletionTimestamp").is_set()
+    !matches!(object.get("metadata").get("deletionTimestamp"), Json::Null)
 }

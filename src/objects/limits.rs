@@ -1,34 +1,10 @@
-//! Autoscaler limits, and the things that carry them.
+//! A min and a max size.
 
 use std::borrow::Cow;
 
-use super::keys::{GroupKind, Keys};
-use super::metadata::{Metadata, StringMap};
-
-/// What a node group and a pool entry have in common.
-pub(crate) struct Scalable<'a> {
-    pub kind: GroupKind,
-    pub metadata: Metadata<'a>,
-    pub limits: Limits<'a>,
-    /// False for a pool entry whose other half, in the class or the Cluster, is out of sight.
-    pub is_complete: bool,
-}
-
-impl<'a> Scalable<'a> {
-    pub(super) fn new(kind: GroupKind, metadata: Metadata<'a>, keys: &Keys, is_complete: bool) -> Self {
-        let annotations = &metadata.annotations;
-        let limits = Limits { min: Limit::read(annotations, &keys.min), max: Limit::read(annotations, &keys.max) };
-        Self { kind, metadata, limits, is_complete }
-    }
-
-    pub(crate) fn annotations(&self) -> &StringMap<'a> {
-        &self.metadata.annotations
-    }
-
-    pub(crate) fn default_replicas(&self) -> Option<&str> {
-        self.annotations().get(self.kind.default_replicas_key())
-    }
-}
+use super::keys::Keys;
+use super::metadata::StringMap;
+use crate::document::Path;
 
 pub(crate) struct Limits<'a> {
     pub min: Limit<'a>,
@@ -36,6 +12,8 @@ pub(crate) struct Limits<'a> {
 }
 
 pub(crate) struct Limit<'a> {
+    /// Where it is written, or else where it would go.
+    pub path: Path<'a>,
     pub is_set: bool,
     /// `None` if the annotation is absent or not a string.
     pub text: Option<Cow<'a, str>>,
@@ -56,10 +34,11 @@ pub(crate) fn parse_count(text: &str) -> Option<i32> {
 }
 
 impl<'a> Limit<'a> {
-    fn read(annotations: &StringMap<'a>, key: &str) -> Self {
+    fn of_annotation(annotations: &StringMap<'a>, key: &'a str) -> Self {
         let entry = annotations.entry(key);
         let text = entry.cloned().flatten();
-        Self { is_set: entry.is_some(), count: text.as_deref().and_then(parse_count), text }
+        let path = if entry.is_some() { annotations.path_of(key) } else { annotations.path.clone() };
+        Self { path, is_set: entry.is_some(), count: text.as_deref().and_then(parse_count), text }
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -67,10 +46,18 @@ impl<'a> Limit<'a> {
     }
 }
 
-impl Limits<'_> {
+impl<'a> Limits<'a> {
+    pub(super) fn of_annotations(annotations: &StringMap<'a>, keys: &'a Keys) -> Self {
+        Self { min: Limit::of_annotation(annotations, &keys.min), max: Limit::of_annotation(annotations, &keys.max) }
+    }
+
     pub(crate) fn usable(&self) -> Option<Range> {
         let (min, max) = (self.min.count?, self.max.count?);
         (min <= max && max > 0).then_some(Range { min, max })
+    }
+
+    pub(crate) fn paths(&self) -> [&Path<'a>; 2] {
+        [&self.min.path, &self.max.path]
     }
 
     pub(crate) fn are_both_set(&self) -> bool {

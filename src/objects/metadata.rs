@@ -27,8 +27,8 @@ impl<'a> Metadata<'a> {
     }
 
     pub(super) fn inherit(&mut self, class: &Self) {
-        self.labels.inherited = Some(Rc::clone(&class.labels.own));
-        self.annotations.inherited = Some(Rc::clone(&class.annotations.own));
+        self.labels.inherited = Some(class.labels.as_inherited());
+        self.annotations.inherited = Some(class.annotations.as_inherited());
     }
 }
 
@@ -40,7 +40,8 @@ type Entries<'a> = Vec<(&'a str, Option<Cow<'a, str>>)>;
 pub(crate) struct StringMap<'a> {
     pub path: Path<'a>,
     own: Rc<Entries<'a>>,
-    inherited: Option<Rc<Entries<'a>>>,
+    /// The class's entries, and their place in it.
+    inherited: Option<(Rc<Entries<'a>>, Path<'a>)>,
 }
 
 impl<'a> StringMap<'a> {
@@ -48,6 +49,10 @@ impl<'a> StringMap<'a> {
         let mut own: Entries<'a> = map.strings().map(|(key, value)| (key, value.map(Cow::Borrowed))).collect();
         own.sort_by_key(|(key, _)| *key);
         Self { path: map.path.clone(), own: Rc::new(own), inherited: None }
+    }
+
+    fn as_inherited(&self) -> (Rc<Entries<'a>>, Path<'a>) {
+        (Rc::clone(&self.own), self.path.clone())
     }
 
     pub(crate) fn contains(&self, key: &str) -> bool {
@@ -59,11 +64,11 @@ impl<'a> StringMap<'a> {
     }
 
     pub(super) fn entry(&self, key: &str) -> Option<&Option<Cow<'a, str>>> {
-        find(&self.own, key).or_else(|| find(self.inherited.as_ref()?, key))
+        find(&self.own, key).or_else(|| find(&self.inherited.as_ref()?.0, key))
     }
 
     fn entries(&self) -> impl Iterator<Item = &(&'a str, Option<Cow<'a, str>>)> {
-        let inherited = self.inherited.as_deref().map_or([].as_slice(), Vec::as_slice);
+        let inherited = self.inherited.as_ref().map_or([].as_slice(), |(entries, _)| entries);
         self.own.iter().chain(inherited.iter().filter(|(key, _)| find(&self.own, key).is_none()))
     }
 
@@ -81,12 +86,12 @@ impl<'a> StringMap<'a> {
         'a: 'k,
     {
         let path: &Path<'k> = &self.path;
-        if self.is_inherited(key) { path.inherited_key(key) } else { path.key(key) }
-    }
-
-    pub(crate) fn is_inherited(&self, key: &str) -> bool {
-        self.inherited.as_ref().is_some_and(|inherited| find(inherited, key).is_some())
-            && find(&self.own, key).is_none()
+        match &self.inherited {
+            Some((entries, class_map)) if find(&self.own, key).is_none() && find(entries, key).is_some() => {
+                path.inherited_key(key, class_map)
+            }
+            _ => path.key(key),
+        }
     }
 
     /// Sets a key, or with `None` removes it.

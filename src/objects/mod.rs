@@ -1,112 +1,81 @@
 //! Views of the objects that the rules judge. They carry field paths and hide API versions.
 
-pub(crate) mod bootstrap;
 pub(crate) mod edit;
+pub(crate) mod identity;
 pub(crate) mod keys;
 pub(crate) mod kind;
+pub(crate) mod kubelet;
 pub(crate) mod limits;
 pub(crate) mod marker;
 pub(crate) mod metadata;
 pub(crate) mod node_group;
+pub(crate) mod node_pool;
+pub(crate) mod providers;
+pub(crate) mod reference;
 pub(crate) mod replicas;
+pub(crate) mod scalable;
+pub(crate) mod taints;
 pub(crate) mod topology;
 pub(crate) mod workload;
 
-use bootstrap::Kubelet;
 use keys::Keys;
-use kind::{Kind, Provider, Wrapping};
-use limits::{Limits, Scalable};
+use kind::Kind;
+use kubelet::Kubelet;
 use metadata::{Metadata, StringMap};
 use node_group::NodeGroup;
-use replicas::Count;
-use topology::Topology;
+use node_pool::NodePool;
+use reference::Reference;
+use replicas::Scale;
+use scalable::Scalable;
+use topology::PoolEntry;
 use workload::Workload;
 
 use crate::document::{Field, Json, Path, WrongType, WrongTypes};
 
-/// What the rules can see of an object. Each kind fills in the parts that it has.
+/// What the rules can see of an object, or of one of its pool entries. Each kind fills in the parts that it has.
 #[derive(Default)]
 pub(crate) struct Object<'a> {
-    pub group: Option<NodeGroup<'a>>,
-    pub topology: Topology<'a>,
-    /// The metadata of a lone Machine, or of a control plane's Machines.
+    /// Set for a node group and for a pool entry.
+    pub scalable: Option<Scalable<'a>>,
+    pub group: Option<Box<NodeGroup<'a>>>,
+    pub entry: Option<PoolEntry<'a>>,
+    /// The metadata that its Machines get, or a Machine's own.
     pub machines: Option<Metadata<'a>>,
     /// Each place where a control plane keeps metadata.
     pub control_plane: Vec<Metadata<'a>>,
+    /// The last is that of a joining machine.
     pub kubelets: Vec<Kubelet<'a>>,
-    pub node_pool: Option<NodePool<'a>>,
-    pub workload: Option<Workload<'a>>,
-    pub scale: Option<Scale<'a>>,
+    pub node_pool: Option<Box<NodePool<'a>>>,
+    pub workload: Option<Box<Workload<'a>>>,
+    pub scale: Option<Box<Scale<'a>>>,
+    /// Each is judged by itself, as the group that it will become.
+    pub entries: Vec<Object<'a>>,
+    pub references: Vec<Reference<'a>>,
+    /// Those of the pool entries are here too.
     pub wrong_types: Vec<WrongType<'a>>,
 }
 
-/// A Karpenter NodePool.
-pub(crate) struct NodePool<'a> {
-    pub labels: StringMap<'a>,
-    pub requirement_keys: Vec<(Path<'a>, &'a str)>,
-}
-
-/// The body of a request to `/scale`.
-pub(crate) struct Scale<'a> {
-    pub replicas: Count<'a>,
-    /// The limits of the group being scaled, if it was looked up.
-    pub limits: Option<Limits<'a>>,
-}
-
-/// Labels that end up on Machines.
-pub(crate) struct MachineLabels<'o, 'a> {
-    pub labels: &'o StringMap<'a>,
-    sorted_selector_keys: &'o [&'a str],
-}
-
-impl MachineLabels<'_, '_> {
-    pub(crate) fn is_selector_key(&self, key: &str) -> bool {
-        self.sorted_selector_keys.binary_search(&key).is_ok()
-    }
-}
-
 impl<'a> Object<'a> {
-    pub(crate) fn read(kind: Kind, json: &'a Json<'a>, keys: &Keys) -> Self {
+    pub(crate) fn read(kind: Kind, json: &'a Json<'a>, keys: &'a Keys) -> Self {
+        Self::read_at(Path::default(), kind, json, keys)
+    }
+
+    pub(crate) fn read_at(path: Path<'a>, kind: Kind, json: &'a Json<'a>, keys: &'a Keys) -> Self {
         let wrong_types = WrongTypes::default();
-        let root = Field::root(json, &wrong_types);
+        let root = Field::at_path(path, json, &wrong_types);
         let mut object = Self::default();
         match kind {
-            Kind::Group(kind) => object.group = Some(NodeGroup::read(kind, &root, keys)),
+            Kind::Group(kind) => node_group::read(kind, &root, keys, &mut object),
             Kind::Machine => object.machines = Some(Metadata::read(&root)),
-            Kind::Cluster => {
-                let topology = root.at(&["spec", "topology"]);
-                object.topology = Topology::of_cluster(&topology, keys);
-                object.add_control_plane_machines(&topology.get("controlPlane"));
-            }
-            Kind::ClusterClass => {
-                let spec = root.get("spec");
-                object.topology = Topology::of_class(&spec, keys);
-                object.add_control_plane_machines(&spec.get("controlPlane"));
-            }
-            Kind::Bootstrap(provider, wrapping) => {
-                object.kubelets = bootstrap::kubelets(provider, &unwrapped(&root, wrapping).get("spec"));
-            }
-            Kind::ControlPlane(provider, wrapping) => object.add_control_plane(provider, &unwrapped(&root, wrapping)),
-            Kind::NodePool => object.node_pool = Some(NodePool::read(&root.at(&["spec", "template"]))),
-            Kind::Workload(kind) => object.workload = Some(Workload::read(kind, &root)),
-            Kind::Scale(_) => object.scale = Some(Scale::read(&root)),
+            Kind::Cluster => topology::read_cluster(&root.at(&["spec", "topology"]), keys, &mut object),
+            Kind::ClusterClass => topology::read_class(&root.get("spec"), keys, &mut object),
+            Kind::Provided(kind, wrapping) => kind.read_into(&root, wrapping, &mut object),
+            Kind::NodePool => object.node_pool = Some(Box::new(NodePool::read(&root))),
+            Kind::Workload(kind) => object.workload = Some(Box::new(Workload::read(kind, &root))),
+            Kind::Scale(parent) => replicas::read_scale(parent, &root, &mut object),
         }
         object.wrong_types = wrong_types.into_vec();
         object
-    }
-
-    fn add_control_plane(&mut self, provider: Provider, control_plane: &Field<'a, '_>) {
-        self.control_plane.push(Metadata::read(control_plane));
-        let spec = control_plane.get("spec");
-        let config = match provider {
-            Provider::Kubeadm => {
-                self.add_control_plane_machines(&spec.get("machineTemplate"));
-                spec.get("kubeadmConfigSpec")
-            }
-            Provider::K3s => spec.get("kthreesConfigSpec"),
-            Provider::Rke2 => spec,
-        };
-        self.kubelets = bootstrap::kubelets(provider, &config);
     }
 
     fn add_control_plane_machines(&mut self, template: &Field<'a, '_>) {
@@ -115,47 +84,16 @@ impl<'a> Object<'a> {
         self.machines = Some(metadata);
     }
 
-    /// The node group, or the pool entries.
-    pub(crate) fn scalables(&self) -> impl Iterator<Item = &Scalable<'a>> {
-        let entries = self.topology.entries.iter().map(|entry| &entry.scalable);
-        self.group.iter().map(|group| &group.scalable).chain(entries)
+    /// What a node group has, beside what it shares with pool entries.
+    pub(crate) fn as_group(&self) -> Option<(&Scalable<'a>, &NodeGroup<'a>)> {
+        self.scalable.as_ref().zip(self.group.as_deref())
     }
 
-    pub(crate) fn machine_labels(&self) -> impl Iterator<Item = MachineLabels<'_, 'a>> {
-        let group = self.group.iter().map(|group| (&group.template, group.sorted_selector_keys.as_slice()));
-        let entries = self.topology.entries.iter().map(|entry| &entry.scalable.metadata);
-        let unselected = self.machines.iter().chain(entries).map(|metadata| (metadata, [].as_slice()));
-        group
-            .chain(unselected)
-            .map(|(metadata, sorted_selector_keys)| MachineLabels { labels: &metadata.labels, sorted_selector_keys })
+    pub(crate) fn machine_labels(&self) -> Option<&StringMap<'a>> {
+        self.machines.as_ref().map(|metadata| &metadata.labels)
     }
-}
 
-/// A template holds the object that it stamps out under `spec.template`.
-fn unwrapped<'a, 'w>(root: &Field<'a, 'w>, wrapping: Wrapping) -> Field<'a, 'w> {
-    match wrapping {
-        Wrapping::Plain => root.clone(),
-        Wrapping::Template => root.at(&["spec", "template"]),
-    }
-}
-
-impl<'a> NodePool<'a> {
-    fn read(template: &Field<'a, '_>) -> Self {
-        let keys = template.at(&["spec", "requirements"]).items().map(|requirement| requirement.get("key"));
-        Self {
-            labels: StringMap::read(&template.at(&["metadata", "labels"])),
-            requirement_keys: keys.filter_map(|key| Some((key.path.clone(), key.string()?))).collect(),
-        }
-    }
-}
-
-impl<'a> Scale<'a> {
-    fn read(root: &Field<'a, '_>) -> Self {
-        let mut replicas = Count::read(&root.get("spec"));
-        // A Scale leaves out a count of zero.
-        if !replicas.is_set {
-            replicas.value = Some(0);
-        }
-        Self { replicas, limits: None }
+    pub(crate) fn is_selector_key(&self, key: &str) -> bool {
+        self.group.as_ref().is_some_and(|group| group.sorted_selector_keys.binary_search(&key).is_ok())
     }
 }

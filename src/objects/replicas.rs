@@ -1,8 +1,12 @@
 //! A replica count, and who wrote it.
 
+use super::Object;
+use super::keys::GroupKind;
+use super::limits::Limits;
+use super::reference::{Answer, Reference, Relation};
 use crate::document::{Field, Path};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Count<'a> {
     pub path: Path<'a>,
     pub is_set: bool,
@@ -11,11 +15,26 @@ pub(crate) struct Count<'a> {
 }
 
 impl<'a> Count<'a> {
-    /// Reads the `replicas` field of `parent`.
-    pub(super) fn read(parent: &Field<'a, '_>) -> Self {
-        let replicas = parent.get("replicas");
-        Self { is_set: replicas.is_set(), value: replicas.int32(), path: replicas.path }
+    pub(super) fn read(field: Field<'a, '_>) -> Self {
+        Self { is_set: field.is_set(), value: field.int32(), path: field.path }
     }
+}
+
+/// The body of a request to `/scale`.
+pub(crate) struct Scale<'a> {
+    pub replicas: Count<'a>,
+    /// The limits of the group being scaled; none for a group that is not judged.
+    pub limits: Answer<Option<Limits<'a>>>,
+}
+
+pub(super) fn read_scale<'a>(parent: GroupKind, root: &Field<'a, '_>, object: &mut Object<'a>) {
+    let mut replicas = Count::read(root.at(&["spec", "replicas"]));
+    // A Scale leaves out a count of zero.
+    if !replicas.is_set {
+        replicas.value = Some(0);
+    }
+    object.scale = Some(Box::new(Scale { replicas, limits: Answer::NotAsked }));
+    object.references.push(Reference::to_own_kind(Relation::ScaledGroup, parent.name()));
 }
 
 /// Who set `spec.replicas`. The API server records owners before it calls webhooks, so a count that

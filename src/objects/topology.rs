@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::Object;
 use super::keys::{GroupKind, Keys};
-use super::limits::Scalable;
+use super::limits::Limits;
 use super::metadata::Metadata;
+use super::reference::{Reference, Relation};
 use super::replicas::Count;
+use super::scalable::Scalable;
 use crate::document::Field;
 
 const LISTS: [(&str, GroupKind); 2] =
@@ -14,68 +17,44 @@ const LISTS: [(&str, GroupKind); 2] =
 /// Each entry is judged with all that it inherits, so this bounds the time.
 const MAX_INHERITED_BYTES: usize = 2 << 20;
 
-#[derive(Default)]
-pub(crate) struct Topology<'a> {
-    pub class_ref: Option<ClassRef<'a>>,
-    pub entries: Vec<PoolEntry<'a>>,
-}
-
-pub(crate) struct ClassRef<'a> {
-    pub name: &'a str,
-    pub namespace: Option<&'a str>,
-}
-
+#[derive(Clone, Copy)]
 pub(crate) struct PoolEntry<'a> {
-    pub scalable: Scalable<'a>,
+    pub kind: GroupKind,
     /// In a ClusterClass, the same as `class`.
     pub name: &'a str,
     pub class: &'a str,
-    /// Only a Cluster's entries have the field.
-    pub replicas: Option<Count<'a>>,
 }
 
-impl<'a> Topology<'a> {
-    pub(super) fn of_cluster(topology: &Field<'a, '_>, keys: &Keys) -> Self {
-        let entries = entries(topology, "name").map(|(kind, entry)| PoolEntry {
-            scalable: Scalable::new(kind, Metadata::read(&entry), keys, false),
-            name: entry.get("name").string().unwrap_or_default(),
-            class: entry.get("class").string().unwrap_or_default(),
-            replicas: Some(Count::read(&entry)),
-        });
-        Self { entries: entries.collect(), class_ref: ClassRef::read(topology) }
+pub(super) fn read_cluster<'a>(topology: &Field<'a, '_>, keys: &'a Keys, cluster: &mut Object<'a>) {
+    for (kind, field) in entries(topology, "name") {
+        let metadata = Metadata::read(&field);
+        let [name, class] = ["name", "class"].map(|name| field.get(name).string().unwrap_or_default());
+        let scalable = Scalable::new(kind, metadata, Count::read(field.get("replicas")), keys);
+        cluster.entries.push(entry(PoolEntry { kind, name, class }, scalable));
     }
+    let class = class_reference(topology);
+    cluster.references.extend(class.filter(|_| !cluster.entries.is_empty()));
+    cluster.add_control_plane_machines(&topology.get("controlPlane"));
+}
 
-    pub(super) fn of_class(spec: &Field<'a, '_>, keys: &Keys) -> Self {
-        let entries = entries(spec, "class").map(|(kind, entry)| {
-            let v1beta1_template = entry.get("template");
-            let metadata = Metadata::read(if v1beta1_template.is_set() { &v1beta1_template } else { &entry });
-            let class = entry.get("class").string().unwrap_or_default();
-            PoolEntry { scalable: Scalable::new(kind, metadata, keys, false), name: class, class, replicas: None }
-        });
-        Self { entries: entries.collect(), class_ref: None }
+pub(super) fn read_class<'a>(spec: &Field<'a, '_>, keys: &'a Keys, class: &mut Object<'a>) {
+    for (kind, field) in entries(spec, "class") {
+        let v1beta1_template = field.get("template");
+        let metadata = Metadata::read(if v1beta1_template.is_set() { &v1beta1_template } else { &field });
+        let name = field.get("class").string().unwrap_or_default();
+        let scalable = Scalable::new(kind, metadata, Count::default(), keys);
+        class.entries.push(entry(PoolEntry { kind, name, class: name }, scalable));
     }
+    class.add_control_plane_machines(&spec.get("controlPlane"));
+}
 
-    pub(crate) fn by_name(&self) -> HashMap<(GroupKind, &'a str), &PoolEntry<'a>> {
-        self.entries.iter().map(|entry| ((entry.scalable.kind, entry.name), entry)).collect()
-    }
-
-    /// Lays a Cluster's entries over those of its class, key by key.
-    pub(crate) fn merge_class(&mut self, class: &Self, keys: &Keys) -> Result<(), &'static str> {
-        let classes = class.by_name();
-        let class_of =
-            |entry: &PoolEntry<'a>| Some(&classes.get(&(entry.scalable.kind, entry.class))?.scalable.metadata);
-        let mut inherited = self.entries.iter().filter_map(class_of);
-        let room_left = inherited.try_fold(MAX_INHERITED_BYTES, |room, metadata| room.checked_sub(metadata.size()));
-        room_left.ok_or("the pool entries would inherit over 2 MiB from it")?;
-
-        for entry in &mut self.entries {
-            if let Some(class) = class_of(entry) {
-                let mut metadata = entry.scalable.metadata.clone();
-                metadata.inherit(class);
-                entry.scalable = Scalable::new(entry.scalable.kind, metadata, keys, true);
-            }
-        }
-        Ok(())
+/// A topology puts an entry's metadata both on the group and on its machine template.
+fn entry<'a>(entry: PoolEntry<'a>, scalable: Scalable<'a>) -> Object<'a> {
+    Object {
+        entry: Some(entry),
+        machines: Some(scalable.metadata.clone()),
+        scalable: Some(Scalable { is_complete: false, ..scalable }),
+        ..Object::default()
     }
 }
 
@@ -87,14 +66,50 @@ fn entries<'a, 'w>(
     LISTS.into_iter().flat_map(move |(list, kind)| workers.get(list).named_items(name_field).map(move |it| (kind, it)))
 }
 
-impl<'a> ClassRef<'a> {
-    fn read(topology: &Field<'a, '_>) -> Option<Self> {
-        let v1beta2_ref = topology.get("classRef");
-        let (name, namespace) = if v1beta2_ref.is_set() {
-            (v1beta2_ref.get("name"), v1beta2_ref.get("namespace"))
-        } else {
-            (topology.get("class"), topology.get("classNamespace"))
-        };
-        Some(Self { name: name.string()?, namespace: namespace.string().filter(|it| !it.is_empty()) })
+fn class_reference<'a>(topology: &Field<'a, '_>) -> Option<Reference<'a>> {
+    let v1beta2_ref = topology.get("classRef");
+    let (name, namespace) = if v1beta2_ref.is_set() {
+        (v1beta2_ref.get("name"), v1beta2_ref.get("namespace"))
+    } else {
+        (topology.get("class"), topology.get("classNamespace"))
+    };
+    Some(Reference {
+        name: Some(name.string()?),
+        namespace: namespace.string().filter(|it| !it.is_empty()),
+        ..Reference::to_own_kind(Relation::Class, "ClusterClass")
+    })
+}
+
+impl<'a> Object<'a> {
+    fn entry_key(&self) -> Option<(GroupKind, &'a str)> {
+        self.entry.map(|entry| (entry.kind, entry.name))
+    }
+
+    /// For each pool entry, the stored entry of the same name. None is given twice.
+    pub(crate) fn stored_entries<'o>(&self, stored: &'o Self) -> Vec<Option<&'o Self>> {
+        if self.entries.iter().map(Self::entry_key).eq(stored.entries.iter().map(Self::entry_key)) {
+            return stored.entries.iter().map(Some).collect();
+        }
+        let mut by_name: HashMap<_, _> = stored.entries.iter().map(|entry| (entry.entry_key(), entry)).collect();
+        self.entries.iter().map(|entry| by_name.remove(&entry.entry_key())).collect()
+    }
+
+    /// Lays a Cluster's entries over those of its class, key by key.
+    pub(crate) fn merge_class(&mut self, class: &Self, keys: &'a Keys) -> Result<(), &'static str> {
+        let by_name: HashMap<_, _> = class.entries.iter().map(|entry| (entry.entry_key(), entry)).collect();
+        let class_of = |object: &Self| by_name.get(&object.entry.map(|it| (it.kind, it.class)))?.scalable.as_ref();
+        let mut inherited = self.entries.iter().filter_map(class_of);
+        let room_left = inherited.try_fold(MAX_INHERITED_BYTES, |room, class| room.checked_sub(class.metadata.size()));
+        room_left.ok_or("the pool entries would inherit over 2 MiB from it")?;
+
+        for entry in &mut self.entries {
+            if let (Some(class), Some(scalable)) = (class_of(entry), &mut entry.scalable) {
+                scalable.metadata.inherit(&class.metadata);
+                scalable.limits = Limits::of_annotations(scalable.annotations(), keys);
+                scalable.is_complete = true;
+                entry.machines = Some(scalable.metadata.clone());
+            }
+        }
+        Ok(())
     }
 }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::document::{Json, Members};
-use crate::engine::{Lookup, Policy, RequestError};
+use crate::document::Members;
+use crate::engine::{Lookup, Policy, RequestError, RequestJson, Sources, Task};
 use crate::settings::SettingsError;
 
 /// Twice the most that policy-server takes.
@@ -20,7 +20,7 @@ const MAX_PAYLOAD_BYTES: usize = 4 << 20;
 #[derive(Deserialize)]
 struct Payload<'a> {
     #[serde(borrow)]
-    request: Json<'a>,
+    request: RequestJson<'a>,
     #[serde(default)]
     settings: Value,
 }
@@ -60,7 +60,9 @@ pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
 fn respond(payload: &[u8], lookup: &dyn Lookup) -> Result<Response, Box<dyn std::error::Error>> {
     let text = as_json_object(payload)?;
     let Payload { request, settings } = serde_json::from_str(text).map_err(RequestError::from)?;
-    let decision = Policy::new(&settings)?.decide(&request, lookup, wording::MOST_FINDINGS)?;
+    let sources = Sources { current: lookup, previous: None };
+    let task = Task { sources, is_manifest: false, most_findings: wording::MOST_FINDINGS };
+    let decision = Policy::new(&settings)?.decide(&request, task)?;
 
     let message = wording::denial(&decision);
     let mut response = Response {

@@ -30,7 +30,7 @@ pub(super) fn denial(decision: &Decision) -> Option<String> {
 pub(super) fn warnings(decision: &Decision) -> Vec<String> {
     let left_out = decision.warnings.left_out;
     let rest = (left_out > 0).then(|| format!("And {left_out} more warnings."));
-    let lookup = decision.lookup_failure.as_ref().map(|failure| format!("lookup-failed: {failure}"));
+    let lookup = decision.lookup_failures.iter().map(|failure| format!("lookup-failed: {failure}"));
     let lines = decision.warnings.kept.iter().map(warning).chain(rest).chain(lookup);
     lines.map(|line| keep_start(&line, WARNING_LENGTH)).collect()
 }

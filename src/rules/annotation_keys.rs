@@ -2,11 +2,11 @@
 
 use std::cell::LazyCell;
 
-use super::{Context, Report};
+use super::{Context, Report, rule};
 use crate::objects::keys::{AUTOSCALER_NAMES, DEFAULT_API_GROUP, DEFAULT_REPLICAS_NAME, GroupKind, capacity};
-use crate::objects::limits::Scalable;
 use crate::objects::marker::UserWritten;
 use crate::objects::metadata::StringMap;
+use crate::objects::scalable::Scalable;
 use crate::syntax::label;
 use crate::syntax::spelling::{self, Slip};
 use crate::text::Quoted;
@@ -34,19 +34,32 @@ fn is_default_key(key: &str) -> bool {
     GroupKind::ALL.iter().any(|kind| kind.default_replicas_key() == key)
 }
 
-pub(super) fn misspelled(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for scalable in cx.object.scalables() {
-        let annotations = scalable.annotations();
-        let written = LazyCell::new(|| UserWritten::read(annotations));
-        for key in annotations.keys().filter(|key| !is_read_on(cx, scalable.kind, key) && !is_default_key(key)) {
-            if let Some(right) = meant_keys(cx, scalable.kind, key).find(|right| !written.contains(right)) {
-                report.fault(
-                    &annotations.path_of(key),
-                    &[key],
-                    format_args!("nothing reads this key, so it has no effect."),
-                    format_args!("Rename it to {right}."),
-                );
-            }
+rule! {
+    /// An autoscaling annotation is misspelled.
+    ///
+    /// Nothing reads a misspelled key, and nothing says so. This rule finds a near miss of a limit, default, capacity
+    /// or option key while the right key is absent: a dropped word or hyphen, a typo, wrong case, or the old
+    /// `cluster.k8s.io` prefix. Unrelated keys, and min for max, are never near misses.
+    MISSPELLED = misspelled {
+        id: "annotation-misspelled",
+        default: Deny,
+        judges: [NodeGroup, PoolEntry],
+        needs: [Class]
+    }
+}
+
+fn misspelled(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(scalable) = &cx.object.scalable else { return };
+    let annotations = scalable.annotations();
+    let written = LazyCell::new(|| UserWritten::read(annotations));
+    for key in annotations.keys().filter(|key| !is_read_on(cx, scalable.kind, key) && !is_default_key(key)) {
+        if let Some(right) = meant_keys(cx, scalable.kind, key).find(|right| !written.contains(right)) {
+            report.fault(
+                &annotations.path_of(key),
+                &[key],
+                format_args!("nothing reads this key, so it has no effect."),
+                format_args!("Rename it to {right}."),
+            );
         }
     }
 }
@@ -71,14 +84,28 @@ fn meant_keys(cx: &Context<'_, '_>, kind: GroupKind, key: &str) -> impl Iterator
     nearest.map(|(_, domain, name)| format!("{domain}/{name}"))
 }
 
-pub(super) fn misplaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for scalable in cx.object.scalables() {
+rule! {
+    /// An autoscaling annotation is where nothing reads it.
+    ///
+    /// Limit, default, capacity and option keys count only among a worker group's own annotations. This rule finds one
+    /// that is only a label, only on the machine template, or on a control plane, and a `default-replicas` key of
+    /// another kind. A key in both places is fine, since a topology copies annotations to the template.
+    MISPLACED = misplaced {
+        id: "annotation-misplaced",
+        default: Warn,
+        judges: [NodeGroup, PoolEntry, Cluster, ClusterClass, ControlPlane],
+        needs: [Class]
+    }
+}
+
+fn misplaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    if let Some(scalable) = &cx.object.scalable {
         only_in(cx, scalable, &scalable.metadata.labels, "as a label", report);
         default_of_another_kind(scalable, report);
     }
-    if let Some(group) = &cx.object.group {
-        for map in [&group.template.labels, &group.template.annotations] {
-            only_in(cx, &group.scalable, map, "on the machine template", report);
+    if let (Some((scalable, _)), Some(template)) = (cx.object.as_group(), &cx.object.machines) {
+        for map in [&template.labels, &template.annotations] {
+            only_in(cx, scalable, map, "on the machine template", report);
         }
     }
     for map in cx.object.control_plane.iter().flat_map(|metadata| [&metadata.labels, &metadata.annotations]) {

@@ -1,9 +1,10 @@
 //! The annotations under `capacity.cluster-autoscaler.kubernetes.io/`.
 
-use super::{Context, Report};
+use super::{Context, Report, rule};
 use crate::document::Path;
 use crate::objects::keys::capacity::DOMAIN;
-use crate::objects::limits::{Scalable, parse_count};
+use crate::objects::limits::parse_count;
+use crate::objects::scalable::Scalable;
 use crate::syntax::taint::Taint;
 use crate::syntax::{label, quantity};
 use crate::text::Quoted;
@@ -24,8 +25,16 @@ fn value_of<'s>(scalable: &'s Scalable<'_>, wanted: &str) -> Option<&'s str> {
     capacities(scalable).find(|(name, ..)| *name == wanted).map(|(_, value, _)| value)
 }
 
-pub(super) fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for (name, value, path) in cx.object.scalables().flat_map(capacities) {
+rule! {
+    /// A capacity annotation does not parse.
+    ///
+    /// One size that the autoscaler cannot parse makes a group at 0 replicas vanish from its view, and it drops or
+    /// misreads a bad item of `labels`, `taints` or `csi-driver` without a word. An empty string means unset.
+    INVALID = invalid { id: "capacity-invalid", default: Deny, judges: [NodeGroup, PoolEntry], needs: [Class] }
+}
+
+fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    for (name, value, path) in cx.object.scalable.iter().flat_map(capacities) {
         if let Some((cause, example)) = number_fault(name, value) {
             report.fault(
                 &path,
@@ -86,40 +95,55 @@ fn csi_fault(item: &str) -> ItemFault {
     (!item.split_once('=').is_some_and(is_valid)).then_some(fault)
 }
 
-pub(super) fn doubtful(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for scalable in cx.object.scalables() {
-        let is_tiny = |value| quantity::parse(value).is_some_and(|size| size > 0.0 && size < SMALLEST_REAL_SIZE);
-        let lacks_gpu_type =
-            || scalable.is_complete && value_of(scalable, "gpu-type").or(value_of(scalable, "dra-driver")).is_none();
-        for (name, value, path) in capacities(scalable) {
-            match name {
-                "memory" | "ephemeral-disk" if is_tiny(value) => report.fault(
-                    &path,
-                    &[value],
-                    format_args!(
-                        "{} is under 64Mi (no unit means bytes, m means milli), so no pod will seem to fit.",
-                        Quoted(value)
-                    ),
-                    format_args!("Write it as in \"16384Mi\" or \"16Gi\"."),
+rule! {
+    /// A capacity annotation parses, but is surely wrong.
+    ///
+    /// Some values parse and are surely wrong: memory or disk under 64Mi, which has lost its unit, and a `gpu-count`
+    /// with neither `gpu-type` nor `dra-driver`, which the autoscaler ignores.
+    DOUBTFUL = doubtful { id: "capacity-doubtful", default: Warn, judges: [NodeGroup, PoolEntry], needs: [Class] }
+}
+
+fn doubtful(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(scalable) = &cx.object.scalable else { return };
+    let is_tiny = |value| quantity::parse(value).is_some_and(|size| size > 0.0 && size < SMALLEST_REAL_SIZE);
+    let lacks_gpu_type =
+        || scalable.is_complete && value_of(scalable, "gpu-type").or(value_of(scalable, "dra-driver")).is_none();
+    for (name, value, path) in capacities(scalable) {
+        match name {
+            "memory" | "ephemeral-disk" if is_tiny(value) => report.fault(
+                &path,
+                &[value],
+                format_args!(
+                    "{} is under 64Mi (no unit means bytes, m means milli), so no pod will seem to fit.",
+                    Quoted(value)
                 ),
-                "gpu-count" if value.parse::<i64>().is_ok_and(|count| count > 0) && lacks_gpu_type() => report.fault(
-                    &path,
-                    &[value],
-                    format_args!(
-                        "{} is ignored without a gpu-type or dra-driver, so GPU pods stay Pending.",
-                        Quoted(value)
-                    ),
-                    format_args!("Add {DOMAIN}/gpu-type."),
+                format_args!("Write it as in \"16384Mi\" or \"16Gi\"."),
+            ),
+            "gpu-count" if value.parse::<i64>().is_ok_and(|count| count > 0) && lacks_gpu_type() => report.fault(
+                &path,
+                &[value],
+                format_args!(
+                    "{} is ignored without a gpu-type or dra-driver, so GPU pods stay Pending.",
+                    Quoted(value)
                 ),
-                _ => {}
-            }
+                format_args!("Add {DOMAIN}/gpu-type."),
+            ),
+            _ => {}
         }
     }
 }
 
-pub(super) fn missing(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(group) = cx.object.group.as_ref().filter(|group| group.scalable.limits.scale_from_zero()) else { return };
-    let is_unset = |name| value_of(&group.scalable, name).is_none_or(|value| quantity::parse(value) == Some(0.0));
+rule! {
+    /// A group with min 0 states no CPU or memory.
+    ///
+    /// A group at 0 replicas scales up only if the autoscaler knows its CPU and memory. If your infrastructure provider
+    /// publishes them in its machine template's `status.capacity`, set this rule to `ignore`.
+    MISSING = missing { id: "capacity-missing", default: Warn, judges: [NodeGroup] }
+}
+
+fn missing(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(group) = cx.object.scalable.as_ref().filter(|group| group.limits.scale_from_zero()) else { return };
+    let is_unset = |name| value_of(group, name).is_none_or(|value| quantity::parse(value) == Some(0.0));
     let names = match (is_unset("cpu"), is_unset("memory")) {
         (true, true) => "cpu and /memory",
         (true, false) => "cpu",
@@ -127,7 +151,7 @@ pub(super) fn missing(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         (false, false) => return,
     };
     report.fault(
-        &group.scalable.annotations().path,
+        &group.annotations().path,
         &[names],
         format_args!(
             "min size is 0, but the group cannot scale up from zero unless its provider publishes status.capacity."

@@ -1,6 +1,6 @@
 //! Annotations that protect a pod from an autoscaler, in every spelling.
 
-use super::{Context, Report};
+use super::{Context, Report, rule};
 use crate::objects::edit::Edit;
 use crate::objects::metadata::StringMap;
 use crate::syntax::duration;
@@ -40,7 +40,23 @@ fn first(annotations: &StringMap<'_>, keys: &[&'static str], wanted: Meaning) ->
     keys.iter().copied().find(|key| annotations.get(key).and_then(|value| meaning(key, value)) == Some(wanted))
 }
 
-pub(super) fn align(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// Protects a Pod from both autoscalers when it asks one of them.
+    ///
+    /// Each autoscaler reads only its own annotation, so a pod protected from one is evicted by the other. When a Pod
+    /// is created, this rule adds the counterpart:
+    ///
+    /// | a Pod is created with | it gains |
+    /// | --- | --- |
+    /// | `cluster-autoscaler.kubernetes.io/safe-to-evict: "false"`, `karpenter.sh/do-not-disrupt: "true"`, `karpenter.sh/do-not-evict: "true"`, `node-autoscaling.kubernetes.io/do-not-disrupt: "true"` or `node-autoscaling.kubernetes.io/safe-to-evict: "false"` | whichever of the first two it lacks |
+    /// | `node-autoscaling.kubernetes.io/do-not-disrupt: "false"` or `node-autoscaling.kubernetes.io/safe-to-evict: "true"` | `cluster-autoscaler.kubernetes.io/safe-to-evict: "true"` |
+    ///
+    /// It never overwrites a key or acts on a conflict. It skips DaemonSet and mirror pods, which would pin every node.
+    /// Durations and `on-completion` have no counterpart.
+    ALIGN = align { id: "disruption-align", default: Fix, judges: [Workload] }
+}
+
+fn align(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(workload) = &cx.object.workload else { return };
     // Protecting a pod that runs on every node would pin them all.
     if !workload.is_pod() || cx.old.is_some() || workload.is_tied_to_node {
@@ -65,7 +81,15 @@ pub(super) fn align(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     }
 }
 
-pub(super) fn conflict(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// A pod both forbids and allows eviction.
+    ///
+    /// A pod or pod template that both forbids and allows eviction is protected or not depending on the autoscaler.
+    /// `karpenter.sh/do-not-disrupt: "false"` counts as allowing it.
+    CONFLICT = conflict { id: "disruption-conflict", default: Warn, judges: [Workload] }
+}
+
+fn conflict(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(annotations) = cx.object.workload.as_ref().map(|workload| &workload.pod.annotations) else { return };
     if let Some(forbids) = first(annotations, &KEYS, Meaning::Forbids)
         && let Some(allows) = first(annotations, &KEYS, Meaning::Allows)
@@ -79,7 +103,16 @@ pub(super) fn conflict(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     }
 }
 
-pub(super) fn ineffective(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// A protection from eviction has no effect.
+    ///
+    /// A protection has no effect as a label, on a workload's own metadata instead of its pod template, or with a value
+    /// that nothing reads, such as `"True"` or `"yes"`. This covers Pods, Deployments, StatefulSets, DaemonSets,
+    /// ReplicaSets, Jobs and CronJobs.
+    INEFFECTIVE = ineffective { id: "disruption-ineffective", default: Warn, judges: [Workload] }
+}
+
+fn ineffective(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(workload) = &cx.object.workload else { return };
     let annotations = &workload.pod.annotations;
     let wrappers = workload.wrappers.iter().flat_map(|metadata| [&metadata.labels, &metadata.annotations]);

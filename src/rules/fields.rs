@@ -1,9 +1,21 @@
 //! Fields of the wrong type.
 
-use super::{Context, Report};
+use super::{Context, Report, rule};
 use crate::document::{Expected, Json};
 
-pub(super) fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// A field has the wrong type.
+    ///
+    /// A field that a rule needs has the wrong type, most often an annotation whose number lacks quotes. A null field
+    /// counts as absent, and a null label or annotation as an empty string. An object with such a field is not fixed.
+    INVALID = invalid {
+        id: "field-invalid",
+        default: Deny,
+        judges: [NodeGroup, Scale, Machine, Cluster, ClusterClass, ControlPlane, BootstrapConfig, NodePool, Workload]
+    }
+}
+
+fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for wrong in &cx.object.wrong_types {
         let text = wrong.text();
         let remedy = match (wrong.expected, wrong.found) {

@@ -3,12 +3,13 @@
 //! Its CRD matches the end of a domain with no dot boundary, and so do these rules.
 
 use super::labels::is_synced;
-use super::{Context, Report};
+use super::{Context, Report, rule};
+use crate::settings::Settings;
 use crate::syntax::{kubelet, label};
 use crate::text::{Escaped, Quoted};
 
-fn is_before_1_9(cx: &Context<'_, '_>) -> bool {
-    cx.settings.karpenter_version.as_ref().is_some_and(|version| version.is_before(1, 9))
+fn is_before_1_9(settings: &Settings) -> bool {
+    settings.karpenter_version.as_ref().is_some_and(|version| version.is_before(1, 9))
 }
 
 fn is_always_refused(key: &str) -> bool {
@@ -23,7 +24,17 @@ fn is_refused_before_1_9(key: &str) -> bool {
         && !kubelet::is_platform_label(key)
 }
 
-pub(super) fn restricted(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// A NodePool uses a label that Karpenter refuses.
+    ///
+    /// Karpenter refuses `kubernetes.io/hostname`, and its own domain except `karpenter.sh/capacity-type`, as a
+    /// NodePool's label or requirement. Before 1.9 it also refuses most domains that end in `kubernetes.io` or
+    /// `k8s.io`, two of Cluster API's three synced domains among them. Set `karpenterVersion` to the version that you
+    /// run.
+    RESTRICTED = restricted { id: "karpenter-label-restricted", default: Deny, judges: [NodePool] }
+}
+
+fn restricted(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(pool) = &cx.object.node_pool else { return };
     let labels = pool.labels.keys().map(|key| (pool.labels.path_of(key), key));
     for (path, key) in labels.chain(pool.requirement_keys.iter().cloned()) {
@@ -34,7 +45,7 @@ pub(super) fn restricted(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 format_args!("Karpenter reserves {} and refuses a NodePool that uses it.", Quoted(key)),
                 format_args!("Remove it, or use a domain of your own."),
             );
-        } else if is_before_1_9(cx) && is_refused_before_1_9(key) {
+        } else if is_before_1_9(cx.settings) && is_refused_before_1_9(key) {
             report.fault(
                 &path,
                 &[key],
@@ -45,19 +56,29 @@ pub(super) fn restricted(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     }
 }
 
-pub(super) fn unselectable(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    if !is_before_1_9(cx) {
-        return;
+rule! {
+    /// No NodePool can select on a synced label.
+    ///
+    /// With `karpenterVersion` below 1.9, no NodePool may select on a label in `node-role.kubernetes.io` or
+    /// `node.cluster.x-k8s.io`, although Cluster API puts it on the Node.
+    UNSELECTABLE = unselectable {
+        id: "karpenter-label-unselectable",
+        default: Warn,
+        judges: [NodeGroup, PoolEntry, Machine, Cluster, ClusterClass, ControlPlane],
+        needs: [Class],
+        turned_on_by: is_before_1_9
     }
-    for machine in cx.object.machine_labels() {
-        let refused = machine.labels.keys().filter(|key| is_always_refused(key) || is_refused_before_1_9(key));
-        for key in refused.filter(|key| is_synced(key, &cx.settings.node_labels)) {
-            report.fault(
-                &machine.labels.path_of(key),
-                &[key],
-                format_args!("before Karpenter 1.9, no NodePool can select on this label."),
-                format_args!("If one needs to, use node-restriction.kubernetes.io/{}.", Escaped(label::name(key), 63)),
-            );
-        }
+}
+
+fn unselectable(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(labels) = cx.object.machine_labels() else { return };
+    let refused = labels.keys().filter(|key| is_always_refused(key) || is_refused_before_1_9(key));
+    for key in refused.filter(|key| is_synced(key, &cx.settings.node_labels)) {
+        report.fault(
+            &labels.path_of(key),
+            &[key],
+            format_args!("before Karpenter 1.9, no NodePool can select on this label."),
+            format_args!("If one needs to, use node-restriction.kubernetes.io/{}.", Escaped(label::name(key), 63)),
+        );
     }
 }

@@ -1,15 +1,29 @@
 //! Labels and taints that make kubelet exit, so that the machine never becomes a Node.
 
 use super::labels::is_synced;
-use super::{Context, Report};
-use crate::objects::bootstrap::Flag;
+use super::{Context, Report, rule};
+use crate::objects::kubelet::Flag;
 use crate::syntax::kubelet::{self, LabelError, TaintReader};
 use crate::syntax::{label, template};
 use crate::text::{Escaped, Quoted};
 
 const NEVER_JOINS: &str = "so the node will never join";
 
-pub(super) fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// A label keeps the node from joining.
+    ///
+    /// Kubelet exits on a `node-labels` value that is malformed, or lies under `kubernetes.io` or `k8s.io` and is not
+    /// one of the few that it may set. The machine boots and never joins. This covers kubeadm, RKE2 and K3s. A key or
+    /// value that holds `{{ … }}` or `${…}` is unknown, and passes. With kubeadm the value goes through systemd first,
+    /// which strips balanced quotes and splits at other whitespace: `a=""` works, `a=b, c=d` does not.
+    LABEL_REFUSED = label_refused {
+        id: "kubelet-label-refused",
+        default: Deny,
+        judges: [ControlPlane, BootstrapConfig]
+    }
+}
+
+fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for flag in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.labels) {
         strays(flag, report);
         for (key, value) in kubelet::labels(&flag.value) {
@@ -45,7 +59,19 @@ pub(super) fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     }
 }
 
-pub(super) fn taint_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// A taint keeps the node from joining.
+    ///
+    /// Kubelet exits on a malformed or repeated taint, whether it comes from `register-with-taints` or a provider's
+    /// taint list. Unlike labels, taints are not trimmed, and an empty item is an error.
+    TAINT_REFUSED = taint_refused {
+        id: "kubelet-taint-refused",
+        default: Deny,
+        judges: [ControlPlane, BootstrapConfig]
+    }
+}
+
+fn taint_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for kubelet in &cx.object.kubelets {
         let mut reader = TaintReader::default();
         for flag in &kubelet.taints {

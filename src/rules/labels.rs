@@ -1,11 +1,10 @@
-//! Which labels reach a Node, and which may.
+//! Which machine labels reach a Node.
 
-use super::{Context, Report};
-use crate::document::Path;
+use super::{Context, Report, rule};
 use crate::objects::keys::DEFAULT_API_GROUP;
 use crate::settings::NodeLabels;
-use crate::syntax::{kubelet, label, spelling, template};
-use crate::text::{Escaped, Quoted};
+use crate::syntax::{kubelet, label, spelling};
+use crate::text::Escaped;
 
 /// The domains that Cluster API copies from a Machine to its Node, and whether their subdomains count.
 const SYNCED_DOMAINS: [(&str, bool); 3] =
@@ -20,42 +19,58 @@ pub(super) fn is_synced(key: &str, settings: &NodeLabels) -> bool {
     SYNCED_DOMAINS.iter().any(covers) || settings.is_additionally_synced(key)
 }
 
-fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
+pub(super) fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
     let is_own = |domain| [DEFAULT_API_GROUP, &cx.settings.api_group.0].contains(&domain);
     label::domain(key).map_or(key == "machine-template-hash", |it| is_own(it.strip_prefix("topology.").unwrap_or(it)))
 }
 
-pub(super) fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// A label that looks meant for the Node stays on the Machine.
+    ///
+    /// Cluster API copies a machine label to the Node only if it is in `node-role.kubernetes.io`, at or under
+    /// `node-restriction.kubernetes.io` or `node.cluster.x-k8s.io`, or matches
+    /// `nodeLabels.additionalSyncMachineLabels`. Pods that select any other stay Pending. This rule finds labels that
+    /// look meant for the Node: under `kubernetes.io` or `k8s.io`, or a near miss of a synced domain; with
+    /// `nodeLabels.requireSynced`, every label that is not copied. Selector keys, labels that Cluster API adds and
+    /// `nodeLabels.machineOnly` pass.
+    NOT_SYNCED = not_synced {
+        id: "label-not-synced",
+        default: Deny,
+        judges: [NodeGroup, PoolEntry, Machine, Cluster, ClusterClass, ControlPlane],
+        needs: [Class]
+    }
+}
+
+fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let settings = &cx.settings.node_labels;
-    for machine in cx.object.machine_labels() {
-        for key in machine.labels.keys() {
-            if is_added_by_cluster_api(key, cx)
-                || machine.is_selector_key(key)
-                || settings.is_machine_only(key)
-                || is_synced(key, settings)
-            {
-                continue;
-            }
-            let meant = label::domain(key).and_then(meant_domain);
-            if meant.is_none() && !label::is_reserved(key) && !settings.require_synced {
-                continue;
-            }
-            let name = Escaped(label::name(key), 63);
-            let meant = meant.unwrap_or(OPEN_DOMAIN);
-            let remedy = match meant {
-                OPEN_DOMAIN if kubelet::may_set_reserved(key) => {
-                    format_args!("Rename it to {OPEN_DOMAIN}/{name}, or set it in kubelet's node-labels.")
-                }
-                OPEN_DOMAIN => format_args!("Rename it to {OPEN_DOMAIN}/{name}."),
-                _ => format_args!("Rename it to {meant}/{name} or {OPEN_DOMAIN}/{name}."),
-            };
-            report.fault(
-                &machine.labels.path_of(key),
-                &[key],
-                format_args!("Cluster API does not copy this label to the Node."),
-                remedy,
-            );
+    let Some(labels) = cx.object.machine_labels() else { return };
+    for key in labels.keys() {
+        if is_added_by_cluster_api(key, cx)
+            || cx.object.is_selector_key(key)
+            || settings.is_machine_only(key)
+            || is_synced(key, settings)
+        {
+            continue;
         }
+        let meant = label::domain(key).and_then(meant_domain);
+        if meant.is_none() && !label::is_reserved(key) && !settings.require_synced {
+            continue;
+        }
+        let name = Escaped(label::name(key), 63);
+        let meant = meant.unwrap_or(OPEN_DOMAIN);
+        let remedy = match meant {
+            OPEN_DOMAIN if kubelet::may_set_reserved(key) => {
+                format_args!("Rename it to {OPEN_DOMAIN}/{name}, or set it in kubelet's node-labels.")
+            }
+            OPEN_DOMAIN => format_args!("Rename it to {OPEN_DOMAIN}/{name}."),
+            _ => format_args!("Rename it to {meant}/{name} or {OPEN_DOMAIN}/{name}."),
+        };
+        report.fault(
+            &labels.path_of(key),
+            &[key],
+            format_args!("Cluster API does not copy this label to the Node."),
+            remedy,
+        );
     }
 }
 
@@ -65,58 +80,4 @@ fn meant_domain(domain: &str) -> Option<&'static str> {
     let tails = domain.rmatch_indices('.').skip(2).take(2).map(|(dot, _)| &domain[dot + 1..]);
     let near = |written| SYNCED_DOMAINS.iter().find(|(right, _)| spelling::typo(written, right).is_some());
     tails.chain([domain]).find_map(near).map(|(right, _)| *right)
-}
-
-pub(super) fn domain_denied(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let settings = &cx.settings.node_labels;
-    if settings.allowed_domains.is_empty() && settings.denied_domains.is_empty() {
-        return;
-    }
-    for machine in cx.object.machine_labels() {
-        for key in machine.labels.keys() {
-            // Cluster API needs these on the Machine, and they never reach a Node.
-            let is_plumbing =
-                is_added_by_cluster_api(key, cx) || (machine.is_selector_key(key) && !is_synced(key, settings));
-            judge_domain(&machine.labels.path_of(key), key, is_plumbing, settings, report);
-        }
-    }
-    for flag in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.labels) {
-        for key in kubelet::labels(&flag.value).into_keys().filter(|key| !template::is_templated(key)) {
-            judge_domain(&flag.path, key, false, settings, report);
-        }
-    }
-    if let Some(pool) = &cx.object.node_pool {
-        for key in pool.labels.keys() {
-            judge_domain(&pool.labels.path_of(key), key, false, settings, report);
-        }
-    }
-}
-
-fn judge_domain(path: &Path<'_>, key: &str, skips_allow_list: bool, settings: &NodeLabels, report: &mut Report<'_>) {
-    let domain = label::domain(key);
-    let is_under = |parent: &str| domain.is_some_and(|domain| label::is_under(domain, parent));
-    if let Some(denied) = settings.denied_domains.iter().find(|denied| is_under(&denied.0)) {
-        return report.fault(
-            path,
-            &[key],
-            format_args!("{} is under {}, which this cluster denies to node labels.", Quoted(key), denied.0),
-            format_args!("Use another domain, or remove the label."),
-        );
-    }
-    let allowed = &settings.allowed_domains;
-    let passes = skips_allow_list
-        || allowed.is_empty()
-        || allowed.iter().any(|allowed| is_under(&allowed.0))
-        || (domain.is_none() && settings.allow_unprefixed);
-    if !passes {
-        const SHOWN: usize = 3;
-        let shown: Vec<_> = allowed.iter().take(SHOWN).map(|domain| domain.0.as_str()).collect();
-        let rest = if allowed.len() > SHOWN { " or another of nodeLabels.allowedDomains" } else { "" };
-        report.fault(
-            path,
-            &[key],
-            format_args!("{} is in no domain that this cluster allows for node labels.", Quoted(key)),
-            format_args!("Put it under {}{rest}.", shown.join(", ")),
-        );
-    }
 }

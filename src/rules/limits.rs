@@ -2,42 +2,58 @@
 
 use std::num::IntErrorKind;
 
-use super::{Context, Report};
+use super::{Context, Observation, Report, rule};
 use crate::objects::limits::Limits;
 use crate::text::Quoted;
 
 const STOPS_AUTOSCALING: &str = "which stops autoscaling for every node group";
 
-pub(super) fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for scalable in cx.object.scalables() {
-        let Limits { min, max } = &scalable.limits;
-        for (limit, key) in [(min, &cx.keys.min), (max, &cx.keys.max)] {
-            if let (Some(text), None) = (&limit.text, limit.count) {
-                report.fault(
-                    &scalable.annotations().path_of(key),
-                    &[text],
-                    format_args!("{} is {}, {STOPS_AUTOSCALING}.", Quoted(text), why_no_count(text)),
-                    format_args!("Write a count of 0 or more in digits only, such as \"3\"."),
-                );
-            }
-        }
+rule! {
+    /// A min or max size cannot be used.
+    ///
+    /// One limit that cluster-autoscaler cannot use stops it for every node group that it watches. Limits must be
+    /// 32-bit integers as Go reads them (`+3` and `007` are; `" 3"`, `3.0` and `""` are not), with `0 <= min <= max`; a
+    /// min above 0 needs a max. A pool entry may hold half of a pair, since class and Cluster merge.
+    INVALID = invalid {
+        id: "limits-invalid",
+        default: Deny,
+        judges: [NodeGroup, PoolEntry],
+        needs: [Class],
+        is: BINDING_ON_CONTROLLERS
+    }
+}
 
-        let min_path = || scalable.annotations().path_of(&cx.keys.min);
-        match (min.count, max.count) {
-            (Some(low), Some(high)) if low > high => report.fault(
-                &min_path(),
+fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(scalable) = &cx.object.scalable else { return };
+    let Limits { min, max } = &scalable.limits;
+    for limit in [min, max] {
+        if let (Some(text), None) = (&limit.text, limit.count) {
+            report.fault(
+                &limit.path,
+                &[text],
+                format_args!("{} is {}, {STOPS_AUTOSCALING}.", Quoted(text), why_no_count(text)),
+                format_args!("Write a count of 0 or more in digits only, such as \"3\"."),
+            );
+        }
+    }
+
+    match (min.count, max.count) {
+        (Some(low), Some(high)) if low > high => report.add(Observation {
+            other_paths: &[&max.path],
+            ..Observation::new(
+                &min.path,
                 &[min.as_str(), max.as_str()],
                 format_args!("min size {low} is above max size {high}, {STOPS_AUTOSCALING}."),
                 format_args!("Lower min to {high}, or raise max to {low}."),
-            ),
-            (Some(low @ 1..), _) if !max.is_set && scalable.is_complete => report.fault(
-                &min_path(),
-                &[min.as_str()],
-                format_args!("min size {low} has no max size, {STOPS_AUTOSCALING}."),
-                format_args!("Add {}.", cx.keys.max),
-            ),
-            _ => {}
-        }
+            )
+        }),
+        (Some(low @ 1..), _) if !max.is_set && scalable.is_complete => report.fault(
+            &min.path,
+            &[min.as_str()],
+            format_args!("min size {low} has no max size, {STOPS_AUTOSCALING}."),
+            format_args!("Add {}.", cx.keys.max),
+        ),
+        _ => {}
     }
 }
 
@@ -49,10 +65,18 @@ fn why_no_count(text: &str) -> &'static str {
     }
 }
 
-pub(super) fn zero(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for scalable in cx.object.scalables().filter(|scalable| scalable.limits.max.count == Some(0)) {
+rule! {
+    /// Max size is 0.
+    ///
+    /// The autoscaler skips a group whose max is 0. HyperShift writes 0/0 to mean "off": its users set this rule to
+    /// `ignore`.
+    ZERO = zero { id: "limits-zero", default: Deny, judges: [NodeGroup, PoolEntry], needs: [Class] }
+}
+
+fn zero(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    if let Some(scalable) = cx.object.scalable.as_ref().filter(|scalable| scalable.limits.max.count == Some(0)) {
         report.fault(
-            &scalable.annotations().path_of(&cx.keys.max),
+            &scalable.limits.max.path,
             &[scalable.limits.max.as_str()],
             format_args!("max size is 0, so the autoscaler skips this group."),
             format_args!("Raise it, or remove both size annotations to turn autoscaling off."),
@@ -60,38 +84,57 @@ pub(super) fn zero(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     }
 }
 
-pub(super) fn incomplete(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for scalable in cx.object.scalables().filter(|scalable| scalable.is_complete) {
-        let Limits { min, max } = &scalable.limits;
-        if let (false, Some(high)) = (min.is_set, max.count) {
-            report.fault(
-                &scalable.annotations().path_of(&cx.keys.max),
-                &[max.as_str()],
-                format_args!("max size {high} has no min size, so the autoscaler may empty the group."),
-                format_args!("Add {}.", cx.keys.min),
-            );
-        } else if min.count == Some(0) && !max.is_set {
-            report.fault(
-                &scalable.annotations().path_of(&cx.keys.min),
-                &[min.as_str()],
-                format_args!("min size 0 has no max size, so the autoscaler skips this group."),
-                format_args!("Add {}.", cx.keys.max),
-            );
-        }
+rule! {
+    /// Only one of min and max size is set.
+    ///
+    /// The autoscaler takes a missing limit for 0. With only max it may empty the group; with only `min: "0"` it skips
+    /// it.
+    INCOMPLETE = incomplete { id: "limits-incomplete", default: Warn, judges: [NodeGroup, PoolEntry], needs: [Class] }
+}
+
+fn incomplete(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(scalable) = cx.object.scalable.as_ref().filter(|scalable| scalable.is_complete) else { return };
+    let Limits { min, max } = &scalable.limits;
+    if let (false, Some(high)) = (min.is_set, max.count) {
+        report.fault(
+            &max.path,
+            &[max.as_str()],
+            format_args!("max size {high} has no min size, so the autoscaler may empty the group."),
+            format_args!("Add {}.", cx.keys.min),
+        );
+    } else if min.count == Some(0) && !max.is_set {
+        report.fault(
+            &min.path,
+            &[min.as_str()],
+            format_args!("min size 0 has no max size, so the autoscaler skips this group."),
+            format_args!("Add {}.", cx.keys.max),
+        );
     }
 }
 
-pub(super) fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+rule! {
+    /// Max size is above `limits.maxNodes`.
+    ///
+    /// A slip of the finger in max can cost a great deal. With `limits.maxNodes` set, no group's max may be higher.
+    CEILING = ceiling {
+        id: "limits-ceiling",
+        default: Deny,
+        judges: [NodeGroup, PoolEntry],
+        needs: [Class],
+        turned_on_by: |settings| settings.limits.max_nodes.is_some()
+    }
+}
+
+fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(ceiling) = cx.settings.limits.max_nodes.as_ref().map(|count| count.0) else { return };
-    for scalable in cx.object.scalables() {
-        let max = &scalable.limits.max;
-        if let Some(high) = max.count.filter(|high| *high > ceiling) {
-            report.fault(
-                &scalable.annotations().path_of(&cx.keys.max),
-                &[max.as_str()],
-                format_args!("max size {high} would let the group outgrow this cluster's ceiling (limits.maxNodes)."),
-                format_args!("Write \"{ceiling}\" or less."),
-            );
-        }
+    let Some(scalable) = &cx.object.scalable else { return };
+    let max = &scalable.limits.max;
+    if let Some(high) = max.count.filter(|high| *high > ceiling) {
+        report.fault(
+            &max.path,
+            &[max.as_str()],
+            format_args!("max size {high} would let the group outgrow this cluster's ceiling (limits.maxNodes)."),
+            format_args!("Write \"{ceiling}\" or less."),
+        );
     }
 }

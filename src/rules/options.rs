@@ -1,22 +1,30 @@
 //! A node group's own autoscaling options.
 
-use super::{Context, Report};
+use super::{Context, Report, rule};
 use crate::objects::keys::AUTOSCALER_NAMES;
+use crate::objects::scalable::Scalable;
 use crate::syntax::{duration, label};
 use crate::text::Quoted;
 
-pub(super) fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for annotations in cx.object.scalables().map(|scalable| scalable.annotations()) {
-        for (key, value) in annotations.iter().filter(|(_, value)| !value.is_empty()) {
-            let name = label::name_under(key, &cx.settings.api_group.0);
-            let Some((expected, example)) = name.and_then(|name| fault(name, value)) else { continue };
-            report.fault(
-                &annotations.path_of(key),
-                &[value],
-                format_args!("{} is not {expected}, so the autoscaler ignores or misapplies it.", Quoted(value)),
-                format_args!("Write it as in {example}."),
-            );
-        }
+rule! {
+    /// A group's autoscaling option does not parse.
+    ///
+    /// The autoscaler logs and ignores an `autoscaling-options-*` value that it cannot parse. Times must be Go
+    /// durations of 0 or more, and thresholds decimal numbers from 0 to 1. An empty value passes.
+    INVALID = invalid { id: "options-invalid", default: Deny, judges: [NodeGroup, PoolEntry], needs: [Class] }
+}
+
+fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(annotations) = cx.object.scalable.as_ref().map(Scalable::annotations) else { return };
+    for (key, value) in annotations.iter().filter(|(_, value)| !value.is_empty()) {
+        let name = label::name_under(key, &cx.settings.api_group.0);
+        let Some((expected, example)) = name.and_then(|name| fault(name, value)) else { continue };
+        report.fault(
+            &annotations.path_of(key),
+            &[value],
+            format_args!("{} is not {expected}, so the autoscaler ignores or misapplies it.", Quoted(value)),
+            format_args!("Write it as in {example}."),
+        );
     }
 }
 

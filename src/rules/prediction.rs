@@ -1,9 +1,9 @@
 //! The labels and taints that a group's Nodes will carry.
 
 use super::labels::is_synced;
-use crate::objects::bootstrap::Kubelet;
+use crate::objects::Object;
+use crate::objects::kubelet::Kubelet;
 use crate::objects::marker::List;
-use crate::objects::node_group::NodeGroup;
 use crate::settings::Settings;
 use crate::syntax::kubelet::{self, TaintReader};
 use crate::syntax::label;
@@ -17,12 +17,16 @@ type Identity<'a> = (&'a str, &'a str);
 pub(super) struct Items<'a>(Vec<(Identity<'a>, String)>);
 
 impl<'a> Items<'a> {
-    pub(super) fn of_template(list: List, group: &'a NodeGroup<'_>, settings: &Settings) -> Self {
+    pub(super) fn of_template(list: List, group: &'a Object<'_>, settings: &Settings) -> Self {
         match list {
             List::Labels => {
-                Self::labels(group.template.labels.iter().filter(|(key, _)| is_synced(key, &settings.node_labels)))
+                let labels = group.machine_labels().into_iter().flat_map(|labels| labels.iter());
+                Self::labels(labels.filter(|(key, _)| is_synced(key, &settings.node_labels)))
             }
-            List::Taints => Self::taints(group.lasting_taints.iter().filter_map(|it| it.checked().ok()), settings),
+            List::Taints => {
+                let lasting = group.scalable.iter().flat_map(|it| &it.taints).filter(|it| it.is_lasting);
+                Self::taints(lasting.filter_map(|it| it.taint.checked().ok()), settings)
+            }
         }
     }
 

@@ -1,23 +1,34 @@
 //! The only two rules that change a replica count.
 
-use super::{Context, Report};
+use super::{Context, Report, rule};
 use crate::objects::edit::Edit;
 use crate::objects::limits::{Limit, Limits, parse_count};
 use crate::objects::node_group::NodeGroup;
 use crate::objects::replicas::Author;
+use crate::objects::scalable::Scalable;
 
-pub(super) fn default(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(group) = &cx.object.group else { return };
-    if !is_omitted(group, cx.old_group()) || group.is_count_frozen() {
+rule! {
+    /// Gives a group that omits `replicas` the count that you chose.
+    ///
+    /// Cluster API gives a node group without `replicas` one machine, or its min size. This rule gives it the
+    /// [default](replicas.md#the-default) that you chose. A declared count, 0 included, is never changed.
+    DEFAULT = default { id: "replicas-default", default: Fix, judges: [NodeGroup] }
+}
+
+fn default(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(group) = &cx.object.scalable else { return };
+    let old_count = cx.old_count();
+    // A group whose manifest already left replicas out keeps its live count.
+    let has_unknown_count = cx.is_manifest && cx.old.is_some() && old_count.is_none();
+    if !is_omitted(cx) || group.is_count_frozen() || has_unknown_count {
         return;
     }
-    let old_count = cx.old_group().and_then(|old| old.replicas.value);
     let Some((count, source)) = default_count(group, old_count) else { return };
     if group.replicas.value != Some(count) {
-        let limits = &group.scalable.limits;
+        let limits = &group.limits;
         report.fix(
             &Edit::Replicas(count),
-            &[group.scalable.default_replicas().unwrap_or_default(), limits.min.as_str(), limits.max.as_str()],
+            &[group.default_replicas().unwrap_or_default(), limits.min.as_str(), limits.max.as_str()],
             format_args!("no count is declared, and this group's default is {count}, {source}."),
             format_args!("Set it to {count}."),
         );
@@ -25,13 +36,14 @@ pub(super) fn default(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 }
 
 /// Whether the author left the count out, even if Cluster API has filled one in since.
-pub(super) fn is_omitted(group: &NodeGroup<'_>, old: Option<&NodeGroup<'_>>) -> bool {
-    let Some(sent) = group.sent_replicas else { return !group.replicas.is_set };
-    let old_count = old.and_then(|old| old.replicas.value);
+pub(super) fn is_omitted(cx: &Context<'_, '_>) -> bool {
+    let Some((scalable, group)) = cx.object.as_group() else { return false };
+    let Some(sent) = group.sent_replicas else { return !scalable.replicas.is_set };
+    let old_count = cx.old_count();
     // A count set through `/scale` can be unowned too, so an unchanged one is never taken for a default.
     group.author == Author::Nobody
         && old_count != Some(sent)
-        && (sent == 1 || cluster_api_default(&group.scalable.limits, old_count) == Some(sent))
+        && (sent == 1 || cluster_api_default(&scalable.limits, old_count) == Some(sent))
 }
 
 /// What Cluster API's webhook fills in; `None` where it fails. It does not check that limits make sense.
@@ -44,10 +56,10 @@ pub(super) fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -
     Some(old_count.filter(|old| *old >= min).map_or(min, |old| old.min(max)))
 }
 
-fn default_count(group: &NodeGroup<'_>, old_count: Option<i32>) -> Option<(i32, &'static str)> {
-    let limits = &group.scalable.limits;
+fn default_count(group: &Scalable<'_>, old_count: Option<i32>) -> Option<(i32, &'static str)> {
+    let limits = &group.limits;
     let range = limits.usable();
-    let annotated = group.scalable.default_replicas().and_then(parse_count);
+    let annotated = group.default_replicas().and_then(parse_count);
     let annotated = annotated.filter(|count| range.is_none_or(|range| range.contains(*count)));
     match (range, old_count, annotated) {
         // A running count outranks the annotation, or handing a group over would delete machines.
@@ -59,11 +71,22 @@ fn default_count(group: &NodeGroup<'_>, old_count: Option<i32>) -> Option<(i32, 
     }
 }
 
-pub(super) fn follow_limits(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let (Some(group), Some(old)) = (&cx.object.group, cx.old_group()) else { return };
-    let limits = &group.scalable.limits;
+rule! {
+    /// Moves an undeclared count into limits that have changed.
+    ///
+    /// The autoscaler never moves a group into its limits, so raising min alone adds no machine. When an update makes
+    /// limits usable or raises min, this rule raises an undeclared count to min. It lowers a count to max only with
+    /// `replicas.lowerToMax`, as that deletes machines. Other edits leave a parked group parked.
+    FOLLOW_LIMITS = follow_limits { id: "replicas-follow-limits", default: Fix, judges: [NodeGroup] }
+}
+
+fn follow_limits(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let (Some((group, NodeGroup { author, .. })), Some(old)) = (cx.object.as_group(), cx.old_scalable()) else {
+        return;
+    };
+    let limits = &group.limits;
     let (Some(range), Some(count)) = (limits.usable(), group.replicas.value) else { return };
-    let old_range = old.scalable.limits.usable();
+    let old_range = old.limits.usable();
     let target = range.clamp(count);
     let follows = match target.cmp(&count) {
         std::cmp::Ordering::Greater => old_range.is_none_or(|old| range.min > old.min),
@@ -72,7 +95,7 @@ pub(super) fn follow_limits(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         }
         std::cmp::Ordering::Equal => false,
     };
-    if follows && group.author != Author::Manifest && !group.is_count_frozen() {
+    if follows && *author != Author::Manifest && !group.is_count_frozen() {
         report.fix(
             &Edit::Replicas(target),
             &[limits.min.as_str(), limits.max.as_str()],

@@ -6,6 +6,7 @@ use crate::document::Path;
 use crate::objects::edit::Edit;
 
 /// The words stay unformatted until someone will read them, since most of a long list is cut.
+#[derive(Clone, Copy)]
 pub(crate) struct Observation<'o> {
     pub path: &'o Path<'o>,
     /// The values that the verdict rests on. A fault is old only while all of them stay the same.
@@ -14,18 +15,35 @@ pub(crate) struct Observation<'o> {
     pub problem: Arguments<'o>,
     /// What to write instead.
     pub remedy: Arguments<'o>,
+    /// Other fields that the verdict rests on. The first that lies in another object is shown too.
+    pub other_paths: &'o [&'o Path<'o>],
     pub edit: Option<&'o Edit>,
+}
+
+impl<'o> Observation<'o> {
+    pub(super) fn new(
+        path: &'o Path<'o>,
+        judged: &'o [&'o str],
+        problem: Arguments<'o>,
+        remedy: Arguments<'o>,
+    ) -> Self {
+        Self { path, judged, problem, remedy, other_paths: &[], edit: None }
+    }
 }
 
 pub(crate) struct Report<'r>(pub &'r mut dyn FnMut(Observation<'_>));
 
 impl Report<'_> {
+    pub(super) fn add(&mut self, observation: Observation<'_>) {
+        self.0(observation);
+    }
+
     pub(super) fn fault(&mut self, path: &Path<'_>, judged: &[&str], problem: Arguments<'_>, remedy: Arguments<'_>) {
-        self.0(Observation { path, judged, problem, remedy, edit: None });
+        self.add(Observation::new(path, judged, problem, remedy));
     }
 
     /// A fault that `edit` mends. The words are shown when fixes are off.
     pub(super) fn fix(&mut self, edit: &Edit, judged: &[&str], problem: Arguments<'_>, remedy: Arguments<'_>) {
-        self.0(Observation { path: &edit.path(), judged, problem, remedy, edit: Some(edit) });
+        self.add(Observation { edit: Some(edit), ..Observation::new(&edit.path(), judged, problem, remedy) });
     }
 }

@@ -142,6 +142,10 @@ impl Default for Exempt {
 }
 
 impl NodeLabels {
+    pub(crate) fn restricts_domains(&self) -> bool {
+        !self.allowed_domains.is_empty() || !self.denied_domains.is_empty()
+    }
+
     pub(crate) fn is_additionally_synced(&self, key: &str) -> bool {
         // No valid key is longer, and matching a huge one would be slow.
         key.len() <= label::MAX_KEY && self.additional_sync_machine_labels.iter().any(|it| it.0.is_match(key))

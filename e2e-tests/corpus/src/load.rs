@@ -13,8 +13,6 @@ use crate::{Case, Exchange, Expected, files_below, read_text, read_yaml, request
 pub struct CaseFile {
     /// The file's name without its ending.
     pub topic: String,
-    /// For a rule, its entry in the rule reference.
-    pub about: String,
     pub cases: Vec<Case>,
 }
 
@@ -23,7 +21,6 @@ pub struct CaseFile {
 struct WrittenFile {
     #[serde(rename = "anchors")]
     _anchors: IgnoredAny,
-    about: String,
     cases: Vec<WrittenCase>,
 }
 
@@ -75,7 +72,7 @@ fn read_file(path: &Path, anchors: &str) -> Result<CaseFile> {
         let name = format!("{topic}: {}", written.name);
         cases.push(written.into_case(&name, cases.last()).context(name)?);
     }
-    Ok(CaseFile { topic, about: file.about, cases })
+    Ok(CaseFile { topic, cases })
 }
 
 impl WrittenCase {

@@ -1,7 +1,6 @@
 //! Written files that repeat the version, the address or the resources.
 
 use corpus::{files_below, project_path, read_yaml};
-use e2e_tests::policy;
 use node_autoscaling_policy::{ObjectRef, Policy};
 use serde_json::{Value, json};
 
@@ -51,7 +50,7 @@ fn each_deployed_policy_has_this_module_and_valid_settings() {
     for file in policies {
         let spec = read_yaml(&file)["spec"].take();
         assert_eq!(spec["module"], format!("registry://{}", module_reference()), "{}", file.display());
-        assert_eq!(policy().validate_settings(spec["settings"].to_string().as_bytes()).unwrap()["valid"], true);
+        Policy::new(&spec["settings"]).unwrap();
     }
 }
 

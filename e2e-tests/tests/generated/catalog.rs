@@ -9,7 +9,9 @@ fn questions() -> String {
     let question = |setting: &Setting| {
         let mut question = json!({ "variable": setting.path, "label": setting.path, "required": false });
         let details = match setting.rule_id() {
-            Some(id) => json!({ "group": "Rules", "label": id, "type": "enum", "options": setting.schema["enum"] }),
+            Some(id) => {
+                json!({ "group": "Rules", "label": id, "type": "enum", "options": setting.schema["enum"], "tooltip": setting.description() })
+            }
             None => json!({ "group": "Settings", "type": form_type(setting), "tooltip": setting.description() }),
         };
         json_patch::merge(&mut question, &details);

@@ -1,7 +1,7 @@
 //! The rule and settings references. The rules' examples are cases of the corpus.
 
-use corpus::{Case, CaseFile};
-use e2e_tests::{no_lookups, policy};
+use corpus::{Answer, Case, CaseFile, Replay};
+use node_autoscaling_policy::{ObjectRef, Policy, RuleInfo, rules, validate};
 use serde_json::{Value, json};
 
 use crate::{NOTICE, Setting, keep_current, yaml};
@@ -20,24 +20,28 @@ are in [JSON Schema](../policy-metadata/settings.schema.json).";
 #[test]
 fn the_rule_reference_is_current() {
     let files = corpus::case_files().unwrap();
-    let (mut table, mut entries) = ("| rule | default |\n| --- | --- |\n".to_owned(), String::new());
-    for setting in Setting::all() {
-        let Some(id) = setting.rule_id() else { continue };
-        let file = files.iter().find(|file| file.topic == id).unwrap_or_else(|| panic!("{id} has no case file"));
-        let default = setting.schema["default"].as_str().unwrap();
-        table += &format!("| [`{id}`](#{id}) | {default} |\n");
-        entries += &entry(file, default);
+    let mut table = "| rule | default | summary | judges |\n| --- | --- | --- | --- |\n".to_owned();
+    let mut entries = String::new();
+    let mut rules: Vec<_> = rules().collect();
+    rules.sort_by_key(|rule| rule.id);
+    for rule in &rules {
+        let RuleInfo { id, default_action, summary, kinds, .. } = rule;
+        let file = files.iter().find(|file| file.topic == *id).unwrap_or_else(|| panic!("{id} has no case file"));
+        table += &format!("| [`{id}`](#{id}) | {default_action} | {summary} | {kinds} |\n");
+        entries += &entry(rule, file);
     }
     keep_current("docs/rules.md", &format!("<!-- {NOTICE} -->\n# Rules\n\n{RULES_INTRO}\n\n{table}{entries}"));
 }
 
-fn entry(file: &CaseFile, default: &str) -> String {
-    let id = &file.topic;
+fn entry(rule: &RuleInfo, file: &CaseFile) -> String {
+    let RuleInfo { id, default_action: default, summary, explanation, .. } = rule.clone();
     let first = |fires: bool| file.cases.iter().find(|case| case.expect.mentions(id) == fires);
     let failing = first(true).unwrap_or_else(|| panic!("{id} has no failing case"));
     let passing = first(false).unwrap_or_else(|| panic!("{id} has no passing case"));
 
-    let answer = policy().validate(&failing.payload(), no_lookups()).unwrap();
+    let replay = Replay::new(failing);
+    let lookup = |it: ObjectRef<'_>| replay.get([it.api_version, it.kind, it.namespace, it.name]);
+    let answer = Answer::parse(&validate(&failing.payload(), &lookup)).unwrap();
     let fix = answer.audit_annotations.get(id).map(|changes| format!("{id}: {changes}"));
     let said = answer.message.into_iter().chain(answer.warnings).chain(fix).find(|line| line.starts_with(id)).unwrap();
     let outcome = match default {
@@ -45,8 +49,10 @@ fn entry(file: &CaseFile, default: &str) -> String {
         "deny" => "Denied",
         _ => "Warned",
     };
-    let (about, failing, passing) = (&file.about, example(outcome, failing), example("Passes", passing));
-    format!("\n## {id}\n\nDefault action: `{default}`.\n\n{about}\n{failing}\n```text\n{said}\n```\n\n{passing}")
+    let (failing, passing) = (example(outcome, failing), example("Passes", passing));
+    format!(
+        "\n## {id}\n\n{summary} Default action: `{default}`.\n\n{explanation}\n\n{failing}\n```text\n{said}\n```\n\n{passing}"
+    )
 }
 
 fn example(outcome: &str, case: &Case) -> String {
@@ -86,7 +92,7 @@ exempt:
   groups: [platform-admins]
 ";
     for settings in [defaults, serde_saphyr::from_str(example).unwrap()] {
-        assert_eq!(policy().validate_settings(settings.to_string().as_bytes()).unwrap(), json!({ "valid": true }));
+        Policy::new(&settings).unwrap();
     }
     let page =
         format!("<!-- {NOTICE} -->\n# Settings\n\n{SETTINGS_INTRO}\n\n{table}\n## Example\n\n```yaml\n{example}```\n");

@@ -1,0 +1,54 @@
+//! Which object a request is about, and which cluster and pool that belongs to.
+
+use super::kind::Kind;
+use crate::document::Json;
+
+const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
+/// The labels that name a pool entry come first, so that all that is made from an entry goes by its name.
+const POOL_LABELS: [&str; 4] = [
+    "topology.cluster.x-k8s.io/deployment-name",
+    "topology.cluster.x-k8s.io/pool-name",
+    "cluster.x-k8s.io/deployment-name",
+    "cluster.x-k8s.io/pool-name",
+];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Identity<'a> {
+    pub kind: &'a str,
+    pub namespace: Option<&'a str>,
+    pub name: &'a str,
+    pub cluster: Option<&'a str>,
+    pub pool: Option<&'a str>,
+}
+
+impl<'a> Identity<'a> {
+    /// `namespace` and `name` are the request's, for an object that leaves them out.
+    pub(crate) fn read(kind: Kind, kind_name: &'a str, json: &'a Json<'a>, namespace: &'a str, name: &'a str) -> Self {
+        let text = |json: &'a Json<'a>| json.as_str().and_then(unless_empty);
+        let metadata = json.get("metadata");
+        let name = text(metadata.get("name")).unwrap_or(name);
+        let label = |key| text(metadata.get("labels").get(key));
+        let cluster = || text(json.get("spec").get("clusterName")).or_else(|| label(CLUSTER_LABEL));
+        let (cluster, pool) = match kind {
+            Kind::Cluster => (unless_empty(name), None),
+            Kind::ClusterClass | Kind::Workload(_) => (None, None),
+            Kind::NodePool => (None, unless_empty(name)),
+            // A group's controller sets the last two labels to the group's own name.
+            Kind::Group(_) if !kind.is_copy(json) => {
+                (cluster(), POOL_LABELS[..2].iter().copied().find_map(label).or(unless_empty(name)))
+            }
+            Kind::Scale(_) => (None, unless_empty(name)),
+            _ => (cluster(), POOL_LABELS.into_iter().find_map(label)),
+        };
+        let namespace = unless_empty(namespace).filter(|_| !matches!(kind, Kind::NodePool));
+        Self { kind: kind_name, namespace, name, cluster, pool }
+    }
+
+    pub(crate) fn of_entry(self, name: &'a str) -> Self {
+        Self { pool: unless_empty(name), ..self }
+    }
+}
+
+fn unless_empty(text: &str) -> Option<&str> {
+    (!text.is_empty()).then_some(text)
+}

@@ -1,0 +1,69 @@
+//! References to other objects, and what became of looking them up.
+
+use crate::document::Field;
+
+/// What the other object is to the one that refers to it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Relation {
+    Class,
+    BootstrapConfig,
+    /// The node group behind a Scale.
+    ScaledGroup,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Reference<'a> {
+    pub relation: Relation,
+    /// `None` for a kind of Cluster API's own, which has the request's group and version.
+    pub group: Option<&'a str>,
+    /// A `v1beta2` object's references name no version.
+    pub version: Option<&'a str>,
+    pub kind: &'a str,
+    /// `None` for the request's own.
+    pub namespace: Option<&'a str>,
+    /// `None` for the request's own.
+    pub name: Option<&'a str>,
+}
+
+#[derive(Default)]
+pub(crate) enum Answer<T> {
+    #[default]
+    NotAsked,
+    Missing,
+    Failed,
+    Found(T),
+}
+
+impl<'a> Reference<'a> {
+    /// Reads a reference to a provider's object, in the form of either API version.
+    pub(super) fn read(relation: Relation, reference: &Field<'a, '_>) -> Option<Self> {
+        let (group, version) = match reference.get("apiVersion").string().and_then(|it| it.split_once('/')) {
+            Some((group, version)) => (group, Some(version)),
+            None => (reference.get("apiGroup").string()?, None),
+        };
+        let (kind, name) = (reference.get("kind").string()?, reference.get("name").string()?);
+        Some(Self { relation, group: Some(group), version, kind, namespace: None, name: Some(name) })
+    }
+
+    pub(super) fn to_own_kind(relation: Relation, kind: &'a str) -> Self {
+        Self { relation, group: None, version: None, kind, namespace: None, name: None }
+    }
+}
+
+impl<T> Answer<T> {
+    pub(crate) fn found(&self) -> Option<&T> {
+        match self {
+            Self::Found(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Answer<U> {
+        match self {
+            Self::NotAsked => Answer::NotAsked,
+            Self::Missing => Answer::Missing,
+            Self::Failed => Answer::Failed,
+            Self::Found(value) => Answer::Found(change(value)),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What a node group and a pool entry have in common.
+
+use super::keys::{GroupKind, Keys};
+use super::limits::Limits;
+use super::metadata::{Metadata, StringMap};
+use super::replicas::Count;
+use super::taints::ListedTaint;
+
+pub(crate) struct Scalable<'a> {
+    pub kind: GroupKind,
+    pub metadata: Metadata<'a>,
+    pub limits: Limits<'a>,
+    /// The count once fixes have run. A class's entries have no such field.
+    pub replicas: Count<'a>,
+    /// The machine template's taints.
+    pub taints: Vec<ListedTaint<'a>>,
+    /// False for a pool entry whose other half, in the class or the Cluster, is out of sight.
+    pub is_complete: bool,
+}
+
+impl<'a> Scalable<'a> {
+    pub(super) fn new(kind: GroupKind, metadata: Metadata<'a>, replicas: Count<'a>, keys: &'a Keys) -> Self {
+        let limits = Limits::of_annotations(&metadata.annotations, keys);
+        Self { kind, metadata, limits, replicas, taints: Vec::new(), is_complete: true }
+    }
+
+    pub(crate) fn annotations(&self) -> &StringMap<'a> {
+        &self.metadata.annotations
+    }
+
+    pub(crate) fn default_replicas(&self) -> Option<&str> {
+        self.annotations().get(self.kind.default_replicas_key())
+    }
+
+    /// Whether something other than Cluster API and cluster-autoscaler sets the count.
+    pub(crate) fn is_managed_elsewhere(&self) -> bool {
+        self.annotations().get("cluster.x-k8s.io/replicas-managed-by").is_some_and(|manager| manager != "false")
+    }
+
+    /// Whether fixes must leave the count alone.
+    pub(crate) fn is_count_frozen(&self) -> bool {
+        self.annotations().contains("cluster.x-k8s.io/paused") || self.is_managed_elsewhere()
+    }
+}

@@ -1,0 +1,141 @@
+//! What a rule says about itself. The engine, the schema, the reference and the linter all read this.
+
+use super::{Context, Report};
+use crate::objects::kind::Kind;
+use crate::objects::providers::Role;
+use crate::objects::reference::Relation;
+use crate::settings::Settings;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Action {
+    Fix,
+    Deny,
+    Warn,
+    Ignore,
+}
+
+/// What a rule can be run on.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Target {
+    NodeGroup,
+    PoolEntry,
+    Scale,
+    Machine,
+    /// All of it but its pool entries. So too for a ClusterClass.
+    Cluster,
+    ClusterClass,
+    ControlPlane,
+    BootstrapConfig,
+    NodePool,
+    Workload,
+}
+
+pub(crate) struct Rule {
+    pub id: &'static str,
+    /// A line that sums the rule up, an empty line, and why it matters, in Markdown.
+    pub description: &'static str,
+    pub default: Action,
+    /// It is run on nothing else.
+    pub judges: &'static [Target],
+    /// An object is looked up only if an active rule needs it.
+    pub needs: &'static [Relation],
+    /// For a rule that has nothing to find until a setting is given.
+    pub is_turned_on: fn(&Settings) -> bool,
+    /// Whether it denies `exempt.controllers` too. One denial stalls a controller's whole Cluster.
+    pub binds_controllers: bool,
+    /// Whether only the linter runs it, as a cluster cannot tell a manifest from a stored object.
+    pub is_for_manifests_only: bool,
+    pub run: fn(&Context<'_, '_>, &mut Report<'_>),
+}
+
+/// Defines a [`Rule`]. Its doc comment is published as its description.
+macro_rules! rule {
+    (
+        $(#[doc = $line:literal])+
+        $name:ident = $run:ident { id: $id:literal, default: $default:ident, judges: [$($target:ident),+]
+            $(, needs: [$($relation:ident),+])? $(, turned_on_by: $is_on:expr)? $(, is: $flag:ident)? }
+    ) => {
+        $(#[doc = $line])+
+        pub(super) const $name: $crate::rules::Rule = $crate::rules::Rule {
+            id: $id,
+            description: concat!($($line, "\n"),+),
+            default: $crate::rules::Action::$default,
+            judges: &[$($crate::rules::Target::$target),+],
+            $(needs: &[$($crate::objects::reference::Relation::$relation),+],)?
+            $(is_turned_on: $is_on,)?
+            run: $run,
+            ..$crate::rules::rule::rule!(@base $($flag)?)
+        };
+    };
+    (@base) => { $crate::rules::Rule::PLAIN };
+    (@base $flag:ident) => { $crate::rules::Rule::$flag };
+}
+pub(super) use rule;
+
+impl Rule {
+    pub(super) const PLAIN: Self = Self {
+        id: "",
+        description: "",
+        default: Action::Ignore,
+        judges: &[],
+        needs: &[],
+        is_turned_on: |_| true,
+        binds_controllers: false,
+        is_for_manifests_only: false,
+        run: |_, _| {},
+    };
+    pub(super) const BINDING_ON_CONTROLLERS: Self = Self { binds_controllers: true, ..Self::PLAIN };
+
+    pub(crate) fn is_fix(&self) -> bool {
+        self.default == Action::Fix
+    }
+
+    /// The actions that settings may choose.
+    pub(crate) fn actions(&self) -> [Action; 3] {
+        [if self.is_fix() { Action::Fix } else { Action::Deny }, Action::Warn, Action::Ignore]
+    }
+}
+
+impl Action {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Fix => "fix",
+            Self::Deny => "deny",
+            Self::Warn => "warn",
+            Self::Ignore => "ignore",
+        }
+    }
+}
+
+impl Target {
+    pub(crate) fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Group(_) => Self::NodeGroup,
+            Kind::Scale(_) => Self::Scale,
+            Kind::Machine => Self::Machine,
+            Kind::Cluster => Self::Cluster,
+            Kind::ClusterClass => Self::ClusterClass,
+            Kind::NodePool => Self::NodePool,
+            Kind::Workload(_) => Self::Workload,
+            Kind::Provided(provided, _) => match provided.role {
+                Role::Bootstrap => Self::BootstrapConfig,
+                Role::ControlPlane => Self::ControlPlane,
+            },
+        }
+    }
+
+    pub(crate) fn plural(self) -> &'static str {
+        match self {
+            Self::NodeGroup => "node groups",
+            Self::PoolEntry => "pool entries",
+            Self::Scale => "`/scale`",
+            Self::Machine => "Machines",
+            Self::Cluster => "Clusters",
+            Self::ClusterClass => "ClusterClasses",
+            Self::ControlPlane => "control planes",
+            Self::BootstrapConfig => "bootstrap configs",
+            Self::NodePool => "NodePools",
+            Self::Workload => "workloads",
+        }
+    }
+}
