@@ -37,3 +37,30 @@ cases:
     object: {<<: *rke2, spec: {agentConfig: {nodeLabels: [new=a, "k8s.io/a=b,other=c"]}}}
     before: {spec: *agent}
     expect: {warned: [kubelet-label-refused]}
+  - name: other spellings of the flag
+    object:
+      <<: *kc
+      spec:
+        joinConfiguration:
+          nodeRegistration:
+            kubeletExtraArgs:
+              - {name: node_labels, value: k8s.io/a=b}
+              - {name: v, value: 2 --node-labels=k8s.io/c=d}
+              - {name: node-labels, value: a=b --node-labels k8s.io/e=f}
+              - {name: node-labels=k8s.io/g, value: h}
+    expect: {denied: [kubelet-label-refused, kubelet-label-refused, kubelet-label-refused, kubelet-label-refused]}
+  - {name: another flag may have any type, object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {max-pods: 110}}}}}}
+  - {name: K3s's kubelet arguments, object: {<<: *kc, kind: KThreesConfig, spec: {agentConfig: {kubeletArgs: [v=2, fail-swap-on, --node-labels=k8s.io/a=b]}}}, expect: *denied}
+  - {name: a templated name in a closed domain, object: {<<: *rke2, spec: {agentConfig: {nodeLabels: ["node-role.kubernetes.io/${ROLE}=a", "kubernetes.io/{{ name }}=a"]}}}, expect: *denied}
+  - name: a class's patch, but not one whose text depends on a condition
+    object:
+      <<: *class
+      spec:
+        patches:
+          - name: role
+            definitions:
+              - selector: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: KubeadmConfigTemplate}
+                jsonPatches:
+                  - {op: add, path: &flag /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/node-labels, value: node-role.kubernetes.io/worker=}
+                  - {op: add, path: *flag, valueFrom: {template: "a=b,\n{{- if .c }} c=d{{ end }}"}}
+    expect: *denied

@@ -18,3 +18,6 @@ cases:
     object: {<<: *rke2, spec: {agentConfig: {nodeTaints: ["a=b:NoSchedule", "a=b:NoExecute", "a=c:NoSchedule", "{{ taint }}"]}}}
     expect: {<<: *denied, says: ["nodeTaints[2]", repeats the key]}
   - {name: a K3s control plane, object: {<<: *kcp, kind: KThreesControlPlane, spec: {kthreesConfigSpec: {agentConfig: {nodeTaints: ["a:NoSchedule,"]}}}}, expect: *denied}
+  - name: a kubelet argument starts a list of its own
+    object: {<<: *rke2, spec: {agentConfig: {nodeTaints: ["a:NoSchedule"], kubelet: {extraArgs: ["register_with_taints=a:NoSchedule,b"]}}}}
+    expect: {<<: *denied, says: ['extraArgs[0]: the taint "b"']}

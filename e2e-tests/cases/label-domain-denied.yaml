@@ -39,3 +39,73 @@ cases:
     settings: *allow
     object: {<<: *nodepool, spec: {template: {metadata: {labels: {example.org/a: b}}, spec: {requirements: [{key: kubernetes.io/arch}]}}}}
     expect: *denied
+  - name: a requirement becomes a label, whatever its operator allows
+    settings: &pci {nodeLabels: {deniedDomains: [pci.example.com, kubernetes.io, karpenter.sh]}}
+    object:
+      <<: *nodepool
+      spec:
+        template:
+          spec:
+            requirements:
+              - {key: pci.example.com/zone, operator: In, values: ["true"]}
+              - {key: pci.example.com/rack, operator: NotIn, values: [a]}
+              - {key: pci.example.com/none, operator: DoesNotExist}
+              - {key: kubernetes.io/arch, operator: In, values: [arm64]}
+              - {key: karpenter.sh/capacity-type, operator: In, values: [spot]}
+    expect: &twice {denied: [label-domain-denied, label-domain-denied]}
+  - name: a stored requirement with new values is a new fault
+    settings: *pci
+    object: {<<: *nodepool, spec: {template: {spec: {requirements: [{key: pci.example.com/zone, operator: In, values: ["true"]}]}}}}
+    before: {spec: {template: {spec: {requirements: [{key: pci.example.com/zone, operator: In, values: ["false"]}]}}}}
+    expect: *denied
+  - name: so is a stored machine label with a new value
+    settings: *pci
+    object: {<<: *md, spec: {replicas: 2, template: {metadata: &pci-labels {labels: {pci.example.com/new: "true", pci.example.com/same: "true"}}}}}
+    before: {spec: {template: {metadata: {labels: {pci.example.com/new: "false"}}}}}
+    expect: &one-is-new {denied: [label-domain-denied], warned: [label-domain-denied]}
+  - name: and a NodePool label
+    settings: *pci
+    object: {<<: *nodepool, spec: {template: {metadata: *pci-labels}}}
+    before: {spec: {template: {metadata: {labels: {pci.example.com/new: "false"}}}}}
+    expect: *one-is-new
+  - name: and a kubelet label
+    settings: *pci
+    object: {<<: *rke2, spec: {agentConfig: {nodeLabels: [pci.example.com/new=true, pci.example.com/same=true]}}}
+    before: {spec: {agentConfig: {nodeLabels: [pci.example.com/same=true, pci.example.com/new=false]}}}
+    expect: *one-is-new
+  - {name: an RKE2 control plane's machines, settings: *pci, object: {<<: *kcp, kind: RKE2ControlPlane, spec: {machineTemplate: {metadata: *pci-labels}}}, expect: *twice}
+  - {name: a K3s control plane's machines, settings: *pci, object: {<<: *kcp, kind: KThreesControlPlaneTemplate, spec: {template: {spec: {machineTemplate: {metadata: *pci-labels}}}}}, expect: *twice}
+  - name: RKE2's kubelet arguments
+    settings: *pci
+    object: {<<: *rke2, spec: {agentConfig: {kubelet: {extraArgs: [node-labels=pci.example.com/a=b, --node_labels+=pci.example.com/c=d, "v=2 --node-labels=pci.example.com/e=f"]}}}}
+    expect: *twice
+  - name: a templated name or subdomain under a literal domain
+    settings: *pci
+    object: {<<: *rke2, spec: {agentConfig: {nodeLabels: ["pci.example.com/{{ zone }}=a", "${ZONE}.pci.example.com/a=${B}", "${A}pci.example.com/a=b", "{{ key }}=a"]}}}
+    expect: *twice
+  - name: the allow-list refuses a templated key only if no value could make it pass
+    settings: {nodeLabels: {allowedDomains: [team.example.com], allowUnprefixed: false}}
+    object: {<<: *rke2, spec: {agentConfig: {nodeLabels: ["example.org/{{ a }}=b", "{{ a }}.example.org/b=c", "{{ a }}.example.com/b=c", "{{ a }}=b"]}}}
+    expect: *twice
+  - name: a class's patches, in each shape
+    settings: *pci
+    object:
+      <<: *class
+      spec:
+        patches:
+          - name: zone
+            definitions:
+              - selector: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
+                jsonPatches:
+                  - {op: add, path: /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/-, value: {name: node-labels, value: pci.example.com/a=b}}
+                  - {op: add, path: /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/node-labels, valueFrom: {template: "pci.example.com/b={{ .zone }}"}}
+                  - {op: replace, path: /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/0/value, value: "pci.example.com/c=d,not a label"}
+                  - {op: add, path: /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/node-labels, valueFrom: {variable: labels}}
+                  - {op: add, path: /spec/template/spec/joinConfiguration, value: 3}
+              - selector: {apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: RKE2ControlPlaneTemplate}
+                jsonPatches: [{op: add, path: /spec/template/spec/agentConfig, valueFrom: {template: "nodeLabels:\n- pci.example.com/d={{ .zone }}\n"}}]
+              - selector: {apiVersion: example.com/v1, kind: OtherTemplate}
+                jsonPatches: [{op: add, path: /spec/template/spec/agentConfig/nodeLabels, value: [pci.example.com/e=f]}]
+    expect:
+      denied: [label-domain-denied, label-domain-denied, label-domain-denied, label-domain-denied]
+      says: ['spec.patches[zone].definitions[0].jsonPatches[0].value: "pci.example.com/a"', 'jsonPatches[0].valueFrom.template: "pci.example.com/d"']

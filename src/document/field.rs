@@ -41,9 +41,10 @@ impl<'a, 'w> Field<'a, 'w> {
         names.iter().fold(self.clone(), |field, name| field.get(name))
     }
 
-    /// A member of a map whose keys are the user's.
-    pub(crate) fn entry(&self, key: &'static str) -> Self {
-        self.child(self.path.key(key), member(self.members(), key))
+    /// The members of a map whose keys are the user's.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> + use<'a, 'w> {
+        let map = self.clone();
+        self.members().iter().map(move |(key, value)| (&**key, map.child(map.path.key(key), value)))
     }
 
     /// The entries of a map of strings. As in Go, a null is an empty string; a value of another type is `None`.
@@ -58,6 +59,10 @@ impl<'a, 'w> Field<'a, 'w> {
 
     pub(crate) fn items(&self) -> impl Iterator<Item = Self> + use<'a, 'w> {
         self.items_named_by(None)
+    }
+
+    pub(crate) fn strings_in_list(&self) -> impl Iterator<Item = (Path<'a>, &'a str)> + use<'a, 'w> {
+        self.items().filter_map(|item| item.string().map(|text| (item.path, text)))
     }
 
     /// The items of a list, each known by its own `name_field` and not by its position.

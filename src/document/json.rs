@@ -43,6 +43,16 @@ impl<'a> Json<'a> {
         Reader { keep: Keep::KnownFields, depth: 0, items_left, choice: Some(choice) }.deserialize(input)
     }
 
+    /// A document that holds only `value`, at a JSON pointer. Any position in a list becomes its first.
+    pub(crate) fn nested(pointer: &str, value: Self) -> Option<Self> {
+        let steps = pointer.strip_prefix('/')?.rsplit('/');
+        let wrap = |inner, step: &str| match step {
+            _ if step == "-" || step.parse::<u32>().is_ok() => Self::List(vec![inner]),
+            _ => Self::Map(vec![(step.replace("~1", "/").replace("~0", "~").into(), inner)]),
+        };
+        (steps.clone().count() <= MAX_DEPTH.into()).then(|| steps.fold(value, wrap))
+    }
+
     /// Null unless this is a map that has the member.
     pub(crate) fn get(&self, name: &str) -> &Self {
         match self {

@@ -36,6 +36,7 @@ impl Keep {
 fn known_field(name: &str) -> Option<Keep> {
     match name {
         "annotations" | "labels" | "matchLabels" => Some(Keep::Strings),
+        "jsonPatches" => Some(Keep::Everything),
         // The request.
         "operation" | "kind" | "group" | "version" | "resource" | "subResource" | "name" | "namespace"
         | "userInfo" | "username" | "groups"
@@ -47,7 +48,7 @@ fn known_field(name: &str) -> Option<Keep> {
         | "propagation" | "bootstrap" | "configRef" | "apiGroup" | "clusterName"
         // Clusters and classes.
         | "topology" | "class" | "classNamespace" | "classRef" | "controlPlane" | "workers"
-        | "machineDeployments" | "machinePools"
+        | "machineDeployments" | "machinePools" | "patches" | "definitions"
         // Workloads.
         | "jobTemplate" => Some(Keep::KnownFields),
         _ => None,

@@ -6,6 +6,7 @@ mod keep;
 mod path;
 mod splice;
 mod wrong_type;
+pub(crate) mod yaml;
 
 pub(crate) use field::Field;
 pub(crate) use json::{Entries, Json, member};

@@ -46,6 +46,6 @@ impl OldFaults {
 /// A hash, so that a request full of faults does not have to be held twice.
 fn fingerprint(seen: &Observation<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (seen.path, seen.judged).hash(&mut hasher);
+    (seen.path, seen.judged, seen.details).hash(&mut hasher);
     hasher.finish()
 }

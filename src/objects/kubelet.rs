@@ -1,34 +1,119 @@
-//! The labels and taints that a provider hands to kubelet.
+//! The labels and taints that a provider gives a Node as it joins, mostly through kubelet.
+
+use std::collections::BTreeMap;
 
 use super::taints;
 use crate::document::{Field, Path};
+use crate::syntax::command_line::{self, Argument};
+use crate::syntax::kubelet::{self, LABELS_FLAG, TAINTS_FLAG};
+use crate::syntax::template;
 
 #[derive(Default)]
 pub(crate) struct Kubelet<'a> {
     pub labels: Vec<Flag<'a>>,
-    pub taints: Vec<Flag<'a>>,
+    /// Each list must be sound, and only the last is in force.
+    pub taints: Vec<Vec<Flag<'a>>>,
 }
 
-/// A field's share of a kubelet flag: a comma list, as kubelet receives it.
+/// A field's share of the labels or taints, as kubelet's flags spell them.
 pub(crate) struct Flag<'a> {
     pub path: Path<'a>,
     pub value: String,
     /// Words that whitespace cuts off the value.
     pub strays: Vec<String>,
+    pub reader: &'static Reader,
+    pub fate: Fate,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fate {
+    Arrives,
+    /// It is the value of some flag, perhaps not this one.
+    Unknown,
+}
+
+/// The program that first checks a value, and what it does with a bad one.
+pub(crate) struct Reader {
+    /// Starts a sentence whose object is the bad value.
+    pub refuses: &'static str,
+    pub consequence: &'static str,
+    /// Whether a value is a comma list, and not one label or taint.
+    pub takes_lists: bool,
+}
+
+pub(super) const NEVER_JOINS: &str = "so the node will never join";
+
+pub(super) const KUBELET: Reader = Reader { refuses: "kubelet exits on", consequence: NEVER_JOINS, takes_lists: true };
+
 impl<'a> Flag<'a> {
-    fn verbatim(path: Path<'a>, value: String) -> Self {
-        Self { path, value, strays: Vec::new() }
+    pub(super) fn new(path: Path<'a>, value: String, reader: &'static Reader) -> Self {
+        Self { path, value, strays: Vec::new(), reader, fate: Fate::Arrives }
+    }
+
+    pub(super) fn of_argument(argument: Argument<Path<'a>>, reader: &'static Reader) -> Self {
+        Self { strays: argument.strays, ..Self::new(argument.place, argument.value, reader) }
     }
 
     /// One for each item of a list of strings.
-    pub(super) fn of_strings(list: &Field<'a, '_>) -> Vec<Self> {
-        list.items().filter_map(|item| Some(Self::verbatim(item.path.clone(), item.string()?.to_owned()))).collect()
+    pub(super) fn of_strings(list: &Field<'a, '_>, reader: &'static Reader) -> Vec<Self> {
+        list.strings_in_list().map(|(path, text)| Self::new(path, text.to_owned(), reader)).collect()
     }
 
     /// One for each item of a list of taints that are written as maps.
-    pub(super) fn of_taints(list: &Field<'a, '_>) -> Vec<Self> {
-        taints::read(list).into_iter().map(|it| Self::verbatim(it.path, it.taint.to_string())).collect()
+    pub(super) fn of_taints(list: &Field<'a, '_>, reader: &'static Reader) -> Vec<Self> {
+        taints::read(list).into_iter().map(|it| Self::new(it.path, it.taint.to_string(), reader)).collect()
     }
+
+    /// Its keys and values, if it holds labels.
+    pub(crate) fn labels(&self) -> BTreeMap<&str, &str> {
+        if self.reader.takes_lists {
+            kubelet::labels(&self.value)
+        } else {
+            BTreeMap::from([template::split_once(&self.value, '=').unwrap_or((&self.value, ""))])
+        }
+    }
+
+    /// Its items, if it holds taints.
+    pub(crate) fn taints(&self) -> impl Iterator<Item = &str> {
+        let (list, one) = if self.reader.takes_lists { (&*self.value, None) } else { ("", Some(&*self.value)) };
+        kubelet::taints(list).chain(one)
+    }
+}
+
+impl<'a> Kubelet<'a> {
+    /// Adds the labels and taints among the words of kubelet's command line.
+    pub(super) fn add_words(&mut self, words: impl Iterator<Item = (Path<'a>, String)>) {
+        let is_wanted = |name: &str| kubelet::is_flag(name, LABELS_FLAG) || kubelet::is_flag(name, TAINTS_FLAG);
+        for argument in command_line::arguments(words, is_wanted) {
+            // Kubelet merges the first flag when it is repeated, and starts the second afresh.
+            if kubelet::is_flag(&argument.name, LABELS_FLAG) {
+                self.labels.push(Flag::of_argument(argument, &KUBELET));
+            } else {
+                self.taints.push(vec![Flag::of_argument(argument, &KUBELET)]);
+            }
+        }
+    }
+
+    /// The same values as written at one other place, or `None` if there are none.
+    pub(super) fn moved_to<'b>(self, path: &Path<'b>) -> Option<Kubelet<'b>> {
+        let moved = |flags: Vec<Flag<'a>>| -> Vec<Flag<'b>> {
+            let moved =
+                |Flag { value, strays, reader, fate, .. }| Flag { path: path.clone(), value, strays, reader, fate };
+            flags.into_iter().map(moved).collect()
+        };
+        let is_empty = self.labels.is_empty() && self.taints.iter().all(Vec::is_empty);
+        (!is_empty)
+            .then(|| Kubelet { labels: moved(self.labels), taints: self.taints.into_iter().map(moved).collect() })
+    }
+
+    /// Adds text that systemd splits into words, so that one flag's value can hold another flag.
+    pub(super) fn add_line(&mut self, path: &Path<'a>, line: &str) {
+        self.add_words(command_line::words(line).into_iter().map(|word| (path.clone(), word)));
+    }
+}
+
+/// The value of a flag, from a map of flags. A wrong type is a fault only where the value matters.
+pub(super) fn argument_value<'a>(name: &str, value: &Field<'a, '_>) -> Option<&'a str> {
+    let matters = kubelet::is_flag(name, LABELS_FLAG) || kubelet::is_flag(name, TAINTS_FLAG);
+    if matters { value.string() } else { value.json()?.as_str() }
 }

@@ -1,5 +1,6 @@
 //! Views of the objects that the rules judge. They carry field paths and hide API versions.
 
+mod class_patches;
 pub(crate) mod edit;
 pub(crate) mod identity;
 pub(crate) mod keys;
@@ -69,7 +70,7 @@ impl<'a> Object<'a> {
             Kind::Machine => object.machines = Some(Metadata::read(&root)),
             Kind::Cluster => topology::read_cluster(&root.at(&["spec", "topology"]), keys, &mut object),
             Kind::ClusterClass => topology::read_class(&root.get("spec"), keys, &mut object),
-            Kind::Provided(kind, wrapping) => kind.read_into(&root, wrapping, &mut object),
+            Kind::Provided(kind, wrapping) => kind.read_into(&root, wrapping, keys, &mut object),
             Kind::NodePool => object.node_pool = Some(Box::new(NodePool::read(&root))),
             Kind::Workload(kind) => object.workload = Some(Box::new(Workload::read(kind, &root))),
             Kind::Scale(parent) => replicas::read_scale(parent, &root, &mut object),

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::Object;
 use super::keys::{GroupKind, Keys};
 use super::limits::Limits;
 use super::metadata::Metadata;
 use super::reference::{Reference, Relation};
 use super::replicas::Count;
 use super::scalable::Scalable;
+use super::{Object, class_patches};
 use crate::document::Field;
 
 const LISTS: [(&str, GroupKind); 2] =
@@ -46,6 +46,7 @@ pub(super) fn read_class<'a>(spec: &Field<'a, '_>, keys: &'a Keys, class: &mut O
         class.entries.push(entry(PoolEntry { kind, name, class: name }, scalable));
     }
     class.add_control_plane_machines(&spec.get("controlPlane"));
+    class.kubelets = class_patches::read(&spec.get("patches"), keys);
 }
 
 /// A topology puts an entry's metadata both on the group and on its machine template.

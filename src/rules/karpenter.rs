@@ -4,6 +4,7 @@
 
 use super::labels::is_synced;
 use super::{Context, Report, rule};
+use crate::objects::node_pool::CAPACITY_TYPE;
 use crate::settings::Settings;
 use crate::syntax::{kubelet, label};
 use crate::text::{Escaped, Quoted};
@@ -13,8 +14,7 @@ fn is_before_1_9(settings: &Settings) -> bool {
 }
 
 fn is_always_refused(key: &str) -> bool {
-    key == kubelet::HOSTNAME_LABEL
-        || (label::prefix(key).ends_with("karpenter.sh") && key != "karpenter.sh/capacity-type")
+    key == kubelet::HOSTNAME_LABEL || (label::prefix(key).ends_with("karpenter.sh") && key != CAPACITY_TYPE)
 }
 
 fn is_refused_before_1_9(key: &str) -> bool {
@@ -37,7 +37,7 @@ rule! {
 fn restricted(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(pool) = &cx.object.node_pool else { return };
     let labels = pool.labels.keys().map(|key| (pool.labels.path_of(key), key));
-    for (path, key) in labels.chain(pool.requirement_keys.iter().cloned()) {
+    for (path, key) in labels.chain(pool.requirements.iter().map(|it| (it.key_path.clone(), it.key))) {
         if is_always_refused(key) {
             report.fault(
                 &path,

@@ -1,13 +1,12 @@
 //! Labels and taints that make kubelet exit, so that the machine never becomes a Node.
 
 use super::labels::is_synced;
-use super::{Context, Report, rule};
-use crate::objects::kubelet::Flag;
+use super::{Context, Observation, Report, rule};
+use crate::objects::kubelet::{Fate, Flag, Reader};
+use crate::syntax::known_domain::KnownDomain;
 use crate::syntax::kubelet::{self, LabelError, TaintReader};
 use crate::syntax::{label, template};
 use crate::text::{Escaped, Quoted};
-
-const NEVER_JOINS: &str = "so the node will never join";
 
 rule! {
     /// A label keeps the node from joining.
@@ -19,31 +18,33 @@ rule! {
     LABEL_REFUSED = label_refused {
         id: "kubelet-label-refused",
         default: Deny,
-        judges: [ControlPlane, BootstrapConfig]
+        judges: [ClusterClass, ControlPlane, BootstrapConfig]
     }
 }
 
 fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for flag in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.labels) {
+    for flag in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.labels).filter(|flag| flag.fate != Fate::Unknown)
+    {
+        let Reader { refuses, consequence, .. } = flag.reader;
         strays(flag, report);
-        for (key, value) in kubelet::labels(&flag.value) {
+        for (key, value) in flag.labels() {
             let (quoted, form) = (Quoted(key), label::FORM);
             match kubelet::label_error(key, value) {
                 None => {}
                 Some(LabelError::Key) => report.fault(
                     &flag.path,
                     &[key],
-                    format_args!("kubelet exits on the malformed label key {quoted}, {NEVER_JOINS}."),
+                    format_args!("{refuses} the malformed label key {quoted}, {consequence}."),
                     format_args!("Write name or lower-case.domain/name, the name in {form}."),
                 ),
                 Some(LabelError::Value) => report.fault(
                     &flag.path,
                     &[key, value],
-                    format_args!("kubelet exits on the value {} of {quoted}, {NEVER_JOINS}.", Quoted(value)),
+                    format_args!("{refuses} the value {} of {quoted}, {consequence}.", Quoted(value)),
                     format_args!("Use {form}."),
                 ),
                 Some(LabelError::Reserved) => {
-                    let problem = format_args!("kubelet may not set {quoted} and exits, {NEVER_JOINS}.");
+                    let problem = format_args!("{refuses} the reserved key {quoted}, {consequence}.");
                     let name = Escaped(label::name(key), 63);
                     let remedy = if is_synced(key, &cx.settings.node_labels) {
                         format_args!(
@@ -52,7 +53,9 @@ fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                     } else {
                         format_args!("Rename it to node.kubernetes.io/{name}, or use a domain of your own.")
                     };
-                    report.fault(&flag.path, &[key], problem, remedy);
+                    let judged = [KnownDomain::of(key).map_or(key, |domain| domain.or_key(key))];
+                    report
+                        .add(Observation { details: &[key], ..Observation::new(&flag.path, &judged, problem, remedy) });
                 }
             }
         }
@@ -67,21 +70,22 @@ rule! {
     TAINT_REFUSED = taint_refused {
         id: "kubelet-taint-refused",
         default: Deny,
-        judges: [ControlPlane, BootstrapConfig]
+        judges: [ClusterClass, ControlPlane, BootstrapConfig]
     }
 }
 
 fn taint_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for kubelet in &cx.object.kubelets {
+    for list in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.taints) {
         let mut reader = TaintReader::default();
-        for flag in &kubelet.taints {
+        for flag in list {
+            let Reader { refuses, consequence, .. } = flag.reader;
             strays(flag, report);
-            for (item, verdict) in reader.read(&flag.value) {
-                if let Err(error) = verdict {
+            for item in flag.taints() {
+                if let Some(Err(error)) = reader.read(item) {
                     report.fault(
                         &flag.path,
                         &[item],
-                        format_args!("the taint {} {}; kubelet exits, {NEVER_JOINS}.", Quoted(item), error.cause()),
+                        format_args!("the taint {} {}; {refuses} it, {consequence}.", Quoted(item), error.cause()),
                         format_args!("{}", error.remedy()),
                     );
                 }
@@ -96,7 +100,11 @@ fn strays(flag: &Flag<'_>, report: &mut Report<'_>) {
         report.fault(
             &flag.path,
             &[stray],
-            format_args!("whitespace cuts {} off the flag and kubelet exits, {NEVER_JOINS}.", Quoted(stray)),
+            format_args!(
+                "whitespace cuts {} off the flag and kubelet exits, {}.",
+                Quoted(stray),
+                flag.reader.consequence
+            ),
             format_args!("Remove the whitespace, and separate items with commas alone."),
         );
     }

@@ -1,18 +1,25 @@
 //! The domains that an owner allows to node labels.
 
+use std::fmt::Arguments;
+
 use super::labels::{is_added_by_cluster_api, is_synced};
-use super::{Context, Report, rule};
+use super::{Context, Observation, Report, rule};
 use crate::document::Path;
+use crate::objects::kubelet::Fate;
 use crate::settings::NodeLabels;
-use crate::syntax::{kubelet, label, template};
+use crate::syntax::known_domain::KnownDomain;
 use crate::text::Quoted;
 
 rule! {
     /// A node label is in a domain that the settings do not allow.
     ///
-    /// Whoever can label a node can attract other people's pods to it. This rule holds machine, kubelet and NodePool
-    /// labels to `nodeLabels.deniedDomains` and `nodeLabels.allowedDomains`. A domain covers its subdomains, and denied
-    /// beats allowed. The allow-list passes labels that Cluster API adds, and selector keys that are not synced.
+    /// Whoever can label a node can attract other people's pods to it. This rule holds node labels to
+    /// `nodeLabels.deniedDomains` and `nodeLabels.allowedDomains`: those of machines, of kubelet however its flag is
+    /// spelled, of NodePools, and those that a ClusterClass's patches spell out. A domain covers its subdomains, and
+    /// denied beats allowed. A stored label that gets a new value is a new fault.
+    ///
+    /// Karpenter turns a NodePool's requirement into a label, so the deny-list covers those too. The allow-list passes
+    /// requirements, labels that Cluster API adds, and selector keys that are not synced.
     DENIED = denied {
         id: "label-domain-denied",
         default: Deny,
@@ -24,50 +31,72 @@ rule! {
 
 fn denied(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let settings = &cx.settings.node_labels;
+    let mut judge = |path: &Path<'_>, key, values: &[&str], lists| {
+        judge_domain(&Label { path, key, values }, lists, settings, report);
+    };
     if let Some(labels) = cx.object.machine_labels() {
         for key in labels.keys() {
             // Cluster API needs these on the Machine, and they never reach a Node.
             let is_plumbing =
                 is_added_by_cluster_api(key, cx) || (cx.object.is_selector_key(key) && !is_synced(key, settings));
-            judge_domain(&labels.path_of(key), key, is_plumbing, settings, report);
+            let lists = if is_plumbing { Lists::DeniedOnly } else { Lists::Both };
+            judge(&labels.path_of(key), key, labels.get(key).as_slice(), lists);
         }
     }
     for flag in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.labels) {
-        for key in kubelet::labels(&flag.value).into_keys().filter(|key| !template::is_templated(key)) {
-            judge_domain(&flag.path, key, false, settings, report);
+        for (key, value) in flag.labels() {
+            judge(&flag.path, key, &[value], if flag.fate == Fate::Unknown { Lists::DeniedOnly } else { Lists::Both });
         }
     }
     if let Some(pool) = &cx.object.node_pool {
         for key in pool.labels.keys() {
-            judge_domain(&pool.labels.path_of(key), key, false, settings, report);
+            judge(&pool.labels.path_of(key), key, pool.labels.get(key).as_slice(), Lists::Both);
+        }
+        // Most requirements choose among labels that the cloud sets, so an allow-list would refuse ordinary pools.
+        for requirement in pool.requirements.iter().filter(|it| it.becomes_label()) {
+            let values = [&[requirement.operator], &*requirement.values].concat();
+            judge(&requirement.key_path, requirement.key, &values, Lists::DeniedOnly);
         }
     }
 }
 
-fn judge_domain(path: &Path<'_>, key: &str, skips_allow_list: bool, settings: &NodeLabels, report: &mut Report<'_>) {
-    let domain = label::domain(key);
-    let is_under = |parent: &str| domain.is_some_and(|domain| label::is_under(domain, parent));
-    if let Some(denied) = settings.denied_domains.iter().find(|denied| is_under(&denied.0)) {
-        return report.fault(
-            path,
-            &[key],
-            format_args!("{} is under {}, which this cluster denies to node labels.", Quoted(key), denied.0),
+struct Label<'l> {
+    path: &'l Path<'l>,
+    key: &'l str,
+    values: &'l [&'l str],
+}
+
+#[derive(PartialEq)]
+enum Lists {
+    Both,
+    DeniedOnly,
+}
+
+fn judge_domain(label: &Label<'_>, lists: Lists, settings: &NodeLabels, report: &mut Report<'_>) {
+    let (key, quoted) = (label.key, Quoted(label.key));
+    let Some(domain) = KnownDomain::of(key) else { return };
+    let mut fault = |problem: Arguments<'_>, remedy: Arguments<'_>| {
+        // A new value attracts other pods, so it is a new fault.
+        let (judged, details) = ([domain.or_key(key)], [&[key], label.values].concat());
+        report.add(Observation { details: &details, ..Observation::new(label.path, &judged, problem, remedy) });
+    };
+    if let Some(denied) = settings.denied_domains.iter().find(|denied| domain.is_under(&denied.0)) {
+        return fault(
+            format_args!("{quoted} is under {}, which this cluster denies to node labels.", denied.0),
             format_args!("Use another domain, or remove the label."),
         );
     }
     let allowed = &settings.allowed_domains;
-    let passes = skips_allow_list
+    let passes = lists == Lists::DeniedOnly
         || allowed.is_empty()
-        || allowed.iter().any(|allowed| is_under(&allowed.0))
-        || (domain.is_none() && settings.allow_unprefixed);
+        || allowed.iter().any(|allowed| domain.may_be_under(&allowed.0))
+        || (matches!(domain, KnownDomain::None) && settings.allow_unprefixed);
     if !passes {
         const SHOWN: usize = 3;
         let shown: Vec<_> = allowed.iter().take(SHOWN).map(|domain| domain.0.as_str()).collect();
         let rest = if allowed.len() > SHOWN { " or another of nodeLabels.allowedDomains" } else { "" };
-        report.fault(
-            path,
-            &[key],
-            format_args!("{} is in no domain that this cluster allows for node labels.", Quoted(key)),
+        fault(
+            format_args!("{quoted} is in no domain that this cluster allows for node labels."),
             format_args!("Put it under {}{rest}.", shown.join(", ")),
         );
     }

@@ -2,7 +2,7 @@
 
 use super::labels::is_synced;
 use crate::objects::Object;
-use crate::objects::kubelet::Kubelet;
+use crate::objects::kubelet::{Fate, Flag, Kubelet};
 use crate::objects::marker::List;
 use crate::settings::Settings;
 use crate::syntax::kubelet::{self, TaintReader};
@@ -33,16 +33,13 @@ impl<'a> Items<'a> {
     pub(super) fn of_kubelet(list: List, kubelet: &'a Kubelet<'_>, settings: &Settings) -> Self {
         match list {
             List::Labels => {
-                let labels = kubelet.labels.iter().flat_map(|flag| kubelet::labels(&flag.value));
+                let labels = kubelet.labels.iter().filter(|flag| flag.fate == Fate::Arrives).flat_map(Flag::labels);
                 Self::labels(labels.filter(|(key, value)| kubelet::label_error(key, value).is_none()))
             }
             List::Taints => {
                 let mut reader = TaintReader::default();
-                let mut taints = Vec::new();
-                for flag in &kubelet.taints {
-                    taints.extend(reader.read(&flag.value).filter_map(|(_, taint)| taint.ok()));
-                }
-                Self::taints(taints.into_iter(), settings)
+                let items = kubelet.taints.last().into_iter().flatten().flat_map(Flag::taints);
+                Self::taints(items.filter_map(|item| reader.read(item)?.ok()), settings)
             }
         }
     }

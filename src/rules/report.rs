@@ -11,6 +11,8 @@ pub(crate) struct Observation<'o> {
     pub path: &'o Path<'o>,
     /// The values that the verdict rests on. A fault is old only while all of them stay the same.
     pub judged: &'o [&'o str],
+    /// Values that do not decide the verdict, but make it a new fault when they change.
+    pub details: &'o [&'o str],
     /// What is wrong, and what will come of it.
     pub problem: Arguments<'o>,
     /// What to write instead.
@@ -27,7 +29,7 @@ impl<'o> Observation<'o> {
         problem: Arguments<'o>,
         remedy: Arguments<'o>,
     ) -> Self {
-        Self { path, judged, problem, remedy, other_paths: &[], edit: None }
+        Self { path, judged, details: &[], problem, remedy, other_paths: &[], edit: None }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What must hold for every parser on any text. The property tests and the fuzzer share it.
 
 use super::taint::Taint;
-use super::{duration, kubelet, label, quantity, spelling, systemd, template};
+use super::{command_line, duration, kubelet, label, quantity, spelling, template};
 
 pub(crate) fn exercise(text: &str) {
     if let Some(nanoseconds) = duration::parse(text) {
@@ -13,17 +13,23 @@ pub(crate) fn exercise(text: &str) {
         let is_accepted = kubelet::label_error(key, value).is_none();
         assert!(!is_accepted || label::is_key(key) || template::is_templated(key));
     }
-    for taint in kubelet::TaintReader::default().read(text).filter_map(|(_, taint)| taint.ok()) {
+    let mut reader = kubelet::TaintReader::default();
+    for taint in kubelet::taints(text).filter_map(|item| reader.read(item)?.ok()) {
         assert_eq!(Taint::parse(&taint.to_string()), Ok(taint));
     }
 
     assert_eq!(template::split(text, ',').collect::<Vec<_>>().join(","), text);
-    let argument = systemd::read(text);
-    assert!(
-        argument.value.len() <= text.len() && argument.strays.last().is_none_or(|last| argument.value.ends_with(last))
-    );
+    let words = command_line::words(&format!("--a={text}"));
+    for argument in command_line::arguments(words.into_iter().enumerate(), |_| true) {
+        assert!(argument.value.len() <= text.len());
+        assert!(argument.strays.last().is_none_or(|last| argument.value.ends_with(last)));
+    }
+    assert!(template::with_plain_placeholders(text).is_none_or(|plain| !plain.contains("{{")));
 
-    let (written, right) = text.split_once('=').unwrap_or((text, text));
-    assert!(spelling::slip(written, right, 2).is_some() || spelling::typo(written, right).is_none());
-    assert_eq!(spelling::slip(&right.to_ascii_uppercase(), right, 2), Some(spelling::Slip::Formatting));
+    assert_eq!(spelling::slip(&text.to_ascii_uppercase(), text, 2), Some(spelling::Slip::Formatting));
+    // Whatever the word, one more letter at its end is one typo, and three more are too many.
+    if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        assert_eq!(spelling::typo(&format!("{text}x"), text), Some(spelling::Slip::OneTypo));
+        assert_eq!(spelling::slip(&format!("{text}xyz"), text, 2), None);
+    }
 }

@@ -2,9 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::known_domain::KnownDomain;
 use super::taint::{Taint, TaintError};
 use super::{label, template};
 
+pub(crate) const LABELS_FLAG: &str = "node-labels";
+pub(crate) const TAINTS_FLAG: &str = "register-with-taints";
+
+const OPEN_DOMAINS: [&str; 2] = ["kubelet.kubernetes.io", "node.kubernetes.io"];
 /// Labels in Kubernetes' own domains that describe the platform, and that a Node may claim.
 const PLATFORM_LABELS: [&str; 9] = [
     "kubernetes.io/os",
@@ -26,6 +31,11 @@ pub(crate) enum LabelError {
     Value,
 }
 
+/// Kubelet reads `_` in a flag's name as `-`.
+pub(crate) fn is_flag(written: &str, name: &str) -> bool {
+    written.bytes().map(|byte| if byte == b'_' { b'-' } else { byte }).eq(name.bytes())
+}
+
 pub(crate) fn is_platform_label(key: &str) -> bool {
     PLATFORM_LABELS.contains(&key)
 }
@@ -40,10 +50,10 @@ pub(crate) fn labels(flag: &str) -> BTreeMap<&str, &str> {
     labels
 }
 
-/// Why kubelet would exit on this label. A templated key or value is unknown, and passes.
+/// Why kubelet would exit on this label. What a placeholder hides is unknown, and passes.
 pub(crate) fn label_error(key: &str, value: &str) -> Option<LabelError> {
     if template::is_templated(key) {
-        None
+        KnownDomain::of(key).filter(|domain| is_closed(*domain)).map(|_| LabelError::Reserved)
     } else if !label::is_key(key) {
         Some(LabelError::Key)
     } else if label::is_reserved(key) && !may_set_reserved(key) {
@@ -55,12 +65,28 @@ pub(crate) fn label_error(key: &str, value: &str) -> Option<LabelError> {
     }
 }
 
+/// Whether kubelet may set no key at all in this domain.
+fn is_closed(domain: KnownDomain<'_>) -> bool {
+    let mut allowed_keys = PLATFORM_LABELS.iter().chain(&[HOSTNAME_LABEL]);
+    let may_be_allowed = match domain {
+        KnownDomain::Whole(domain) => allowed_keys.any(|key| label::prefix(key) == domain),
+        _ => allowed_keys.any(|key| domain.may_be_under(label::prefix(key)) && !domain.is_under(label::prefix(key))),
+    };
+    label::RESERVED_DOMAINS.iter().any(|reserved| domain.is_under(reserved))
+        && !OPEN_DOMAINS.iter().any(|open| domain.may_be_under(open))
+        && !may_be_allowed
+}
+
 /// The few keys in Kubernetes' own domains that kubelet may put on its Node.
 pub(crate) fn may_set_reserved(key: &str) -> bool {
-    let open_domains = ["kubelet.kubernetes.io", "node.kubernetes.io"];
     key == HOSTNAME_LABEL
         || is_platform_label(key)
-        || open_domains.iter().any(|open| label::is_under(label::prefix(key), open))
+        || OPEN_DOMAINS.iter().any(|open| label::is_under(label::prefix(key), open))
+}
+
+/// The items of a `--register-with-taints` value.
+pub(crate) fn taints(flag: &str) -> impl Iterator<Item = &str> {
+    template::split(flag, ',').filter(|_| !flag.is_empty())
 }
 
 /// Reads the taints of one kubelet, which may be spread over several fields.
@@ -70,11 +96,10 @@ pub(crate) struct TaintReader<'a> {
 }
 
 impl<'a> TaintReader<'a> {
-    /// Each item of a `--register-with-taints` value with its verdict, less the templated ones.
-    pub(crate) fn read(&mut self, flag: &'a str) -> impl Iterator<Item = (&'a str, Result<Taint<'a>, TaintError>)> {
-        template::split(flag, ',')
-            .filter(|item| !flag.is_empty() && !template::is_templated(item) && !is_removal(item))
-            .map(|item| (item, Taint::parse(item).and_then(|taint| self.first_of_its_kind(taint))))
+    /// `None` for an item that is templated, or adds no taint.
+    pub(crate) fn read(&mut self, item: &'a str) -> Option<Result<Taint<'a>, TaintError>> {
+        (!template::is_templated(item) && !is_removal(item))
+            .then(|| Taint::parse(item).and_then(|taint| self.first_of_its_kind(taint)))
     }
 
     fn first_of_its_kind(&mut self, taint: Taint<'a>) -> Result<Taint<'a>, TaintError> {

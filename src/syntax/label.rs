@@ -4,6 +4,8 @@ const MAX_NAME: usize = 63;
 const MAX_DOMAIN: usize = 253;
 pub(crate) const MAX_KEY: usize = MAX_DOMAIN + 1 + MAX_NAME;
 
+pub(crate) const RESERVED_DOMAINS: [&str; 2] = ["kubernetes.io", "k8s.io"];
+
 /// What a key's name and a value must look like, for messages.
 pub(crate) const FORM: &str = "at most 63 letters, digits, '-', '_' or '.', alphanumeric at both ends";
 
@@ -40,7 +42,7 @@ pub(crate) fn is_under(domain: &str, parent: &str) -> bool {
 
 /// Whether the key lies in the domains that Kubernetes keeps for itself.
 pub(crate) fn is_reserved(key: &str) -> bool {
-    domain(key).is_some_and(|domain| is_under(domain, "kubernetes.io") || is_under(domain, "k8s.io"))
+    domain(key).is_some_and(|domain| RESERVED_DOMAINS.iter().any(|reserved| is_under(domain, reserved)))
 }
 
 pub(crate) fn is_key(key: &str) -> bool {

@@ -1,11 +1,12 @@
 //! Text formats, read as the Go programs that consume them read them.
 
+pub(crate) mod command_line;
 pub(crate) mod duration;
+pub(crate) mod known_domain;
 pub(crate) mod kubelet;
 pub(crate) mod label;
 pub(crate) mod quantity;
 pub(crate) mod spelling;
-pub(crate) mod systemd;
 pub(crate) mod taint;
 pub(crate) mod template;
 

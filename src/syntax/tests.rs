@@ -10,7 +10,10 @@ use super::*;
 fn accepts(grammar: &str, text: &str) -> bool {
     match grammar {
         "node-labels" => kubelet::labels(text).iter().all(|(key, value)| kubelet::label_error(key, value).is_none()),
-        "register-with-taints" => kubelet::TaintReader::default().read(text).all(|(_, taint)| taint.is_ok()),
+        "register-with-taints" => {
+            let mut reader = kubelet::TaintReader::default();
+            kubelet::taints(text).filter_map(|item| reader.read(item)).all(|taint| taint.is_ok())
+        }
         "duration" => duration::parse(text).is_some(),
         "quantity" => quantity::parse(text).is_some(),
         _ => panic!("no parser for {grammar}"),
@@ -98,7 +101,8 @@ fn systemd_strips_balanced_quotes_and_splits_at_other_whitespace() {
         ("", "", &[]),
     ];
     for (text, value, strays) in cases {
-        let argument = systemd::read(text);
+        let words = command_line::words(&format!("--a={text}")).into_iter().enumerate();
+        let argument = &command_line::arguments(words, |name| name == "a")[0];
         assert_eq!(argument.value, value, "{text:?}");
         assert_eq!(argument.strays, strays, "{text:?}");
     }
@@ -111,6 +115,27 @@ fn only_a_closed_placeholder_is_a_template() {
         ["a{{,}}", "${,}", "{%,%}", "{{", "b"]
     );
     assert!(template::is_templated("{{ ${a}") && !template::is_templated("{{ ${a") && !template::is_templated("{a}"));
+}
+
+#[test]
+fn a_templated_key_is_refused_only_if_no_value_could_make_it_pass() {
+    for key in ["node-role.kubernetes.io/${A}", "k8s.io/a-{{ b }}", "${A}.k8s.io/a", "a${B}.node-role.kubernetes.io/c"]
+    {
+        assert_eq!(kubelet::label_error(key, ""), Some(kubelet::LabelError::Reserved), "{key}");
+    }
+    let open =
+        ["kubernetes.io/${A}", "a.node.kubernetes.io/${A}", "${A}.kubernetes.io/a", "${A}.beta.kubernetes.io/zone"];
+    for key in open.into_iter().chain(["${A}k8s.io/a", "example.com/${A}", "${A}", "k8s.io{{ '/' }}"]) {
+        assert_eq!(kubelet::label_error(key, ""), None, "{key}");
+    }
+}
+
+#[test]
+fn only_a_go_template_that_prints_values_is_read() {
+    assert_eq!(template::with_plain_placeholders("a: {{ .b | quote }}c").unwrap(), "a: ${_}c");
+    for text in ["{{ if .a }}b", "{{- .a }}", "{{ .a -}}", "{{ $a := 1 }}", "{{/* a */}}", "{{ .a"] {
+        assert_eq!(template::with_plain_placeholders(text), None, "{text}");
+    }
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use super::{ProvidedKind, Provider, Role};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::kubelet::{Flag, Kubelet};
-use crate::syntax::systemd;
+use crate::objects::keys::Keys;
+use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, argument_value};
 
 const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
 
@@ -15,37 +15,39 @@ pub(super) const PROVIDER: Provider = Provider {
     ],
 };
 
-fn control_plane<'a>(spec: &Field<'a, '_>, object: &mut Object<'a>) {
+fn control_plane<'a>(spec: &Field<'a, '_>, keys: &'a Keys, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));
-    config(&spec.get("kubeadmConfigSpec"), object);
+    config(&spec.get("kubeadmConfigSpec"), keys, object);
 }
 
-fn config<'a>(spec: &Field<'a, '_>, object: &mut Object<'a>) {
+fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
     let phases = ["initConfiguration", "joinConfiguration"];
     object.kubelets.extend(phases.map(|phase| kubelet(&spec.at(&[phase, "nodeRegistration"]))));
 }
 
 fn kubelet<'a>(registration: &Field<'a, '_>) -> Kubelet<'a> {
-    let args = registration.get("kubeletExtraArgs");
-    let mut taints = extra_args(&args, "register-with-taints");
-    // The flag replaces the list.
-    if taints.is_empty() {
-        taints = Flag::of_taints(&registration.get("taints"));
+    let mut kubelet = Kubelet::default();
+    for (name, field) in extra_args(&registration.get("kubeletExtraArgs")) {
+        let Some(value) = argument_value(name.unwrap_or_default(), &field) else { continue };
+        match name {
+            // kubeadm hands all the flags to systemd in one variable.
+            Some(name) => kubelet.add_line(&field.path, &format!("--{name}={value}")),
+            // A class's patch can replace a value by its position alone.
+            None => kubelet.labels.push(Flag { fate: Fate::Unknown, ..Flag::new(field.path, value.into(), &KUBELET) }),
+        }
     }
-    Kubelet { labels: extra_args(&args, "node-labels"), taints }
+    // The flag replaces the list.
+    if kubelet.taints.is_empty() {
+        kubelet.taints.push(Flag::of_taints(&registration.get("taints"), &KUBELET));
+    }
+    kubelet
 }
 
 /// `kubeletExtraArgs` is a map in `v1beta1`, and a list of names and values in `v1beta2`.
-fn extra_args<'a>(args: &Field<'a, '_>, name: &'static str) -> Vec<Flag<'a>> {
-    let values = if args.is_list() {
-        let named = args.named_items("name").filter(|arg| arg.get("name").string() == Some(name));
-        named.map(|arg| arg.get("value")).collect()
+fn extra_args<'a, 'w>(args: &Field<'a, 'w>) -> Vec<(Option<&'a str>, Field<'a, 'w>)> {
+    if args.is_list() {
+        args.named_items("name").map(|arg| (arg.get("name").string(), arg.get("value"))).collect()
     } else {
-        vec![args.entry(name)]
-    };
-    let through_systemd = |field: Field<'a, '_>| {
-        let systemd::Argument { value, strays } = systemd::read(field.string()?);
-        Some(Flag { path: field.path, value, strays })
-    };
-    values.into_iter().filter_map(through_systemd).collect()
+        args.entries().map(|(name, value)| (Some(name), value)).collect()
+    }
 }

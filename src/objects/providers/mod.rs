@@ -5,6 +5,7 @@ mod kubeadm;
 mod rke2;
 
 use super::Object;
+use super::keys::Keys;
 use super::metadata::Metadata;
 use crate::document::Field;
 
@@ -21,7 +22,7 @@ pub(crate) struct ProvidedKind {
     /// The served versions, in the order in which a lookup tries them.
     pub versions: &'static [&'static str],
     /// Adds what the kind's `spec` says to the view.
-    read: for<'a> fn(&Field<'a, '_>, &mut Object<'a>),
+    read: for<'a> fn(&Field<'a, '_>, &'a Keys, &mut Object<'a>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,7 +63,13 @@ pub(crate) fn find(group: &str, kind: &str) -> Option<(&'static ProvidedKind, Wr
 }
 
 impl ProvidedKind {
-    pub(super) fn read_into<'a>(&self, root: &Field<'a, '_>, wrapping: Wrapping, object: &mut Object<'a>) {
+    pub(super) fn read_into<'a>(
+        &self,
+        root: &Field<'a, '_>,
+        wrapping: Wrapping,
+        keys: &'a Keys,
+        object: &mut Object<'a>,
+    ) {
         let unwrapped = match wrapping {
             Wrapping::Plain => root.clone(),
             Wrapping::Template => root.at(&["spec", "template"]),
@@ -70,6 +77,6 @@ impl ProvidedKind {
         if self.role == Role::ControlPlane {
             object.control_plane.push(Metadata::read(&unwrapped));
         }
-        (self.read)(&unwrapped.get("spec"), object);
+        (self.read)(&unwrapped.get("spec"), keys, object);
     }
 }

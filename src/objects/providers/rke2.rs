@@ -1,9 +1,9 @@
 //! The RKE2 provider.
 
-use super::{ProvidedKind, Provider, Role};
+use super::{ProvidedKind, Provider, Role, k3s};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::kubelet::{Flag, Kubelet};
+use crate::objects::keys::Keys;
 
 const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
 
@@ -14,12 +14,12 @@ pub(super) const PROVIDER: Provider = Provider {
     ],
 };
 
-fn control_plane<'a>(spec: &Field<'a, '_>, object: &mut Object<'a>) {
-    config(spec, object);
+fn control_plane<'a>(spec: &Field<'a, '_>, keys: &Keys, object: &mut Object<'a>) {
+    object.add_control_plane_machines(&spec.get("machineTemplate"));
+    config(spec, keys, object);
 }
 
-fn config<'a>(spec: &Field<'a, '_>, object: &mut Object<'a>) {
-    let agent = spec.get("agentConfig");
-    let [labels, taints] = ["nodeLabels", "nodeTaints"].map(|list| Flag::of_strings(&agent.get(list)));
-    object.kubelets.push(Kubelet { labels, taints });
+fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+    let config = spec.get("agentConfig");
+    object.kubelets.push(k3s::agent(&config, &config.at(&["kubelet", "extraArgs"])));
 }
