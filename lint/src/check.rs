@@ -1,11 +1,18 @@
 //! Judges manifests, and keeps what can be known without a cluster.
 
-use node_autoscaling_policy::{Decision, Finding, ObjectRef, Outcome, Policy};
+use std::collections::HashSet;
 
+use node_autoscaling_policy::{Decision, Finding, Outcome, Policy, RequestError};
+
+use crate::class::UsedClass;
+use crate::class_change::{self, Breakage};
+use crate::diagnostic::Diagnostic;
+use crate::kinds::Kinds;
 use crate::manifest::{Manifest, User};
 use crate::manifests::{Entry, Manifests};
 use crate::read::{placeholder, steps};
-use crate::report::{Diagnostic, Document, InputError, Level, Report, Verdict};
+use crate::related::Related;
+use crate::report::{Document, InputError, Report, Verdict};
 use crate::{fixed, succession};
 
 const MAX_FINDINGS_PER_OBJECT: usize = 100;
@@ -24,79 +31,139 @@ pub fn check(policy: &Policy, manifests: Manifests, previous: Manifests) -> Repo
 
 /// An object that `previous` also holds is judged as an update, and any other as new.
 pub fn check_with(policy: &Policy, mut manifests: Manifests, mut previous: Manifests, options: &Options) -> Report {
-    let mut report = Report::default();
-    report.errors.append(&mut previous.errors);
-    report.errors.append(&mut manifests.errors);
+    let kinds = Kinds::of(policy);
+    let mut report = Report::on(&mut manifests, &kinds);
+    // A broken base must not fail the change that mends it.
+    let on_base = |error: InputError| (error.place, format!("the base cannot excuse anything here: {}", error.message));
+    report.add_notes(previous.errors.drain(..).map(on_base));
+
+    let mut run = Run { policy, options, manifests: &manifests, previous: &previous, report, breakages: Vec::new() };
     let predecessors = succession::predecessors(manifests.objects(), previous.objects());
     for entry in &manifests.entries {
-        let (manifest, old) = match entry {
-            Entry::Object(at) => (&manifests.objects()[*at], predecessors[*at]),
-            Entry::Other(document) => {
-                report.documents.push(Document::clone(document));
-                continue;
-            }
+        let document = match entry {
+            Entry::Object(at) => run.document(&manifests.objects()[*at], predecessors[*at], &kinds),
+            Entry::Other(document) => Document::clone(document),
         };
-        let lookup = |it: ObjectRef<'_>| {
-            let object = [it.api_version, it.kind, it.namespace, it.name];
-            Ok(manifests.json_of(object, manifest).or_else(|| previous.json_of(object, old?)))
-        };
-        let document = |verdict| Document::new(manifest.place(""), manifest.object(), verdict);
-        let document = match policy.evaluate(&manifest.request_by(&options.user, old), &lookup) {
-            Ok(decision) if decision.is_judged() => record(&decision, manifest, old, options, &mut report),
-            Ok(_) => document(Verdict::NotJudged).because(why_not_judged(manifest)),
-            Err(error) => {
-                report.errors.push(InputError { place: manifest.place(""), message: error.to_string() });
-                document(Verdict::Unreadable).because(&error.to_string())
-            }
-        };
-        report.documents.push(document);
+        run.report.documents.push(document);
     }
+
+    let Run { mut report, breakages, .. } = run;
+    class_change::report(breakages, &mut report);
+    let notes = report.documents.iter().flat_map(|it| it.notes.iter().map(|note| (it.place.clone(), note.clone())));
+    report.add_notes(notes.collect::<Vec<_>>());
+    report.nothing_checked = (report.checked == 0).then(|| report.why_nothing());
     report
 }
 
-fn why_not_judged(manifest: &Manifest) -> &'static str {
-    if manifest.api_version().is_empty() {
-        "it has no apiVersion"
-    } else if !manifest.node.text_at(&["metadata", "deletionTimestamp"]).is_empty() {
-        "it is being deleted"
-    } else {
-        "no rule reads this kind, or it is a controller's copy"
+struct Run<'m> {
+    policy: &'m Policy,
+    options: &'m Options,
+    manifests: &'m Manifests,
+    previous: &'m Manifests,
+    report: Report,
+    breakages: Vec<Breakage<'m>>,
+}
+
+/// What a Cluster would be told if its class had not changed.
+struct WithOldClass<'m> {
+    /// The old and the new.
+    classes: [&'m Manifest; 2],
+    findings: HashSet<(&'static str, String, bool)>,
+}
+
+impl<'m> Run<'m> {
+    fn document(&mut self, manifest: &'m Manifest, old: Option<&'m Manifest>, kinds: &Kinds) -> Document {
+        let not_judged = |reason| Document::of(manifest, Verdict::NotJudged).because(reason);
+        if kinds.lacks_api_version(manifest) {
+            return Document::of(manifest, Verdict::Unreadable).because(Kinds::NO_API_VERSION);
+        } else if !kinds.reads(manifest) {
+            return not_judged(&kinds.why_unread(manifest));
+        }
+        let shelves = [Some((self.manifests, manifest)), old.map(|old| (self.previous, old))];
+        let related = Related::new(manifest, shelves.into_iter().flatten());
+        match self.evaluate(manifest, old, &related) {
+            Ok(decision) if decision.is_judged() => self.record(&decision, manifest, old, &related),
+            Ok(_) if [Some(manifest), old].into_iter().flatten().any(Manifest::is_being_deleted) => {
+                not_judged("it is being deleted")
+            }
+            Ok(_) => not_judged("it is a controller's copy of another object"),
+            Err(error) => {
+                self.report.errors.push(InputError { place: manifest.place(""), message: error.to_string() });
+                Document::of(manifest, Verdict::Unreadable).because(&error.to_string())
+            }
+        }
+    }
+
+    /// The old object is judged with the old related objects, so that what they newly break is a new fault.
+    fn evaluate(
+        &self,
+        new: &Manifest,
+        old: Option<&Manifest>,
+        related: &Related<'_>,
+    ) -> Result<Decision, RequestError> {
+        let formerly_related = Related::new(old.unwrap_or(new), old.map(|old| (self.previous, old)));
+        self.policy.evaluate_manifest(&new.request_by(&self.options.user, old), related, &formerly_related)
+    }
+
+    /// `None` unless the Cluster was there before, and what it uses of its class has changed.
+    fn with_old_class(&self, cluster: &Manifest, old: &Manifest, class: &'m Manifest) -> Option<WithOldClass<'m>> {
+        let old_class = self.previous.find(&class.identity(), old)?;
+        if UsedClass::new(old_class, cluster).to_json() == UsedClass::new(class, cluster).to_json() {
+            return None;
+        }
+        let decision = self.evaluate(cluster, Some(old), &Related::new(cluster, [(self.previous, old)])).ok()?;
+        Some(WithOldClass { classes: [old_class, class], findings: decision.findings().map(comparable).collect() })
+    }
+
+    fn record(
+        &mut self,
+        decision: &Decision,
+        manifest: &Manifest,
+        old: Option<&Manifest>,
+        related: &Related<'m>,
+    ) -> Document {
+        self.report.checked += 1;
+        let (unknown, mut findings): (Vec<_>, Vec<_>) =
+            decision.findings().partition(|finding| rests_on_placeholder(finding, manifest));
+        let mut document = Document::of(manifest, verdict(&findings));
+        // As in a cluster, a denied object gets no fixes.
+        findings.retain(|finding| finding.outcome != Outcome::Fixed || document.verdict != Verdict::Denied);
+        if self.options.wants_fixed_objects && findings.iter().any(|finding| fixed::changes_object(finding)) {
+            document.fixed = fixed::to_yaml(&fixed::with_fixes(&manifest.node, findings.iter().copied()));
+            document.unfixed = fixed::to_yaml(&manifest.node);
+        }
+        findings.retain(|finding| finding.outcome != Outcome::Fixed || !self.options.hides_fixes);
+
+        let left_out = decision.left_out() + findings.len().saturating_sub(MAX_FINDINGS_PER_OBJECT);
+        findings.truncate(MAX_FINDINGS_PER_OBJECT);
+        document.notes = [related.notes_on_missing(), decision.lookup_failures().to_vec()].concat();
+        document.notes.extend((left_out > 0).then(|| format!("{left_out} more findings on this object are left out")));
+        document.notes.extend(unknown.first().map(|_| "what rests on a ${VAR} placeholder was not checked".to_owned()));
+
+        let updated_with_class = old.zip(related.class()).filter(|_| !findings.is_empty());
+        let before = updated_with_class.and_then(|(old, class)| self.with_old_class(manifest, old, class));
+        let mut own = Vec::new();
+        for finding in findings {
+            let diagnostic = Diagnostic::new(finding, manifest, related);
+            match before.as_ref().filter(|before| !before.findings.contains(&comparable(finding))) {
+                Some(before) => self.breakages.push(Breakage {
+                    class: before.classes[1],
+                    pointer: class_change::cause(finding, manifest, before.classes),
+                    finding: diagnostic,
+                    document: self.report.documents.len(),
+                }),
+                None => own.push(diagnostic),
+            }
+        }
+        own.sort_by_key(|finding| (finding.place.line, finding.place.column));
+        document.findings.extend(self.report.findings.len()..self.report.findings.len() + own.len());
+        self.report.findings.append(&mut own);
+        document
     }
 }
 
-fn record(
-    decision: &Decision,
-    manifest: &Manifest,
-    old: Option<&Manifest>,
-    options: &Options,
-    report: &mut Report,
-) -> Document {
-    report.checked += 1;
-    let has_live_count =
-        old.is_some_and(|old| !old.node.at(&["spec", "replicas"]).is_some_and(|it| it.to_json().is_number()));
-    let findings = decision.findings().filter(|finding| finding.rule != "replicas-default" || !has_live_count);
-    let (unknown, mut findings): (Vec<_>, Vec<_>) = findings.partition(|it| rests_on_placeholder(it, manifest));
-    let mut document = Document::new(manifest.place(""), manifest.object(), verdict(&findings));
-    if options.wants_fixed_objects
-        && document.verdict != Verdict::Denied
-        && findings.iter().any(|it| fixed::changes_object(it))
-    {
-        document.fixed = fixed::to_yaml(&fixed::with_fixes(&manifest.node, findings.iter().copied()));
-        document.unfixed = fixed::to_yaml(&manifest.node);
-    }
-    // As in a cluster, a denied object gets no fixes.
-    findings.retain(|it| it.outcome != Outcome::Fixed || !(options.hides_fixes || document.verdict == Verdict::Denied));
-    if !unknown.is_empty() {
-        document.notes.push("what rests on a ${VAR} placeholder was not checked".to_owned());
-    }
-    if findings.len() > MAX_FINDINGS_PER_OBJECT {
-        document.notes.push(format!("{} more findings are left out", findings.len() - MAX_FINDINGS_PER_OBJECT));
-    }
-    let mut shown: Vec<_> = findings.iter().take(MAX_FINDINGS_PER_OBJECT).map(|it| diagnostic(it, manifest)).collect();
-    shown.sort_by_key(|finding| (finding.place.line, finding.place.column));
-    document.findings.extend(report.findings.len()..report.findings.len() + shown.len());
-    report.findings.append(&mut shown);
-    document
+fn comparable(finding: &Finding) -> (&'static str, String, bool) {
+    (finding.rule, finding.pointer.clone(), finding.outcome == Outcome::Denied)
 }
 
 fn verdict(findings: &[&Finding]) -> Verdict {
@@ -114,29 +181,13 @@ fn verdict(findings: &[&Finding]) -> Verdict {
 
 fn rests_on_placeholder(finding: &Finding, manifest: &Manifest) -> bool {
     let key = steps(&finding.pointer).last().unwrap_or_default();
-    let text = manifest.node.nearest(&finding.pointer).1.as_str().unwrap_or_default();
-    let mut values = finding.values.iter().filter(|value| !value.is_empty()).peekable();
-    // A finding about something that the field lacks may be wrong, since the placeholder may hold it.
-    let is_about_absence = values.peek().is_some() && values.all(|value| *value != key && !text.contains(value));
-    (placeholder::is_in(text) && is_about_absence) || finding.values.iter().any(|value| placeholder::is_in(value))
-}
-
-fn diagnostic(finding: &Finding, manifest: &Manifest) -> Diagnostic {
-    let level = match finding.outcome {
-        Outcome::Denied => Level::Deny,
-        Outcome::Warned => Level::Warn,
-        Outcome::Fixed => Level::Fix,
-    };
-    Diagnostic {
-        place: manifest.place(&finding.pointer),
-        object: manifest.object(),
-        rule: finding.rule,
-        level,
-        path: finding.path.clone(),
-        problem: finding.problem.clone(),
-        remedy: finding.remedy.clone(),
-        excuse: finding.excuse,
-        new_value: (level == Level::Fix).then(|| finding.new_value.clone().unwrap_or_default()),
-        on_pods: fixed::is_on_pods(finding),
+    // A faulty key is faulty whatever its value becomes.
+    if finding.values.contains(&key) {
+        return placeholder::is_in(&key);
     }
+    let text = manifest.node.nearest(&finding.pointer).1.as_str().unwrap_or_default();
+    let values = || finding.values.iter().filter(|value| !value.is_empty());
+    // The placeholder may hold what the field seems to lack.
+    let is_about_absence = || values().next().is_some() && values().all(|value| !text.contains(value));
+    values().any(|value| placeholder::is_in(value)) || (placeholder::is_in(text) && is_about_absence())
 }

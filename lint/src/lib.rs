@@ -6,17 +6,26 @@
 #![doc(hidden)]
 
 mod check;
+mod class;
+mod class_change;
+mod diagnostic;
 mod fixed;
+mod found;
+mod kinds;
 mod manifest;
 mod manifests;
 mod read;
+mod related;
 mod report;
 mod settings;
 mod succession;
 
 pub use check::{Options, check, check_with};
+pub use diagnostic::{Diagnostic, Level, PlacedObject};
+pub use found::patches_of;
+pub use kinds::Kinds;
 pub use manifest::{Manifest, User};
 pub use manifests::Manifests;
-pub use read::{Excerpt, MAX_FILE_BYTES, Place, Source, too_large};
-pub use report::{Diagnostic, Document, InputError, Level, Object, PassedOver, PlacedObject, Report, Verdict};
+pub use read::{Excerpt, MAX_FILE_BYTES, Place, Source};
+pub use report::{Document, InputError, Object, PassedOver, Report, UnreadKind, Verdict};
 pub use settings::{read_named_policy, read_policy, read_settings};

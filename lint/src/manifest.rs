@@ -1,10 +1,12 @@
 //! One Kubernetes object, and the admission request that applying it would make.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::class::EntryIndex;
 use crate::read::{Location, Node, Place, placeholder};
 use crate::report::Object;
 
@@ -18,6 +20,8 @@ pub struct Manifest {
     location: Location,
     namespace: String,
     pub(crate) node: Node,
+    /// For a ClusterClass, made when a Cluster first asks.
+    pub(crate) class_entries: OnceCell<Box<EntryIndex>>,
 }
 
 /// Who applies the manifests.
@@ -37,7 +41,8 @@ impl Manifest {
             "" => default_namespace,
             written => written,
         };
-        Self { location, namespace: placeholder::without_defaults(namespace).into_owned(), node }
+        let namespace = placeholder::without_defaults(namespace).into_owned();
+        Self { location, namespace, node, class_entries: OnceCell::new() }
     }
 
     pub fn kind(&self) -> &str {
@@ -48,8 +53,20 @@ impl Manifest {
         self.node.text_at(&["metadata", "name"])
     }
 
+    pub(crate) fn namespace(&self) -> &str {
+        &self.namespace
+    }
+
+    pub(crate) fn is_being_deleted(&self) -> bool {
+        !self.node.text_at(&["metadata", "deletionTimestamp"]).is_empty()
+    }
+
     pub(crate) fn api_version(&self) -> &str {
         self.node.text_at(&["apiVersion"])
+    }
+
+    pub(crate) fn group(&self) -> &str {
+        group_and_version(self.api_version()).0
     }
 
     pub(crate) fn identity(&self) -> Identity {

@@ -10,7 +10,7 @@ use crate::read::{self, Node, Parsed, Place, Source};
 use crate::report::{Document, InputError, PassedOver, Verdict};
 
 pub struct Manifests {
-    default_namespace: String,
+    pub(crate) default_namespace: String,
     objects: Vec<Manifest>,
     /// Every document, in the order of the input.
     pub(crate) entries: Vec<Entry>,
@@ -82,7 +82,7 @@ impl Manifests {
         self.entries.push(Entry::Other(Box::new(document)));
     }
 
-    fn add_object(&mut self, manifest: Manifest) {
+    pub(crate) fn add_object(&mut self, manifest: Manifest) {
         let position = self.objects.len();
         let depth = |manifest: &Manifest| manifest.path().components().count();
         let nearest = self.nearest.entry(manifest.identity()).or_default();

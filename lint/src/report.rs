@@ -1,11 +1,14 @@
 //! What a run found. Its JSON form is the command's `--format json`, and so a public interface.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
 use serde::Serialize;
-use serde_json::Value;
 
+use crate::diagnostic::{Diagnostic, Level};
+use crate::kinds::Kinds;
+use crate::manifest::Manifest;
+use crate::manifests::Manifests;
 use crate::read::Place;
 
 #[derive(Default, Serialize)]
@@ -21,6 +24,11 @@ pub struct Report {
     /// How many of the files in folders were not read.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub passed_over: BTreeMap<PassedOver, usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread_kinds: Vec<UnreadKind>,
+    /// Why no object was checked, if none was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nothing_checked: Option<String>,
     /// In the order of the input.
     #[serde(skip)]
     pub documents: Vec<Document>,
@@ -45,12 +53,18 @@ pub struct Object {
     pub name: String,
 }
 
-#[derive(Clone, Serialize)]
-pub struct PlacedObject {
+/// A kind of Cluster API's or Karpenter's that is not read, or a near miss of one that is.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct UnreadKind {
+    pub group: String,
+    pub kind: String,
+    pub count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near_miss_of: Option<String>,
+    /// The first of them.
     #[serde(flatten)]
     pub place: Place,
-    #[serde(flatten)]
-    pub object: Object,
 }
 
 /// A YAML document, or an item of a list.
@@ -88,37 +102,6 @@ pub enum Verdict {
     Accepted,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Deny,
-    Warn,
-    Fix,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Diagnostic {
-    #[serde(flatten)]
-    pub place: Place,
-    #[serde(flatten)]
-    pub object: Object,
-    pub rule: &'static str,
-    pub level: Level,
-    pub path: String,
-    pub problem: String,
-    pub remedy: String,
-    /// Why a denial became a warning.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub excuse: Option<&'static str>,
-    /// What a fix writes; null if it removes the field.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub new_value: Option<Value>,
-    /// The fix will be made to a workload's Pods, and not to the workload.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub on_pods: bool,
-}
-
 /// Input that could not be checked.
 #[derive(Serialize)]
 pub struct InputError {
@@ -140,6 +123,48 @@ impl From<InputError> for Report {
 }
 
 impl Report {
+    /// Starts with all that reading the manifests has shown.
+    pub(crate) fn on(manifests: &mut Manifests, kinds: &Kinds) -> Self {
+        let mut errors = std::mem::take(&mut manifests.errors);
+        let untyped = manifests.iter().filter(|manifest| kinds.lacks_api_version(manifest));
+        errors.extend(untyped.map(|it| InputError { place: it.place("/kind"), message: Kinds::NO_API_VERSION.into() }));
+        let (passed_over, unread_kinds) = (manifests.passed_over.clone(), kinds.unread(manifests.iter()));
+        Self { errors, passed_over, unread_kinds, ..Self::default() }
+    }
+
+    /// Notes with the same words become one, at the first place.
+    pub(crate) fn add_notes(&mut self, notes: impl IntoIterator<Item = (Place, String)>) {
+        let mut seen: HashMap<String, (usize, usize)> = HashMap::new();
+        for (place, message) in notes {
+            let (_, repeats) = seen.entry(message.clone()).or_insert((self.notes.len(), 0));
+            if *repeats == 0 {
+                self.notes.push(InputError { place, message });
+            }
+            *repeats += 1;
+        }
+        for (at, repeats) in seen.into_values().filter(|(_, repeats)| *repeats > 1) {
+            self.notes[at].message += &format!(" (here, and in {} more)", repeats - 1);
+        }
+    }
+
+    pub(crate) fn why_nothing(&self) -> String {
+        let mut reasons: Vec<&str> = Vec::new();
+        for document in self.documents.iter().filter(|document| document.verdict == Verdict::NotJudged) {
+            reasons.extend(document.reason.as_deref().filter(|reason| reasons.len() < 4 && !reasons.contains(reason)));
+        }
+        if !self.errors.is_empty() {
+            "the input could not be read".to_owned()
+        } else if self.passed_over.contains_key(&PassedOver::Template) {
+            "no file but the templates holds a kind that the rules read. Render them, and pipe the output in".to_owned()
+        } else if !reasons.is_empty() {
+            format!("each document was left alone, as {}", reasons.join(", or "))
+        } else if !self.passed_over.is_empty() {
+            "every file was passed over".to_owned()
+        } else {
+            "the input holds no documents. In a folder, only .yaml, .yml and .json files are read".to_owned()
+        }
+    }
+
     pub fn count(&self, level: Level) -> usize {
         self.findings.iter().filter(|finding| finding.level == level).count()
     }
@@ -151,21 +176,19 @@ impl Document {
         Self { place, object, verdict, reason: None, findings: vec![], notes: vec![], fixed: None, unfixed: None }
     }
 
+    pub(crate) fn of(manifest: &Manifest, verdict: Verdict) -> Self {
+        Self::new(manifest.place(""), manifest.object(), verdict)
+    }
+
     pub(crate) fn because(self, reason: &str) -> Self {
         Self { reason: Some(reason.to_owned()), ..self }
     }
 }
 
-impl Diagnostic {
-    /// What to do, or what the policy will do.
-    pub fn advice(&self) -> String {
-        let on_pods = if self.on_pods { " on each Pod" } else { "" };
-        match (&self.new_value, self.excuse) {
-            (Some(Value::Null), _) => format!("The policy will remove it{on_pods}."),
-            (Some(value), _) => format!("The policy will set it to {value}{on_pods}."),
-            (None, Some(excuse)) => format!("{} (Not denied: {excuse}.)", self.remedy),
-            (None, None) => self.remedy.clone(),
-        }
+impl UnreadKind {
+    /// As kubectl writes it, such as `NodePool.karpenter.sh`.
+    pub fn full_name(group: &str, kind: &str) -> String {
+        if group.is_empty() { kind.to_owned() } else { format!("{kind}.{group}") }
     }
 }
 

@@ -20,18 +20,22 @@ fn manifests<'a>(objects: impl IntoIterator<Item = (&'a Value, &'a str, &'a str)
 fn every_manifest_case_gives_the_same_decision() {
     let mut cases = corpus::cases();
     cases.retain(|case| case.is_manifest && !case.expect.any_warnings);
+    let for_manifests_only = node_autoscaling_policy::rules().filter(|rule| rule.is_for_manifests_only);
+    let for_manifests_only: Vec<_> = for_manifests_only.map(|rule| rule.id).collect();
     corpus::check_all(&cases, |case| {
         let subject =
             |field| Some((&case.request[field], "default", "subject")).filter(|(object, ..)| object.is_object());
         let related = case.lookups.iter().filter_map(|it| Some((it.returns.as_ref()?, &*it.get[2], &*it.get[3])));
         let policy = read_policy("settings.yaml", &serde_saphyr::to_string(&case.settings)?).ok().unwrap();
-        let report =
-            check(&policy, manifests(subject("object").into_iter().chain(related)), manifests(subject("oldObject")));
+        let with_related = |field| manifests(subject(field).into_iter().chain(related.clone()));
+        let report = check(&policy, with_related("object"), with_related("oldObject"));
         ensure!(report.errors.is_empty(), "{}", report.errors[0].message);
 
         let rules = |level| {
             let found =
                 report.findings.iter().filter(|finding| finding.object.name == "subject" && finding.level == level);
+            // What only manifests are told has cases of its own.
+            let found = found.filter(|finding| !finding.on_pods && !for_manifests_only.contains(&finding.rule));
             sorted(found.map(|finding| finding.rule))
         };
         let expected = |rules: &[String]| sorted(rules.iter().map(String::as_str));

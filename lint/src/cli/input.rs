@@ -4,62 +4,50 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use node_autoscaling_lint::{InputError, MAX_FILE_BYTES, Manifests, read_policy};
+use node_autoscaling_lint::{InputError, Kinds, MAX_FILE_BYTES, Manifests, Source, read_named_policy};
 use node_autoscaling_policy::Policy;
-use walkdir::{DirEntry, WalkDir};
 
-#[derive(Default)]
-pub(crate) struct Reader {
-    has_read_stdin: bool,
+use crate::arguments::{Arguments, is_stdin};
+use crate::walk;
+
+pub(crate) fn policy(arguments: &Arguments) -> Result<Policy, InputError> {
+    let source = arguments.settings.as_ref().map(|path| read_named(path, arguments)).transpose()?;
+    read_named_policy(source.unwrap_or_else(|| Source::file("", "")), arguments.policy.as_deref())
 }
 
-impl Reader {
-    pub(crate) fn policy(&mut self, settings: Option<&Path>) -> Result<Policy, InputError> {
-        let (name, text) = settings.map(|path| self.read(path)).transpose()?.unwrap_or_default();
-        read_policy(&name, &text)
-    }
-
-    pub(crate) fn manifests(&mut self, paths: &[PathBuf]) -> Manifests {
-        let mut manifests = Manifests::default();
-        for file in paths.iter().flat_map(|path| files(path)) {
-            match file.and_then(|file| self.read(&file)) {
-                Ok((name, text)) => manifests.add(&name, &text),
-                Err(error) => manifests.errors.push(error),
-            }
+/// A file that is named must be readable. In a folder, what is no manifest of ours is passed over, as is `base`.
+pub(crate) fn manifests(paths: &[PathBuf], base: &[PathBuf], arguments: &Arguments, kinds: &Kinds) -> Manifests {
+    let mut manifests = Manifests::in_namespace(&arguments.namespace);
+    for path in paths {
+        if path.is_dir() && !is_stdin(path) {
+            walk::add_folder(path, base, &arguments.exclude, kinds, &mut manifests);
+            continue;
         }
-        manifests
-    }
-
-    /// The name to report, and the text.
-    fn read(&mut self, path: &Path) -> Result<(String, String), InputError> {
-        let (name, input): (String, io::Result<Box<dyn Read>>) = if path != Path::new("-") {
-            (path.display().to_string(), File::open(path).map(|file| Box::new(file) as _))
-        } else if std::mem::replace(&mut self.has_read_stdin, true) {
-            ("<stdin>".to_owned(), Err(io::Error::other("- may be given only once")))
-        } else {
-            ("<stdin>".to_owned(), Ok(Box::new(io::stdin())))
-        };
-        // One byte past the limit is enough for the parser to refuse the file.
-        match input.and_then(|input| io::read_to_string(input.take(MAX_FILE_BYTES as u64 + 1))) {
-            Ok(text) => Ok((name, text)),
-            Err(error) => Err(InputError::in_file(&name, error)),
+        match read_named(path, arguments) {
+            Ok(source) => manifests.add_source(source),
+            Err(error) => manifests.errors.push(error),
         }
     }
+    manifests
 }
 
-/// The path itself, or for a folder the manifests below it that are not hidden.
-fn files(path: &Path) -> Vec<Result<PathBuf, InputError>> {
-    if !path.is_dir() {
-        return vec![Ok(path.to_owned())];
+fn read_named(path: &Path, arguments: &Arguments) -> Result<Source, InputError> {
+    if !is_stdin(path) {
+        return read_file(path);
     }
-    let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_manifest = |entry: &DirEntry| {
-        let ending = entry.path().extension().unwrap_or_default();
-        entry.file_type().is_file() && ["yaml", "yml", "json"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-    };
-    let unreadable =
-        |error: walkdir::Error| InputError::in_file(&error.path().unwrap_or(path).display().to_string(), &error);
-    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible);
-    let entries = entries.filter(|entry| entry.as_ref().map_or(true, is_manifest));
-    entries.map(|entry| entry.map(DirEntry::into_path).map_err(unreadable)).collect()
+    let name = arguments.stdin_name.as_deref();
+    let source = read(name.unwrap_or("<stdin>".as_ref()), Ok(io::stdin()))?;
+    Ok(source.piped(name.filter(|name| name.is_dir()).map(Path::to_owned)))
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Source, InputError> {
+    read(path, File::open(path))
+}
+
+fn read(name: &Path, input: io::Result<impl Read>) -> Result<Source, InputError> {
+    let (name, mut bytes) = (name.display().to_string(), Vec::new());
+    match input.and_then(|input| input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+        Ok(_) => Ok(Source::decode(&name, &bytes)),
+        Err(error) => Err(InputError::in_file(&name, error)),
+    }
 }

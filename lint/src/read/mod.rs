@@ -28,6 +28,8 @@ pub(crate) struct Unreadable {
     /// `None` if the whole file is refused.
     pub span: Option<Span>,
     pub message: String,
+    /// It failed at a `{{ }}` or `{% %}`.
+    pub is_template: bool,
 }
 
 impl Unreadable {
@@ -41,8 +43,9 @@ impl Unreadable {
 pub(crate) fn documents(source: Source) -> Vec<Parsed> {
     let source = Rc::new(source);
     let location = |start, origin| Location { source: Rc::clone(&source), start, origin };
-    if source.text.len() > MAX_FILE_BYTES {
-        let content = Err(Unreadable { span: None, message: too_large() });
+    if source.is_too_large {
+        let message = format!("is larger than {} MiB; split it", MAX_FILE_BYTES >> 20);
+        let content = Err(Unreadable { span: None, message, is_template: false });
         return vec![Parsed { location: location(Span::START, None), content }];
     }
     let (mut documents, mut budget) = (Vec::new(), Budget::default());
@@ -68,15 +71,11 @@ pub(crate) fn documents(source: Source) -> Vec<Parsed> {
 /// A pipe whose first command failed must not look like a pass.
 pub(crate) fn refuse_empty_pipe(source: &Source) -> Result<(), InputError> {
     let says_nothing = |line: &str| matches!(line.split('#').next().unwrap_or_default().trim(), "" | "---" | "...");
-    if source.is_piped() && source.text.lines().all(says_nothing) {
+    if source.is_piped() && !source.is_too_large && source.text.lines().all(says_nothing) {
         let message = "standard input holds no document; did the command that writes to it fail?";
         return Err(InputError::in_file(&source.name, message));
     }
     Ok(())
-}
-
-pub fn too_large() -> String {
-    format!("is larger than {} MiB; split it", MAX_FILE_BYTES >> 20)
 }
 
 fn parse(piece: &Piece<'_>, budget: &mut Budget) -> Result<Vec<(Span, Node)>, Fault> {
@@ -120,7 +119,7 @@ fn describe(fault: Fault, piece: &Piece<'_>) -> Unreadable {
     } else {
         ""
     };
-    Unreadable { span: Some(fault.span), message: fault.message + hint }
+    Unreadable { span: Some(fault.span), message: fault.message + hint, is_template }
 }
 
 /// A plain manifest may hold `'{{ ds.meta_data.hostname }}'`, so only an action that is no YAML counts.

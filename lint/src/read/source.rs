@@ -15,6 +15,8 @@ pub struct Source {
     pub(crate) text: String,
     /// Standard input has no file that a reader of the report could open.
     is_piped: bool,
+    /// Past [`MAX_FILE_BYTES`]. The text may then be only the file's start.
+    pub(crate) is_too_large: bool,
     /// The chart or kustomization that was rendered.
     pub(super) folder: Option<PathBuf>,
 }
@@ -63,12 +65,19 @@ impl Span {
 
 impl Source {
     pub fn file(name: &str, text: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), text: text.into(), is_piped: false, folder: None }
+        let text = text.into();
+        Self { name: name.to_owned(), is_too_large: text.len() > MAX_FILE_BYTES, text, is_piped: false, folder: None }
+    }
+
+    /// UTF-8, or UTF-16 with a byte order mark. One byte past the limit is enough to have the file refused.
+    #[cfg(feature = "cli")]
+    pub fn decode(name: &str, bytes: &[u8]) -> Self {
+        Self { is_too_large: bytes.len() > MAX_FILE_BYTES, ..Self::file(name, encoding_rs::UTF_8.decode(bytes).0) }
     }
 
     /// The sources that rendered text names are taken to be in `folder`, if one is given.
-    pub fn piped(name: &str, text: String, folder: Option<PathBuf>) -> Self {
-        Self { is_piped: true, folder, ..Self::file(name, text) }
+    pub fn piped(self, folder: Option<PathBuf>) -> Self {
+        Self { is_piped: true, folder, ..self }
     }
 
     pub fn name(&self) -> &str {

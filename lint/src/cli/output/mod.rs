@@ -1,0 +1,35 @@
+//! The output formats.
+
+mod github;
+mod sarif;
+mod text;
+mod words;
+
+use std::io::{Result, Write};
+
+use node_autoscaling_lint::Report;
+use serde::Serialize;
+
+use crate::arguments::Format;
+
+pub(crate) fn print(report: &Report, format: Format, out: &mut impl Write) -> Result<()> {
+    match format {
+        Format::Text => text::print(report, out),
+        Format::Json => json(report, out),
+        Format::Github => github::print(report, out),
+        Format::Sarif => json(&sarif::log(report), out),
+    }
+}
+
+/// JSON allows some characters that drive a terminal. They can only be inside strings, where an escape is the same.
+fn json(value: &impl Serialize, out: &mut impl Write) -> Result<()> {
+    let escaped = words::escape(&serde_json::to_string_pretty(value)?, &['\n'], |c| format!("\\u{:04x}", u32::from(c)));
+    writeln!(out, "{escaped}")
+}
+
+pub(crate) fn explain(id: &str, out: &mut impl Write) -> Result<()> {
+    let rule = node_autoscaling_policy::rules().find(|rule| rule.id == id).expect("the argument is one of the ids");
+    let only = if rule.is_for_manifests_only { ", in manifests only" } else { "" };
+    writeln!(out, "{}: {}\n\n{}\n", rule.id, rule.summary, rule.explanation.trim_end())?;
+    writeln!(out, "Applies to: {}{only}\nDefault action: {}", rule.kinds, rule.default_action)
+}

@@ -1,0 +1,129 @@
+//! A repository as it is, rendered input, and what was not checked.
+
+use super::*;
+
+#[test]
+fn a_folder_is_searched_and_a_broken_manifest_does_not_stop_the_rest() {
+    let faulty = group("'3'", "'2'");
+    let files = [
+        ("a/broken.yaml", &*format!("{HEAD}name: '{{{{ ds.meta_data.hostname }}}}'\n spec: {{\n")),
+        ("a/b/one.yml", &faulty),
+        ("a/two.YAML", &format!("kind: ConfigMap\n---\n- a list\n---\n{faulty}")),
+        ("a/.git/hidden.yaml", &faulty),
+        ("a/notes.txt", &faulty),
+    ];
+    let run = lint("a", &files).code(2);
+    says(&run, "a/broken.yaml:4:");
+    assert!(stdout(&run).ends_with("Checked 2 objects: 2 denials, 0 warnings, 1 unreadable input.\n"));
+}
+
+#[test]
+fn what_is_no_manifest_of_ours_is_passed_over_and_counted() {
+    let faulty = group("'3'", "'2'");
+    let folder = folder_with(&[
+        ("chart/Chart.yaml", "name: a"),
+        ("chart/values.yaml", "kind: Deployment"),
+        ("chart/templates/parses.yaml", &group("'{{ .Values.min }}'", "'2'")),
+        ("chart/templates/plain.yaml", &group("'1'", "'2'")),
+        ("go.yaml", &format!("{HEAD}{{{{- if .x }}}}\na: b\n")),
+        ("jinja.yaml", &format!("{{% if x %}}\n{HEAD}")),
+        ("value.yaml", &group("{{ min }}", "'2'")),
+        ("tsconfig.json", "{ // kind of JSON\n \"a\": [ }"),
+        ("env/kustomization.yml", "patchesStrategicMerge: [patches/old.yaml]\npatches: [{path: ./patches/new.yaml}]"),
+        ("env/patches/old.yaml", &faulty),
+        ("env/patches/new.yaml", &faulty),
+        ("vendor/a/b.yaml", &faulty),
+        ("env/a.gen.yaml", &faulty),
+    ]);
+    for (link, target) in [("gone.yaml", "nowhere"), ("env/loop", ".."), ("self", "self")] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    lint_in(folder.path(), ". --exclude vendor/ --exclude *.gen.yaml", "").code(0).stdout(
+        "Passed over 4 templates, 2 kustomize patches, 4 files with nothing to judge, 3 broken links, \
+         2 excluded paths.\nChecked 1 object: 0 denials, 0 warnings.\n",
+    );
+    says(&lint_in(folder.path(), "env/patches", "").code(0), "2 kustomize patches");
+    says(&lint_in(folder.path(), "go.yaml", "").code(2), "helm template");
+    lint_in(folder.path(), "tsconfig.json", "").code(2);
+    lint_in(folder.path(), "gone.yaml", "").code(2);
+    lint_in(folder.path(), "env/patches/new.yaml", "").code(1);
+    says(&on_samples("kustomize").code(0), "1 kustomize patch");
+}
+
+#[test]
+fn rendered_input_points_back_at_its_source() {
+    let faulty = group("'3'", "'2'");
+    let helm = format!("---\n# Source: name/templates/md.yaml\n{faulty}");
+    let kustomize = format!("{faulty}    config.kubernetes.io/origin: |\n      path: ../base/md.yaml\n");
+    for (text, flag, place) in [
+        (&helm, "", "name/templates/md.yaml"),
+        (&helm, "--stdin-name charts/a", "charts/a/templates/md.yaml"),
+        (&kustomize, "", "../base/md.yaml"),
+        (&kustomize, "--stdin-name ./charts/a", "charts/base/md.yaml"),
+        (&faulty, "--stdin-name md.yaml", "md.yaml,line=6,col=5"),
+    ] {
+        let files = [("-", &**text), ("charts/a/Chart.yaml", "")];
+        says(&lint(&format!("- --format github {flag}"), &files), &format!("::error file={place},title="));
+        says(&lint(&format!("- {flag}"), &files), &format!("--> {}", place.split(',').next().unwrap()));
+    }
+    // Output that is kept in a file has a line to point at.
+    let finding = &report("out.yaml", &[("out.yaml", &helm)])["findings"][0];
+    assert_eq!([&finding["file"], &finding["source"]], ["out.yaml", "name/templates/md.yaml"]);
+    says(&lint("out.yaml --format github", &[("out.yaml", &helm)]), "file=out.yaml,line=8");
+}
+
+#[test]
+fn a_pipe_with_no_document_fails() {
+    for text in ["", "\n", "---\n# Source: a/templates/b.yaml\n---\n"] {
+        says(&lint("-", &[("-", text)]).code(2), "standard input holds no document");
+    }
+    lint("a --settings -", &[("a", &group("'1'", "'2'"))]).code(2);
+}
+
+#[test]
+fn when_nothing_was_checked_it_says_why() {
+    let deleted = format!("{HEAD}metadata: {{deletionTimestamp: '2026-01-01T00:00:00Z'}}");
+    let copy = HEAD.replace("Deployment", "Set") + "metadata: {ownerReferences: [{kind: MachineDeployment}]}";
+    for (path, text, why) in [
+        (".", "", "every file was passed over"),
+        ("a.yaml", "", "holds no documents"),
+        ("a.yaml", "a: b", "it has no kind"),
+        ("a.yaml", "apiVersion: v1\nkind: Secret", "no rule reads this kind"),
+        (".", &deleted, "it is being deleted"),
+        (".", &copy, "a controller's copy"),
+        (".", "kind: {{ .kind }}", "Render them"),
+    ] {
+        for format in ["text", "json", "github", "sarif"] {
+            says(&lint(&format!("{path} --format {format}"), &[("a.yaml", text)]).code(0), why);
+        }
+    }
+}
+
+#[test]
+fn kinds_that_are_not_read_and_near_misses_are_named() {
+    let types = [
+        ("karpenter.sh/v1", "NodeClaim"),
+        ("karpenter.sh/v1", "NodeClaim"),
+        ("cluster.x-k8s.io/v1beta2", "MachineHealthCheck"),
+        ("postgresql.cnpg.io/v1", "Cluster"),
+        ("cluster.x-k8s.io/v1beta2", "Machinedeployment"),
+        ("cluster.k8s.io/v1beta2", "Cluster"),
+        ("machine.openshift.io/v1beta1", "MachineSet"),
+    ];
+    let text = types.map(|(version, kind)| format!("apiVersion: {version}\nkind: {kind}\n---\n")).concat();
+    let run = lint(".", &[("a.yaml", &text)]).code(0);
+    says(&run, "No rule reads MachineHealthCheck (1), NodeClaim (2).\n");
+    says(&run, "Machinedeployment.cluster.x-k8s.io at ./a.yaml:14:1 (is MachineDeployment.cluster.x-k8s.io meant?)");
+    says(&run, "Cluster.cluster.k8s.io at");
+    says(&run, "MachineSet.machine.openshift.io at");
+    assert!(!stdout(&run).contains("cnpg"));
+}
+
+#[test]
+fn a_lookup_that_fails_or_finds_nothing_is_shown_once() {
+    let clusters = cluster("a", json!({})) + &cluster("b", json!({}));
+    let run = lint("- --settings s", &[("-", &clusters), ("s", "lookups: true")]).code(0);
+    says(&run, "judged without ClusterClass default/base, which is not among the manifests (here, and in 1 more)");
+    let files = [("-", &*(clusters + &class(json!({ MIN: 3 })))), ("s", "lookups: true")];
+    says(&lint("- --settings s", &files), "which could not be read");
+}
