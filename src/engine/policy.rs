@@ -5,15 +5,14 @@ use serde_json::Value;
 use crate::objects::keys::Keys;
 use crate::objects::reference::Relation;
 use crate::rules::{Action, RULES, Rule};
-use crate::settings::{Settings, SettingsError, nearest};
-use crate::text::Quoted;
+use crate::settings::{Settings, SettingsError, advice};
 
 /// The rules under one set of settings.
 pub struct Policy {
     pub(super) settings: Settings,
     pub(super) keys: Keys,
     /// In the order of [`RULES`].
-    actions: Vec<Action>,
+    pub(super) actions: Vec<Action>,
 }
 
 impl Policy {
@@ -23,7 +22,7 @@ impl Policy {
     ///
     /// If a setting or a rule is unknown, or a value is not valid.
     pub fn new(settings: &Value) -> Result<Self, SettingsError> {
-        let settings = Settings::parse(settings)?;
+        let settings = Settings::parse(settings, &rule_ids())?;
         let mut actions: Vec<_> = RULES.iter().map(|rule| rule.default).collect();
         for (id, chosen) in &settings.rules {
             let (at, action) =
@@ -50,12 +49,13 @@ impl Policy {
     }
 }
 
+fn rule_ids() -> Vec<&'static str> {
+    RULES.iter().map(|rule| rule.id).collect()
+}
+
 /// The rule's position, and the action chosen for it.
 fn read_action(id: &str, chosen: &Value) -> Result<(usize, Action), String> {
-    let ids = || RULES.iter().map(|rule| rule.id);
-    let Some(at) = ids().position(|known| known == id) else {
-        return Err(format!("no such rule; did you mean {}?", Quoted(nearest(id, ids()))));
-    };
+    let at = RULES.iter().position(|rule| rule.id == id).ok_or_else(|| advice::for_unknown_rule(id, &rule_ids()))?;
     let actions = RULES[at].actions();
     if let Some(action) = actions.into_iter().find(|action| chosen == action.name()) {
         return Ok((at, action));

@@ -1,5 +1,6 @@
 //! The settings. Their doc comments are published, in the JSON Schema and the settings reference.
 
+pub(crate) mod advice;
 mod parse;
 mod values;
 
@@ -7,7 +8,6 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 pub use parse::SettingsError;
-pub(crate) use parse::nearest;
 use parse::{null_as_empty, section};
 use values::{Domain, DomainOrKey, Key, NodeCount, Pattern, Version};
 

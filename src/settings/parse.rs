@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
-use super::Settings;
+use super::{Settings, advice};
 use crate::text::{Quoted, printable};
 
 const PATH_LENGTH: usize = 120;
@@ -34,11 +34,12 @@ impl fmt::Display for SettingsError {
 impl std::error::Error for SettingsError {}
 
 impl Settings {
-    pub(crate) fn parse(json: &Value) -> Result<Self, SettingsError> {
+    pub(crate) fn parse(json: &Value, rule_ids: &[&str]) -> Result<Self, SettingsError> {
         let mut track = serde_path_to_error::Track::new();
         let settings: Self = section(serde_path_to_error::Deserializer::new(json, &mut track)).map_err(|error| {
             let (path, cause) = (track.path().to_string(), error.to_string());
-            SettingsError::new(path.trim_start_matches('.'), &suggest_name(&cause).unwrap_or(cause))
+            let advice = advice::unknown_key(&cause).map(|(key, known)| advice::for_unknown_key(key, &known, rule_ids));
+            SettingsError::new(path.trim_start_matches('.'), &advice.unwrap_or(cause))
         })?;
 
         let labels = &settings.node_labels;
@@ -49,19 +50,6 @@ impl Settings {
         }
         Ok(settings)
     }
-}
-
-/// Serde gives the right names only inside its message.
-fn suggest_name(message: &str) -> Option<String> {
-    let (written, expected) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
-    let names = expected.split('`').skip(1).step_by(2);
-    Some(format!("no such setting; did you mean {}?", Quoted(nearest(written, names))))
-}
-
-pub(crate) fn nearest<'n>(written: &str, names: impl Iterator<Item = &'n str>) -> &'n str {
-    let written = printable(written, PATH_LENGTH).to_ascii_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&written, &name.to_ascii_lowercase());
-    names.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
 }
 
 /// YAML gives null for a key with nothing under it.

@@ -1,0 +1,66 @@
+//! What to say about a key that is no setting.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Settings;
+use crate::text::{Quoted, printable};
+
+/// Longer than any name, so that a huge key costs nothing to compare.
+const COMPARED_LENGTH: usize = 64;
+
+/// The written key and the keys that may stand there. Serde gives them only inside its message.
+pub(super) fn unknown_key(message: &str) -> Option<(&str, Vec<&str>)> {
+    let (written, expected) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
+    Some((written, expected.split('`').skip(1).step_by(2).collect()))
+}
+
+pub(super) fn for_unknown_key(written: &str, expected: &[&str], rule_ids: &[&str]) -> String {
+    match (home_of(written, rule_ids), near_miss(written, expected)) {
+        (Some(home), _) => format!("no such setting here; it belongs {home}"),
+        (None, Some(name)) => format!("no such setting; did you mean {}?", Quoted(name)),
+        (None, None) => format!("no such setting; the keys here are {}", expected.join(", ")),
+    }
+}
+
+pub(crate) fn for_unknown_rule(written: &str, ids: &[&str]) -> String {
+    if let Some(id) = near_miss(written, ids) {
+        return format!("no such rule; did you mean {}?", Quoted(id));
+    }
+    if let Some(home) = home_of(written, &[]) {
+        return format!("no such rule; this setting belongs {home}");
+    }
+    let family = |id: &str| id.split('-').next().map(str::to_owned);
+    let related: Vec<_> = ids.iter().copied().filter(|id| family(id) == family(written)).collect();
+    if related.is_empty() {
+        return "no such rule; docs/rules.md lists their ids".to_owned();
+    }
+    format!("no such rule; those of its kind are {}", related.join(", "))
+}
+
+/// Where a key belongs that was written at the wrong level.
+fn home_of(key: &str, rule_ids: &[&str]) -> Option<String> {
+    let keys_of = |probe| {
+        let message = Settings::deserialize(probe).err().map(|error: serde_json::Error| error.to_string());
+        let keys = message.as_deref().and_then(unknown_key).map(|(_, keys)| keys).unwrap_or_default();
+        keys.into_iter().map(str::to_owned).collect::<Vec<_>>()
+    };
+    let top_level = keys_of(json!({ "?": null }));
+    if top_level.iter().any(|name| name == key) {
+        return Some("at the top level".to_owned());
+    }
+    let holds_key = |section: &&String| keys_of(json!({ *section: { "?": null } })).iter().any(|name| name == key);
+    let section = top_level.iter().find(holds_key).map(String::as_str).or(rule_ids.contains(&key).then_some("rules"));
+    section.map(|section| format!("under the top-level {}", Quoted(section)))
+}
+
+/// A name with a typo or two in it, or the only one that starts as written.
+fn near_miss<'n>(written: &str, names: &[&'n str]) -> Option<&'n str> {
+    let written = printable(written, COMPARED_LENGTH).to_ascii_lowercase();
+    let typos = |name: &str| strsim::osa_distance(&written, &name.to_ascii_lowercase());
+    let nearest = names.iter().copied().min_by_key(|name| typos(name));
+    nearest.filter(|name| typos(name) <= (name.len() / 4).min(2)).or_else(|| {
+        let mut longer = names.iter().filter(|name| name.to_ascii_lowercase().starts_with(&written));
+        longer.next().copied().filter(|_| written.len() >= 3 && longer.next().is_none())
+    })
+}
