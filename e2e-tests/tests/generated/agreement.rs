@@ -1,6 +1,6 @@
 //! Written files that repeat the version, the address or the resources.
 
-use corpus::{files_below, project_path, read_yaml};
+use corpus::{files_below, project_path, read_text, read_yaml};
 use node_autoscaling_policy::{ObjectRef, Policy};
 use serde_json::{Value, json};
 
@@ -55,12 +55,23 @@ fn each_deployed_policy_has_this_module_and_valid_settings() {
 }
 
 #[test]
-fn every_link_in_the_docs_leads_to_a_file() {
+fn every_link_in_the_docs_leads_to_a_file_and_a_heading() {
     for page in files_below("docs").into_iter().chain(["README.md".into(), "CONTRIBUTING.md".into()]) {
-        let page = project_path(page);
-        for link in std::fs::read_to_string(&page).unwrap().split("](").skip(1) {
-            let target = link.split([')', '#']).next().unwrap();
-            assert!(page.with_file_name(target).exists(), "{} links to {target}", page.display());
+        for link in read_text(&page).split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let leads_there =
+                project_path(&target).exists() && (anchor.is_empty() || has_anchor(&read_text(target), anchor));
+            assert!(leads_there, "{} links to {link}", page.display());
         }
     }
+}
+
+/// Anchors are made from headings as GitHub makes them.
+fn has_anchor(page: &str, anchor: &str) -> bool {
+    let prose = page.split("```").step_by(2).flat_map(str::lines);
+    prose.filter(|line| line.starts_with('#')).any(|heading| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).eq(anchor.chars())
+    })
 }
