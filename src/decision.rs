@@ -117,6 +117,8 @@ pub struct Finding {
     /// What a fix writes to the field. `None` if it removes the field, or is no fix.
     pub new_value: Option<Value>,
     pub(crate) short_path: String,
+    /// The excuse, for where there is little room.
+    pub(crate) short_excuse: Option<&'static str>,
 }
 
 impl Finding {
@@ -139,6 +141,7 @@ impl Finding {
             remedy: seen.remedy.to_string(),
             excuse: excuse.map(Excuse::words),
             new_value: seen.edit.and_then(Edit::value),
+            short_excuse: excuse.map(|_| "Not denied"),
             short_path: format!("{:#}", seen.path),
         }
     }

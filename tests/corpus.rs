@@ -25,9 +25,8 @@ fn every_recorded_request_has_a_case() {
 
 #[test]
 fn every_hostile_payload_gets_a_proper_answer() {
-    let no_lookups = |object: ObjectRef<'_>| panic!("looked up {object:?}");
     for hostile in corpus::hostile_payloads() {
-        hostile.check(&validate(&hostile.payload, &no_lookups)).unwrap();
+        hostile.check(&validate(&hostile.payload, &|_: ObjectRef<'_>| Ok(hostile.looked_up.clone()))).unwrap();
     }
 }
 

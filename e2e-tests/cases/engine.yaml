@@ -34,7 +34,11 @@ cases:
   - name: pool entries are matched by name, and a long path gives way to the advice
     object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: new, metadata: *bad-limits}, {name: old, metadata: *bad-limits}]}}}}
     before: {spec: {topology: {workers: {machineDeployments: [{name: old, metadata: *bad-limits}]}}}}
-    expect: {denied: [limits-invalid], warned: [limits-invalid], says: ["machineDeployments[new]", "machineDeployments[old].metadata.annotations[...autoscaler-node-group-min-size]"]}
+    expect: {denied: [limits-invalid], warned: [limits-invalid], says: ["machineDeployments[new]", "machineDeployments[old].metadata.annotations[...autoscaler-node-group-min-size]", "(Not denied.)"]}
+  - name: even a warning that is cut says that it is no denial
+    object: {<<: *rke2, spec: {agentConfig: {nodeLabels: [a-label-key-with-a-long-name.example.com/that-goes-on-and-on-and-on=a value that is long enough to be cut before its end is reached by anyone]}}}
+    before: {}
+    expect: {warned: [kubelet-label-refused], says: ["... (Not denied.)"]}
   - name: class entries are matched by class
     object: {<<: *class, spec: {workers: {machinePools: [{class: a}, {class: b, metadata: *bad-label}]}}}
     before: {spec: {workers: {machinePools: [{class: b, metadata: *bad-label}]}}}

@@ -10,7 +10,9 @@ cases:
     expect: {denied: [limits-invalid, limits-invalid], says: ["2 problems: (1) ", '" 3" is not an integer', '"3.0" is not an integer']}
   - {name: empty, object: {<<: *md, metadata: {annotations: {*min : "1", *max : ""}}}, expect: {denied: [limits-invalid]}}
   - {name: negative, object: {<<: *md, metadata: {annotations: {*min : "-1", *max : "3"}}}, expect: {denied: [limits-invalid], says: [is negative]}}
-  - {name: over 32 bits, object: {<<: *md, metadata: {annotations: {*min : "1", *max : "2147483648"}}}, expect: {denied: [limits-invalid], says: [too large]}}
+  - {name: over 32 bits, object: {<<: *md, metadata: {annotations: {*min : "1", *max : "2147483648"}}}, expect: {denied: [limits-invalid], says: ["too large for 32 bits, so Cluster API refuses"]}}
+  - {name: over 64 bits, object: {<<: *md, metadata: {annotations: {*min : "1", *max : "9223372036854775808"}}}, expect: &stops {denied: [limits-invalid], says: ["32 bits, which stops autoscaling"]}}
+  - {name: a min over 32 bits is above its max, object: {<<: *md, metadata: {annotations: {*min : "2147483648", *max : "3"}}}, expect: *stops}
   - name: min with no max
     object: {<<: *md, metadata: {annotations: {*min : "1"}}}
     expect: {denied: [limits-invalid], says: [Add cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size.]}

@@ -31,9 +31,26 @@ cases:
   - name: when the old class cannot be read, the new one stands in for it
     settings: *on
     object: *min-nine
-    before: {spec: {topology: {classRef: {name: gone}}}}
-    lookups: [{get: *get-class, returns: *base}, {get: [cluster.x-k8s.io/v1beta2, ClusterClass, default, gone]}]
+    before: &from-gone {spec: {topology: {classRef: {name: gone}}}}
+    lookups: [{get: *get-class, returns: *base}, {get: &get-gone [cluster.x-k8s.io/v1beta2, ClusterClass, default, gone], fails: timeout}]
     expect: {warned: [limits-invalid]}
+  - name: a class that does not exist gave no limits, so the fault is new
+    settings: *on
+    object: *min-nine
+    before: *from-gone
+    lookups: [{get: *get-class, returns: *base}, {get: *get-gone}]
+    expect: {denied: [limits-invalid]}
+  - name: a host's backtrace is left out
+    settings: *on
+    object: *min-nine
+    lookups: [{get: *get-class, fails: "forbidden\n\nStack backtrace:\n   0: anyhow::error::<impl anyhow::Error>::msg\n   1: policy_evaluator::callback_handler::kubernetes::client::Client::get_resource\n   2: tokio::runtime::task::harness::Harness<T,S>::poll"}]
+    expect: *failed
+  - name: the class's limits cut an entry that drops replicas
+    settings: *on
+    object: {<<: *cluster, spec: {topology: {classRef: {name: base}, workers: {machineDeployments: [{name: a, class: web}]}}}}
+    before: {spec: {topology: {workers: {machineDeployments: [{name: a, class: bare, replicas: 9}]}}}}
+    lookups: *found
+    expect: {warned: [replicas-shrunk], says: [from 9 to 6]}
   - name: merged entries are whole
     settings: *on
     object:

@@ -60,3 +60,24 @@ cases:
     settings: {rules: {replicas-default: warn}}
     object: {<<: *md, metadata: {annotations: {*default : "3"}}, spec: {}}
     expect: {warned: [replicas-default], says: [default-replicas annotation. Set it to 3.]}
+  - name: an autoscaled group is never told to declare its count
+    settings: &advise {mutate: false}
+    object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *default : "3"}}, spec: {}}
+    expect: {warned: [replicas-default], says: ["Scale the group to 3 once, and leave replicas out"]}
+  - {name: nor told what Cluster API will do anyway, settings: *advise, object: {<<: *md, metadata: {annotations: *two-to-six}, spec: {}}}
+  - name: a default above the ceiling is passed over
+    settings: &fifty {limits: {maxNodes: 50}, rules: {limits-ceiling: ignore}}
+    object: {<<: *md, metadata: {annotations: {*default : "51"}}, spec: {}}
+    expect: *to-one
+  - {name: a default at the ceiling, settings: *fifty, object: {<<: *md, metadata: {annotations: {*default : "50"}}, spec: {}}, expect: &to-fifty {fixed: [replicas-default], changes: {spec: {replicas: 50}}}}
+  - name: so is one above a max that stands alone
+    object: {<<: *md, metadata: {annotations: {*max : "6", *default : "7"}}, spec: {}}
+    expect: {<<: *to-one, warned: [limits-incomplete]}
+  - {name: or above HyperShift's 0/0, settings: {rules: {limits-zero: ignore}}, object: {<<: *md, metadata: {annotations: {*min : "0", *max : "0", *default : "3"}}, spec: {}}}
+  - {name: a min above the ceiling is left to Cluster API, settings: *fifty, object: &large {<<: *md, metadata: {annotations: {*min : "60", *max : "90"}}, spec: {}}}
+  - {name: so is a running count above it, settings: *fifty, object: *large, before: {spec: {replicas: 80}}}
+  - name: unless an old Cluster API would empty the group
+    settings: *fifty
+    object: {<<: *md, metadata: {annotations: {*min : "1", *max : "90"}, managedFields: *unowned}, spec: {replicas: 1}}
+    before: {spec: {replicas: 80}}
+    expect: {<<: *to-fifty, warned: [replicas-shrunk]}

@@ -43,3 +43,8 @@ cases:
     settings: {mutate: false}
     recorded: raise-min-unowned
     expect: {warned: [replicas-follow-limits, replicas-outside-limits], says: [Scale the group to 5.]}
+  - name: a min above the ceiling is not followed
+    settings: {limits: {maxNodes: 50}}
+    object: {<<: *md, metadata: {annotations: {*min : "400", *max : "500"}, managedFields: *scaled}, spec: {replicas: 3}}
+    before: {metadata: {annotations: {*min : "1"}}}
+    expect: {warned: [replicas-outside-limits, limits-ceiling], says: [without --enforce-node-group-min-size]}

@@ -34,3 +34,27 @@ cases:
     object: {<<: *md, metadata: {annotations: unreadable}, spec: {}}
     before: {metadata: {annotations: null}, spec: {replicas: 5}}
     expect: {denied: [field-invalid]}
+  - name: a pool entry goes from 20 replicas to a default of 1
+    object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "1"}}}]}}}}
+    before: &twenty {spec: {topology: {workers: {machineDeployments: [{name: a, replicas: 20}]}}}}
+    expect: {warned: [replicas-shrunk], says: [from 20 to 1, "Keep replicas: 20"]}
+  - name: a pool entry gets limits below its count
+    settings: {rules: {replicas-shrunk: deny}}
+    object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*min : "1", *max : "3"}}}]}}}}
+    before: *twenty
+    expect: {denied: [replicas-shrunk], says: [from 20 to 3, Set min and max sizes that include 20]}
+  - name: a max alone is too low whatever the class holds
+    object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*max : "19"}}}]}}}}
+    before: *twenty
+    expect: {warned: [replicas-shrunk], says: [from 20 to 19]}
+  - {name: a min alone may have its max in the class, object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*min : "1"}}}]}}}}, before: *twenty}
+  - name: an entry's default counts only while the fix is applied
+    settings: {mutate: false}
+    object: &default-twenty {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "20"}}}]}}}}
+    before: *twenty
+    expect: &to-one {warned: [replicas-shrunk], says: [from 20 to 1]}
+  - {name: and while it is under the ceiling, settings: {limits: {maxNodes: 19}}, object: *default-twenty, before: *twenty, expect: *to-one}
+  - name: and while the entry is not paused
+    object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "20", cluster.x-k8s.io/paused: ""}}}]}}}}
+    before: *twenty
+    expect: *to-one

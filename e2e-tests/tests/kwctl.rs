@@ -30,6 +30,8 @@ fn run(case: &Case, folder: &Path) -> Result<Value> {
         .args(["run", "--sigstore-trust-config", "trust.json", "--request-path", "request.json"])
         .args(["--replay-host-capabilities-interactions", "lookups.json", "--allow-context-aware", "policy.yaml"])
         .env("KUBECONFIG", folder.join("no-cluster"))
+        // The host's errors then end in a backtrace, which must stay out of warnings.
+        .env("RUST_BACKTRACE", "1")
         .current_dir(folder)
         .output()?;
     ensure!(output.status.success(), "kwctl failed: {}", String::from_utf8_lossy(&output.stderr));

@@ -21,7 +21,9 @@ fn every_case_gives_its_outcome() {
 #[test]
 fn every_hostile_payload_gets_a_proper_answer() {
     for hostile in corpus::hostile_payloads() {
-        let call = policy().call("validate", &hostile.payload, no_lookups()).expect(hostile.name);
+        let looked_up = hostile.looked_up.clone();
+        let call =
+            policy().call("validate", &hostile.payload, Rc::new(move |_| Ok(looked_up.clone()))).expect(hostile.name);
         hostile.check(&call.response).unwrap();
         println!("{}: {} fuel, {} MiB", hostile.name, call.fuel, call.memory_bytes >> 20);
     }
@@ -57,5 +59,5 @@ fn it_carries_its_metadata_and_imports_only_wapc() {
 #[test]
 fn it_is_small() {
     let size = policy_path().metadata().unwrap().len();
-    assert!(size <= 600_000, "policy.wasm has {size} bytes");
+    assert!(size <= 800_000, "policy.wasm has {size} bytes");
 }

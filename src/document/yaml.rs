@@ -13,8 +13,7 @@ const MAX_DEPTH: usize = 64;
 
 pub(crate) enum Error {
     TooLarge,
-    /// The line, counted from 1, if it is known.
-    Malformed(Option<u64>),
+    Malformed,
 }
 
 /// Reads all the texts of one object, within one budget.
@@ -51,7 +50,7 @@ impl Reader {
         self.nodes_left = self.nodes_left.saturating_sub(spent);
         let documents = parsed.map_err(|error| match error {
             serde_saphyr::Error::Budget { .. } => Error::TooLarge,
-            _ => Error::Malformed(error.location().map(|place| place.line())),
+            _ => Error::Malformed,
         })?;
         documents.into_iter().map(|value| Json::read(value, Keep::Everything).map_err(|_| Error::TooLarge)).collect()
     }

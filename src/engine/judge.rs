@@ -35,6 +35,7 @@ struct Part<'p, 'a> {
     identity: Identity<'a>,
     object: &'p Object<'a>,
     old: Option<&'p Object<'a>>,
+    is_readable: bool,
     /// As `old`, with all its lookups, which only a denial pays for.
     old_in_full: &'p dyn Fn() -> Option<&'p Object<'a>>,
 }
@@ -73,6 +74,7 @@ impl<'j> Judge<'j> {
         let old = read_old(|relation| relation == Relation::Class);
         let old_entries = old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
         let old_in_full = OnceCell::new();
+        let is_readable = object.wrong_types.is_empty();
 
         for (rule, action) in policy
             .active_rules()
@@ -80,7 +82,7 @@ impl<'j> Judge<'j> {
             .collect::<Vec<_>>()
         {
             // What cannot be read in full is never edited.
-            if rule.is_fix() && !object.wrong_types.is_empty() {
+            if rule.is_fix() && !is_readable {
                 continue;
             }
             let earlier_fixes = self.decision.fixes.len();
@@ -89,14 +91,14 @@ impl<'j> Judge<'j> {
                 self.run(
                     rule,
                     action,
-                    &Part { identity: request.identity, object: &object, old: old.as_ref(), old_in_full },
+                    &Part { identity: request.identity, object: &object, old: old.as_ref(), is_readable, old_in_full },
                 );
             }
             if rule.judges.contains(&Target::PoolEntry) {
                 for (position, entry) in object.entries.iter().enumerate() {
                     let identity = request.identity.of_entry(entry.entry.map_or("", |it| it.name));
                     let old = old_entries.get(position).copied().flatten();
-                    self.run(rule, action, &Part { identity, object: entry, old, old_in_full: &|| old });
+                    self.run(rule, action, &Part { identity, object: entry, old, is_readable, old_in_full: &|| old });
                 }
             }
             for (_, edit) in &self.decision.fixes[earlier_fixes..] {
@@ -108,7 +110,15 @@ impl<'j> Judge<'j> {
     fn run(&mut self, rule: &'static Rule, action: Action, part: &Part<'_, 'j>) {
         let Self { policy, task, writer, ref mut decision, .. } = *self;
         let (settings, keys) = (&policy.settings, &policy.keys);
-        let cx = Context { object: part.object, old: part.old, settings, keys, is_manifest: task.is_manifest };
+        let cx = Context {
+            object: part.object,
+            old: part.old,
+            settings,
+            actions: &policy.actions,
+            keys,
+            is_manifest: task.is_manifest,
+            is_readable: part.is_readable,
+        };
         let judge_stored = |report: &mut Report<'_>| {
             if let Some(object) = (part.old_in_full)() {
                 (rule.run)(&Context { object, old: None, ..cx }, report);

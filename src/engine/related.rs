@@ -76,9 +76,9 @@ impl<'r> Related<'r> {
                 let (kind, name, cause) = (&fetched.query.kind, Quoted(&fetched.query.name), printable(cause, 200));
                 failures.push(format!("judged without {kind} {name}, which could not be read: {cause}"));
             }
-            // The new object's stands in, so that old faults do not look new.
+            // What cannot be read may well be like the new object's, which stands in so that old faults stay old.
             if side == Side::Stored
-                && merged != Ok(true)
+                && merged.is_err()
                 && let Some(stand_in) = self.fetched().find(|other| other.relation == reference.relation)
             {
                 _ = self.merge(stand_in, object);
@@ -124,12 +124,12 @@ impl<'r> Related<'r> {
         Some((kind, query))
     }
 
-    /// Gives the view its answer, and says whether the related object exists.
-    fn merge<'a>(&'a self, fetched: &'a Fetched, object: &mut Object<'a>) -> Result<bool, String> {
+    /// Gives the view its answer. The error says why that is a failure.
+    fn merge<'a>(&'a self, fetched: &'a Fetched, object: &mut Object<'a>) -> Result<(), String> {
         let keys = &self.policy.keys;
         let (answer, outcome) = match self.view(fetched) {
-            Ok(Some(related)) => (Answer::Found(related), Ok(true)),
-            Ok(None) => (Answer::Missing, Ok(false)),
+            Ok(Some(related)) => (Answer::Found(related), Ok(())),
+            Ok(None) => (Answer::Missing, Ok(())),
             Err(cause) => (Answer::Failed, Err(cause)),
         };
         match (fetched.relation, answer, &mut object.group, &mut object.scale) {
@@ -172,8 +172,13 @@ fn fetch(source: &dyn Lookup, query: &Query) -> Result<Option<(ObjectName, Json<
                 return Ok(Some((ObjectName { api_version, kind, namespace, name }, json)));
             }
             Ok(None) => {}
-            Err(error) => errors.push(error),
+            Err(error) => errors.push(without_backtrace(&error).to_owned()),
         }
     }
     if errors.len() == query.api_versions.len() { Err(errors.swap_remove(0)) } else { Ok(None) }
+}
+
+/// A host that runs with `RUST_BACKTRACE=1` adds one to each error.
+fn without_backtrace(error: &str) -> &str {
+    error.split("Stack backtrace:").next().unwrap_or_default().trim_end()
 }

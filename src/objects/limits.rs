@@ -68,6 +68,11 @@ impl<'a> Limits<'a> {
         self.min.is_set || self.max.is_set
     }
 
+    /// Whether the autoscaler has room to change the count.
+    pub(crate) fn leave_room(&self) -> bool {
+        self.usable().is_some_and(|range| range.min < range.max)
+    }
+
     pub(crate) fn scale_from_zero(&self) -> bool {
         self.usable().is_some_and(|range| range.min == 0)
     }

@@ -21,6 +21,10 @@ impl<'a> Metadata<'a> {
         }
     }
 
+    pub(super) fn key_count(&self) -> usize {
+        self.labels.own.len() + self.annotations.own.len()
+    }
+
     /// The length of all its keys and values.
     pub(super) fn size(&self) -> usize {
         self.labels.iter().chain(self.annotations.iter()).map(|(key, value)| key.len() + value.len()).sum()

@@ -14,7 +14,8 @@ use crate::document::Field;
 const LISTS: [(&str, GroupKind); 2] =
     [("machineDeployments", GroupKind::MachineDeployment), ("machinePools", GroupKind::MachinePool)];
 
-/// Each entry is judged with all that it inherits, so this bounds the time.
+// Each entry is judged with all that it inherits, so these bound the time. Short keys cost more than their bytes.
+const MAX_INHERITED_KEYS: usize = 100_000;
 const MAX_INHERITED_BYTES: usize = 2 << 20;
 
 #[derive(Clone, Copy)]
@@ -99,9 +100,16 @@ impl<'a> Object<'a> {
     pub(crate) fn merge_class(&mut self, class: &Self, keys: &'a Keys) -> Result<(), &'static str> {
         let by_name: HashMap<_, _> = class.entries.iter().map(|entry| (entry.entry_key(), entry)).collect();
         let class_of = |object: &Self| by_name.get(&object.entry.map(|it| (it.kind, it.class)))?.scalable.as_ref();
-        let mut inherited = self.entries.iter().filter_map(class_of);
-        let room_left = inherited.try_fold(MAX_INHERITED_BYTES, |room, class| room.checked_sub(class.metadata.size()));
-        room_left.ok_or("the pool entries would inherit over 2 MiB from it")?;
+        let (mut keys_inherited, mut bytes_inherited) = (0, 0);
+        for class in self.entries.iter().filter_map(class_of) {
+            keys_inherited += class.metadata.key_count();
+            bytes_inherited += class.metadata.size();
+            if keys_inherited > MAX_INHERITED_KEYS {
+                return Err("the pool entries would inherit over 100,000 keys from it");
+            } else if bytes_inherited > MAX_INHERITED_BYTES {
+                return Err("the pool entries would inherit over 2 MiB from it");
+            }
+        }
 
         for entry in &mut self.entries {
             if let (Some(class), Some(scalable)) = (class_of(entry), &mut entry.scalable) {

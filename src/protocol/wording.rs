@@ -35,15 +35,17 @@ pub(super) fn warnings(decision: &Decision) -> Vec<String> {
     lines.map(|line| keep_start(&line, WARNING_LENGTH)).collect()
 }
 
-/// The advice matters most, so the path gives way first, and the excuse is added only where it fits.
+/// The path gives way first, and then the reason for an excuse. That there is one is always said, or the warning
+/// would read as a refusal.
 fn warning(finding: &Finding) -> String {
     let excuse = finding.excuse.map(|excuse| format!(" (Not denied: {excuse}.)")).unwrap_or_default();
+    let short_excuse = finding.short_excuse.map(|excuse| format!(" ({excuse}.)")).unwrap_or_default();
     let room = WARNING_LENGTH.saturating_sub(line(finding, "").len());
-    let fits_with_excuse = |path: &&String| path.len() + excuse.len() <= room;
-    match [&finding.path, &finding.short_path].into_iter().find(fits_with_excuse) {
-        Some(path) => line(finding, path) + &excuse,
-        None => line(finding, &keep_end(&finding.short_path, room.max(SHORTEST_PATH))),
+    if let Some(path) = [&finding.path, &finding.short_path].into_iter().find(|it| it.len() + excuse.len() <= room) {
+        return line(finding, path) + &excuse;
     }
+    let path = keep_end(&finding.short_path, room.saturating_sub(short_excuse.len()).max(SHORTEST_PATH));
+    keep_start(&line(finding, &path), WARNING_LENGTH - short_excuse.len()) + &short_excuse
 }
 
 fn line(finding: &Finding, path: &str) -> String {

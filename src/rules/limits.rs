@@ -31,7 +31,7 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             report.fault(
                 &limit.path,
                 &[text],
-                format_args!("{} is {}, {STOPS_AUTOSCALING}.", Quoted(text), why_no_count(text)),
+                format_args!("{} is {}, {}.", Quoted(text), why_no_count(text), consequence_of(text, &scalable.limits)),
                 format_args!("Write a count of 0 or more in digits only, such as \"3\"."),
             );
         }
@@ -54,6 +54,17 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             format_args!("Add {}.", cx.keys.max),
         ),
         _ => {}
+    }
+}
+
+/// The autoscaler reads 64 bits, and Cluster API's webhook 32.
+fn consequence_of(text: &str, limits: &Limits<'_>) -> &'static str {
+    let wide = |text: &str| text.parse::<i64>().ok();
+    let is_in_order = wide(limits.min.as_str()) <= wide(limits.max.as_str());
+    if is_in_order && wide(text).is_some_and(|count| count > 0) {
+        "so Cluster API refuses any write of this group that omits replicas"
+    } else {
+        STOPS_AUTOSCALING
     }
 }
 

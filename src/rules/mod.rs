@@ -3,6 +3,7 @@
 
 mod annotation_keys;
 mod capacity;
+mod counts;
 mod disruption;
 mod fields;
 mod karpenter;
@@ -17,6 +18,7 @@ mod replica_fixes;
 mod report;
 mod rule;
 mod scale_from_zero;
+mod shrinking;
 
 pub(crate) use report::{Observation, Report};
 use rule::rule;
@@ -35,7 +37,7 @@ pub(crate) const RULES: &[Rule] = &[
     disruption::ALIGN,
     fields::INVALID,
     replica_checks::OUTSIDE_LIMITS,
-    replica_checks::SHRUNK,
+    shrinking::SHRUNK,
     replica_checks::OVERWRITTEN,
     replica_checks::PINNED,
     replica_checks::DEFAULT_INVALID,
@@ -66,12 +68,21 @@ pub(crate) struct Context<'c, 'a> {
     /// The stored object or pool entry, on an UPDATE.
     pub old: Option<&'c Object<'a>>,
     pub settings: &'c Settings,
+    /// In the order of [`RULES`].
+    pub actions: &'c [Action],
     pub keys: &'c Keys,
+    /// False if some field of the whole object has the wrong type, and so may hide something.
+    pub is_readable: bool,
     /// Whether the object comes from a file, which has no live count and may hold placeholders.
     pub is_manifest: bool,
 }
 
 impl<'c, 'a> Context<'c, 'a> {
+    /// Whether a fix is applied, and not just advised.
+    fn applies(&self, fix: &Rule) -> bool {
+        RULES.iter().zip(self.actions).any(|(rule, action)| rule.id == fix.id && *action == Action::Fix)
+    }
+
     fn old_scalable(&self) -> Option<&'c Scalable<'a>> {
         self.old?.scalable.as_ref()
     }

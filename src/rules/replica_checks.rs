@@ -1,6 +1,5 @@
 //! Replica counts that will surprise someone.
 
-use super::replica_fixes::{cluster_api_default, is_omitted};
 use super::{Context, Observation, Report, rule};
 use crate::objects::Object;
 use crate::objects::limits::{Limits, parse_count};
@@ -11,8 +10,9 @@ use crate::text::Quoted;
 rule! {
     /// A count lies outside the group's limits.
     ///
-    /// The autoscaler does not bring a group back into its limits. With lookups and the `/scale` overlay this rule also
-    /// judges `kubectl scale`, where a move toward the limits always passes.
+    /// The autoscaler raises a group to its min only under `--enforce-node-group-min-size`, and never cuts one down to
+    /// its max. With lookups and the `/scale` overlay this rule also judges `kubectl scale`, where a move toward the
+    /// limits always passes.
     OUTSIDE_LIMITS = outside_limits {
         id: "replicas-outside-limits",
         default: Warn,
@@ -36,52 +36,19 @@ fn outside_limits(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 fn count_outside(replicas: &Count<'_>, limits: &Limits<'_>, scaled_from: Option<i32>, report: &mut Report<'_>) {
     let (Some(count), Some(range)) = (replicas.value, limits.usable()) else { return };
     let moves_toward_range = |from| if count < range.min { from < count } else { from > count };
+    let consequence = if count < range.min {
+        "without --enforce-node-group-min-size it will not raise the count"
+    } else {
+        "it will remove only idle Nodes"
+    };
     if !range.contains(count) && !scaled_from.is_some_and(moves_toward_range) {
         report.fault(
             &replicas.path,
             &[&count.to_string(), limits.min.as_str(), limits.max.as_str()],
-            format_args!("{count} is outside the autoscaler's limits, {range}, and it will not bring the group back."),
+            format_args!("{count} is outside the autoscaler's limits, {range}, and {consequence}."),
             format_args!("Scale the group to {}, or widen the limits.", range.clamp(count)),
         );
     }
-}
-
-rule! {
-    /// Omitting `replicas` deletes machines.
-    ///
-    /// Removing `replicas` from a manifest resets the group to its default, which may delete machines. The same holds
-    /// for a Cluster's pool entry that drops `replicas` with no limits or default in sight.
-    SHRUNK = shrunk { id: "replicas-shrunk", default: Warn, judges: [NodeGroup, PoolEntry], needs: [Class] }
-}
-
-fn shrunk(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let (Some(group), Some(old_count)) = (&cx.object.scalable, cx.old_count()) else { return };
-    if cx.object.wrong_types.is_empty()
-        && is_omitted(cx)
-        // A manifest that no fix touched has yet to pass Cluster API's webhook.
-        && let Some(count) = group.replicas.value.or(cluster_api_default(&group.limits, Some(old_count)))
-        && count < old_count
-    {
-        report_shrunk(group, &group.replicas, old_count, count, report);
-    }
-    if cx.object.entry.is_some() && !group.replicas.is_set && old_count > 1 && !has_size_in_sight(group) {
-        report_shrunk(group, &group.replicas, old_count, 1, report);
-    }
-}
-
-fn has_size_in_sight(entry: &Scalable<'_>) -> bool {
-    let has_limits = if entry.is_complete { entry.limits.are_both_set() } else { entry.limits.is_either_set() };
-    has_limits || entry.default_replicas().is_some()
-}
-
-fn report_shrunk(scalable: &Scalable<'_>, replicas: &Count<'_>, from: i32, to: i32, report: &mut Report<'_>) {
-    let limits = &scalable.limits;
-    report.fault(
-        &replicas.path,
-        &[scalable.default_replicas().unwrap_or_default(), limits.min.as_str(), limits.max.as_str()],
-        format_args!("with replicas omitted, this shrinks the group from {from} to {to} and deletes machines."),
-        format_args!("Keep replicas: {from}, or set autoscaler min and max sizes that include {from}."),
-    );
 }
 
 rule! {
@@ -97,7 +64,7 @@ fn overwritten(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         && count != old_count
         && group.author == Author::Manifest
         && old.author != Author::Manifest
-        && scalable.limits.usable().is_some_and(|range| range.min < range.max)
+        && scalable.limits.leave_room()
     {
         report.fault(
             &scalable.replicas.path,

@@ -12,6 +12,8 @@ const SECRET: &str = "s3cret";
 pub struct Hostile {
     pub name: &'static str,
     pub payload: Vec<u8>,
+    /// The answer to every lookup.
+    pub looked_up: Option<Value>,
     accepted: bool,
     /// A piece of the response's JSON text.
     says: String,
@@ -30,7 +32,7 @@ impl Hostile {
 }
 
 fn accepted(name: &'static str, payload: impl Into<Vec<u8>>, says: &str) -> Hostile {
-    Hostile { name, payload: payload.into(), accepted: true, says: says.to_owned() }
+    Hostile { name, payload: payload.into(), looked_up: None, accepted: true, says: says.to_owned() }
 }
 
 fn denied(name: &'static str, payload: impl Into<Vec<u8>>, says: &str) -> Hostile {
@@ -38,7 +40,7 @@ fn denied(name: &'static str, payload: impl Into<Vec<u8>>, says: &str) -> Hostil
 }
 
 pub fn hostile_payloads() -> Vec<Hostile> {
-    [unreadable(), deep_and_numeric(), large()].into_iter().flatten().collect()
+    [unreadable(), deep_and_numeric(), large(), inherited()].into_iter().flatten().collect()
 }
 
 fn unreadable() -> Vec<Hostile> {
@@ -137,6 +139,26 @@ fn large() -> Vec<Hostile> {
         denied("many wrong types", create(&cluster(vec![json!(0); 50_000])), "1000 problems"),
         accepted("4 MiB", padded(4 << 20), ""),
         denied("one byte more", padded((4 << 20) + 1), "it is larger than 4 MiB"),
+    ]
+}
+
+fn inherited() -> Vec<Hostile> {
+    let with_class = |name, keys: usize, domain: &str, says| {
+        let entries: Value = (0..2_000).map(|n| json!({ "name": format!("n{n}"), "class": "a" })).collect();
+        let topology = json!({ "classRef": { "name": "a" }, "workers": { "machinePools": entries } });
+        let cluster =
+            json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Cluster", "spec": { "topology": topology } });
+        let payload = json!({ "request": request(&cluster, Some(&cluster)), "settings": { "lookups": true } });
+        let keys: Map<_, _> = (0..keys).map(|n| (format!("{domain}{n}"), "".into())).collect();
+        let entry =
+            json!({ "class": "a", "metadata": { if domain.is_empty() { "annotations" } else { "labels" }: keys } });
+        let class = json!({ "kind": "ClusterClass", "spec": { "workers": { "machinePools": [entry] } } });
+        Hostile { looked_up: Some(class), ..accepted(name, payload.to_string(), says) }
+    };
+    vec![
+        with_class("as many inherited keys as allowed", 50, "", r#"{"accepted":true}"#),
+        with_class("as many inherited old faults", 50, "k8s.io/", "And 99986 more warnings."),
+        with_class("one inherited key more", 51, "", "would inherit over 100,000 keys"),
     ]
 }
 

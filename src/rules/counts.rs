@@ -1,0 +1,68 @@
+//! The count that a group gets when its manifest gives none.
+
+use super::Context;
+use crate::objects::limits::{Limit, Limits, Range, parse_count};
+use crate::objects::replicas::Author;
+use crate::objects::scalable::Scalable;
+
+/// Whether the author left the count out, even if Cluster API has filled one in since.
+pub(super) fn is_omitted(cx: &Context<'_, '_>) -> bool {
+    let Some(scalable) = &cx.object.scalable else { return false };
+    let Some(group) = &cx.object.group else { return !scalable.replicas.is_set };
+    let Some(sent) = group.sent_replicas else { return !scalable.replicas.is_set };
+    // A count set through `/scale` can be unowned too, so an unchanged one is never taken for a default.
+    group.author == Author::Nobody
+        && cx.old_count() != Some(sent)
+        && (sent == 1 || cluster_api_default(&scalable.limits, cx.old_count()) == Some(sent))
+}
+
+/// What Cluster API's webhook fills in; `None` where it fails. It does not check that limits make sense.
+pub(super) fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -> Option<i32> {
+    if !limits.are_both_set() {
+        return Some(1);
+    }
+    let integer = |limit: &Limit<'_>| limit.as_str().parse::<i32>().ok();
+    let (min, max) = (integer(&limits.min)?, integer(&limits.max)?);
+    Some(old_count.filter(|old| *old >= min).map_or(min, |old| old.min(max)))
+}
+
+/// No fix sets a higher count.
+pub(super) fn highest_allowed(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> i32 {
+    let ceiling = cx.settings.limits.max_nodes.as_ref().map(|count| count.0);
+    [ceiling, scalable.limits.max.count].into_iter().flatten().min().unwrap_or(i32::MAX)
+}
+
+/// The policy's default, and where it comes from. `None` leaves the count to Cluster API.
+pub(super) fn policy_default(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> Option<(i32, &'static str)> {
+    if scalable.is_count_frozen() {
+        return None;
+    }
+    let (limits, highest) = (&scalable.limits, highest_allowed(cx, scalable));
+    let range = limits.usable();
+    // A running count outranks the annotation, or handing a group over would delete machines.
+    if let (Some(range), Some(old)) = (range, cx.old_count()) {
+        return running_count(scalable, range, old, highest);
+    }
+    let annotated = scalable.default_replicas().and_then(parse_count);
+    let fallback = match range {
+        Some(range) => Some((range.min, "its autoscaler min size")),
+        None if limits.are_both_set() => None,
+        None => Some((1, "as for any group without limits")),
+    };
+    let mut defaults =
+        annotated.map(|count| (count, "from its default-replicas annotation")).into_iter().chain(fallback);
+    defaults.find(|(count, _)| *count <= highest && range.is_none_or(|range| range.contains(*count)))
+}
+
+fn running_count(scalable: &Scalable<'_>, range: Range, old: i32, highest: i32) -> Option<(i32, &'static str)> {
+    if range.clamp(old) <= highest {
+        return Some((range.clamp(old), "its running count kept within its limits"));
+    }
+    // Any other default would delete machines. So step in only where an old Cluster API has filled in still fewer.
+    let kept = old.min(highest);
+    scalable
+        .replicas
+        .value
+        .is_some_and(|sent| sent < kept)
+        .then_some((kept, "as much of its running count as is allowed"))
+}
