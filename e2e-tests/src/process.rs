@@ -1,7 +1,7 @@
 //! Programs that a test starts, and must stop.
 
 use std::fs::{self, File};
-use std::net::{TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
@@ -17,13 +17,19 @@ pub struct Daemon {
 impl Daemon {
     /// Starts the command, and waits until it listens on the loopback port.
     pub fn start(command: &mut Command, port: u16, log: &Path) -> Self {
+        Self::start_at(command, (Ipv4Addr::LOCALHOST, port), log)
+    }
+
+    /// The same, for another address of the loopback range.
+    pub fn start_at(command: &mut Command, address: (Ipv4Addr, u16), log: &Path) -> Self {
+        assert!(address.0.is_loopback(), "{address:?} is not on loopback");
         let file = File::create(log).expect("the log can be created");
         command.stdout(file.try_clone().expect("the log can be shared")).stderr(file);
         let child = command.spawn().unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program()));
         let mut daemon = Self { child, log: log.to_owned() };
         wait_until(&format!("{:?} listens", command.get_program()), || {
             assert!(daemon.child.try_wait().is_ok_and(|exit| exit.is_none()), "{command:?} has exited");
-            TcpStream::connect(("127.0.0.1", port)).is_ok()
+            TcpStream::connect(address).is_ok()
         });
         daemon
     }

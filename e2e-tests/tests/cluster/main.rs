@@ -1,18 +1,17 @@
 //! `make test-cluster`: the policy as `deploy/` installs it, behind a real API server.
 
-mod api_server;
+mod cluster_api_stand_in;
 mod crds;
-mod kubectl;
-mod kubewarden;
+#[path = "../harness/mod.rs"]
+mod harness;
 mod node_groups;
 mod options;
 mod oracles;
-mod webhook;
+mod own_kustomization;
 
-use api_server::ApiServer;
 use corpus::{MAX, MIN, read_yaml};
 use e2e_tests::wait_until;
-use kubectl::Kubectl;
+use harness::{ApiServer, Kubectl, POLICY_SERVER, Run, kubewarden_stand_in};
 use serde_json::{Value, json};
 
 const DEFAULT: &str = "machinedeployment.cluster.x-k8s.io/default-replicas";
@@ -28,20 +27,26 @@ macro_rules! steps {
 /// One test, so that one cluster serves every step and is stopped however they end.
 #[test]
 fn the_deployed_policy_behaves() {
-    let cluster = ApiServer::start();
+    let cluster = ApiServer::start(|_, _| {});
     let kubectl = &cluster.admin;
     crds::install(kubectl);
-    let _cluster_api = webhook::stand_in_for_cluster_api(&cluster);
+    let _cluster_api = cluster_api_stand_in::start(&cluster);
     wait_until("replicas are filled in", || {
         kubectl.write("create --dry-run=server", &group("probe", json!({}), None)).replicas() == 1
     });
     steps!(kubectl; options::every_kustomization_is_accepted, node_groups::store_a_faulty_group);
+    steps!(&cluster;
+        own_kustomization::the_registry_is_set_with_no_file_edited,
+        own_kustomization::settings_reach_every_policy,
+    );
 
-    let monitoring = kubewarden::deploy(&cluster, &["deploy/overlays/monitor"]);
+    let monitoring = kubewarden_stand_in::deploy(&cluster, &["deploy/overlays/monitor"]);
     steps!(kubectl; options::monitor_mode_only_warns);
 
-    let enforcing =
-        kubewarden::deploy(&cluster, &["deploy", "deploy/workloads", "deploy/karpenter", "deploy/rke2", "deploy/k3s"]);
+    let enforcing = kubewarden_stand_in::deploy(
+        &cluster,
+        &["deploy", "deploy/workloads", "deploy/karpenter", "deploy/rke2", "deploy/k3s"],
+    );
     wait_until("the policy is enforced", || {
         !kubectl.attempt("create --dry-run=server", Some(&example("invalid-limits"))).succeeded
     });
@@ -57,9 +62,9 @@ fn the_deployed_policy_behaves() {
         options::a_pod_gains_its_counterpart,
     );
 
-    let looking_up = kubewarden::deploy(&cluster, &["deploy/overlays/lookups", "deploy/overlays/scale"]);
+    let looking_up = kubewarden_stand_in::deploy(&cluster, &["deploy/overlays/lookups", "deploy/overlays/scale"]);
     steps!(kubectl; options::scale_is_guarded, options::the_bootstrap_config_is_read, options::the_class_is_read);
-    steps!(&cluster.policy_server; options::the_policy_server_may_only_get);
+    steps!(&cluster.client(POLICY_SERVER); options::the_policy_server_may_only_get);
 
     drop((enforcing, looking_up));
     steps!(kubectl; options::what_must_go_on_without_the_server_does);
@@ -83,6 +88,6 @@ fn limits(min: i32, max: i32) -> Value {
     json!({ MIN: min.to_string(), MAX: max.to_string() })
 }
 
-fn scale(kubectl: &Kubectl, name: &str, count: i32) -> kubectl::Run {
+fn scale(kubectl: &Kubectl, name: &str, count: i32) -> Run {
     kubectl.attempt(&format!("scale machinedeployment/{name} --replicas={count}"), None)
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::kubectl::Kubectl;
+use crate::harness::Kubectl;
 use crate::{DEFAULT, SERVER_SIDE, example, group, limits, scale};
 
 pub(crate) fn omitted_replicas_get_the_default(kubectl: &Kubectl) {

@@ -1,30 +1,28 @@
 //! The overlays and the opt-in policies, through kubectl.
 
+use std::collections::BTreeSet;
+
 use e2e_tests::{policy, wait_until};
 use serde_json::{Value, json};
 
-use crate::kubectl::Kubectl;
+use crate::harness::{Kubectl, deploy_folders};
 use crate::{DEFAULT, MAX, MIN, example, group, limits, scale};
 
 const DRY_RUN: &str = "create --dry-run=server";
 
 pub(crate) fn every_kustomization_is_accepted(kubectl: &Kubectl) {
-    let mut checked = 0;
-    for folder in corpus::files_below("deploy").iter().filter(|file| file.ends_with("kustomization.yaml")) {
-        if corpus::read_yaml(folder)["kind"] == "Component" {
-            continue;
-        }
-        let folder = folder.parent().unwrap().display();
+    let mut checked = BTreeSet::new();
+    for folder in deploy_folders::kustomizations() {
         let list =
             kubectl.run(&format!("apply --dry-run=server --validate=strict -o json --kustomize {folder}")).object();
         let objects = list["items"].as_array().cloned().unwrap_or(vec![list]);
         for object in objects.iter().filter(|object| object["kind"] == "ClusterAdmissionPolicy") {
             let answer = policy().validate_settings(object["spec"]["settings"].to_string().as_bytes()).unwrap();
             assert_eq!(answer, json!({ "valid": true }), "{folder}");
-            checked += 1;
+            checked.insert(object["metadata"]["name"].as_str().unwrap().to_owned());
         }
     }
-    assert_eq!(checked, 9);
+    assert_eq!(checked, deploy_folders::policy_names());
 }
 
 pub(crate) fn monitor_mode_only_warns(kubectl: &Kubectl) {

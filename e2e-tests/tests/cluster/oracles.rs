@@ -48,9 +48,10 @@ fn kubectl_accepts(arguments: &[&str]) -> bool {
     kubectl.output().expect("kubectl is on PATH").status.success()
 }
 
-/// RKE2 hands its lists to kubelet as they are.
-fn agent(list: &str, value: &str) -> Value {
-    json!({ "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta1", "kind": "RKE2Config", "spec": { "agentConfig": { list: [value] } } })
+/// RKE2 hands its kubelet arguments on as they are.
+fn with_kubelet_flag(flag: &str, value: &str) -> Value {
+    let agent = json!({ "kubelet": { "extraArgs": [format!("{flag}={value}")] } });
+    json!({ "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta1", "kind": "RKE2Config", "spec": { "agentConfig": agent } })
 }
 
 fn annotated(key: &str, value: &str) -> Value {
@@ -83,7 +84,7 @@ fn labels() {
     compare(
         values(&slots, Some(",")),
         |value| kubelet_accepts("node-labels", value),
-        |value| agent("nodeLabels", value),
+        |value| with_kubelet_flag("node-labels", value),
     );
 }
 
@@ -98,7 +99,7 @@ fn taints() {
     compare(
         values(&slots, Some(",")),
         |value| kubelet_accepts("register-with-taints", value),
-        |value| agent("nodeTaints", value),
+        |value| with_kubelet_flag("register-with-taints", value),
     );
 }
 

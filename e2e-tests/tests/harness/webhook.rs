@@ -1,4 +1,4 @@
-//! An admission webhook inside the test process, and the stand-in for Cluster API's defaulting.
+//! An admission webhook inside the test process.
 
 use std::fs;
 use std::sync::Arc;
@@ -10,8 +10,7 @@ use e2e_tests::admission_response;
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server, SslConfig};
 
-use crate::api_server::{ApiServer, Tls};
-use crate::{MAX, MIN};
+use super::api_server::{ApiServer, Tls};
 
 pub(crate) struct Webhook {
     server: Arc<Server>,
@@ -58,39 +57,4 @@ pub(crate) fn register(cluster: &ApiServer, kind: &str, name: &str, url: &str, m
         "webhooks": [webhook],
     });
     cluster.admin.write("apply", &configuration);
-}
-
-/// The name is the real one, since the API server calls webhooks in the order of their names.
-pub(crate) fn stand_in_for_cluster_api(cluster: &ApiServer) -> Webhook {
-    let webhook = Webhook::serve(&cluster.tls, |_, request| {
-        let mut object = request["object"].clone();
-        if object["spec"]["replicas"].is_null() {
-            object["spec"]["replicas"] = default_replicas(&object, &request["oldObject"]).into();
-        }
-        Answer { accepted: true, mutated_object: Some(object), ..Answer::default() }
-    });
-    let rule = json!({
-        "apiGroups": ["cluster.x-k8s.io"],
-        "apiVersions": ["v1beta2"],
-        "resources": ["machinedeployments"],
-        "operations": ["CREATE", "UPDATE"],
-    });
-    let entry = json!({ "name": "default.machinedeployment.cluster.x-k8s.io", "rules": [rule] });
-    register(
-        cluster,
-        "Mutating",
-        "capi-mutating-webhook-configuration",
-        &format!("https://127.0.0.1:{}/", webhook.port),
-        entry,
-    );
-    webhook
-}
-
-fn default_replicas(object: &Value, old: &Value) -> i64 {
-    let limit = |key| object["metadata"]["annotations"][key].as_str()?.parse::<i64>().ok();
-    match (limit(MIN), limit(MAX), old["spec"]["replicas"].as_i64()) {
-        (Some(min), Some(max), Some(old)) if old >= min => old.min(max),
-        (Some(min), Some(_), _) => min,
-        _ => 1,
-    }
 }

@@ -20,7 +20,16 @@ pub(crate) struct Run {
 
 impl Kubectl {
     pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new("kubectl");
+        self.with_this_user("kubectl")
+    }
+
+    /// Runs lines of shell that call kubectl, all of which must succeed.
+    pub(crate) fn run_script(&self, script: &str) {
+        e2e_tests::stdout_of(self.with_this_user("bash").args(["-e", "-o", "pipefail", "-c", script]));
+    }
+
+    pub(crate) fn with_this_user(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
         command.env("KUBECONFIG", &self.config).env("KUBECACHEDIR", self.config.with_extension("cache"));
         command.current_dir(corpus::project_path(""));
         command
@@ -68,6 +77,16 @@ impl Run {
 
     pub(crate) fn replicas(&self) -> Value {
         self.object()["spec"]["replicas"].take()
+    }
+
+    #[track_caller]
+    pub(crate) fn is_accepted(&self) {
+        assert!(self.succeeded, "expected success, got {:?}", self.stderr);
+    }
+
+    #[track_caller]
+    pub(crate) fn is_accepted_in_silence(&self) {
+        assert!(self.succeeded && self.stderr.is_empty(), "expected no warning, got {:?}", self.stderr);
     }
 
     #[track_caller]

@@ -1,4 +1,4 @@
-//! What Kubewarden does with the ClusterAdmissionPolicies in a cluster: serve each, and register it.
+//! What Kubewarden does with the ClusterAdmissionPolicies in a cluster: serve each, and register it. Needs no Go.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,9 +9,9 @@ use corpus::Answer;
 use e2e_tests::{Daemon, free_ports, policy, policy_path};
 use serde_json::{Value, json};
 
-use crate::api_server::ApiServer;
-use crate::kubectl::Kubectl;
-use crate::webhook::{self, Webhook};
+use super::api_server::{ApiServer, POLICY_SERVER};
+use super::kubectl::Kubectl;
+use super::webhook::{self, Webhook};
 
 /// Each policy's `spec`, by the name that Kubewarden gives it.
 type Policies = BTreeMap<String, Value>;
@@ -70,13 +70,13 @@ fn real_server(mut command: Command, cluster: &ApiServer, policies: &Policies) -
             "--policies=policies.yml",
             "--sigstore-trust-config=trust.json",
         ])
-        .env("KUBECONFIG", &cluster.policy_server.config)
+        .env("KUBECONFIG", cluster.client(POLICY_SERVER).config)
         .current_dir(folder);
     (Box::new(Daemon::start(&mut command, port, &folder.join("policy-server.log"))), port)
 }
 
 fn wasmtime_server(cluster: &ApiServer, policies: Policies) -> (Server, u16) {
-    let (guest, kubectl) = (policy(), cluster.policy_server.clone());
+    let (guest, kubectl) = (policy(), cluster.client(POLICY_SERVER));
     let webhook = Webhook::serve(&cluster.tls, move |path, request| {
         let spec = &policies[path.trim_start_matches("/validate/")];
         let payload = json!({ "request": request, "settings": spec["settings"] }).to_string();

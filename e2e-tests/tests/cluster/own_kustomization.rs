@@ -1,0 +1,41 @@
+//! The guide's kustomizations, from a folder outside the project.
+
+use serde_json::{Value, json};
+
+use crate::harness::{ApiServer, deploy_folders, guide};
+
+fn from_the_guide(heading: &str) -> Value {
+    serde_saphyr::from_str(&guide::example(heading, "yaml")).unwrap()
+}
+
+fn policies_of(cluster: &ApiServer, kustomization: &Value) -> Vec<Value> {
+    let folder = deploy_folders::write_own(cluster, kustomization);
+    let list = cluster.admin.run(&format!("apply --dry-run=server --validate=strict -o json -k {folder}")).object();
+    let objects = list["items"].as_array().unwrap();
+    objects.iter().filter(|object| object["kind"] == "ClusterAdmissionPolicy").cloned().collect()
+}
+
+pub(crate) fn the_registry_is_set_with_no_file_edited(cluster: &ApiServer) {
+    let module = format!("registry://host/org/node-autoscaling-policy:v{}", env!("CARGO_PKG_VERSION"));
+    let modules = |kustomization: &Value| -> Vec<Value> {
+        policies_of(cluster, kustomization).iter().map(|policy| policy["spec"]["module"].clone()).collect()
+    };
+    let mut kustomization = from_the_guide("Install");
+    assert_eq!(modules(&kustomization), [json!(module)]);
+
+    let folders = deploy_folders::with_a_policy();
+    kustomization["resources"] = folders.iter().map(|folder| deploy_folders::from_outside(folder)).collect();
+    assert_eq!(modules(&kustomization), vec![json!(module); folders.len()]);
+}
+
+pub(crate) fn settings_reach_every_policy(cluster: &ApiServer) {
+    let policies = policies_of(cluster, &from_the_guide("Settings and options"));
+    assert_eq!(policies.len(), 2);
+    for policy in &policies {
+        let settings = &policy["spec"]["settings"];
+        assert_eq!(settings["limits"], json!({ "maxNodes": 100 }));
+        let answer = e2e_tests::policy().validate_settings(settings.to_string().as_bytes()).unwrap();
+        assert_eq!(answer, json!({ "valid": true }));
+    }
+    assert!(policies.iter().any(|policy| policy["spec"]["settings"]["lookups"] == true));
+}
