@@ -10,8 +10,23 @@ annotations:
       tooltip: "The autoscaler's `CAPI_GROUP`: the objects' API group, and the prefix of limits and options."
       type: string
       variable: apiGroup
+    - default: true
+      group: Settings
+      label: enforce
+      required: false
+      tooltip: "`false` turns every denial into a warning that says it would be denied. Fixes still follow `mutate`."
+      type: boolean
+      variable: enforce
     - default:
       - system:serviceaccount:capi-system:capi-manager
+      - >-
+        system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager
+      - >-
+        system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager
+      - system:serviceaccount:rke2-bootstrap-system:rke2-bootstrap-manager
+      - system:serviceaccount:rke2-control-plane-system:rke2-control-plane-manager
+      - system:serviceaccount:capi-k3s-bootstrap-system:default
+      - system:serviceaccount:capi-k3s-control-plane-system:default
       group: Settings
       label: exempt.controllers
       required: false
@@ -20,6 +35,13 @@ annotations:
         except `limits-invalid`.
       type: array[
       variable: exempt.controllers
+    - default: true
+      group: Settings
+      label: exempt.copies
+      required: false
+      tooltip: "`false` judges what a controller stamped out, such as an owned Machine, when anyone but `exempt.controllers` writes it."
+      type: boolean
+      variable: exempt.copies
     - default: []
       group: Settings
       label: exempt.groups
@@ -31,7 +53,9 @@ annotations:
       group: Settings
       label: exempt.users
       required: false
-      tooltip: Users whose denials become warnings.
+      tooltip: >-
+        Users whose denials become warnings. Here and in the other two lists, `*`
+        stands for any text.
       type: array[
       variable: exempt.users
     - group: Settings
@@ -45,16 +69,29 @@ annotations:
     - group: Settings
       label: limits.maxNodes
       required: false
-      tooltip: The highest max size that a node group may have. Unset means no ceiling.
+      tooltip: "The ceiling: the highest max size or count that a node group may have. Unset means none."
       type: int
       variable: limits.maxNodes
+    - group: Settings
+      label: limits.minNodes
+      required: false
+      tooltip: "The floor: the lowest min size that an autoscaled group may have. Unset means none."
+      type: int
+      variable: limits.minNodes
+    - default: false
+      group: Settings
+      label: limits.required
+      required: false
+      tooltip: Every node group must be autoscaled.
+      type: boolean
+      variable: limits.required
     - default: false
       group: Settings
       label: lookups
       required: false
       tooltip: >-
-        Read a Cluster's class, a node group's bootstrap config, and the group behind
-        `/scale`.
+        Read the objects that an object refers to, such as a Cluster's class and a node
+        group's bootstrap config.
       type: boolean
       variable: lookups
     - default: true
@@ -109,6 +146,14 @@ annotations:
       tooltip: Refuse every machine label that does not reach the Node.
       type: boolean
       variable: nodeLabels.requireSynced
+    - group: Settings
+      label: replicas.default
+      required: false
+      tooltip: >-
+        The count for a group that has no limits and no `default-replicas` annotation.
+        Unset means 1.
+      type: int
+      variable: replicas.default
     - default: false
       group: Settings
       label: replicas.lowerToMax
@@ -217,6 +262,17 @@ annotations:
       tooltip: A protection from eviction has no effect.
       type: enum
       variable: rules.disruption-ineffective
+    - default: warn
+      group: Rules
+      label: disruption-retired
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A pod template relies on `karpenter.sh/do-not-evict`.
+      type: enum
+      variable: rules.disruption-retired
     - default: deny
       group: Rules
       label: field-invalid
@@ -305,6 +361,17 @@ annotations:
       tooltip: Max size is above `limits.maxNodes`.
       type: enum
       variable: rules.limits-ceiling
+    - default: deny
+      group: Rules
+      label: limits-floor
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: Min size is below `limits.minNodes`.
+      type: enum
+      variable: rules.limits-floor
     - default: warn
       group: Rules
       label: limits-incomplete
@@ -327,6 +394,28 @@ annotations:
       tooltip: A min or max size cannot be used.
       type: enum
       variable: rules.limits-invalid
+    - default: warn
+      group: Rules
+      label: limits-removed
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: An update turns autoscaling off.
+      type: enum
+      variable: rules.limits-removed
+    - default: deny
+      group: Rules
+      label: limits-required
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A group is not autoscaled, though `limits.required` is set.
+      type: enum
+      variable: rules.limits-required
     - default: deny
       group: Rules
       label: limits-zero
@@ -349,6 +438,28 @@ annotations:
       tooltip: A group's autoscaling option does not parse.
       type: enum
       variable: rules.options-invalid
+    - default: warn
+      group: Rules
+      label: replicas-ceiling
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A count is above `limits.maxNodes`.
+      type: enum
+      variable: rules.replicas-ceiling
+    - default: warn
+      group: Rules
+      label: replicas-declared
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A manifest declares `replicas` beside limits.
+      type: enum
+      variable: rules.replicas-declared
     - default: fix
       group: Rules
       label: replicas-default

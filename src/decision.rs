@@ -7,6 +7,9 @@ use crate::document::{Members, Path, splice};
 use crate::objects::edit::Edit;
 use crate::objects::identity::Identity;
 use crate::rules::Observation;
+use crate::text::Escaped;
+
+const REASON_LENGTH: usize = 80;
 
 /// What a finding does to the request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +27,8 @@ pub enum Outcome {
 pub(crate) enum Excuse {
     ExemptAccount,
     AlreadyStored,
+    StepTowardBound,
+    NotEnforced,
 }
 
 impl Excuse {
@@ -31,7 +36,14 @@ impl Excuse {
         match self {
             Self::ExemptAccount => "exempt account",
             Self::AlreadyStored => "already stored",
+            Self::StepTowardBound => "a step toward the right value",
+            Self::NotEnforced => "it would be denied if enforce were true",
         }
+    }
+
+    /// For where there is little room.
+    pub(crate) fn in_short(self) -> &'static str {
+        if self == Self::NotEnforced { "It would be denied" } else { "Not denied" }
     }
 }
 
@@ -114,11 +126,12 @@ pub struct Finding {
     pub remedy: String,
     /// Why a denial became a warning, if it did.
     pub excuse: Option<&'static str>,
+    /// The override without which this finding would be absent or different: by its reason, else by its position.
+    pub changed_by: Option<String>,
     /// What a fix writes to the field. `None` if it removes the field, or is no fix.
     pub new_value: Option<Value>,
     pub(crate) short_path: String,
-    /// The excuse, for where there is little room.
-    pub(crate) short_excuse: Option<&'static str>,
+    pub(crate) why_excused: Option<Excuse>,
 }
 
 impl Finding {
@@ -141,9 +154,17 @@ impl Finding {
             remedy: seen.remedy.to_string(),
             excuse: excuse.map(Excuse::words),
             new_value: seen.edit.and_then(Edit::value),
-            short_excuse: excuse.map(|_| "Not denied"),
+            why_excused: excuse,
+            changed_by: None,
             short_path: format!("{:#}", seen.path),
         }
+    }
+
+    pub(crate) fn name_override(&mut self, position: usize, reason: Option<&str>) {
+        self.changed_by = Some(match reason.filter(|reason| !reason.trim().is_empty()) {
+            Some(reason) => format!("override: {}", Escaped(reason, REASON_LENGTH)),
+            None => format!("overrides[{position}]"),
+        });
     }
 }
 
@@ -157,11 +178,11 @@ pub struct Decision {
     pub(crate) lookup_failures: Vec<String>,
 }
 
-/// The first findings of a kind, and a count of the rest.
+/// The first findings of a kind, and a count of them all.
 #[derive(Default)]
 pub(crate) struct Tally {
     pub kept: Vec<Finding>,
-    pub left_out: usize,
+    pub count: usize,
 }
 
 impl Decision {
@@ -179,12 +200,31 @@ impl Decision {
 
     /// How many denials and warnings were counted but not kept.
     pub fn left_out(&self) -> usize {
-        self.denials.left_out + self.warnings.left_out
+        self.denials.left_out() + self.warnings.left_out()
     }
 
     /// For each related object that could not be read, a sentence that says which and why. The rules ran without it.
     pub fn lookup_failures(&self) -> &[String] {
         &self.lookup_failures
+    }
+
+    /// Counts a finding, and says whether it is among the first `limit` of its kind, which are kept.
+    pub(crate) fn count_in(&mut self, outcome: Outcome, limit: usize) -> bool {
+        let tally = match outcome {
+            Outcome::Denied => &mut self.denials,
+            Outcome::Warned => &mut self.warnings,
+            Outcome::Fixed => return true,
+        };
+        tally.count += 1;
+        tally.count <= limit
+    }
+
+    pub(crate) fn add(&mut self, finding: Finding, edit: Option<Edit>) {
+        match (finding.outcome, edit) {
+            (Outcome::Fixed, Some(edit)) => self.fixes.push((finding, edit)),
+            (Outcome::Denied, _) => self.denials.kept.push(finding),
+            _ => self.warnings.kept.push(finding),
+        }
     }
 
     pub(crate) fn patch(&self, object: Members<'_>) -> serde_json::Result<Box<RawValue>> {
@@ -195,11 +235,7 @@ impl Decision {
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, limit: usize, finding: impl FnOnce() -> Finding) {
-        if self.kept.len() < limit {
-            self.kept.push(finding());
-        } else {
-            self.left_out += 1;
-        }
+    pub(crate) fn left_out(&self) -> usize {
+        self.count - self.kept.len()
     }
 }

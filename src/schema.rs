@@ -16,7 +16,26 @@ pub fn settings_schema() -> Value {
         let actions = rule.actions().map(Action::name);
         (rule.id.to_owned(), json!({ "enum": actions, "default": info.default_action, "description": info.summary }))
     });
-    schema["properties"]["rules"]["properties"] = Map::from_iter(rules).into();
-    schema["properties"]["rules"]["additionalProperties"] = false.into();
+    let rules = json!({ "properties": Map::from_iter(rules), "additionalProperties": false });
+    for pointer in ["/properties/rules", "/properties/overrides/items/properties/rules"] {
+        let map = schema.pointer_mut(pointer).and_then(Value::as_object_mut).expect("both levels have rules");
+        map.extend(rules.as_object().cloned().unwrap_or_default());
+    }
+    // An override's keys have no defaults: one that is left out keeps its value, and a switch cannot be null.
+    remove_defaults(&mut schema["properties"]["overrides"]["items"]);
     schema
+}
+
+fn remove_defaults(schema: &mut Value) {
+    let Some(keywords) = schema.as_object_mut() else { return };
+    keywords.remove("default");
+    if let Some(types) = keywords.get_mut("type").filter(|types| types[0] == "boolean") {
+        *types = "boolean".into();
+    }
+    keywords
+        .get_mut("properties")
+        .and_then(Value::as_object_mut)
+        .into_iter()
+        .flat_map(Map::values_mut)
+        .for_each(remove_defaults);
 }

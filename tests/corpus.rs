@@ -15,6 +15,23 @@ fn every_case_gives_its_outcome() {
 }
 
 #[test]
+fn every_manifest_case_gives_its_outcome() {
+    let cases: Vec<_> = corpus::case_files().unwrap().into_iter().flat_map(|file| file.manifest_cases).collect();
+    corpus::check_all(&cases, |case| {
+        let nothing = |_: ObjectRef<'_>| Ok(None);
+        let decision = Policy::new(&case.settings)?.evaluate_manifest(&case.request.to_string(), &nothing, &nothing)?;
+        let rules =
+            |outcome| decision.findings().filter(|it| it.outcome == outcome).map(|it| it.rule).collect::<Vec<_>>();
+        let expect = &case.expect;
+        let found = [Outcome::Denied, Outcome::Warned, Outcome::Fixed].map(rules);
+        anyhow::ensure!(found.iter().eq([&expect.denied, &expect.warned, &expect.fixed]), "found {found:?}");
+        let said: String = decision.findings().map(|it| format!("{}: {} {}", it.path, it.problem, it.remedy)).collect();
+        anyhow::ensure!(expect.says.iter().all(|piece| said.contains(piece)), "said {said}");
+        Ok(())
+    });
+}
+
+#[test]
 fn every_recorded_request_has_a_case() {
     let cases = corpus::cases();
     for path in corpus::files_below("e2e-tests/requests") {

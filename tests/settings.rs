@@ -15,6 +15,13 @@ fn nothing_and_empty_sections_are_valid() {
     }
 }
 
+/// Valid settings, with these keys in their second override.
+fn second(mut keys: Value) -> Value {
+    let first = json!({ "match": { "pools": ["a"] }, "limits": { "minNodes": 9, "maxNodes": null } });
+    keys["match"] = first["match"].clone();
+    json!({ "limits": { "minNodes": 2, "maxNodes": 8 }, "nodeLabels": { "deniedDomains": ["a.io"] }, "overrides": [first, keys] })
+}
+
 #[test]
 fn a_refusal_names_the_path_and_the_way_out() {
     let refusals = [
@@ -33,13 +40,13 @@ fn a_refusal_names_the_path_and_the_way_out() {
             json!({ "rules": { "limits-zero": false } }),
             r#"write "deny", "warn" or "ignore" (the word for off), not false"#,
         ),
-        (json!({ "deniedDomains": [] }), r#"no such setting here; it belongs under the top-level "nodeLabels""#),
+        (json!({ "deniedDomains": [] }), r#"no such setting here; it belongs under "nodeLabels""#),
         (
             json!({ "limits": { "mutate": false } }),
             "settings.limits.mutate: no such setting here; it belongs at the top",
         ),
-        (json!({ "limits-zero": "warn" }), r#"it belongs under the top-level "rules""#),
-        (json!({ "rules": { "maxNodes": 3 } }), r#"no such rule; this setting belongs under the top-level "limits""#),
+        (json!({ "limits-zero": "warn" }), r#"it belongs under "rules""#),
+        (json!({ "rules": { "maxNodes": 3 } }), r#"no such rule; this setting belongs under "limits""#),
         (
             json!({ "nodeLabels": { "blocked": [] } }),
             "no such setting; the keys here are allowedDomains, deniedDomains, ",
@@ -75,6 +82,41 @@ fn a_refusal_names_the_path_and_the_way_out() {
         (
             json!({ "scaleFromZero": { "ignoreTaints": ["a:NoSchedule"] } }),
             "ignoreTaints[0]: \"a:NoSchedule\" is not a valid key",
+        ),
+        (json!({ "replicas": { "default": 0 } }), "settings.replicas.default: 0 is not a whole number from 1"),
+        (
+            json!({ "limits": { "minNodes": 3, "maxNodes": 2 } }),
+            "settings.limits.minNodes: minNodes 3 is above maxNodes 2",
+        ),
+        (json!({ "overrides": [[]] }), "settings.overrides[0]: invalid type: sequence, expected a map"),
+        (json!({ "overrides": [null] }), "settings.overrides[0]: invalid type: null, expected a map"),
+        (json!({ "overrides": [{}] }), "settings.overrides[0]: missing field `match`"),
+        (json!({ "overrides": [{ "match": { "pools": [] } }] }), "settings.overrides[0].match: matches everything"),
+        (
+            json!({ "overrides": [{ "match": { "pool": ["a"] } }] }),
+            r#"match.pool: no such setting; did you mean "pools"?"#,
+        ),
+        (
+            second(json!({ "pools": ["a"] })),
+            r#"settings.overrides[1].pools: no such setting here; it belongs under "match""#,
+        ),
+        (second(json!({ "limits": { "reason": "" } })), "it belongs directly in the override"),
+        (second(json!({ "mutate": false })), "settings.overrides[1].mutate: this setting cannot be overridden"),
+        (
+            second(json!({ "nodeLabels": { "additionalSyncMachineLabels": [] } })),
+            "Labels: this setting cannot be overridden",
+        ),
+        (second(json!({ "enforce": null })), "settings.overrides[1].enforce: invalid type: null"),
+        (second(json!({ "rules": { "limit-zero": "warn" } })), "settings.overrides[1].rules.limit-zero: no such rule"),
+        (
+            second(json!({ "limits": { "maxNodes": "9" } })),
+            r#"settings.overrides[1].limits.maxNodes: "9" is not a whole"#,
+        ),
+        (second(json!({ "limits": { "minNodes": 9 } })), "settings.overrides[1].limits.minNodes: minNodes 9 is above"),
+        (second(json!({ "limits": { "maxNodes": 1 } })), "settings.overrides[1].limits.maxNodes: minNodes 2 is above"),
+        (
+            second(json!({ "nodeLabels": { "allowedDomains": ["b.io", "a.io"] } })),
+            r#"settings.overrides[1].nodeLabels.allowedDomains[1]: "a.io" is in deniedDomains too"#,
         ),
         (json!({ "exempt": { "users": "admin" } }), "settings.exempt.users: invalid type"),
     ];

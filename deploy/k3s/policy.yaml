@@ -3,6 +3,7 @@ apiVersion: policies.kubewarden.io/v1
 kind: ClusterAdmissionPolicy
 metadata:
   name: node-autoscaling-k3s
+  labels: {node-autoscaling-policy/has-copies: ""}
 spec:
   module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.1.0
   mutating: false

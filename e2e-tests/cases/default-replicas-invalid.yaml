@@ -12,3 +12,7 @@ cases:
     object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *default : "9"}}}
     before: {metadata: {annotations: {*max : "7"}}}
     expect: *denied
+  - name: a step toward the limits
+    object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *default : "8"}}}
+    before: {metadata: {annotations: {*default : "9"}}}
+    expect: {warned: [default-replicas-invalid]}

@@ -29,3 +29,9 @@ cases:
         labels: {*disrupt : "true"}
         annotations: {*evict : "false", a1: a, a2: a, a3: a, a4: a, a5: a, a6: a, a7: a, a8: a, z1: a, z2: a, z3: a, z4: a, z5: a, z6: a, z7: a, z8: a}
     expect: *gains-both
+manifestCases:
+  - name: what a workload's Pods will gain
+    object: &protected {<<: *deployment, spec: {template: {metadata: {annotations: {*evict : "false"}}}}}
+    before: {}
+    expect: {fixed: [disruption-align], says: ["spec.template.metadata.annotations[karpenter.sh/do-not-disrupt]"]}
+  - {name: a DaemonSet's gain nothing, object: {<<: *protected, kind: DaemonSet}}

@@ -58,3 +58,25 @@ cases:
   - {name: a rule set to warn, settings: {rules: {limits-invalid: warn}}, object: *bad, expect: {warned: [limits-invalid]}}
   - {name: a rule set to ignore, settings: {rules: {limits-invalid: ignore}}, object: *bad}
   - {name: mutate false leaves an ignored fix ignored, settings: {mutate: false, rules: {replicas-default: ignore}}, object: {<<: *md, spec: {}}}
+
+  - name: enforce false says what would be denied, and still fixes
+    settings: &trial {enforce: false}
+    object: *bad-template
+    expect: {<<: *excused, says: ["(Not denied: it would be denied if enforce were true.)"]}
+  - {name: an old fault would not be denied, settings: *trial, object: *bad, before: {}, expect: *warned}
+  - {name: exemptions take a star, settings: {exempt: {users: ["dev*"]}}, object: *bad, request: {userInfo: {username: devon}}, expect: {warned: [limits-invalid]}}
+  - {name: so do groups, settings: {exempt: {groups: ["*-admins"]}}, object: *bad, request: {userInfo: {groups: [ml-admins]}}, expect: {warned: [limits-invalid]}}
+  - {name: and controllers, settings: {exempt: {controllers: ["system:serviceaccount:*:capi-manager"]}}, object: *bad-template, request: *controller, expect: *excused}
+  - {name: an empty list of controllers exempts none, settings: {exempt: {controllers: []}}, object: *bad-template, request: *controller, expect: {denied: [label-not-synced]}}
+
+  - name: a label is put on an owned Machine
+    settings: &copies {exempt: {copies: false}, nodeLabels: {deniedDomains: [node-restriction.kubernetes.io]}}
+    object: &labelled {<<: *machine, metadata: {labels: {node-restriction.kubernetes.io/pci: "true"}, ownerReferences: [{kind: MachineSet, controller: true}]}}
+    before: {metadata: {labels: null}}
+    expect: {denied: [label-domain-denied]}
+  - {name: its controller may, settings: *copies, object: *labelled, before: {metadata: {labels: null}}, request: *controller}
+  - {name: the autoscaler marks it for deletion, settings: *copies, object: *labelled, before: {metadata: {annotations: {a: b}}}, expect: {warned: [label-domain-denied]}}
+  - {name: a claimed owner hides nothing, settings: *copies, object: &claimed {<<: *ms, metadata: {<<: *bad-limits, ownerReferences: *owned}}, expect: *denied}
+  - {name: a controller's copy passes even with a bad limit, settings: *copies, object: *claimed, request: *controller}
+  - {name: a copy is never fixed, settings: *copies, object: {<<: *ms, metadata: {ownerReferences: *owned}, spec: {}}}
+  - {name: and may rest at 0, settings: *copies, object: {<<: *ms, metadata: {annotations: *two-to-six, ownerReferences: *owned}, spec: {replicas: 0}}}

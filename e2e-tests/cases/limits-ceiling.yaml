@@ -9,3 +9,5 @@ cases:
     settings: *fifty
     object: {<<: *cluster, spec: {topology: {workers: {machinePools: [{name: a, metadata: {annotations: {*max : "51"}}}]}}}}
     expect: {denied: [limits-ceiling]}
+  - {name: a step down toward it, settings: *fifty, object: *huge, before: {metadata: {annotations: {*max : "501"}}}, expect: {warned: [limits-ceiling], says: [Not denied]}}
+  - {name: a step away, settings: *fifty, object: *huge, before: {metadata: {annotations: {*max : "499"}}}, expect: {denied: [limits-ceiling]}}

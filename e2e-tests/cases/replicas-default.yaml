@@ -66,7 +66,7 @@ cases:
     expect: {warned: [replicas-default], says: ["Scale the group to 3 once, and leave replicas out"]}
   - {name: nor told what Cluster API will do anyway, settings: *advise, object: {<<: *md, metadata: {annotations: *two-to-six}, spec: {}}}
   - name: a default above the ceiling is passed over
-    settings: &fifty {limits: {maxNodes: 50}, rules: {limits-ceiling: ignore}}
+    settings: &fifty {limits: {maxNodes: 50}, rules: {limits-ceiling: ignore, replicas-ceiling: ignore}}
     object: {<<: *md, metadata: {annotations: {*default : "51"}}, spec: {}}
     expect: *to-one
   - {name: a default at the ceiling, settings: *fifty, object: {<<: *md, metadata: {annotations: {*default : "50"}}, spec: {}}, expect: &to-fifty {fixed: [replicas-default], changes: {spec: {replicas: 50}}}}
@@ -81,3 +81,11 @@ cases:
     object: {<<: *md, metadata: {annotations: {*min : "1", *max : "90"}, managedFields: *unowned}, spec: {replicas: 1}}
     before: {spec: {replicas: 80}}
     expect: {<<: *to-fifty, warned: [replicas-shrunk]}
+  - {name: the settings give the count, settings: &three {replicas: {default: 3}}, object: &bare {<<: *md, spec: {}}, expect: *to-three}
+  - {name: after the annotation, settings: *three, object: {<<: *md, metadata: {annotations: {*default : "1"}}, spec: {}}, expect: *to-one}
+  - name: and after min, so they never wake a group
+    settings: *three
+    object: {<<: *md, metadata: {annotations: *from-zero}, spec: {}}
+    expect: {fixed: [replicas-default], changes: {spec: {replicas: 0}}}
+  - {name: a default that is too high gives way to the next, settings: {<<: *three, limits: {maxNodes: 2}}, object: *bare, expect: *to-one}
+  - {name: so does an annotation, settings: {<<: [*three, *fifty]}, object: {<<: *md, metadata: {annotations: {*default : "51"}}, spec: {}}, expect: *to-three}

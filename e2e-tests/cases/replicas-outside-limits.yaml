@@ -48,3 +48,6 @@ cases:
     recorded: scale-to-zero
     lookups: [{get: [cluster.x-k8s.io/v1beta2, MachineDeployment, default, workers-9], returns: {<<: *md, metadata: {annotations: *two-to-six}}}]
     expect: {warned: [replicas-outside-limits]}
+  - {name: a declared count steps toward its limits, settings: &firm {rules: {replicas-outside-limits: deny}}, object: &seven {<<: *md, metadata: {annotations: *two-to-six}, spec: {replicas: 7}}, before: {spec: {replicas: 9}}, expect: &step {warned: [replicas-outside-limits]}}
+  - {name: or the limits toward it, settings: *firm, object: *seven, before: {metadata: {annotations: {*max : "4"}}}, expect: *step}
+  - {name: but a jump across them is no step, settings: *firm, object: *seven, before: {spec: {replicas: 0}}, expect: *denied}

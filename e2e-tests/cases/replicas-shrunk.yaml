@@ -53,8 +53,14 @@ cases:
     object: &default-twenty {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "20"}}}]}}}}
     before: *twenty
     expect: &to-one {warned: [replicas-shrunk], says: [from 20 to 1]}
-  - {name: and while it is under the ceiling, settings: {limits: {maxNodes: 19}}, object: *default-twenty, before: *twenty, expect: *to-one}
+  - {name: and while it is under the ceiling, settings: {limits: {maxNodes: 19}, rules: {replicas-ceiling: ignore}}, object: *default-twenty, before: *twenty, expect: *to-one}
   - name: and while the entry is not paused
     object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "20", cluster.x-k8s.io/paused: ""}}}]}}}}
     before: *twenty
     expect: *to-one
+  - name: an entry's coming count never depends on the user
+    settings: {replicas: {default: 3}, overrides: [{match: {userGroups: [ops]}, replicas: {default: 20}}]}
+    object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a}]}}}}
+    before: *twenty
+    request: {userInfo: {groups: [ops]}}
+    expect: {warned: [replicas-shrunk], says: [from 20 to 3]}

@@ -41,7 +41,7 @@ fn known_field(name: &str) -> Option<Keep> {
         "operation" | "kind" | "group" | "version" | "resource" | "subResource" | "name" | "namespace"
         | "userInfo" | "username" | "groups"
         // Any object.
-        | "apiVersion" | "metadata" | "spec" | "template" | "deletionTimestamp" | "ownerReferences"
+        | "apiVersion" | "metadata" | "spec" | "template" | "deletionTimestamp" | "ownerReferences" | "uid" | "resourceVersion"
         | "controller" | "managedFields" | "subresource" | "fieldsV1" | "f:spec" | "f:replicas"
         // Node groups.
         | "replicas" | "selector" | "matchExpressions" | "taints" | "key" | "value" | "effect"

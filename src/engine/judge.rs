@@ -1,17 +1,17 @@
-//! Runs each rule on an object and on its pool entries, and gives each finding its outcome.
+//! Runs each rule on an object and on its pool entries.
 
 use std::cell::OnceCell;
 
-use super::excuses::{OldFaults, Writer};
 use super::policy::Policy;
 use super::related::{Related, Side, Sources};
 use super::request::{Request, RequestError, RequestJson};
-use crate::decision::{Decision, Finding, Outcome};
-use crate::objects::edit::Edit;
+use super::scope::Scopes;
+use super::verdicts::{Part, Verdicts};
+use crate::decision::Decision;
+use crate::objects::Object;
 use crate::objects::identity::Identity;
 use crate::objects::reference::Relation;
-use crate::objects::{Object, marker};
-use crate::rules::{Action, Context, Observation, Report, Rule, Target};
+use crate::rules::{RULES, Target};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'t> {
@@ -21,123 +21,68 @@ pub(crate) struct Task<'t> {
     pub most_findings: usize,
 }
 
-struct Judge<'j> {
-    policy: &'j Policy,
-    request: &'j Request<'j>,
-    related: &'j Related<'j>,
-    task: Task<'j>,
-    writer: Writer,
-    decision: Decision,
-}
-
-/// The object itself, or one of its pool entries.
-struct Part<'p, 'a> {
-    identity: Identity<'a>,
-    object: &'p Object<'a>,
-    old: Option<&'p Object<'a>>,
-    is_readable: bool,
-    /// As `old`, with all its lookups, which only a denial pays for.
-    old_in_full: &'p dyn Fn() -> Option<&'p Object<'a>>,
-}
-
 impl Policy {
     pub(crate) fn decide(&self, request: &RequestJson<'_>, task: Task<'_>) -> Result<Decision, RequestError> {
-        let Some(request) = Request::read(request, &self.settings.api_group.0)? else {
-            return Ok(Decision::default());
-        };
-        let mut judge = Judge {
-            policy: self,
-            request: &request,
-            related: &Related::new(self, &request, task.sources),
-            task,
-            writer: Writer::of(&request, &self.settings.exempt),
-            decision: Decision { is_judged: true, ..Decision::default() },
-        };
-        judge.run_rules();
-        Ok(judge.decision)
+        let Some(request) = Request::read(request, self.settings())? else { return Ok(Decision::default()) };
+        let related = Related::new(self, &request, task.sources);
+        let mut object = Object::read(request.kind, request.object, &self.keys);
+        let lookup_failures = related.attach(&mut object, Side::New, |relation| self.needs(relation));
+        Ok(Decision { is_judged: true, lookup_failures, ..self.run_rules(&request, &related, &mut object, task) })
     }
-}
 
-impl<'j> Judge<'j> {
-    fn run_rules(&mut self) {
-        let Self { policy, request, related, .. } = *self;
-        let target = Target::of(request.kind);
-        let mut object = Object::read(request.kind, request.object, &policy.keys);
-        self.decision.lookup_failures = related.attach(&mut object, Side::New, |relation| policy.needs(relation));
-
+    /// Leaves `object` as its fixes make it.
+    pub(super) fn run_rules<'a>(
+        &'a self,
+        request: &'a Request<'a>,
+        related: &'a Related<'a>,
+        object: &mut Object<'a>,
+        task: Task<'_>,
+    ) -> Decision {
         // It is judged even if it would be skipped, or orphaning a MachineSet would hang its owner's deletion.
         let read_old = |is_wanted: fn(Relation) -> bool| {
-            let mut old = Object::read(request.kind, request.old_object?, &policy.keys);
-            related.attach(&mut old, Side::Stored, |relation| is_wanted(relation) && policy.needs(relation));
+            let mut old = Object::read(request.kind, request.old_object?, &self.keys);
+            related.attach(&mut old, Side::Stored, |relation| is_wanted(relation) && self.needs(relation));
             Some(old)
         };
         let old = read_old(|relation| relation == Relation::Class);
         let old_entries = old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
         let old_in_full = OnceCell::new();
-        let is_readable = object.wrong_types.is_empty();
 
-        for (rule, action) in policy
-            .active_rules()
-            .filter(|(rule, _)| self.task.is_manifest || !rule.is_for_manifests_only)
-            .collect::<Vec<_>>()
-        {
-            // What cannot be read in full is never edited.
-            if rule.is_fix() && !is_readable {
+        let identity = identity_of(request, object);
+        let mut scopes = Scopes::new(self, &identity, &request.user_groups);
+        let scope = scopes.of_pool(identity.pool);
+        let entry_scopes: Vec<_> = object.entries.iter().map(|it| scopes.of_pool(identity.of_entry(it).pool)).collect();
+
+        let (target, is_readable) = (Target::of(request.kind), object.wrong_types.is_empty());
+        let mut verdicts = Verdicts::new(self, request, task, is_readable);
+        for (rule_position, rule) in RULES.iter().enumerate() {
+            // What cannot be read in full is never edited, and a copy is its controller's to edit.
+            if (rule.is_fix() && (!is_readable || request.is_copy)) || (rule.is_for_manifests_only && !task.is_manifest)
+            {
                 continue;
             }
-            let earlier_fixes = self.decision.fixes.len();
+            let earlier_fixes = verdicts.decision.fixes.len();
             if rule.judges.contains(&target) {
-                let old_in_full = &|| old_in_full.get_or_init(|| read_old(|_| true)).as_ref();
-                self.run(
-                    rule,
-                    action,
-                    &Part { identity: request.identity, object: &object, old: old.as_ref(), is_readable, old_in_full },
-                );
+                let (old, old_in_full) = (old.as_ref(), &|| old_in_full.get_or_init(|| read_old(|_| true)).as_ref());
+                verdicts.run(rule_position, &Part { target, identity, scope: &scope, object, old, old_in_full });
             }
-            if rule.judges.contains(&Target::PoolEntry) {
-                for (position, entry) in object.entries.iter().enumerate() {
-                    let identity = request.identity.of_entry(entry.entry.map_or("", |it| it.name));
+            if !object.entries.is_empty() && rule.judges.contains(&Target::PoolEntry) {
+                for (position, (object, scope)) in object.entries.iter().zip(&entry_scopes).enumerate() {
+                    let (target, identity) = (Target::PoolEntry, identity.of_entry(object));
                     let old = old_entries.get(position).copied().flatten();
-                    self.run(rule, action, &Part { identity, object: entry, old, is_readable, old_in_full: &|| old });
+                    verdicts.run(rule_position, &Part { target, identity, scope, object, old, old_in_full: &|| old });
                 }
             }
-            for (_, edit) in &self.decision.fixes[earlier_fixes..] {
-                edit.apply(&mut object);
+            for (_, edit) in &verdicts.decision.fixes[earlier_fixes..] {
+                edit.apply(object);
             }
         }
+        verdicts.decision
     }
+}
 
-    fn run(&mut self, rule: &'static Rule, action: Action, part: &Part<'_, 'j>) {
-        let Self { policy, task, writer, ref mut decision, .. } = *self;
-        let (settings, keys) = (&policy.settings, &policy.keys);
-        let cx = Context {
-            object: part.object,
-            old: part.old,
-            settings,
-            actions: &policy.actions,
-            keys,
-            is_manifest: task.is_manifest,
-            is_readable: part.is_readable,
-        };
-        let judge_stored = |report: &mut Report<'_>| {
-            if let Some(object) = (part.old_in_full)() {
-                (rule.run)(&Context { object, old: None, ..cx }, report);
-            }
-        };
-        let old_faults = OldFaults::default();
-        let mut record = |seen: Observation<'_>| {
-            let finding = |outcome, excuse| Finding::new(rule.id, outcome, excuse, part.identity, &seen);
-            match (action, seen.edit) {
-                (Action::Fix, Some(edit)) => decision.fixes.push((finding(Outcome::Fixed, None), edit.clone())),
-                // Nobody should be asked to write the marker by hand.
-                (_, Some(Edit::Annotation(marker::KEY, _))) => {}
-                (Action::Deny, _) => match writer.excuse(rule).or_else(|| old_faults.excuse(&seen, judge_stored)) {
-                    None => decision.denials.add(task.most_findings, || finding(Outcome::Denied, None)),
-                    excuse => decision.warnings.add(task.most_findings, || finding(Outcome::Warned, excuse)),
-                },
-                _ => decision.warnings.add(task.most_findings, || finding(Outcome::Warned, None)),
-            }
-        };
-        (rule.run)(&cx, &mut Report(&mut record));
-    }
+/// A Scale says nothing of its cluster or pool, but the group behind it does.
+fn identity_of<'a>(request: &Request<'a>, object: &Object<'a>) -> Identity<'a> {
+    let group = object.scale.as_ref().and_then(|scale| scale.group.found());
+    group.map_or(request.identity, |group| Identity { cluster: group.cluster, pool: group.pool, ..request.identity })
 }

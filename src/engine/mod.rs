@@ -1,11 +1,14 @@
 //! Decides a request: skip, look up, fix, check, and excuse.
 
+mod attribution;
 mod excuses;
 mod judge;
 mod lookup;
 mod policy;
 mod related;
 mod request;
+mod scope;
+mod verdicts;
 
 pub(crate) use judge::Task;
 pub use lookup::{Lookup, ObjectRef};
@@ -52,6 +55,6 @@ impl Policy {
 
     /// The API group and name of each kind that is judged.
     pub fn kinds(&self) -> Vec<(String, String)> {
-        Kind::all(&self.settings.api_group.0)
+        Kind::all(&self.settings().api_group.0)
     }
 }

@@ -5,14 +5,22 @@ use serde_json::Value;
 use crate::objects::keys::Keys;
 use crate::objects::reference::Relation;
 use crate::rules::{Action, RULES, Rule};
-use crate::settings::{Settings, SettingsError, advice};
+use crate::settings::{RuleActions, Settings, SettingsError, advice};
 
 /// The rules under one set of settings.
 pub struct Policy {
-    pub(super) settings: Settings,
+    pub(super) top_level: Profile,
+    /// For each override, the positions of the rules that it names, with their actions.
+    overridden_actions: Vec<Vec<(usize, Action)>>,
     pub(super) keys: Keys,
+}
+
+/// The settings that hold once some overrides have been applied.
+#[derive(Clone)]
+pub(super) struct Profile {
+    pub settings: Settings,
     /// In the order of [`RULES`].
-    pub(super) actions: Vec<Action>,
+    pub actions: [Action; RULES.len()],
 }
 
 impl Policy {
@@ -22,30 +30,70 @@ impl Policy {
     ///
     /// If a setting or a rule is unknown, or a value is not valid.
     pub fn new(settings: &Value) -> Result<Self, SettingsError> {
-        let settings = Settings::parse(settings, &rule_ids())?;
-        let mut actions: Vec<_> = RULES.iter().map(|rule| rule.default).collect();
-        for (id, chosen) in &settings.rules {
-            let (at, action) =
-                read_action(id, chosen).map_err(|cause| SettingsError::new(&format!("rules.{id}"), &cause))?;
-            actions[at] = action;
-        }
-        for action in actions.iter_mut().filter(|action| **action == Action::Fix && !settings.mutate) {
-            *action = Action::Warn;
-        }
-        Ok(Self { keys: Keys::new(&settings.api_group.0), settings, actions })
+        Self::with(Settings::parse(settings, &rule_ids())?)
     }
 
-    /// Each rule that is not ignored, with its action.
-    pub(super) fn active_rules(&self) -> impl Iterator<Item = (&'static Rule, Action)> {
-        RULES
-            .iter()
-            .zip(self.actions.iter().copied())
-            .filter(|(rule, action)| *action != Action::Ignore && (rule.is_turned_on)(&self.settings))
+    /// As [`Policy::new`], for settings that are still JSON text.
+    pub(crate) fn from_json(settings: &str) -> Result<Self, SettingsError> {
+        Self::with(Settings::parse_text(settings, rule_ids)?)
     }
 
-    /// Whether an active rule needs such an object looked up.
+    fn with(settings: Settings) -> Result<Self, SettingsError> {
+        settings.check_conflicts()?;
+        let read = |rules: &RuleActions, path: &dyn Fn() -> String| {
+            let read_one = |(id, chosen): (&String, &Value)| {
+                read_action(id, chosen).map_err(|cause| SettingsError::new(&format!("{}.{id}", path()), &cause))
+            };
+            rules.iter().map(read_one).collect::<Result<Vec<_>, _>>()
+        };
+        let chosen = read(&settings.rules, &|| "rules".to_owned())?;
+        let overrides = settings.overrides.iter().enumerate();
+        let overridden_actions = overrides
+            .map(|(at, it)| read(&it.rules, &|| format!("overrides[{at}].rules")))
+            .collect::<Result<_, _>>()?;
+
+        let keys = Keys::new(&settings.api_group.0);
+        let mut top_level = Profile { settings, actions: std::array::from_fn(|at| RULES[at].default) };
+        top_level.choose(&chosen);
+        Ok(Self { top_level, overridden_actions, keys })
+    }
+
+    /// The settings before any override.
+    pub(super) fn settings(&self) -> &Settings {
+        &self.top_level.settings
+    }
+
+    /// The top level, with the overrides at these positions applied in order.
+    pub(super) fn profile(&self, overrides: &[usize]) -> Profile {
+        let mut profile = self.top_level.clone();
+        for at in overrides {
+            self.settings().overrides[*at].apply_to(&mut profile.settings);
+            profile.choose(&self.overridden_actions[*at]);
+        }
+        profile
+    }
+
+    /// Whether some rule may need such an object. Which overrides match can itself depend on the answer.
     pub(super) fn needs(&self, relation: Relation) -> bool {
-        self.settings.lookups && self.active_rules().any(|(rule, _)| rule.needs.contains(&relation))
+        let may_run = |at| !self.settings().overrides.is_empty() || self.top_level.active_action(at).is_some();
+        let is_needed_by = |(at, rule): (usize, &Rule)| rule.needs.contains(&relation) && may_run(at);
+        self.settings().lookups && RULES.iter().enumerate().any(is_needed_by)
+    }
+}
+
+impl Profile {
+    fn choose(&mut self, actions: &[(usize, Action)]) {
+        for (at, action) in actions {
+            self.actions[*at] = *action;
+        }
+        if !self.settings.mutate {
+            self.actions = self.actions.map(|action| if action == Action::Fix { Action::Warn } else { action });
+        }
+    }
+
+    /// `None` if the rule at this position is ignored, or has nothing to find.
+    pub(super) fn active_action(&self, at: usize) -> Option<Action> {
+        Some(self.actions[at]).filter(|action| *action != Action::Ignore && (RULES[at].is_turned_on)(&self.settings))
     }
 }
 

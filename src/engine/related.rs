@@ -7,9 +7,11 @@ use super::policy::Policy;
 use super::request::Request;
 use crate::document::{Json, ObjectName, Path};
 use crate::objects::Object;
+use crate::objects::identity::Identity;
 use crate::objects::kind::{Kind, is_being_deleted};
 use crate::objects::providers::Role;
 use crate::objects::reference::{Answer, Reference, Relation};
+use crate::objects::replicas::ScaledGroup;
 use crate::text::{Quoted, printable};
 
 /// Two references for the new object, and two for the stored one.
@@ -103,7 +105,7 @@ impl<'r> Related<'r> {
     }
 
     fn query(&self, reference: Reference<'_>, side: Side) -> Option<(Kind, Query)> {
-        let (request, api_group) = (self.request, self.policy.settings.api_group.0.as_str());
+        let (request, api_group) = (self.request, self.policy.settings().api_group.0.as_str());
         let group = reference.group.unwrap_or(api_group);
         let kind = Kind::of(group, reference.kind, api_group)?;
         let served = match (reference.relation, kind) {
@@ -138,8 +140,12 @@ impl<'r> Related<'r> {
                 group.bootstrap = answer.map(|(mut config, _)| config.kubelets.pop().unwrap_or_default());
             }
             (Relation::ScaledGroup, answer, _, Some(scale)) => {
-                let is_judged = |json| !fetched.kind.is_copy(json) && !is_being_deleted(json);
-                scale.limits = answer.map(|(group, json)| Some(group.scalable.filter(|_| is_judged(json))?.limits));
+                scale.group = answer.map(|(group, json)| {
+                    let Identity { cluster, pool, .. } =
+                        Identity::read(fetched.kind, "", json, "", &fetched.query.name);
+                    let is_judged = !fetched.kind.is_copy(json) && !is_being_deleted(json);
+                    ScaledGroup { cluster, pool, is_judged, limits: group.scalable.map(|it| it.limits) }
+                });
             }
             _ => {}
         }

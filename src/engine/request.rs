@@ -1,5 +1,6 @@
 //! The parts of an `AdmissionRequest` that matter, and the requests that do not.
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use serde::{Deserialize, Deserializer};
@@ -8,6 +9,7 @@ use crate::document::{Entries, Field, Json, Keep, WrongTypes, member};
 use crate::objects::identity::Identity;
 use crate::objects::keys::GroupKind;
 use crate::objects::kind::{Kind, is_being_deleted};
+use crate::settings::{Exempt, Settings};
 use crate::text::printable;
 
 /// Why a request could not be read. It never quotes the request.
@@ -52,7 +54,13 @@ pub(super) struct Request<'a> {
     pub identity: Identity<'a>,
     /// The version in which the API server sent the object, or a Scale's group.
     pub version: &'a str,
-    pub user: &'a str,
+    /// Whether a controller stamped the object out of another.
+    pub is_copy: bool,
+    exempt: &'a Exempt,
+    // Worked out at the first denial.
+    is_exempt: OnceCell<bool>,
+    is_controller: OnceCell<bool>,
+    user: &'a str,
     pub user_groups: Vec<&'a str>,
     pub object: &'a Json<'a>,
     /// Set on an UPDATE.
@@ -61,23 +69,35 @@ pub(super) struct Request<'a> {
 
 impl<'a> Request<'a> {
     /// `None` for a request that is accepted untouched and in silence.
-    pub(super) fn read(RequestJson(json): &'a RequestJson<'a>, api_group: &str) -> Result<Option<Self>, RequestError> {
+    pub(super) fn read(
+        RequestJson(json): &'a RequestJson<'a>,
+        settings: &'a Settings,
+    ) -> Result<Option<Self>, RequestError> {
         let wrong_types = WrongTypes::default();
-        let request = Self::read_fields(&Field::root(json, &wrong_types), api_group);
+        let request = Self::read_fields(&Field::root(json, &wrong_types), settings);
         match wrong_types.into_vec().first() {
             Some(wrong) => Err(error_at(&wrong.path.to_string(), format_args!("must be {}", wrong.expected))),
             None => request,
         }
     }
 
-    fn read_fields(request: &Field<'a, '_>, api_group: &str) -> Result<Option<Self>, RequestError> {
+    pub(super) fn is_from_exempt_user(&self) -> bool {
+        *self.is_exempt.get_or_init(|| self.exempt.covers(self.user, &self.user_groups))
+    }
+
+    pub(super) fn is_from_controller(&self) -> bool {
+        *self.is_controller.get_or_init(|| self.exempt.is_controller(self.user))
+    }
+
+    fn read_fields(request: &Field<'a, '_>, settings: &'a Settings) -> Result<Option<Self>, RequestError> {
         let operation = required(&request.get("operation"), Field::string)?;
         if !matches!(operation, "CREATE" | "UPDATE") {
             return Ok(None);
         }
-        let Some((kind, version)) = kind_and_version(request, api_group)? else { return Ok(None) };
+        let Some((kind, version)) = kind_and_version(request, &settings.api_group.0)? else { return Ok(None) };
         let object = required(&request.get("object"), Field::map)?;
-        if is_being_deleted(object) || kind.is_copy(object) {
+        let (exempt, is_copy, user) = (&settings.exempt, kind.is_copy(object), request.get("userInfo"));
+        if is_being_deleted(object) || (is_copy && (exempt.copies || exempt.is_controller(text(&user, "username")))) {
             return Ok(None);
         }
         let old_object =
@@ -86,10 +106,14 @@ impl<'a> Request<'a> {
         if old_object.is_some_and(is_being_deleted) {
             return Ok(None);
         }
-        let (kind_name, user) = (text(&request.get("kind"), "kind"), request.get("userInfo"));
+        let kind_name = text(&request.get("kind"), "kind");
         Ok(Some(Self {
             kind,
             version,
+            is_copy,
+            exempt,
+            is_exempt: OnceCell::new(),
+            is_controller: OnceCell::new(),
             identity: Identity::read(kind, kind_name, object, text(request, "namespace"), text(request, "name")),
             user: text(&user, "username"),
             user_groups: user.get("groups").items().filter_map(|group| group.string()).collect(),

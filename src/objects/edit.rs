@@ -42,6 +42,8 @@ impl Edit {
             (Self::Annotation(key, value), Some(group), _) => {
                 group.metadata.annotations.set(key, value.as_deref());
             }
+            // The linter says what a template's Pods will gain. The template stays as it is.
+            (_, _, Some(workload)) if !workload.is_pod() => {}
             (Self::Annotation(key, value), _, Some(workload)) => workload.pod.annotations.set(key, value.as_deref()),
             _ => debug_assert!(false, "only node groups and Pods are fixed"),
         }

@@ -1,5 +1,6 @@
 //! Which object a request is about, and which cluster and pool that belongs to.
 
+use super::Object;
 use super::kind::Kind;
 use crate::document::Json;
 
@@ -44,8 +45,8 @@ impl<'a> Identity<'a> {
         Self { kind: kind_name, namespace, name, cluster, pool }
     }
 
-    pub(crate) fn of_entry(self, name: &'a str) -> Self {
-        Self { pool: unless_empty(name), ..self }
+    pub(crate) fn of_entry(self, entry: &Object<'a>) -> Self {
+        Self { pool: entry.entry.and_then(|entry| unless_empty(entry.name)), ..self }
     }
 }
 

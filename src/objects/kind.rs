@@ -27,7 +27,7 @@ const WORKLOADS: [(&str, &str, WorkloadKind); 7] = [
     ("", "Pod", WorkloadKind::Pod),
     ("apps", "Deployment", WorkloadKind::Controller),
     ("apps", "StatefulSet", WorkloadKind::Controller),
-    ("apps", "DaemonSet", WorkloadKind::Controller),
+    ("apps", "DaemonSet", WorkloadKind::DaemonSet),
     ("apps", "ReplicaSet", WorkloadKind::Controller),
     ("batch", "Job", WorkloadKind::Controller),
     ("batch", "CronJob", WorkloadKind::CronJob),
@@ -38,6 +38,7 @@ pub(crate) enum WorkloadKind {
     Pod,
     /// Has its pod template at `spec.template`.
     Controller,
+    DaemonSet,
     CronJob,
 }
 
@@ -96,4 +97,11 @@ impl Kind {
 
 pub(crate) fn is_being_deleted(object: &Json<'_>) -> bool {
     !matches!(object.get("metadata").get("deletionTimestamp"), Json::Null)
+}
+
+/// Whether the object has what only an API server writes.
+pub(crate) fn was_stored(object: &Json<'_>) -> bool {
+    ["uid", "resourceVersion"]
+        .iter()
+        .any(|name| object.get("metadata").get(name).as_str().is_some_and(|it| !it.is_empty()))
 }

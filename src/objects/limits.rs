@@ -56,6 +56,11 @@ impl<'a> Limits<'a> {
         (min <= max && max > 0).then_some(Range { min, max })
     }
 
+    /// Where min is, or where its annotation would go.
+    pub(crate) fn min_path(&self, keys: &'a Keys) -> Path<'a> {
+        if self.min.is_set { self.min.path.clone() } else { self.min.path.key(&keys.min) }
+    }
+
     pub(crate) fn paths(&self) -> [&Path<'a>; 2] {
         [&self.min.path, &self.max.path]
     }

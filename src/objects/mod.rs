@@ -22,6 +22,7 @@ pub(crate) mod workload;
 use keys::Keys;
 use kind::Kind;
 use kubelet::Kubelet;
+use limits::Limits;
 use metadata::{Metadata, StringMap};
 use node_group::NodeGroup;
 use node_pool::NodePool;
@@ -88,6 +89,15 @@ impl<'a> Object<'a> {
     /// What a node group has, beside what it shares with pool entries.
     pub(crate) fn as_group(&self) -> Option<(&Scalable<'a>, &NodeGroup<'a>)> {
         self.scalable.as_ref().zip(self.group.as_deref())
+    }
+
+    pub(crate) fn limits(&self) -> Option<&Limits<'a>> {
+        self.scalable.as_ref().map(|scalable| &scalable.limits)
+    }
+
+    /// False for a pool entry whose other half is out of sight.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.scalable.as_ref().is_none_or(|scalable| scalable.is_complete)
     }
 
     pub(crate) fn machine_labels(&self) -> Option<&StringMap<'a>> {

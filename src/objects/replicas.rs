@@ -23,8 +23,15 @@ impl<'a> Count<'a> {
 /// The body of a request to `/scale`.
 pub(crate) struct Scale<'a> {
     pub replicas: Count<'a>,
-    /// The limits of the group being scaled; none for a group that is not judged.
-    pub limits: Answer<Option<Limits<'a>>>,
+    pub group: Answer<ScaledGroup<'a>>,
+}
+
+pub(crate) struct ScaledGroup<'a> {
+    pub cluster: Option<&'a str>,
+    pub pool: Option<&'a str>,
+    /// False for a controller's copy, and for a group that is being deleted.
+    pub is_judged: bool,
+    pub limits: Option<Limits<'a>>,
 }
 
 pub(super) fn read_scale<'a>(parent: GroupKind, root: &Field<'a, '_>, object: &mut Object<'a>) {
@@ -33,7 +40,7 @@ pub(super) fn read_scale<'a>(parent: GroupKind, root: &Field<'a, '_>, object: &m
     if !replicas.is_set {
         replicas.value = Some(0);
     }
-    object.scale = Some(Box::new(Scale { replicas, limits: Answer::NotAsked }));
+    object.scale = Some(Box::new(Scale { replicas, group: Answer::NotAsked }));
     object.references.push(Reference::to_own_kind(Relation::ScaledGroup, parent.name()));
 }
 

@@ -17,7 +17,7 @@ impl<'a> Workload<'a> {
     pub(super) fn read(kind: WorkloadKind, root: &Field<'a, '_>) -> Self {
         let templates: &[&str] = match kind {
             WorkloadKind::Pod => &[],
-            WorkloadKind::Controller => &["template"],
+            WorkloadKind::Controller | WorkloadKind::DaemonSet => &["template"],
             WorkloadKind::CronJob => &["jobTemplate", "template"],
         };
         let mut wrappers = Vec::new();
@@ -27,7 +27,8 @@ impl<'a> Workload<'a> {
             holder = holder.at(&["spec", template]);
         }
         let pod = Metadata::read(&holder);
-        let is_tied_to_node = metadata::owners(root).any(|owner| owner.kind == "DaemonSet")
+        let is_tied_to_node = kind == WorkloadKind::DaemonSet
+            || metadata::owners(root).any(|owner| owner.kind == "DaemonSet")
             || pod.annotations.contains("kubernetes.io/config.mirror")
             || pod.annotations.get("cluster-autoscaler.kubernetes.io/daemonset-pod") == Some("true");
         Self { pod, wrappers, is_tied_to_node }

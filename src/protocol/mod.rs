@@ -21,8 +21,8 @@ const MAX_PAYLOAD_BYTES: usize = 4 << 20;
 struct Payload<'a> {
     #[serde(borrow)]
     request: RequestJson<'a>,
-    #[serde(default)]
-    settings: Value,
+    #[serde(borrow)]
+    settings: Option<&'a RawValue>,
 }
 
 /// The SDK's `ValidationResponse`, with the object as text so that no number is rewritten.
@@ -62,7 +62,7 @@ fn respond(payload: &[u8], lookup: &dyn Lookup) -> Result<Response, Box<dyn std:
     let Payload { request, settings } = serde_json::from_str(text).map_err(RequestError::from)?;
     let sources = Sources { current: lookup, previous: None };
     let task = Task { sources, is_manifest: false, most_findings: wording::MOST_FINDINGS };
-    let decision = Policy::new(&settings)?.decide(&request, task)?;
+    let decision = Policy::from_json(settings.map_or("null", RawValue::get))?.decide(&request, task)?;
 
     let message = wording::denial(&decision);
     let mut response = Response {

@@ -14,38 +14,44 @@ const AUDIT_VALUE_LENGTH: usize = 512;
 
 pub(super) fn denial(decision: &Decision) -> Option<String> {
     let denials = &decision.denials;
-    let in_full = |finding: &Finding| line(finding, &finding.path);
+    let in_full = |finding: &Finding| line(finding, &finding.path) + &override_note(finding);
     match denials.kept.as_slice() {
         [] => None,
         [only] => Some(in_full(only)),
         several => {
-            let mut parts = vec![format!("{} problems:", several.len() + denials.left_out)];
+            let mut parts = vec![format!("{} problems:", denials.count)];
             parts.extend((1..).zip(several).map(|(number, finding)| format!("({number}) {}", in_full(finding))));
-            parts.extend((denials.left_out > 0).then(|| format!("And {} more.", denials.left_out)));
+            parts.extend((denials.left_out() > 0).then(|| format!("And {} more.", denials.left_out())));
             Some(parts.join(" "))
         }
     }
 }
 
 pub(super) fn warnings(decision: &Decision) -> Vec<String> {
-    let left_out = decision.warnings.left_out;
-    let rest = (left_out > 0).then(|| format!("And {left_out} more warnings."));
-    let lookup = decision.lookup_failures.iter().map(|failure| format!("lookup-failed: {failure}"));
-    let lines = decision.warnings.kept.iter().map(warning).chain(rest).chain(lookup);
-    lines.map(|line| keep_start(&line, WARNING_LENGTH)).collect()
+    let Decision { warnings, lookup_failures, .. } = decision;
+    let shown = warnings.kept.len().min(MOST_FINDINGS + 1 - lookup_failures.len().max(1));
+    let rest = (warnings.count > shown).then(|| format!("And {} more warnings.", warnings.count - shown));
+    let lookups =
+        lookup_failures.iter().map(|failure| keep_start(&format!("lookup-failed: {failure}"), WARNING_LENGTH));
+    warnings.kept[..shown].iter().map(warning).chain(rest).chain(lookups).collect()
 }
 
 /// The path gives way first, and then the reason for an excuse. That there is one is always said, or the warning
 /// would read as a refusal.
 fn warning(finding: &Finding) -> String {
     let excuse = finding.excuse.map(|excuse| format!(" (Not denied: {excuse}.)")).unwrap_or_default();
-    let short_excuse = finding.short_excuse.map(|excuse| format!(" ({excuse}.)")).unwrap_or_default();
+    let short_excuse = finding.why_excused.map(|excuse| format!(" ({}.)", excuse.in_short())).unwrap_or_default();
+    let [excuse, short_excuse] = [excuse, short_excuse].map(|excuse| excuse + &override_note(finding));
     let room = WARNING_LENGTH.saturating_sub(line(finding, "").len());
     if let Some(path) = [&finding.path, &finding.short_path].into_iter().find(|it| it.len() + excuse.len() <= room) {
         return line(finding, path) + &excuse;
     }
     let path = keep_end(&finding.short_path, room.saturating_sub(short_excuse.len()).max(SHORTEST_PATH));
     keep_start(&line(finding, &path), WARNING_LENGTH - short_excuse.len()) + &short_excuse
+}
+
+fn override_note(finding: &Finding) -> String {
+    finding.changed_by.as_ref().map(|words| format!(" ({words})")).unwrap_or_default()
 }
 
 fn line(finding: &Finding, path: &str) -> String {
@@ -55,11 +61,11 @@ fn line(finding: &Finding, path: &str) -> String {
 /// What each fix changed, by rule id.
 pub(super) fn audit_annotations(decision: &Decision) -> BTreeMap<&'static str, String> {
     let mut annotations = BTreeMap::<_, String>::new();
-    for (Finding { rule, path, new_value, .. }, _) in &decision.fixes {
+    for (finding @ Finding { rule, path, new_value, .. }, _) in &decision.fixes {
         let change = match new_value {
             Some(value) => format!("set {path} to {}", keep_start(&value.to_string(), AUDIT_VALUE_LENGTH)),
             None => format!("removed {path}"),
-        };
+        } + &override_note(finding);
         let changes = annotations.entry(*rule).or_default();
         *changes = if changes.is_empty() { change } else { format!("{changes}; {change}") };
     }

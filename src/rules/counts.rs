@@ -28,8 +28,7 @@ pub(super) fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -
 
 /// No fix sets a higher count.
 pub(super) fn highest_allowed(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> i32 {
-    let ceiling = cx.settings.limits.max_nodes.as_ref().map(|count| count.0);
-    [ceiling, scalable.limits.max.count].into_iter().flatten().min().unwrap_or(i32::MAX)
+    [cx.fix_settings.limits.ceiling(), scalable.limits.max.count].into_iter().flatten().min().unwrap_or(i32::MAX)
 }
 
 /// The policy's default, and where it comes from. `None` leaves the count to Cluster API.
@@ -44,13 +43,15 @@ pub(super) fn policy_default(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> O
         return running_count(scalable, range, old, highest);
     }
     let annotated = scalable.default_replicas().and_then(parse_count);
-    let fallback = match range {
-        Some(range) => Some((range.min, "its autoscaler min size")),
-        None if limits.are_both_set() => None,
-        None => Some((1, "as for any group without limits")),
-    };
-    let mut defaults =
-        annotated.map(|count| (count, "from its default-replicas annotation")).into_iter().chain(fallback);
+    let has_no_pair = !limits.are_both_set();
+    let mut defaults = [
+        (annotated, "from its default-replicas annotation"),
+        (range.map(|range| range.min), "its autoscaler min size"),
+        (cx.fix_settings.replicas.default.filter(|_| has_no_pair).map(|count| count.0), "from replicas.default"),
+        (has_no_pair.then_some(1), "as for any group without limits"),
+    ]
+    .into_iter()
+    .filter_map(|(count, source)| Some((count?, source)));
     defaults.find(|(count, _)| *count <= highest && range.is_none_or(|range| range.contains(*count)))
 }
 

@@ -1,6 +1,6 @@
 //! Annotations that protect a pod from an autoscaler, in every spelling.
 
-use super::{Context, Report, rule};
+use super::{Context, Observation, Report, rule};
 use crate::objects::edit::Edit;
 use crate::objects::metadata::StringMap;
 use crate::syntax::duration;
@@ -52,14 +52,16 @@ rule! {
     /// | `node-autoscaling.kubernetes.io/do-not-disrupt: "false"` or `node-autoscaling.kubernetes.io/safe-to-evict: "true"` | `cluster-autoscaler.kubernetes.io/safe-to-evict: "true"` |
     ///
     /// It never overwrites a key or acts on a conflict. It skips DaemonSet and mirror pods, which would pin every node.
-    /// Durations and `on-completion` have no counterpart.
+    /// Durations and `on-completion` have no counterpart. A pod template is never changed; the linter says what its
+    /// Pods will gain.
     ALIGN = align { id: "disruption-align", default: Fix, judges: [Workload] }
 }
 
 fn align(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(workload) = &cx.object.workload else { return };
+    let makes_new_pod = if workload.is_pod() { cx.old.is_none() } else { cx.is_manifest };
     // Protecting a pod that runs on every node would pin them all.
-    if !workload.is_pod() || cx.old.is_some() || workload.is_tied_to_node {
+    if !makes_new_pod || workload.is_tied_to_node {
         return;
     }
     let annotations = &workload.pod.annotations;
@@ -72,12 +74,15 @@ fn align(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     };
     for (key, value) in counterparts.iter().filter(|(key, _)| !annotations.contains(key)) {
         let reader = if *key == SAFE_TO_EVICT { "cluster-autoscaler" } else { "Karpenter" };
-        report.fix(
-            &Edit::Annotation(key, Some((*value).to_owned())),
-            &[source],
-            format_args!("{reader} reads only this key, not {source}."),
-            format_args!("Add it with the value \"{value}\"."),
-        );
+        report.add(Observation {
+            edit: Some(&Edit::Annotation(key, Some((*value).to_owned()))),
+            ..Observation::new(
+                &annotations.path_of(key),
+                &[source],
+                format_args!("{reader} reads only this key, not {source}."),
+                format_args!("Add it with the value \"{value}\"."),
+            )
+        });
     }
 }
 
@@ -134,5 +139,28 @@ fn ineffective(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 format_args!("Move it to {}.", annotations.path),
             );
         }
+    }
+}
+
+rule! {
+    /// A pod template relies on `karpenter.sh/do-not-evict`.
+    ///
+    /// Karpenter has not read this key since 1.0. Where `disruption-align` runs, the Pods gain the current key, so this
+    /// rule is for manifests only, which may be applied to any cluster.
+    RETIRED = retired { id: "disruption-retired", default: Warn, judges: [Workload], is: FOR_MANIFESTS_ONLY }
+}
+
+fn retired(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(workload) = cx.object.workload.as_ref().filter(|workload| !workload.is_pod()) else { return };
+    let annotations = &workload.pod.annotations;
+    let is_still_read = cx.settings.karpenter_version.as_ref().is_some_and(|version| version.is_before(1, 0));
+    if annotations.get(RETIRED_DO_NOT_EVICT) == Some("true") && !annotations.contains(DO_NOT_DISRUPT) && !is_still_read
+    {
+        report.fault(
+            &annotations.path_of(RETIRED_DO_NOT_EVICT),
+            &[],
+            format_args!("Karpenter has not read this key since 1.0, so it protects nothing by itself."),
+            format_args!("Rename it to {DO_NOT_DISRUPT}."),
+        );
     }
 }

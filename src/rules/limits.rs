@@ -122,30 +122,3 @@ fn incomplete(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         );
     }
 }
-
-rule! {
-    /// Max size is above `limits.maxNodes`.
-    ///
-    /// A slip of the finger in max can cost a great deal. With `limits.maxNodes` set, no group's max may be higher.
-    CEILING = ceiling {
-        id: "limits-ceiling",
-        default: Deny,
-        judges: [NodeGroup, PoolEntry],
-        needs: [Class],
-        turned_on_by: |settings| settings.limits.max_nodes.is_some()
-    }
-}
-
-fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(ceiling) = cx.settings.limits.max_nodes.as_ref().map(|count| count.0) else { return };
-    let Some(scalable) = &cx.object.scalable else { return };
-    let max = &scalable.limits.max;
-    if let Some(high) = max.count.filter(|high| *high > ceiling) {
-        report.fault(
-            &max.path,
-            &[max.as_str()],
-            format_args!("max size {high} would let the group outgrow this cluster's ceiling (limits.maxNodes)."),
-            format_args!("Write \"{ceiling}\" or less."),
-        );
-    }
-}

@@ -2,6 +2,7 @@
 //! of exemptions or of old faults.
 
 mod annotation_keys;
+mod bounds;
 mod capacity;
 mod counts;
 mod disruption;
@@ -39,12 +40,17 @@ pub(crate) const RULES: &[Rule] = &[
     replica_checks::OUTSIDE_LIMITS,
     shrinking::SHRUNK,
     replica_checks::OVERWRITTEN,
+    replica_checks::DECLARED,
     replica_checks::PINNED,
     replica_checks::DEFAULT_INVALID,
     limits::INVALID,
     limits::ZERO,
     limits::INCOMPLETE,
-    limits::CEILING,
+    bounds::LIMITS_CEILING,
+    bounds::REPLICAS_CEILING,
+    bounds::LIMITS_FLOOR,
+    bounds::LIMITS_REQUIRED,
+    bounds::LIMITS_REMOVED,
     annotation_keys::MISSPELLED,
     annotation_keys::MISPLACED,
     labels::NOT_SYNCED,
@@ -60,6 +66,7 @@ pub(crate) const RULES: &[Rule] = &[
     options::INVALID,
     disruption::CONFLICT,
     disruption::INEFFECTIVE,
+    disruption::RETIRED,
 ];
 
 #[derive(Clone, Copy)]
@@ -68,19 +75,24 @@ pub(crate) struct Context<'c, 'a> {
     /// The stored object or pool entry, on an UPDATE.
     pub old: Option<&'c Object<'a>>,
     pub settings: &'c Settings,
-    /// In the order of [`RULES`].
-    pub actions: &'c [Action],
+    /// What fixes go by, which never depends on the user. The actions are in the order of [`RULES`].
+    pub fix_settings: &'c Settings,
+    pub fix_actions: &'c [Action],
     pub keys: &'c Keys,
     /// False if some field of the whole object has the wrong type, and so may hide something.
     pub is_readable: bool,
+    /// Whether a controller stamped the object out of another.
+    pub is_copy: bool,
     /// Whether the object comes from a file, which has no live count and may hold placeholders.
     pub is_manifest: bool,
+    /// Whether that file was saved from a cluster.
+    pub is_dump: bool,
 }
 
 impl<'c, 'a> Context<'c, 'a> {
     /// Whether a fix is applied, and not just advised.
     fn applies(&self, fix: &Rule) -> bool {
-        RULES.iter().zip(self.actions).any(|(rule, action)| rule.id == fix.id && *action == Action::Fix)
+        RULES.iter().zip(self.fix_actions).any(|(rule, action)| rule.id == fix.id && *action == Action::Fix)
     }
 
     fn old_scalable(&self) -> Option<&'c Scalable<'a>> {

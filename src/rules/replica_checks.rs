@@ -3,7 +3,7 @@
 use super::{Context, Observation, Report, rule};
 use crate::objects::Object;
 use crate::objects::limits::{Limits, parse_count};
-use crate::objects::replicas::{Author, Count};
+use crate::objects::replicas::{Author, Count, ScaledGroup};
 use crate::objects::scalable::Scalable;
 use crate::text::Quoted;
 
@@ -22,11 +22,12 @@ rule! {
 }
 
 fn outside_limits(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    if let Some(group) = &cx.object.scalable {
+    // A MachineDeployment's old MachineSets keep its limits, and rest at 0.
+    if let Some(group) = cx.object.scalable.as_ref().filter(|_| !cx.is_copy) {
         count_outside(&group.replicas, &group.limits, None, report);
     }
     if let Some(scale) = &cx.object.scale
-        && let Some(Some(limits)) = scale.limits.found()
+        && let Some(ScaledGroup { is_judged: true, limits: Some(limits), .. }) = scale.group.found()
     {
         let scaled_from = cx.old.and_then(|old| old.scale.as_ref()?.replicas.value);
         count_outside(&scale.replicas, limits, scaled_from, report);
@@ -42,11 +43,14 @@ fn count_outside(replicas: &Count<'_>, limits: &Limits<'_>, scaled_from: Option<
         "it will remove only idle Nodes"
     };
     if !range.contains(count) && !scaled_from.is_some_and(moves_toward_range) {
-        report.fault(
-            &replicas.path,
-            &[&count.to_string(), limits.min.as_str(), limits.max.as_str()],
-            format_args!("{count} is outside the autoscaler's limits, {range}, and {consequence}."),
-            format_args!("Scale the group to {}, or widen the limits.", range.clamp(count)),
+        report.add(
+            Observation::new(
+                &replicas.path,
+                &[&count.to_string(), limits.min.as_str(), limits.max.as_str()],
+                format_args!("{count} is outside the autoscaler's limits, {range}, and {consequence}."),
+                format_args!("Scale the group to {}, or widen the limits.", range.clamp(count)),
+            )
+            .past_bound(count, range.clamp(count)),
         );
     }
 }
@@ -73,6 +77,25 @@ fn overwritten(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             format_args!("Remove replicas from the manifest."),
         );
     }
+}
+
+rule! {
+    /// A manifest declares `replicas` beside limits.
+    ///
+    /// Each apply then sets the count back, and deletes the machines that the autoscaler added. A cluster sees that only
+    /// as it happens, so this rule is for manifests only. Equal limits pass, and so does a dump of a live cluster.
+    DECLARED = declared { id: "replicas-declared", default: Warn, judges: [NodeGroup], is: FOR_MANIFESTS_ONLY }
+}
+
+fn declared(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some((Scalable { limits, replicas, .. }, group)) = cx.object.as_group() else { return };
+    let Some(count) = group.sent_replicas.filter(|_| limits.leave_room() && !cx.is_dump) else { return };
+    report.fault(
+        &replicas.path,
+        &[limits.min.as_str(), limits.max.as_str()],
+        format_args!("each apply sets the count back to {count}, and undoes the autoscaler."),
+        format_args!("Remove replicas from the manifest."),
+    );
 }
 
 rule! {
@@ -138,6 +161,7 @@ fn default_invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 format_args!("{} is outside the autoscaler's limits, so it will be ignored.", Quoted(text)),
                 format_args!("Write a count from {range}."),
             )
+            .past_bound(count, range.clamp(count))
         }),
         _ => {}
     }

@@ -19,6 +19,8 @@ pub(crate) struct Observation<'o> {
     pub remedy: Arguments<'o>,
     /// Other fields that the verdict rests on. The first that lies in another object is shown too.
     pub other_paths: &'o [&'o Path<'o>],
+    /// How far a number is above its bound, or if negative below it. A step toward the bound is never denied.
+    pub excess: Option<i64>,
     pub edit: Option<&'o Edit>,
 }
 
@@ -29,7 +31,11 @@ impl<'o> Observation<'o> {
         problem: Arguments<'o>,
         remedy: Arguments<'o>,
     ) -> Self {
-        Self { path, judged, details: &[], problem, remedy, other_paths: &[], edit: None }
+        Self { path, judged, details: &[], problem, remedy, other_paths: &[], excess: None, edit: None }
+    }
+
+    pub(super) fn past_bound(self, number: i32, bound: i32) -> Self {
+        Self { excess: Some(i64::from(number) - i64::from(bound)), ..self }
     }
 }
 

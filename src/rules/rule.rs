@@ -41,8 +41,8 @@ pub(crate) struct Rule {
     pub needs: &'static [Relation],
     /// For a rule that has nothing to find until a setting is given.
     pub is_turned_on: fn(&Settings) -> bool,
-    /// Whether it denies `exempt.controllers` too. One denial stalls a controller's whole Cluster.
-    pub binds_controllers: bool,
+    /// Where it denies `exempt.controllers` too, though one denial stalls a controller's whole Cluster.
+    pub binds_controllers_on: &'static [Target],
     /// Whether only the linter runs it, as a cluster cannot tell a manifest from a stored object.
     pub is_for_manifests_only: bool,
     pub run: fn(&Context<'_, '_>, &mut Report<'_>),
@@ -80,11 +80,13 @@ impl Rule {
         judges: &[],
         needs: &[],
         is_turned_on: |_| true,
-        binds_controllers: false,
+        binds_controllers_on: &[],
         is_for_manifests_only: false,
         run: |_, _| {},
     };
-    pub(super) const BINDING_ON_CONTROLLERS: Self = Self { binds_controllers: true, ..Self::PLAIN };
+    pub(super) const FOR_MANIFESTS_ONLY: Self = Self { is_for_manifests_only: true, ..Self::PLAIN };
+    pub(super) const BINDING_ON_CONTROLLERS: Self =
+        Self { binds_controllers_on: &[Target::NodeGroup, Target::PoolEntry], ..Self::PLAIN };
 
     pub(crate) fn is_fix(&self) -> bool {
         self.default == Action::Fix

@@ -1,7 +1,7 @@
 //! What to say about a key that is no setting.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Settings;
 use crate::text::{Quoted, printable};
@@ -15,9 +15,14 @@ pub(super) fn unknown_key(message: &str) -> Option<(&str, Vec<&str>)> {
     Some((written, expected.split('`').skip(1).step_by(2).collect()))
 }
 
-pub(super) fn for_unknown_key(written: &str, expected: &[&str], rule_ids: &[&str]) -> String {
-    match (home_of(written, rule_ids), near_miss(written, expected)) {
-        (Some(home), _) => format!("no such setting here; it belongs {home}"),
+pub(super) fn for_unknown_key(path: &str, written: &str, expected: &[&str], rule_ids: &[&str]) -> String {
+    let is_in_override = path.starts_with("overrides[");
+    let root = |keys: Value| if is_in_override { json!({ "overrides": [keys] }) } else { keys };
+    match (home_of(written, rule_ids, root), near_miss(written, expected)) {
+        (Some(home), _) => format!("no such setting here; it belongs {}", home.words(is_in_override)),
+        _ if is_in_override && home_of(written, &[], |keys| keys).is_some() => {
+            "this setting cannot be overridden; set it at the top level".to_owned()
+        }
         (None, Some(name)) => format!("no such setting; did you mean {}?", Quoted(name)),
         (None, None) => format!("no such setting; the keys here are {}", expected.join(", ")),
     }
@@ -27,8 +32,8 @@ pub(crate) fn for_unknown_rule(written: &str, ids: &[&str]) -> String {
     if let Some(id) = near_miss(written, ids) {
         return format!("no such rule; did you mean {}?", Quoted(id));
     }
-    if let Some(home) = home_of(written, &[]) {
-        return format!("no such rule; this setting belongs {home}");
+    if let Some(home) = home_of(written, &[], |keys| keys) {
+        return format!("no such rule; this setting belongs {}", home.words(false));
     }
     let family = |id: &str| id.split('-').next().map(str::to_owned);
     let related: Vec<_> = ids.iter().copied().filter(|id| family(id) == family(written)).collect();
@@ -38,20 +43,38 @@ pub(crate) fn for_unknown_rule(written: &str, ids: &[&str]) -> String {
     format!("no such rule; those of its kind are {}", related.join(", "))
 }
 
-/// Where a key belongs that was written at the wrong level.
-fn home_of(key: &str, rule_ids: &[&str]) -> Option<String> {
+enum Home {
+    Root,
+    Section(String),
+}
+
+impl Home {
+    fn words(&self, is_in_override: bool) -> String {
+        match self {
+            Self::Root if is_in_override => "directly in the override".to_owned(),
+            Self::Root => "at the top level".to_owned(),
+            Self::Section(name) => format!("under {}", Quoted(name)),
+        }
+    }
+}
+
+/// Where a key belongs that was written at the wrong level. `root` puts keys at the top level, or in an override.
+fn home_of(key: &str, rule_ids: &[&str], root: impl Fn(Value) -> Value) -> Option<Home> {
     let keys_of = |probe| {
-        let message = Settings::deserialize(probe).err().map(|error: serde_json::Error| error.to_string());
+        let message = Settings::deserialize(root(probe)).err().map(|error| error.to_string());
         let keys = message.as_deref().and_then(unknown_key).map(|(_, keys)| keys).unwrap_or_default();
         keys.into_iter().map(str::to_owned).collect::<Vec<_>>()
     };
-    let top_level = keys_of(json!({ "?": null }));
-    if top_level.iter().any(|name| name == key) {
-        return Some("at the top level".to_owned());
+    let sections = keys_of(json!({ "?": null }));
+    if sections.iter().any(|name| name == key) {
+        return Some(Home::Root);
     }
-    let holds_key = |section: &&String| keys_of(json!({ *section: { "?": null } })).iter().any(|name| name == key);
-    let section = top_level.iter().find(holds_key).map(String::as_str).or(rule_ids.contains(&key).then_some("rules"));
-    section.map(|section| format!("under the top-level {}", Quoted(section)))
+    let holds_key = |section: &String| keys_of(json!({ section: { "?": null } })).iter().any(|name| name == key);
+    sections
+        .into_iter()
+        .find(holds_key)
+        .or_else(|| rule_ids.contains(&key).then(|| "rules".to_owned()))
+        .map(Home::Section)
 }
 
 /// A name with a typo or two in it, or the only one that starts as written.

@@ -1,14 +1,13 @@
 //! Reads settings strictly, and words the errors.
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
 use super::{Settings, advice};
-use crate::text::{Quoted, printable};
+use crate::text::printable;
 
 const PATH_LENGTH: usize = 120;
 const CAUSE_LENGTH: usize = 300;
@@ -34,21 +33,23 @@ impl fmt::Display for SettingsError {
 impl std::error::Error for SettingsError {}
 
 impl Settings {
+    /// `rule_ids` are for advice on a misplaced key.
     pub(crate) fn parse(json: &Value, rule_ids: &[&str]) -> Result<Self, SettingsError> {
         let mut track = serde_path_to_error::Track::new();
-        let settings: Self = section(serde_path_to_error::Deserializer::new(json, &mut track)).map_err(|error| {
+        section(serde_path_to_error::Deserializer::new(json, &mut track)).map_err(|error| {
             let (path, cause) = (track.path().to_string(), error.to_string());
-            let advice = advice::unknown_key(&cause).map(|(key, known)| advice::for_unknown_key(key, &known, rule_ids));
+            let advice =
+                advice::unknown_key(&cause).map(|(key, known)| advice::for_unknown_key(&path, key, &known, rule_ids));
             SettingsError::new(path.trim_start_matches('.'), &advice.unwrap_or(cause))
-        })?;
+        })
+    }
 
-        let labels = &settings.node_labels;
-        if let Some(at) = labels.denied_domains.iter().position(|it| labels.allowed_domains.contains(it)) {
-            let domain = Quoted(&labels.denied_domains[at].0);
-            let cause = format!("{domain} is in allowedDomains too; remove it from one of the lists");
-            return Err(SettingsError::new(&format!("nodeLabels.deniedDomains[{at}]"), &cause));
-        }
-        Ok(settings)
+    /// Settings come with every request and are nearly always valid, so only a failure pays for finding its path.
+    pub(crate) fn parse_text(json: &str, rule_ids: fn() -> Vec<&'static str>) -> Result<Self, SettingsError> {
+        section(&mut serde_json::Deserializer::from_str(json)).or_else(|_| {
+            let value = serde_json::from_str(json).map_err(|error| SettingsError::new("", &error.to_string()))?;
+            Self::parse(&value, &rule_ids())
+        })
     }
 }
 
@@ -57,25 +58,30 @@ pub(super) fn null_as_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Def
     Option::deserialize(input).map(Option::unwrap_or_default)
 }
 
-/// A map of settings, or null. Serde alone would also fill a struct from a list.
+/// A map of settings, or null.
 pub(super) fn section<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(input: D) -> Result<T, D::Error> {
-    struct MapOrNull<T>(PhantomData<T>);
+    input.deserialize_any(MapVisitor(Some(T::default)))
+}
 
-    impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for MapOrNull<T> {
-        type Value = T;
+pub(super) fn map_only<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<T, D::Error> {
+    input.deserialize_any(MapVisitor(None))
+}
 
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a map")
-        }
+/// Serde alone would also fill a struct from a list. It holds what null stands for, if that is allowed.
+struct MapVisitor<T>(Option<fn() -> T>);
 
-        fn visit_unit<E>(self) -> Result<T, E> {
-            Ok(T::default())
-        }
+impl<'de, T: Deserialize<'de>> Visitor<'de> for MapVisitor<T> {
+    type Value = T;
 
-        fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
-            T::deserialize(MapAccessDeserializer::new(map))
-        }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map")
     }
 
-    input.deserialize_any(MapOrNull(PhantomData))
+    fn visit_unit<E: de::Error>(self) -> Result<T, E> {
+        self.0.map(|default| default()).ok_or_else(|| E::invalid_type(de::Unexpected::Unit, &self))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map))
+    }
 }

@@ -1,5 +1,8 @@
 //! Setting values that are checked as they are read.
 
+use std::ops::Deref;
+use std::sync::Arc;
+
 use regex_lite::Regex;
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,7 +13,7 @@ use crate::text::Quoted;
 /// Defines a string that passes `$is_valid`.
 macro_rules! checked_string {
     ($name:ident, $is_valid:expr, $expected:literal) => {
-        #[derive(Deserialize, PartialEq)]
+        #[derive(Clone, Deserialize, PartialEq)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
         #[serde(try_from = "String")]
         pub(crate) struct $name(pub String);
@@ -53,22 +56,23 @@ impl serde::Serialize for Pattern {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
-#[cfg_attr(feature = "schema", schemars(!try_from, extend("minimum" = 1, "maximum" = i32::MAX)))]
+#[cfg_attr(feature = "schema", schemars(!try_from, extend("minimum" = LOWEST, "maximum" = i32::MAX)))]
 #[serde(try_from = "Value")]
-pub(crate) struct NodeCount(pub i32);
+pub(crate) struct NodeCount<const LOWEST: i32>(pub i32);
 
-impl TryFrom<Value> for NodeCount {
+impl<const LOWEST: i32> TryFrom<Value> for NodeCount<LOWEST> {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        let count = value.as_i64().and_then(|count| i32::try_from(count).ok()).filter(|count| *count > 0);
-        count.map(Self).ok_or_else(|| format!("{value} is not a whole number from 1 to {}, without quotes", i32::MAX))
+        let count = value.as_i64().and_then(|count| i32::try_from(count).ok()).filter(|count| *count >= LOWEST);
+        let refusal = || format!("{value} is not a whole number from {LOWEST} to {}, without quotes", i32::MAX);
+        count.map(Self).ok_or_else(refusal)
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
 #[cfg_attr(feature = "schema", schemars(!try_from, with = "String", extend("pattern" = r"^v?\d+\.\d+(\.\d+)?$")))]
 #[serde(try_from = "Value")]
@@ -92,5 +96,92 @@ impl TryFrom<Value> for Version {
             Some(&([major, minor] | [major, minor, _])) => Ok(Self(major, minor)),
             _ => Err(format!("{value} is not a version; write it in quotes, as in \"1.8\" or \"v1.8.3\"")),
         }
+    }
+}
+
+// A whole name, in which `*` stands for any text.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
+#[serde(transparent)]
+pub(super) struct NamePattern(String);
+
+pub(super) fn any_matches(patterns: &[NamePattern], name: &str) -> bool {
+    patterns.iter().any(|pattern| matches_pattern(&pattern.0, name))
+}
+
+pub(super) fn matches_pattern(pattern: &str, name: &str) -> bool {
+    let shared = pattern.bytes().zip(name.bytes()).take_while(|(a, b)| a == b && *a != b'*').count();
+    if pattern.as_bytes().get(shared) != Some(&b'*') {
+        return shared == pattern.len() && shared == name.len();
+    }
+    let (middle, end) = pattern[shared..].rsplit_once('*').unwrap_or_default();
+    let rest = name[shared..].strip_suffix(end);
+    rest.and_then(|rest| middle.split('*').try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
+}
+
+// A list that copies of the settings share. YAML gives null for a key with nothing under it, which is an empty list.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(!from, with = "Vec<T>"))]
+#[serde(from = "Option<Vec<T>>")]
+pub(crate) struct List<T>(Option<Arc<Vec<T>>>);
+
+impl<T> From<Option<Vec<T>>> for List<T> {
+    fn from(items: Option<Vec<T>>) -> Self {
+        Self(items.map(Arc::new))
+    }
+}
+
+impl<T> From<Vec<T>> for List<T> {
+    fn from(items: Vec<T>) -> Self {
+        Some(items).into()
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T> Clone for List<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Deref for List<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
+    }
+}
+
+#[cfg(feature = "schema")]
+impl<T: serde::Serialize> serde::Serialize for List<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::matches_pattern;
+
+    #[test]
+    fn a_pattern_matches_whole_names() {
+        let matching =
+            [("a", "a"), ("*", ""), ("ml-*", "ml-"), ("*-prod", "a-prod"), ("a*b*c", "abxbc"), ("a**", "a*")];
+        let other = [
+            ("a", "ab"),
+            ("ab", "a"),
+            ("ml-*", "xml-a"),
+            ("a*a", "a"),
+            ("a*b*b", "ab"),
+            ("a?", "ab"),
+            ("\u{e9}*", "\u{e8}"),
+        ];
+        assert_eq!(matching.map(|(pattern, name)| matches_pattern(pattern, name)), [true; 6]);
+        assert_eq!(other.map(|(pattern, name)| matches_pattern(pattern, name)), [false; 7]);
     }
 }

@@ -1,17 +1,24 @@
 //! What holds for any object: fixes do no harm, and nothing stored is ever locked.
 
+mod overrides;
 mod writes;
 
 use corpus::Answer;
 use node_autoscaling_policy::validate;
 use proptest::option::weighted;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::{Value, json};
 use writes::{cluster_of, entry, group, group_of, look_up, settings, write};
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+fn samples<S: Strategy>(strategy: S, count: usize) -> impl Iterator<Item = S::Value> {
+    let mut runner = TestRunner::deterministic();
+    (0..count).map(move |_| strategy.new_tree(&mut runner).unwrap().current())
 }
 
 fn decide(object: &Value, old: Option<&Value>, settings: &Value) -> Answer {
@@ -139,12 +146,9 @@ fn updating_any_object_of_the_corpus_to_itself_is_never_denied() {
 /// The properties above would pass idly on writes that reach none of this.
 #[test]
 fn the_generated_writes_reach_every_fix_and_every_kind_of_lookup() {
-    use proptest::strategy::ValueTree;
-    let mut runner = proptest::test_runner::TestRunner::deterministic();
     let mut said = String::new();
-    for _ in 0..500 {
-        let (object, old) = write().new_tree(&mut runner).unwrap().current();
-        said += &format!("{:?}", decide(&object, old.as_ref(), &json!({ "lookups": true })));
+    for (object, old) in samples(write(), 1000) {
+        said += &format!("{:?}", decide(&object, old.as_ref(), &exempt(json!({ "lookups": true }))));
     }
     let fixes = node_autoscaling_policy::rules().filter(|rule| rule.default_action == "fix");
     let others = ["(from its class)", "disk=ssd", "lookup-failed", "replicas-shrunk: spec.topology"];

@@ -14,7 +14,7 @@ const MARKER: &str = "node-autoscaling-policy/scale-from-zero";
 const RELATED_NAMES: &[&str] = &["found", "found", "missing", "failing"];
 
 pub(crate) fn look_up(object: ObjectRef<'_>) -> Result<Option<Value>, String> {
-    let kubelet = json!({ "nodeRegistration": { "kubeletExtraArgs": { "node-labels": "disk=ssd" } } });
+    let kubelet = json!({ "nodeRegistration": { "kubeletExtraArgs": { "node-labels": "disk=ssd" }, "taints": [{ "key": "b", "effect": "NoSchedule" }] } });
     let spec = match object.kind {
         "ClusterClass" => {
             let entries =
@@ -131,7 +131,11 @@ fn pod() -> impl Strategy<Value = Value> {
 
 /// An object, and perhaps the stored one that it updates.
 pub(crate) fn write() -> impl Strategy<Value = (Value, Option<Value>)> {
-    prop_oneof![4 => (group(), weighted(0.7, group())), 2 => (cluster(), weighted(0.7, cluster())), 1 => (pod(), Just(None))]
+    let same_count = (group(), group()).prop_map(|(new, mut old)| {
+        old["spec"]["replicas"] = new["spec"]["replicas"].clone();
+        (new, Some(old))
+    });
+    prop_oneof![2 => same_count, 4 => (group(), weighted(0.7, group())), 2 => (cluster(), weighted(0.7, cluster())), 1 => (pod(), Just(None))]
 }
 
 pub(crate) fn settings() -> impl Strategy<Value = Value> {

@@ -14,6 +14,8 @@ pub struct CaseFile {
     /// The file's name without its ending.
     pub topic: String,
     pub cases: Vec<Case>,
+    /// What only the linter says.
+    pub manifest_cases: Vec<Case>,
 }
 
 #[derive(Deserialize)]
@@ -21,6 +23,11 @@ pub struct CaseFile {
 struct WrittenFile {
     #[serde(rename = "anchors")]
     _anchors: IgnoredAny,
+    #[serde(default, rename = "manifestCases")]
+    manifest_cases: Vec<WrittenCase>,
+    #[serde(rename = "settingsFile")]
+    settings_file: Option<String>,
+    #[serde(default)]
     cases: Vec<WrittenCase>,
 }
 
@@ -67,12 +74,17 @@ fn repeat(case: &Case) -> Option<Case> {
 fn read_file(path: &Path, anchors: &str) -> Result<CaseFile> {
     let topic = path.file_stem().context("no file name")?.to_string_lossy().into_owned();
     let file: WrittenFile = serde_saphyr::from_str(&format!("{anchors}{}", read_text(path)))?;
-    let mut cases: Vec<Case> = Vec::new();
-    for written in file.cases {
-        let name = format!("{topic}: {}", written.name);
-        cases.push(written.into_case(&name, cases.last()).context(name)?);
-    }
-    Ok(CaseFile { topic, cases })
+    let read_cases = |written: Vec<WrittenCase>| {
+        let mut cases: Vec<Case> = Vec::new();
+        for mut written in written {
+            written.settings = written.settings.or_else(|| file.settings_file.as_ref().map(read_yaml));
+            let name = format!("{topic}: {}", written.name);
+            cases.push(written.into_case(&name, cases.last()).context(name)?);
+        }
+        anyhow::Ok(cases)
+    };
+    let (cases, manifest_cases) = (read_cases(file.cases)?, read_cases(file.manifest_cases)?);
+    Ok(CaseFile { topic, cases, manifest_cases })
 }
 
 impl WrittenCase {
@@ -94,6 +106,8 @@ impl WrittenCase {
         let has_owners = |object| request[object]["metadata"].get("managedFields").is_some();
         let is_manifest = self.request.is_none()
             && self.recorded.is_none()
+            && request["namespace"] == "default"
+            && request["name"] == "workers"
             && !has_owners("object")
             && !has_owners("oldObject")
             && self.lookups.iter().all(|exchange| exchange.fails.is_none())

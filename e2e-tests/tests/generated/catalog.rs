@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{NOTICE, Setting, keep_current, yaml};
 
+/// A form cannot hold a list of maps, so overrides are left to YAML.
 fn questions() -> String {
     let question = |setting: &Setting| {
         let mut question = json!({ "variable": setting.path, "label": setting.path, "required": false });
@@ -18,7 +19,9 @@ fn questions() -> String {
         json_patch::merge(&mut question, &json!({ "default": setting.schema["default"] }));
         question
     };
-    yaml(&json!({ "questions": Setting::all().iter().map(question).collect::<Value>() }))
+    yaml(
+        &json!({ "questions": Setting::all().iter().filter(|it| it.path != "overrides").map(question).collect::<Value>() }),
+    )
 }
 
 fn form_type(setting: &Setting) -> &str {

@@ -9,6 +9,10 @@ use crate::objects::kubelet::{Flag, KUBELET, Kubelet};
 const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
 
 pub(super) const PROVIDER: Provider = Provider {
+    accounts: &[
+        "system:serviceaccount:capi-k3s-bootstrap-system:default",
+        "system:serviceaccount:capi-k3s-control-plane-system:default",
+    ],
     kinds: &[
         ProvidedKind { name: "KThreesConfig", role: Role::Bootstrap, versions: VERSIONS, read: config },
         ProvidedKind { name: "KThreesControlPlane", role: Role::ControlPlane, versions: VERSIONS, read: control_plane },

@@ -9,6 +9,11 @@ use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, argument_value};
 const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
 
 pub(super) const PROVIDER: Provider = Provider {
+    accounts: &[
+        "system:serviceaccount:capi-system:capi-manager",
+        "system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager",
+        "system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager",
+    ],
     kinds: &[
         ProvidedKind { name: "KubeadmConfig", role: Role::Bootstrap, versions: VERSIONS, read: config },
         ProvidedKind { name: "KubeadmControlPlane", role: Role::ControlPlane, versions: VERSIONS, read: control_plane },

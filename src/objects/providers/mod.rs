@@ -12,6 +12,8 @@ use crate::document::Field;
 pub(crate) const PROVIDERS: &[&Provider] = &[&kubeadm::PROVIDER, &rke2::PROVIDER, &k3s::PROVIDER];
 
 pub(crate) struct Provider {
+    /// The default accounts of its managers that write objects which the policy judges.
+    pub accounts: &'static [&'static str],
     pub kinds: &'static [ProvidedKind],
 }
 
@@ -50,6 +52,10 @@ impl Role {
 
 pub(crate) fn kinds() -> impl Iterator<Item = &'static ProvidedKind> {
     PROVIDERS.iter().flat_map(|provider| provider.kinds)
+}
+
+pub(crate) fn accounts() -> impl Iterator<Item = &'static str> {
+    PROVIDERS.iter().flat_map(|provider| provider.accounts).copied()
 }
 
 /// Looks at the first part of `group` only, as the rest depends on the settings.

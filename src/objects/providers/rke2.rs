@@ -8,6 +8,10 @@ use crate::objects::keys::Keys;
 const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
 
 pub(super) const PROVIDER: Provider = Provider {
+    accounts: &[
+        "system:serviceaccount:rke2-bootstrap-system:rke2-bootstrap-manager",
+        "system:serviceaccount:rke2-control-plane-system:rke2-control-plane-manager",
+    ],
     kinds: &[
         ProvidedKind { name: "RKE2Config", role: Role::Bootstrap, versions: VERSIONS, read: config },
         ProvidedKind { name: "RKE2ControlPlane", role: Role::ControlPlane, versions: VERSIONS, read: control_plane },

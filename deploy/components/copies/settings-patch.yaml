@@ -1,0 +1,8 @@
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: any
+spec:
+  settings:
+    exempt:
+      copies: false

@@ -1,0 +1,58 @@
+# Which overrides match, how they add up, and what a finding says of them.
+cases:
+  - name: every list must match
+    settings: &narrow {limits: {maxNodes: 5}, overrides: [{match: {namespaces: [other, ml-*], clusters: [prod], pools: ["*pu"], userGroups: []}, limits: {maxNodes: null}}]}
+    object: &gpu {<<: *md, metadata: &named {namespace: ml-a, name: gpu, annotations: *two-to-six}, spec: {replicas: 2, clusterName: prod}}
+  - {name: another namespace, settings: *narrow, object: {<<: *gpu, metadata: {<<: *named, namespace: html-a}}, expect: &denied {denied: [limits-ceiling]}}
+  - {name: another pool, settings: *narrow, object: {<<: *gpu, metadata: {<<: *named, name: gpus}}, expect: *denied}
+  - {name: no cluster, settings: *narrow, object: {<<: *gpu, spec: {replicas: 2}}, expect: *denied}
+  - name: a group from a topology goes by its labels
+    settings: *narrow
+    object: {<<: *mp, metadata: {<<: *named, name: prod-x7k2p, labels: {cluster.x-k8s.io/cluster-name: prod, topology.cluster.x-k8s.io/pool-name: gpu}}}
+  - name: two entries of one Cluster differ
+    settings: *narrow
+    object:
+      <<: *cluster
+      metadata: {namespace: ml-a, name: prod}
+      spec: {topology: {workers: {machinePools: [{name: web, metadata: {annotations: *two-to-six}}, {name: gpu, metadata: {annotations: *two-to-six}}]}}}
+    expect: {<<: *denied, says: ["machinePools[web]"]}
+  - {name: a class has no cluster, settings: *narrow, object: {<<: *class, metadata: {namespace: ml-a, name: prod}, spec: {workers: {machinePools: [{class: gpu, metadata: {annotations: *two-to-six}}]}}}, expect: *denied}
+  - name: a NodePool has no namespace, and is its own pool
+    settings: {overrides: [{match: {pools: [gpu]}, nodeLabels: {deniedDomains: [a.example]}}, {match: {namespaces: ["*"]}, nodeLabels: {deniedDomains: [b.example]}}]}
+    object: {<<: *nodepool, metadata: {name: gpu}, spec: {template: {metadata: {labels: {a.example/a: "", b.example/b: ""}}}}}
+    expect: {denied: [label-domain-denied], says: ['"a.example/a"', "(overrides[0])"]}
+  - name: a later value wins key by key, and a finding names the override that made it
+    settings:
+      overrides:
+        - {match: &all {namespaces: ["*"]}, reason: first, limits: {maxNodes: 4, minNodes: 3}}
+        - {match: *all, reason: second, limits: {maxNodes: 5}}
+        - {match: *all, reason: idle, limits: {maxNodes: 5, required: true}}
+    object: *gpu
+    expect: {denied: [limits-ceiling, limits-floor], says: ['"5" or less. (override: second)', '"3" or higher. (override: first)']}
+  - name: a list replaces a list, and an unchanged finding names none
+    settings: {nodeLabels: {deniedDomains: [a.example, b.example]}, overrides: [{match: *all, nodeLabels: {deniedDomains: [b.example, c.example]}}]}
+    object: {<<: *machine, metadata: {labels: {a.example/a: "", b.example/b: "", c.example/c: ""}}}
+    expect: {denied: [label-domain-denied, label-domain-denied], says: ["remove the label. (2)", "remove the label. (overrides[0])"]}
+  - name: an action, with a reason that stays text
+    settings: {overrides: [{match: *all, reason: "caf\u00e9\nline", rules: {limits-invalid: warn}}]}
+    object: &bad {<<: *md, metadata: {annotations: {*min : "5", *max : "3"}}}
+    expect: {warned: [limits-invalid], says: ['(override: caf\u{e9}\nline)']}
+  - {name: one team is not enforced yet, settings: {overrides: [{match: *all, enforce: false}]}, object: *bad, expect: {warned: [limits-invalid], says: [would be denied, "(overrides[0])"]}}
+  - {name: one team is enforced already, settings: {enforce: false, overrides: [{match: *all, enforce: true}]}, object: *bad, expect: {denied: [limits-invalid], says: ["(overrides[0])"]}}
+  - name: a fix names its override
+    settings: {overrides: [{match: *all, reason: pairs, replicas: {default: 2}}]}
+    object: &bare {<<: *md, spec: {}}
+    expect: {fixed: [replicas-default], changes: {spec: {replicas: 2}}, says: ["to 2 (override: pairs)"]}
+  - {name: mutate false outranks an override, settings: {mutate: false, overrides: [{match: *all, rules: {replicas-default: fix}}]}, object: *bare, expect: {warned: [replicas-default]}}
+  - name: fixes ignore the user's groups, and checks do not
+    settings: {overrides: [{match: {userGroups: [op*]}, rules: {replicas-default: ignore}, replicas: {default: 2}, limits: {required: true}, enforce: false}]}
+    object: *bare
+    request: {userInfo: {groups: [dev, ops]}}
+    expect: {fixed: [replicas-default], changes: {spec: {replicas: 1}}, warned: [limits-required]}
+  - name: an override may turn on a rule that needs a lookup
+    settings: {lookups: true, rules: {replicas-outside-limits: ignore}, overrides: [{match: *all, rules: {replicas-outside-limits: deny}}]}
+    object: {apiVersion: autoscaling/v1, kind: Scale, spec: {replicas: 9}}
+    before: {spec: {replicas: 2}}
+    request: {subResource: scale, resource: {group: cluster.x-k8s.io, version: v1beta2, resource: machinedeployments}}
+    lookups: [{get: [cluster.x-k8s.io/v1beta2, MachineDeployment, default, workers], returns: *gpu}]
+    expect: {denied: [replicas-outside-limits]}

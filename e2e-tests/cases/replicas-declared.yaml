@@ -1,0 +1,10 @@
+manifestCases:
+  - name: a count beside limits
+    object: &declared {<<: *md, metadata: {annotations: *two-to-six}}
+    expect: {warned: [replicas-declared], says: [back to 2, Remove replicas]}
+  - {name: equal limits leave nothing to undo, object: {<<: *md, metadata: {annotations: {*min : "2", *max : "2"}}}}
+  - {name: no count, object: {<<: *declared, spec: {}}, expect: {fixed: [replicas-default]}}
+  - {name: a dump of a live cluster, object: {<<: *md, metadata: {resourceVersion: "7", annotations: *two-to-six}}}
+  - {name: a manifest that already left the count out has a live one, object: {<<: *declared, spec: {}}, before: {}}
+cases:
+  - {name: a cluster cannot tell, object: *declared}

@@ -1,0 +1,79 @@
+//! The settings that can differ from team to team. Their doc comments are published.
+
+use super::section::overridable_section;
+use super::values::{Domain, DomainOrKey, Key, List, NodeCount, Pattern};
+use crate::syntax::label;
+
+overridable_section! {
+    Replicas, ReplicasChanges {
+        /// The count for a group that has no limits and no `default-replicas` annotation. Unset means 1.
+        default: Option<NodeCount<1>> = None,
+        /// When an update lowers max below undeclared replicas, lower them too. This deletes machines.
+        lower_to_max: bool = false,
+    }
+}
+
+overridable_section! {
+    Limits, LimitsChanges {
+        /// The floor: the lowest min size that an autoscaled group may have. Unset means none.
+        min_nodes: Option<NodeCount<0>> = None,
+        /// The ceiling: the highest max size or count that a node group may have. Unset means none.
+        max_nodes: Option<NodeCount<1>> = None,
+        /// Every node group must be autoscaled.
+        required: bool = false,
+    }
+}
+
+overridable_section! {
+    NodeLabels, NodeLabelsChanges {
+        /// The only domains, with their subdomains, that labels may use. Empty allows all.
+        allowed_domains: List<Domain> = List::default(),
+        /// Domains, with their subdomains, that labels may not use. Denied beats allowed.
+        denied_domains: List<Domain> = List::default(),
+        /// Whether keys with no domain pass when `allowedDomains` is set.
+        allow_unprefixed: bool = true,
+        /// Refuse every machine label that does not reach the Node.
+        require_synced: bool = false,
+        /// Domains or whole keys that are knowingly meant for the Machine alone.
+        machine_only: List<DomainOrKey> = vec![DomainOrKey("app.kubernetes.io".into())].into(),
+    }
+    top_level_only {
+        /// The regular expressions given to Cluster API's `--additional-sync-machine-labels`.
+        additional_sync_machine_labels: List<Pattern>,
+    }
+}
+
+overridable_section! {
+    ScaleFromZero, ScaleFromZeroChanges {
+        /// With lookups, predict the bootstrap config's taints too. Off by default, as start-up taints usually live there.
+        bootstrap_taints: bool = false,
+        /// Keys of further start-up taints, to leave out of predictions.
+        ignore_taints: List<Key> = List::default(),
+    }
+}
+
+impl Limits {
+    pub(crate) fn floor(&self) -> Option<i32> {
+        self.min_nodes.map(|count| count.0)
+    }
+
+    pub(crate) fn ceiling(&self) -> Option<i32> {
+        self.max_nodes.map(|count| count.0)
+    }
+}
+
+impl NodeLabels {
+    pub(crate) fn restricts_domains(&self) -> bool {
+        !self.allowed_domains.is_empty() || !self.denied_domains.is_empty()
+    }
+
+    pub(crate) fn is_additionally_synced(&self, key: &str) -> bool {
+        // No valid key is longer, and matching a huge one would be slow.
+        key.len() <= label::MAX_KEY && self.additional_sync_machine_labels.iter().any(|it| it.0.is_match(key))
+    }
+
+    pub(crate) fn is_machine_only(&self, key: &str) -> bool {
+        let covers = |entry: &str| entry == key || label::domain(key).is_some_and(|it| label::is_under(it, entry));
+        self.machine_only.iter().any(|entry| covers(&entry.0))
+    }
+}
