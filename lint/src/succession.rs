@@ -26,31 +26,36 @@ pub(crate) fn predecessors<'m>(new: &[Manifest], old: &'m [Manifest]) -> Vec<Opt
 
 struct Candidate<'m> {
     position: usize,
-    path: Vec<Component<'m>>,
+    folder: Vec<Component<'m>>,
+    file: Option<Component<'m>>,
 }
 
 impl<'m> Candidate<'m> {
     fn new(position: usize, manifest: &'m Manifest) -> Self {
-        Self { position, path: manifest.path().components().collect() }
+        let mut folder: Vec<_> = manifest.path().components().collect();
+        Self { position, file: folder.pop(), folder }
     }
 
-    fn path_end(&self, length: usize) -> Option<Vec<Component<'m>>> {
-        Some(self.path[self.path.len().checked_sub(length)?..].to_vec())
+    /// The last folders of its path, and perhaps the file.
+    fn path_end(&self, folders: usize, with_file: bool) -> Option<Vec<Component<'m>>> {
+        let end = &self.folder[self.folder.len().checked_sub(folders)?..];
+        Some(end.iter().copied().chain(self.file.filter(|_| with_file)).collect())
     }
 }
 
-/// Those whose paths end most alike are paired first. Among equals, the shortest paths are.
+/// Those whose folders end most alike are paired first, then those with one file name, then the least deep.
 fn pair<'m>(mut successors: Vec<Candidate<'m>>, mut elders: Vec<Candidate<'m>>, mut join: impl FnMut(usize, usize)) {
-    successors.sort_by_key(|it| it.path.len());
-    elders.sort_by_key(|it| it.path.len());
+    successors.sort_by_key(|it| it.folder.len());
+    elders.sort_by_key(|it| it.folder.len());
     let mut is_taken = vec![false; elders.len()];
-    for length in (0..=elders.last().map_or(0, |it| it.path.len())).rev() {
+    let depths = (0..=elders.last().map_or(0, |it| it.folder.len())).rev();
+    for (folders, with_file) in depths.flat_map(|depth| [(depth, true), (depth, false)]) {
         let mut free: HashMap<_, Vec<usize>> = HashMap::new();
         for (at, elder) in elders.iter().enumerate().rev().filter(|(at, _)| !is_taken[*at]) {
-            free.entry(elder.path_end(length)).or_default().push(at);
+            free.entry(elder.path_end(folders, with_file)).or_default().push(at);
         }
         successors.retain(|successor| {
-            let found = successor.path_end(length).and_then(|end| free.get_mut(&Some(end))?.pop());
+            let found = successor.path_end(folders, with_file).and_then(|end| free.get_mut(&Some(end))?.pop());
             if let Some(at) = found {
                 is_taken[at] = true;
                 join(successor.position, elders[at].position);

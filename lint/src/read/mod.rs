@@ -6,6 +6,7 @@ pub(crate) mod placeholder;
 mod scalar;
 mod source;
 mod split;
+mod template;
 mod tree;
 
 use std::rc::Rc;
@@ -28,7 +29,7 @@ pub(crate) struct Unreadable {
     /// `None` if the whole file is refused.
     pub span: Option<Span>,
     pub message: String,
-    /// It failed at a `{{ }}` or `{% %}`.
+    /// It has a `{{ }}` or `{% %}` that is no YAML.
     pub is_template: bool,
 }
 
@@ -111,25 +112,17 @@ fn unpack(mut location: Location, mut node: Node, documents: &mut Vec<Parsed>) {
 }
 
 fn describe(fault: Fault, piece: &Piece<'_>) -> Unreadable {
-    let is_template = fails_at_template_action(piece, fault.span);
+    let is_template = template::is_template(piece.text);
     let hint = if is_template {
         "; if this is a Helm template, check the output of `helm template`"
     } else if piece.text.contains('\u{a0}') {
         "; the file holds a no-break space, which YAML does not take for a space"
+    } else if piece.text.trim_start().starts_with("```") {
+        "; remove the Markdown fence around the manifest"
+    } else if piece.text.lines().any(|line| line.trim_start().starts_with("//")) {
+        "; neither JSON nor YAML has // comments"
     } else {
         ""
     };
     Unreadable { span: Some(fault.span), message: fault.message + hint, is_template }
-}
-
-/// A plain manifest may hold `'{{ ds.meta_data.hostname }}'`, so only an action that is no YAML counts.
-fn fails_at_template_action(piece: &Piece<'_>, fault: Span) -> bool {
-    let offset = piece.text.floor_char_boundary((fault.offset - piece.start.offset) as usize);
-    let line_end = piece.text[offset..].find('\n').map_or(piece.text.len(), |length| offset + length);
-    // The parser may notice only on the next line.
-    let last_lines = piece.text[..line_end].lines().rev().map(str::trim).filter(|line| !line.is_empty()).take(2);
-    last_lines.filter(|line| line.contains("{{") || line.contains("{%")).any(|line| {
-        let alone = Piece { text: line.trim_end_matches(','), start: Span::START, is_beside_separator: false };
-        line.len() < 4096 && tree::parse(&alone, &mut Budget::default()).is_err()
-    })
 }

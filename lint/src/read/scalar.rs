@@ -46,6 +46,13 @@ fn underscores_lie_between_digits(text: &str) -> bool {
 
 /// As Go's `strconv.ParseInt` with base 0, and then `ParseUint`.
 fn integer(text: &str) -> Option<Value> {
+    if let Some(binary) = text.strip_prefix("0b") {
+        // go-yaml takes a sign here too.
+        return i64::from_str_radix(binary, 2)
+            .map(Value::from)
+            .or(u64::from_str_radix(binary, 2).map(Value::from))
+            .ok();
+    }
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),

@@ -11,6 +11,7 @@ const SEPARATOR: &str = "---";
 pub(super) struct Piece<'t> {
     pub text: &'t str,
     pub start: Span,
+    pub is_json: bool,
     /// It starts on a separator's line, which kubectl refuses.
     pub is_beside_separator: bool,
 }
@@ -23,7 +24,12 @@ pub(super) fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
         // A piece may start with a byte order mark, as when files are joined.
         let piece = text[range.clone()].trim_start_matches('\u{feff}');
         start = advance(start, &text[start.offset as usize..range.end - piece.len()]);
-        Piece { text: piece, start, is_beside_separator: start.column == 4 && text[..range.start].ends_with(SEPARATOR) }
+        Piece {
+            text: piece,
+            start,
+            is_json: range.end <= json_end,
+            is_beside_separator: start.column == 4 && text[..range.start].ends_with(SEPARATOR),
+        }
     })
 }
 

@@ -54,6 +54,9 @@ impl Budget {
 /// The piece's documents: one, unless it is empty or uses `...`.
 pub(super) fn parse(piece: &Piece<'_>, budget: &mut Budget) -> Result<Vec<(Span, Node)>, Fault> {
     match Builder::new(piece, piece.text, budget).documents() {
+        Err(_) if piece.is_json && !budget.is_spent() => {
+            Builder::new(piece, &mask_unprintable(piece.text), budget).documents()
+        }
         Err(fault) if placeholder::is_in(piece.text) && !budget.is_spent() => {
             let masked = placeholder::mask(piece.text);
             // Whichever reading got further has found the real fault.
@@ -62,6 +65,17 @@ pub(super) fn parse(piece: &Piece<'_>, budget: &mut Budget) -> Result<Vec<(Span,
         }
         result => result,
     }
+}
+
+/// A JSON string may hold characters that YAML forbids. Their stand-ins take as many bytes.
+fn mask_unprintable(json: &str) -> String {
+    let mask = |c| match c {
+        '\u{7f}' => '?',
+        '\u{80}'..='\u{9f}' => '\u{bf}',
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    json.chars().map(mask).collect()
 }
 
 type Step<'t> = (Event<'t>, granit_parser::Span);
@@ -108,6 +122,7 @@ impl<'t> Builder<'t> {
             Event::Scalar { value, style, tag, .. } => {
                 let written = place.byte_range().and_then(|range| self.piece.text.get(range));
                 let value = match written.filter(|_| self.is_masked) {
+                    Some(written) if self.piece.is_json => serde_json::from_str(written).map_or(value, String::into),
                     Some(written) => placeholder::unmask(&value, written).into(),
                     None => value,
                 };

@@ -107,5 +107,7 @@ fn an_old_object_excuses_only_its_own_successor() {
     let faulty = &*group("'3'", "'2'");
     let files = ["base/prod/md.yaml", "eu/prod/md.yaml", "prod/md.yaml"].map(|name| (name, faulty));
     assert_eq!(levels(report(". --previous base", &files)), ["deny ./eu/prod/md.yaml", "warn ./prod/md.yaml"]);
+    let files = ["base/prod/a.yaml", "pr/dev/a.yaml", "pr/prod/renamed.yaml"].map(|name| (name, faulty));
+    assert_eq!(levels(report("pr --previous base", &files)), ["deny pr/dev/a.yaml", "warn pr/prod/renamed.yaml"]);
     assert_eq!(levels(report("new --previous old", &[("new", faulty), ("old", faulty)])), ["warn new"]);
 }

@@ -84,6 +84,12 @@ fn encodings_streams_merges_and_numbers_are_kubectls() {
 }
 
 #[test]
+fn json_may_hold_characters_that_yaml_forbids() {
+    let text = object("MachineSet", "a\u{7f}\u{9b}", json!(3));
+    assert_eq!(report("-", &[("-", &text)])["findings"][0]["name"], "a\u{7f}\u{9b}");
+}
+
+#[test]
 fn the_items_of_a_typed_list_take_its_type() {
     let item = json!({ "metadata": { "annotations": { MIN: "3", MAX: "2" } }, "spec": { "replicas": 3.0 } });
     let list = json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "MachineDeploymentList", "items": [item] });
@@ -95,6 +101,8 @@ fn what_kubectl_refuses_is_an_error_that_says_why() {
     says(&on_samples("no-api-version.yaml").code(2), "has no apiVersion");
     for (text, why) in [
         ("--- {kind: Pod}", "only a comment after ---"),
+        ("```yaml\na: b\n```", "Markdown fence"),
+        ("// note\n{\"a\": 1,\n\"b\": 2}", "// comments"),
         ("a: .inf", "put it in quotes"),
         ("a: {<<: 3}", "<< takes a map"),
         ("~: a", "a key must be a string"),

@@ -1,0 +1,72 @@
+//! Tells a Go or Jinja template from a plain manifest with a fault.
+//!
+//! Plain manifests hold actions too, in quotes as in `'{{ ds.meta_data.hostname }}'`, or in a block of text as in a
+//! ClusterClass's patches. So only an action that keeps its own line from being YAML counts.
+
+use super::source::Span;
+use super::split::Piece;
+use super::tree::{self, Budget};
+
+const MAX_LINE_BYTES: usize = 4096;
+
+pub(super) fn is_template(text: &str) -> bool {
+    let mut block_indent = None;
+    text.lines().filter(|line| !line.trim().is_empty()).any(|line| {
+        let indent = line.len() - line.trim_start().len();
+        if block_indent.is_some_and(|outer| indent > outer) {
+            return false;
+        }
+        block_indent = opens_block(line).then_some(indent);
+        let has_action = line.len() <= MAX_LINE_BYTES && action_start(line).is_some();
+        has_action && !is_yaml(line) && is_yaml(&without_actions(line))
+    })
+}
+
+/// As in `a: |` or `- >2-`.
+fn opens_block(line: &str) -> bool {
+    let line = line.trim_end().trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-'));
+    line.ends_with(" |") || line.ends_with(" >")
+}
+
+fn action_start(text: &str) -> Option<usize> {
+    text.as_bytes().windows(2).position(|pair| matches!(pair, b"{{" | b"{%"))
+}
+
+/// With a word in the place of each.
+fn without_actions(line: &str) -> String {
+    let (mut result, mut rest) = (String::new(), line);
+    while let Some(start) = action_start(rest) {
+        result.extend([&rest[..start], "x"]);
+        let closer = if rest[start..].starts_with("{{") { "}}" } else { "%}" };
+        rest = rest[start..].split_once(closer).map_or("", |(_, after)| after);
+    }
+    result + rest
+}
+
+fn is_yaml(line: &str) -> bool {
+    let alone = Piece {
+        text: line.trim().trim_end_matches(','),
+        start: Span::START,
+        is_json: false,
+        is_beside_separator: false,
+    };
+    tree::parse(&alone, &mut Budget::default()).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_action_that_is_no_yaml_makes_a_template() {
+        for text in ["{{- if .a }}", "{% if a %}", "a: {{ .b }}", r#"a: "{{ f "b" }}""#, "a: |\n{{ b }}", "{{- f (dict"]
+        {
+            assert!(is_template(text), "{text}");
+        }
+        for text in
+            ["a: '{{ b }}'", "a: {b: '{{ c }}'", r#""a": "{{ b }}","#, "a: |-\n  {{ if b }}\n\n  {{ end }}", "# {{"]
+        {
+            assert!(!is_template(text), "{text}");
+        }
+    }
+}
