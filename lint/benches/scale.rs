@@ -1,39 +1,145 @@
-//! The command's time and memory on many node groups. It fails if a target is missed.
+//! The command's time and memory on inputs of several shapes. It fails if a target is missed.
 
+use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use corpus::{MAX, MIN, read_text};
+use serde_json::{Value, json};
 use wait4::Wait4;
 
 const RUNS: usize = 5;
+const SIZES: [usize; 2] = [1_000, 10_000];
+const MAX_GROWTH: f64 = 12.0;
+const MAX_MEGABYTES: u64 = 300;
+
+/// Each file's path and text.
+type Files = Vec<(String, String)>;
+
+struct Shape {
+    name: &'static str,
+    files: fn(usize) -> Files,
+    arguments: &'static str,
+    status: i32,
+    max_seconds: f64,
+}
+
+const fn shape(name: &'static str, files: fn(usize) -> Files, arguments: &'static str, status: i32) -> Shape {
+    Shape { name, files, arguments, status, max_seconds: f64::INFINITY }
+}
+
+const SHAPES: [Shape; 7] = [
+    Shape { max_seconds: 2.0, ..shape("node groups in one file", groups, "head", 1) },
+    shape("groups of one name, each in a folder, with a base", namesakes, "head --previous head", 0),
+    shape("classes of one name, each with a Cluster", class_namesakes, "head --settings settings", 1),
+    shape("Clusters of one class with as many entries", large_class, "head --settings settings", 1),
+    shape("Clusters that a change to that class breaks", large_class, "head --previous base --settings settings", 1),
+    shape("faulty labels that 100 pool entries inherit", inherited_faults, "head --settings settings", 1),
+    shape("unrelated files", unrelated_files, "head", 0),
+];
 
 fn main() -> Result<()> {
-    let read = |name| corpus::read_text(format!("examples/{name}.yaml"));
-    let (sound, faulty) = (read("scale-from-zero"), read("invalid-limits"));
-    let file = tempfile::NamedTempFile::new()?;
-
-    println!("\n| node groups | MB read | seconds | peak MB |\n| --: | --: | --: | --: |");
-    let measure = |groups: usize| -> Result<(f64, u64)> {
-        let group = |n| if n % 10 == 0 { &faulty } else { &sound }.replacen("  name: ", &format!("  name: n{n}-"), 1);
-        let text = (0..groups).map(group).collect::<Vec<_>>().join("---\n");
-        std::fs::write(&file, &text)?;
-        let mut runs = (0..RUNS).map(|_| run(file.path())).collect::<Result<Vec<_>>>()?;
-        runs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (seconds, megabytes) = runs[RUNS / 2];
-        println!("| {groups} | {:.1} | {seconds:.2} | {megabytes} |", text.len() as f64 / 1e6);
-        Ok((seconds, megabytes))
-    };
-    let ((tenth, _), (seconds, megabytes)) = (measure(1_000)?, measure(10_000)?);
-    ensure!(seconds <= 2.0 && megabytes <= 300, "10,000 groups should take at most 2 s and 300 MB");
-    ensure!(seconds <= 15.0 * tenth, "time should grow linearly");
+    println!("\n| input | seconds for {} | seconds for {} | growth | peak MB |", SIZES[0], SIZES[1]);
+    println!("| --- | --: | --: | --: | --: |");
+    let mut missed = Vec::new();
+    for shape in &SHAPES {
+        let [(tenth, _), (seconds, megabytes)] = measure(shape)?;
+        let growth = seconds / tenth;
+        println!("| {} | {tenth:.2} | {seconds:.2} | {growth:.1} | {megabytes} |", shape.name);
+        if growth > MAX_GROWTH || megabytes > MAX_MEGABYTES || seconds > shape.max_seconds {
+            missed.push(shape.name);
+        }
+    }
+    ensure!(missed.is_empty(), "these missed a target: {missed:?}");
     Ok(())
 }
 
-fn run(file: &std::path::Path) -> Result<(f64, u64)> {
-    let start = Instant::now();
-    let ended =
-        Command::new(env!("CARGO_BIN_EXE_node-autoscaling-lint")).arg(file).stdout(Stdio::null()).spawn()?.wait4()?;
-    ensure!(ended.status.code() == Some(1), "the faulty groups should be denied");
-    Ok((start.elapsed().as_secs_f64(), ended.rusage.maxrss / 1_000_000))
+/// For each size, the least time and the most memory. The sizes take turns, so that other load hits both.
+fn measure(shape: &Shape) -> Result<[(f64, u64); 2]> {
+    let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
+    for (folder, size) in folders.iter().zip(SIZES) {
+        fs::write(folder.path().join("settings"), "lookups: true")?;
+        for (name, text) in (shape.files)(size) {
+            let path = folder.path().join(name);
+            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text))?;
+        }
+    }
+    let mut results = [(f64::INFINITY, 0); 2];
+    for _ in 0..RUNS {
+        for (folder, result) in folders.iter().zip(&mut results) {
+            let (seconds, megabytes) = run(shape, folder.path())?;
+            *result = (result.0.min(seconds), result.1.max(megabytes));
+        }
+    }
+    Ok(results)
+}
+
+/// Processor seconds, and peak megabytes.
+fn run(shape: &Shape, folder: &Path) -> Result<(f64, u64)> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_node-autoscaling-lint"));
+    let ended = command.args(shape.arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).spawn()?.wait4()?;
+    ensure!(ended.status.code() == Some(shape.status), "{}: {}", shape.name, ended.status);
+    Ok(((ended.rusage.utime + ended.rusage.stime).as_secs_f64(), ended.rusage.maxrss / 1_000_000))
+}
+
+/// A tenth of them are faulty.
+fn groups(count: usize) -> Files {
+    let (sound, faulty) = (read_text("examples/scale-from-zero.yaml"), read_text("examples/invalid-limits.yaml"));
+    let group = |n| if n % 10 == 0 { &faulty } else { &sound }.replacen("  name: ", &format!("  name: n{n}-"), 1);
+    vec![("head/groups.yaml".to_owned(), (0..count).map(group).collect::<Vec<_>>().join("---\n"))]
+}
+
+fn namesakes(count: usize) -> Files {
+    let group = read_text("examples/default-replicas.yaml");
+    (0..count).map(|n| (format!("head/{n}/group.yaml"), group.clone())).collect()
+}
+
+fn class_namesakes(count: usize) -> Files {
+    let files =
+        |n| [("class", class(1, "5")), ("cluster", cluster(0))].map(|it| (format!("head/{n}/{}.json", it.0), it.1));
+    (0..count).flat_map(files).collect()
+}
+
+fn large_class(count: usize) -> Files {
+    let clusters: String = (0..count).map(cluster).collect();
+    [("base", "1"), ("head", "5")].map(|(side, min)| (format!("{side}/all.json"), class(count, min) + &clusters)).into()
+}
+
+fn inherited_faults(count: usize) -> Files {
+    let annotations = json!({ "capacity.cluster-autoscaler.kubernetes.io/labels": "a,".repeat(count) });
+    let class = class_of([json!({ "class": "c", "metadata": { "annotations": annotations } })]);
+    let cluster = cluster_of("a", (0..100).map(|n| json!({ "name": format!("p{n}"), "class": "c" })));
+    vec![("head/all.json".to_owned(), class + &cluster)]
+}
+
+fn unrelated_files(count: usize) -> Files {
+    let texts =
+        [read_text("deploy/base/rbac.yaml"), "kind: Job\n{{- if .Values.a }}\n".to_owned(), "a: b\n".repeat(50)];
+    (0..count).map(|n| (format!("head/{}/{n}.yaml", n / 10), texts[n % texts.len()].clone())).collect()
+}
+
+/// It uses the class's nth entry, and allows 3 nodes.
+fn cluster(n: usize) -> String {
+    let entry = json!({ "name": "a", "class": format!("c{n}"), "metadata": { "annotations": { MAX: "3" } } });
+    cluster_of(&format!("n{n}"), [entry])
+}
+
+fn class(entries: usize, min: &str) -> String {
+    class_of((0..entries).map(|n| json!({ "class": format!("c{n}"), "metadata": { "annotations": { MIN: min } } })))
+}
+
+fn cluster_of(name: &str, entries: impl IntoIterator<Item = Value>) -> String {
+    let workers = json!({ "machineDeployments": Value::from_iter(entries) });
+    object("Cluster", name, json!({ "topology": { "classRef": { "name": "base" }, "workers": workers } }))
+}
+
+fn class_of(entries: impl IntoIterator<Item = Value>) -> String {
+    object("ClusterClass", "base", json!({ "workers": { "machineDeployments": Value::from_iter(entries) } }))
+}
+
+fn object(kind: &str, name: &str, spec: Value) -> String {
+    let object =
+        json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": kind, "metadata": { "name": name }, "spec": spec });
+    format!("{object:#}\n")
 }
