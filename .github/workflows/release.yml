@@ -11,8 +11,37 @@ jobs:
   test:
     uses: ./.github/workflows/test.yml
 
+  linter:
+    strategy:
+      matrix:
+        include:
+          # Linked statically, so that they run on any Linux.
+          - {runner: ubuntu-24.04, target: x86_64-unknown-linux-musl}
+          - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl}
+          - {runner: macos-15-intel, target: x86_64-apple-darwin}
+          - {runner: macos-15, target: aarch64-apple-darwin}
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 20
+    env:
+      LINT_TARGET: ${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install 1.96.0 --profile minimal --target "$LINT_TARGET" && rustup default 1.96.0
+      - run: make lint-archive
+      - name: Run the program from its archive
+        run: |
+          tar -xzf target/dist/*.tar.gz -C "$RUNNER_TEMP"
+          "$RUNNER_TEMP/node-autoscaling-lint" examples/default-replicas.yaml
+      - uses: actions/upload-artifact@v6
+        with:
+          name: linter-${{ matrix.target }}
+          path: target/dist/
+          if-no-files-found: error
+
   release:
-    needs: test
+    needs: [test, linter]
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     permissions:
@@ -27,6 +56,11 @@ jobs:
       - run: rustup toolchain install 1.96.0 --profile minimal && rustup default 1.96.0
       - uses: mamba-org/setup-micromamba@v2
       - uses: sigstore/cosign-installer@v4.1.2
+      - uses: actions/download-artifact@v7
+        with:
+          pattern: linter-*
+          path: ${{ runner.temp }}/dist
+          merge-multiple: true
 
       - name: Check that the tag is the crate's version
         run: |
@@ -48,9 +82,13 @@ jobs:
           printf '%s' "$REGISTRY_TOKEN" | docker login --username "$REGISTRY_USER" --password-stdin "${address%%/*}"
           reference=$(scripts/publish)
           cosign sign --yes "$reference"
+          # Kubewarden cannot verify the bundle that cosign 3 writes by default, so it gets the older format too.
+          cosign sign --yes --new-bundle-format=false --use-signing-config=false "$reference"
           cosign attest --yes --type cyclonedx --predicate policy-sbom.json "$reference"
 
       - name: Make the release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes policy.wasm policy-sbom.json
+        run: >-
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
+          policy.wasm policy-sbom.json "$RUNNER_TEMP"/dist/*
