@@ -29,14 +29,15 @@ const fn shape(name: &'static str, files: fn(usize) -> Files, arguments: &'stati
     Shape { name, files, arguments, status, max_seconds: f64::INFINITY }
 }
 
+/// The smallest come first, since Linux counts this program's own peak memory in its children's.
 const SHAPES: [Shape; 7] = [
+    shape("unrelated files", unrelated_files, "head", 0),
+    shape("faulty labels that 100 pool entries inherit", inherited_faults, "head --settings settings", 1),
     Shape { max_seconds: 2.0, ..shape("node groups in one file", groups, "head", 1) },
     shape("groups of one name, each in a folder, with a base", namesakes, "head --previous head", 0),
     shape("classes of one name, each with a Cluster", class_namesakes, "head --settings settings", 1),
     shape("Clusters of one class with as many entries", large_class, "head --settings settings", 1),
     shape("Clusters that a change to that class breaks", large_class, "head --previous base --settings settings", 1),
-    shape("faulty labels that 100 pool entries inherit", inherited_faults, "head --settings settings", 1),
-    shape("unrelated files", unrelated_files, "head", 0),
 ];
 
 fn main() -> Result<()> {

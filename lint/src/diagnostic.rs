@@ -83,7 +83,7 @@ impl Diagnostic {
             problem: finding.problem.clone(),
             remedy: finding.remedy.clone(),
             excuse: finding.excuse,
-            changed_by: None,
+            changed_by: finding.changed_by.clone(),
             new_value: (level == Level::Fix).then(|| finding.new_value.clone().unwrap_or_default()),
             on_pods: fixed::is_on_pods(finding),
             related: second

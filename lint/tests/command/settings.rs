@@ -46,3 +46,15 @@ fn the_user_and_the_groups_are_those_that_kubectl_would_impersonate() {
         lint(&format!("- --settings s {who}"), &files).append_context("who", who).code(status);
     }
 }
+
+#[test]
+fn an_override_matches_the_namespace_and_the_groups_and_is_named() {
+    let settings = "limits: {maxNodes: 1}\noverrides:\n\
+        - {match: {namespaces: [ml]}, reason: Training needs room, rules: {limits-ceiling: warn}}\n\
+        - {match: {userGroups: [platform]}, limits: {maxNodes: 9}}";
+    let files = [("-", &*group("'1'", "'2'")), ("s", settings)];
+    lint("- --settings s", &files).code(1);
+    assert_eq!(findings("- --settings s --as-group platform", &files), [""; 0]);
+    says(&lint("- --settings s --namespace ml", &files).code(0), "Training needs room");
+    assert!(report("- --settings s -n ml", &files)["findings"][0]["changedBy"].is_string());
+}
