@@ -3,6 +3,7 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["site/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["app/**", "site/**"], languageOptions: { globals: globals.browser } },
+  // Tests also hold functions that run in the page.
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,18 +1,40 @@
-//! The page's one function.
+//! The page's two functions. `app/types.js` describes the JSON that they return.
 
-use node_autoscaling_lint::{Manifests, Report, read_policy};
+use node_autoscaling_lint::{Manifests, Options, User, check_with, read_policy};
+use node_autoscaling_policy::RuleInfo;
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// The linter's JSON report, fixes included. Its files are named `manifests` and `settings`.
+/// The linter's verdict on each document, or else the fault in the settings. An empty namespace means `default`.
 #[wasm_bindgen]
-pub fn check(manifests: &str, settings: &str) -> String {
-    let report = match read_policy("settings", settings) {
-        Ok(policy) => {
-            let mut objects = Manifests::default();
-            objects.add("manifests", manifests);
-            node_autoscaling_lint::check(&policy, objects, Manifests::default())
+pub fn check(manifests: &str, settings: &str, namespace: &str, username: String, groups: Vec<String>) -> String {
+    let policy = match read_policy("settings", settings) {
+        Ok(policy) => policy,
+        Err(mut error) => {
+            // The page has no flags.
+            error.message = error.message.replace("pick with --policy from", "keep only one of");
+            return json!({ "settingsError": error, "documents": [], "findings": [] }).to_string();
         }
-        Err(error) => Report::from(error),
     };
-    serde_json::to_string(&report).expect("a report always serialises")
+    let mut objects = if namespace.is_empty() { Manifests::default() } else { Manifests::in_namespace(namespace) };
+    objects.add("manifests", manifests);
+    let options = Options { user: User { username, groups }, wants_fixed_objects: true, ..Options::default() };
+    let report = check_with(&policy, objects, Manifests::default(), &options);
+    json!({ "documents": report.documents, "findings": report.findings }).to_string()
+}
+
+/// Every rule, with its explanation.
+#[wasm_bindgen]
+pub fn rules() -> String {
+    let describe = |rule: RuleInfo| {
+        json!({
+            "id": rule.id,
+            "summary": rule.summary,
+            "explanation": rule.explanation,
+            "kinds": rule.kinds,
+            "defaultAction": rule.default_action,
+            "isForManifestsOnly": rule.is_for_manifests_only,
+        })
+    };
+    node_autoscaling_policy::rules().map(describe).collect::<Value>().to_string()
 }

@@ -1,0 +1,103 @@
+// The card that gives one object's verdict and findings.
+
+import { button, element } from "./dom.js";
+import { fixedYaml } from "./fixed-yaml.js";
+import { explainRule } from "./rules.js";
+
+/** @import { CheckedObject, Finding, Position, Verdict } from "./types.js" */
+/** @typedef {(position: Position, pressed: HTMLElement) => void} Reveal */
+
+/** @type {Record<Verdict, string>} In the order in which objects are listed. */
+export const VERDICTS = {
+  denied: "Denied",
+  unreadable: "Unreadable",
+  warned: "Accepted with warnings",
+  fixed: "Accepted with changes",
+  accepted: "Accepted",
+  notJudged: "Not read",
+};
+
+const LEVELS = { deny: "Denial", warn: "Warning", fix: "Change" };
+
+/**
+ * @param {CheckedObject} object
+ * @param {Reveal} reveal
+ * @returns {HTMLElement}
+ */
+export function objectCard(object, reveal) {
+  const { verdict, kind, name, namespace, reason, notes, findings, fixed, unfixed } = object;
+  const title = element(
+    "h3",
+    element("span.verdict", VERDICTS[verdict]),
+    ` ${kind} ${name} `,
+    namespace && element("span.quiet", `in ${namespace}`),
+  );
+  return element(
+    `article.${verdict}`,
+    element("div.heading", title, findings.length === 0 && lineButton(object, reveal)),
+    reason && element("p", sentence(reason)),
+    ...notes.map((note) => element("p.note", sentence(note))),
+    ...findings.map((finding) => findingItem(finding, reveal)),
+    fixed && unfixed && fixedYaml(unfixed, fixed),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Position & { message: string }} error
+ * @param {Reveal} reveal
+ * @returns {HTMLElement}
+ */
+export function errorCard(title, error, reveal) {
+  const heading = element("div.heading", element("h3", element("span.verdict", title)), lineButton(error, reveal));
+  return element("article.unreadable", heading, element("p", error.message));
+}
+
+/**
+ * @param {Finding} finding
+ * @param {Reveal} reveal
+ * @returns {HTMLElement}
+ */
+function findingItem(finding, reveal) {
+  const { level, rule, path, problem, excuse, changedBy, related } = finding;
+  const title = element("span", element("strong", `${LEVELS[level]} `), element("code", rule));
+  return element(
+    `div.finding.${level}`,
+    element("div.heading", title, lineButton(finding, reveal)),
+    element("p.quiet", element("code", path)),
+    element("p", sentence(problem)),
+    element("p", level === "fix" ? describeChange(finding) : finding.remedy),
+    related && element("p.heading", `See also ${related.kind} ${related.name}.`, lineButton(related, reveal)),
+    excuse && element("p.note", `Not denied: ${excuse}.`),
+    changedBy && element("p.note", `Changed by ${changedBy}.`),
+    explainRule(rule, "About this rule"),
+  );
+}
+
+/**
+ * @param {Finding} fix
+ * @returns {string}
+ */
+function describeChange({ newValue, onPods }) {
+  // An annotation that holds JSON is hard to read once its quotes are escaped.
+  const value = typeof newValue === "string" && newValue.includes('"') ? `'${newValue}'` : JSON.stringify(newValue);
+  const change = newValue === null ? "removes it" : `sets it to ${value}`;
+  return `The policy ${change}${onPods ? " on each Pod, and leaves this object as it is" : ""}.`;
+}
+
+/**
+ * @param {string} clause
+ * @returns {string} With a capital, unless it opens with a name such as `apiVersion` or `spec.replicas`.
+ */
+function sentence(clause) {
+  return clause.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(/(?<![.?])$/, ".");
+}
+
+/**
+ * @param {Position} position
+ * @param {Reveal} reveal
+ * @returns {HTMLElement | false}
+ */
+function lineButton(position, reveal) {
+  return position.line !== null && button(`Line ${position.line}`, (pressed) => reveal(position, pressed));
+}
