@@ -9,6 +9,7 @@ import { EditorState } from "@codemirror/state";
 import * as views from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { byId } from "./dom.js";
+import { hangingIndent } from "./hanging-indent.js";
 
 /** @import { EditorName, Position } from "./types.js" */
 /** @typedef {Position & { severity: "error" | "warning" | "info", message: string }} Mark */
@@ -28,9 +29,8 @@ const theme = EditorView.theme({
   ".cm-scroller": { flexGrow: "1", font: "var(--code)" },
   ".cm-content": { caretColor: "var(--text) !important" },
   ".cm-content:focus-visible": { outline: "none !important" },
-  // The rest of a wrapped line hangs, so that it is not mistaken for a key of its own.
-  ".cm-line": { paddingLeft: "calc(6px + 8ch)", textIndent: "-8ch" },
-  ".cm-placeholder": { color: "var(--quiet)", marginRight: "-8ch", textIndent: "0" },
+  ".cm-line": { paddingLeft: "calc(6px + var(--hang))", textIndent: "calc(-1 * var(--hang))" },
+  ".cm-placeholder": { color: "var(--quiet)", marginRight: "-2ch", textIndent: "0" },
   ".cm-gutters, .cm-panels, .cm-tooltip": { background: "var(--shade)", color: "var(--quiet)", border: "none" },
   ".cm-tooltip": { maxWidth: "min(36rem, 90vw)", color: "var(--text)", border: "1px solid var(--line)" },
   ".cm-button, .cm-textfield": { background: "var(--card)" },
@@ -60,6 +60,7 @@ export class Editor {
       syntaxHighlighting(colours),
       theme,
       EditorView.lineWrapping,
+      hangingIndent,
       EditorView.contentAttributes.of({ "aria-label": textarea.ariaLabel ?? name }),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;

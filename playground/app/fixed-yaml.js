@@ -2,10 +2,11 @@
 
 import { diffLines } from "diff";
 import { button, element } from "./dom.js";
+import { hangStyle } from "./hanging-indent.js";
 
 /** A run of unchanged lines longer than this is folded, so that the changes stay in sight. */
 const LONGEST_UNFOLDED = 12;
-const CONTEXT_LINES = 4;
+const CONTEXT_LINES = 3;
 
 /**
  * @param {string} before
@@ -15,9 +16,9 @@ const CONTEXT_LINES = 4;
 export function fixedYaml(before, after) {
   const title = element("strong", "Resulting YAML");
   const lines = diffLines(before, after).flatMap(({ added, removed, value }) => {
-    const run = value.split(/(?<=\n)/);
-    if (added || removed) return run.map((line) => element(added ? "ins" : "del", line));
-    return unchanged(run);
+    if (added || removed) return rows(added ? "ins" : "del", linesOf(value));
+    // A top-level key is never folded away, or a change in `spec` would seem to be in `metadata`.
+    return value.split(/^(?=\w)/m).flatMap((section) => unchanged(linesOf(section)));
   });
   return element(
     "div.result",
@@ -32,17 +33,36 @@ export function fixedYaml(before, after) {
 }
 
 /**
+ * @param {string} text
+ * @returns {string[]} Each with its newline.
+ */
+function linesOf(text) {
+  return text.split(/(?<=\n)/);
+}
+
+/**
+ * @param {string} tag
+ * @param {string[]} lines
+ * @returns {HTMLElement[]}
+ */
+function rows(tag, lines) {
+  return lines.map((line) => {
+    const row = element(tag, line);
+    row.style.cssText = hangStyle(line);
+    return row;
+  });
+}
+
+/**
  * @param {string[]} lines
  * @returns {HTMLElement[]}
  */
 function unchanged(lines) {
-  /** @type {(some: string[]) => HTMLElement[]} */
-  const rows = (some) => some.map((line) => element("span", line));
-  if (lines.length <= LONGEST_UNFOLDED) return rows(lines);
+  if (lines.length <= LONGEST_UNFOLDED) return rows("span", lines);
   const folded = lines.slice(CONTEXT_LINES, -CONTEXT_LINES);
-  const unfold = button(`Show ${folded.length} unchanged lines`, () => fold.replaceWith(...rows(folded)));
+  const unfold = button(`Show ${folded.length} unchanged lines`, () => fold.replaceWith(...rows("span", folded)));
   const fold = element("span", unfold);
-  return [...rows(lines.slice(0, CONTEXT_LINES)), fold, ...rows(lines.slice(-CONTEXT_LINES))];
+  return [...rows("span", lines.slice(0, CONTEXT_LINES)), fold, ...rows("span", lines.slice(-CONTEXT_LINES))];
 }
 
 /**

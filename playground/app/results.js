@@ -96,7 +96,7 @@ function cards(objects, count, reveal) {
 function summary(objects) {
   const counts = ORDER.flatMap((verdict) => {
     const count = objects.filter((object) => object.verdict === verdict).length;
-    const text = `${count.toLocaleString("en")} ${VERDICTS[verdict].toLowerCase()}`;
+    const text = `${count.toLocaleString("en")}\u00a0${VERDICTS[verdict].toLowerCase()}`;
     return count > 0 ? [", ", element(`span.${verdict}`, text)] : [];
   });
   const isAnyChecked = objects.some(({ verdict }) => verdict !== "unreadable" && verdict !== "notJudged");

@@ -179,7 +179,7 @@ export class User {
   /** @returns {Promise<string>} The summary, which must be on screen without scrolling to it. */
   async summary() {
     await assertOnScreen(this.page.getByRole("status"));
-    return this.page.getByRole("status").innerText();
+    return (await this.page.getByRole("status").innerText()).replaceAll("\u00a0", " ");
   }
 
   /** @returns {Promise<string[]>} Each card's heading. */

@@ -102,6 +102,7 @@ onEachScreen("a fix shows the resulting YAML, which needs no further fix", async
   assert.deepEqual(await user.page.getByRole("insertion").allTextContents(), ["  replicas: 3\n"]);
   // The change is in sight without scrolling past the lines that stay.
   if (user.screen === "desktop") await assertOnScreen(user.page.getByRole("insertion"));
+  await user.sees(/^spec:\s*$/);
   await user.page.getByRole("button", { name: /^Show \d+ unchanged lines$/ }).click();
   await user.sees("version: v1.34.1");
 
