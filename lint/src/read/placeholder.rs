@@ -63,9 +63,18 @@ fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
         if name.is_empty() || !tail.starts_with(['}', ':', '=', '-', '/', '#', '%', '^', ',']) {
             return None;
         }
-        let mut line = tail.bytes().take(MAX_DEFAULT_BYTES).take_while(|byte| !matches!(byte, b'\n' | b'\r'));
-        end = start + opener.len() + name.len() + line.position(|byte| byte == b'}')? + 1;
+        end = start + opener.len() + name.len() + closing_brace(tail)? + 1;
         Some((start..end, name))
+    })
+}
+
+/// A default may hold placeholders of its own, as in `${A:-${B}}`.
+fn closing_brace(tail: &str) -> Option<usize> {
+    let mut depth = 1;
+    let line = tail.bytes().take(MAX_DEFAULT_BYTES).take_while(|byte| !matches!(byte, b'\n' | b'\r'));
+    line.enumerate().position(|(at, byte)| {
+        depth += i32::from(tail.as_bytes()[at..].starts_with(b"${")) - i32::from(byte == b'}');
+        depth == 0
     })
 }
 
@@ -84,5 +93,6 @@ mod tests {
     #[test]
     fn defaults_are_dropped() {
         assert_eq!(without_defaults(TEXT), "a: [${A}, ${B_1}] ${} ${C ${D\n} $<E");
+        assert_eq!(without_defaults("${A:-${B}}/${C}"), "${A}/${C}");
     }
 }
