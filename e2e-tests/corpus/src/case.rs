@@ -15,7 +15,7 @@ pub struct Case {
     /// Exactly the lookups that the policy makes, in order.
     pub lookups: Vec<Exchange>,
     pub expect: Expected,
-    /// Whether plain manifests can say the same: no user, subresource, field owners or failing lookup.
+    /// Whether plain manifests can say the same: no subresource, field owners or failing lookup.
     pub is_manifest: bool,
 }
 

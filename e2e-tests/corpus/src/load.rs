@@ -104,10 +104,9 @@ impl WrittenCase {
             json_patch::merge(&mut request, overrides);
         }
         let has_owners = |object| request[object]["metadata"].get("managedFields").is_some();
-        let is_manifest = self.request.is_none()
+        let sets_only_user = |request: &Value| request.as_object().is_some_and(|it| it.keys().eq(["userInfo"]));
+        let is_manifest = self.request.as_ref().is_none_or(sets_only_user)
             && self.recorded.is_none()
-            && request["namespace"] == "default"
-            && request["name"] == "workers"
             && !has_owners("object")
             && !has_owners("oldObject")
             && self.lookups.iter().all(|exchange| exchange.fails.is_none())

@@ -90,15 +90,8 @@ impl Arguments {
         Self::command().error(ErrorKind::ArgumentConflict, conflict).exit()
     }
 
-    /// With the groups that the API server adds to a user whom kubectl impersonates.
     pub(crate) fn user(&self) -> User {
-        let (username, mut groups) = (self.user.clone().unwrap_or_default(), self.groups.clone());
-        let account = username.strip_prefix("system:serviceaccount:").and_then(|rest| rest.split_once(':'));
-        if let Some((namespace, _)) = account.filter(|_| groups.is_empty()) {
-            groups = vec!["system:serviceaccounts".to_owned(), format!("system:serviceaccounts:{namespace}")];
-        }
-        groups.extend((self.user.is_some() || !groups.is_empty()).then(|| "system:authenticated".to_owned()));
-        User { username, groups }
+        User::impersonating(self.user.clone().unwrap_or_default(), self.groups.clone())
     }
 }
 
