@@ -18,7 +18,8 @@ pub fn check(manifests: &str, settings: &str, namespace: &str, username: String,
     };
     let mut objects = if namespace.is_empty() { Manifests::default() } else { Manifests::in_namespace(namespace) };
     objects.add("manifests", manifests);
-    let options = Options { user: User { username, groups }, wants_fixed_objects: true, ..Options::default() };
+    let user = User::impersonating(username, groups);
+    let options = Options { user, wants_fixed_objects: true, ..Options::default() };
     let report = check_with(&policy, objects, Manifests::default(), &options);
     json!({ "documents": report.documents, "findings": report.findings }).to_string()
 }

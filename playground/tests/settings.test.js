@@ -110,3 +110,11 @@ overrides:
   assert.equal(await user.summary(), "1 accepted with warnings.");
   await user.sees(/Not denied: .*exempt/);
 });
+
+onEachScreen("a service account is in the groups that the API server gives it", async (user) => {
+  await user.paste("Manifests", LARGE);
+  await user.paste("Settings", "limits: {maxNodes: 50}\nexempt: {groups: ['system:serviceaccounts:flux']}");
+  assert.equal(await user.summary(), "1 denied.");
+  await user.fill("User", "system:serviceaccount:flux:applier");
+  assert.equal(await user.summary(), "1 accepted with warnings.");
+});
