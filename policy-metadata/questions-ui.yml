@@ -24,6 +24,16 @@ questions:
   - system:serviceaccount:rke2-control-plane-system:rke2-control-plane-manager
   - system:serviceaccount:capi-k3s-bootstrap-system:default
   - system:serviceaccount:capi-k3s-control-plane-system:default
+  - system:serviceaccount:k0smotron:k0smotron-controller-manager*
+  - system:serviceaccount:cabpt-system:default
+  - system:serviceaccount:cacppt-system:default
+  - system:serviceaccount:capa-system:capa-controller-manager
+  - system:serviceaccount:capz-system:capz-manager
+  - system:serviceaccount:capg-system:capg-manager
+  - system:serviceaccount:cattle-system:rancher
+  - system:serviceaccount:cattle-system:rancher-webhook
+  - system:serviceaccount:cattle-capi-system:capi-manager
+  - system:serviceaccount:cattle-provisioning-capi-system:capi-manager
   group: Settings
   label: exempt.controllers
   required: false
@@ -215,6 +225,17 @@ questions:
   tooltip: A group with min 0 states no CPU or memory.
   type: enum
   variable: rules.capacity-missing
+- default: warn
+  group: Rules
+  label: config-unreadable
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: YAML inside a string could not be read, so it was not checked.
+  type: enum
+  variable: rules.config-unreadable
 - default: deny
   group: Rules
   label: default-replicas-invalid
@@ -281,6 +302,39 @@ questions:
   tooltip: A field has the wrong type.
   type: enum
   variable: rules.field-invalid
+- default: warn
+  group: Rules
+  label: karpenter-budget-gap
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: At some time no budget limits disruption.
+  type: enum
+  variable: rules.karpenter-budget-gap
+- default: deny
+  group: Rules
+  label: karpenter-budget-invalid
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: Karpenter cannot parse a budget's schedule.
+  type: enum
+  variable: rules.karpenter-budget-invalid
+- default: warn
+  group: Rules
+  label: karpenter-capacity-type-unknown
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A NodePool asks for a capacity type that does not exist.
+  type: enum
+  variable: rules.karpenter-capacity-type-unknown
 - default: deny
   group: Rules
   label: karpenter-label-restricted
@@ -303,6 +357,17 @@ questions:
   tooltip: No NodePool can select on a synced label.
   type: enum
   variable: rules.karpenter-label-unselectable
+- default: warn
+  group: Rules
+  label: karpenter-startup-taint
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A NodePool lists a start-up taint among its lasting ones.
+  type: enum
+  variable: rules.karpenter-startup-taint
 - default: deny
   group: Rules
   label: kubelet-label-refused
@@ -336,6 +401,17 @@ questions:
   tooltip: A node label is in a domain that the settings do not allow.
   type: enum
   variable: rules.label-domain-denied
+- default: warn
+  group: Rules
+  label: label-misplaced
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A label in a synced domain is where Cluster API does not copy it from.
+  type: enum
+  variable: rules.label-misplaced
 - default: deny
   group: Rules
   label: label-not-synced
@@ -393,6 +469,17 @@ questions:
   variable: rules.limits-invalid
 - default: warn
   group: Rules
+  label: limits-outside-pool
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A MachinePool's limits reach past those of its infrastructure pool.
+  type: enum
+  variable: rules.limits-outside-pool
+- default: warn
+  group: Rules
   label: limits-removed
   options:
   - deny
@@ -435,6 +522,17 @@ questions:
   tooltip: A group's autoscaling option does not parse.
   type: enum
   variable: rules.options-invalid
+- default: warn
+  group: Rules
+  label: provider-value-ignored
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: The provider accepts a label or taint, and it never reaches the Node.
+  type: enum
+  variable: rules.provider-value-ignored
 - default: warn
   group: Rules
   label: replicas-ceiling
@@ -523,6 +621,17 @@ questions:
   tooltip: Omitting `replicas` deletes machines.
   type: enum
   variable: rules.replicas-shrunk
+- default: warn
+  group: Rules
+  label: scale-from-zero-blocked
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A start-up taint keeps a group at 0 from ever scaling up.
+  type: enum
+  variable: rules.scale-from-zero-blocked
 - default: warn
   group: Rules
   label: scale-from-zero-stale

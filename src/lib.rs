@@ -38,9 +38,9 @@ mod syntax;
 mod text;
 
 pub use decision::{Decision, Finding, Outcome, Source, Subject};
-pub use engine::{Lookup, ObjectRef, Policy, RequestError};
+pub use engine::{Lookup, NodeGroupInfo, ObjectRef, Policy, Prediction, RequestError};
 pub use protocol::{validate, validate_settings};
 pub use rule_info::{RuleInfo, rules};
 #[cfg(feature = "schema")]
-pub use schema::settings_schema;
+pub use schema::{provider_facts, settings_schema};
 pub use settings::SettingsError;

@@ -1,8 +1,9 @@
-//! The settings' JSON Schema, from which the other published descriptions are generated.
+//! Descriptions of the settings and the providers, from which the published files are generated.
 
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
+use crate::objects::providers::{Machines, PROVIDERS, ProvidedKind, Provider};
 use crate::rules::{Action, RULES};
 use crate::settings::Settings;
 
@@ -38,4 +39,29 @@ fn remove_defaults(schema: &mut Value) {
         .into_iter()
         .flat_map(Map::values_mut)
         .for_each(remove_defaults);
+}
+
+/// What is read of each provider, for this project's own docs and tests. Its shape may change.
+#[doc(hidden)]
+pub fn provider_facts() -> Value {
+    let kind = |kind: &ProvidedKind| json!({ "group": kind.group(), "names": kind.names().collect::<Value>(), "versions": kind.versions, "fields": kind.fields });
+    let provider = |provider: &&Provider| {
+        let pools = provider.pools.iter().map(|pool| {
+            let machines = match pool.machines {
+                Machines::Always => "always",
+                Machines::Never => "never",
+                Machines::Optional => "optional",
+            };
+            json!({ "name": pool.name, "machines": machines, "labelsField": pool.labels_field })
+        });
+        json!({
+            "folder": provider.folder,
+            "accounts": provider.accounts,
+            "kinds": provider.kinds.iter().map(kind).collect::<Value>(),
+            "notRead": provider.not_read,
+            "pools": pools.collect::<Value>(),
+            "capacityPublishers": provider.capacity_publishers,
+        })
+    };
+    PROVIDERS.iter().map(provider).collect()
 }

@@ -118,6 +118,42 @@ fn a_finding_knows_its_pool_entry_and_the_line_of_the_class() {
 }
 
 #[test]
+fn node_groups_are_listed_with_their_class_and_their_predictions() {
+    let cpu = "capacity.cluster-autoscaler.kubernetes.io/cpu";
+    let inherited = json!({
+        "class": "gpu",
+        "metadata": { "annotations": { corpus::MIN: "0", corpus::MAX: "4", cpu: "8" }, "labels": { "node.cluster.x-k8s.io/a": "b" } },
+        "taints": [{ "key": "gpu", "effect": "NoSchedule" }],
+        "bootstrap": { "templateRef": { "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta2", "kind": "RKE2ConfigTemplate", "name": "a" } },
+    });
+    let entries = json!([{ "name": "a", "class": "gpu" }, { "name": "b", "replicas": 2 }, { "name": "c" }]);
+    let topology = json!({ "classRef": { "name": "a" }, "workers": { "machineDeployments": entries } });
+    let cluster =
+        json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "Cluster", "spec": { "topology": topology } });
+    let lookup = |it: ObjectRef<'_>| {
+        let spec = json!({ "workers": { "machineDeployments": [inherited] }, "template": { "spec": { "agentConfig": { "nodeLabels": ["c=d"] } } } });
+        Ok(Some(json!({ "kind": it.kind, "spec": spec })))
+    };
+    let list = |object: &Value, settings| {
+        let groups = Policy::new(&settings).unwrap().node_groups(&corpus::request(object, None).to_string(), &lookup);
+        let line = |it: node_autoscaling_policy::NodeGroupInfo| {
+            let predicted =
+                it.prediction.map(|it| format!(" {:?} {} {}", it.capacity, it.labels.join(","), it.taints.join(",")));
+            format!("{} {:?}{}", it.subject.pool.unwrap(), [it.count, it.min, it.max], predicted.unwrap_or_default())
+        };
+        groups.unwrap().into_iter().map(line).collect::<Vec<_>>()
+    };
+    let first = r#"a [Some(0), Some(0), Some(4)] [("cpu", "8")] node.cluster.x-k8s.io/a=b gpu:NoSchedule"#;
+    assert_eq!(list(&cluster, json!({})), [first, "b [Some(2), None, None]", "c [None, None, None]"]);
+    assert_eq!(list(&cluster, json!({ "lookups": true }))[0], first.replace("] node", "] c=d,node"));
+    assert_eq!(list(&cluster, json!({ "mutate": false }))[0], first.replace("node.cluster.x-k8s.io/a=b", ""));
+    assert_eq!(
+        list(&corpus::read_yaml("examples/default-replicas.yaml"), json!({})),
+        ["workers [Some(3), Some(1), Some(10)]"]
+    );
+}
+
+#[test]
 fn a_prediction_is_generated_up_to_16_kib_and_rests_on_the_limits() {
     let findings = |last_value: &str| {
         let mut group = corpus::read_yaml("examples/scale-from-zero.yaml");

@@ -32,6 +32,7 @@ spec:
         operator: NotIn
         values: [kube-system, kube-public, kube-node-lease]
   matchConditions:
+    # Wide enough for a key with a typo in one half of its name.
     - name: has-a-disruption-key
       expression: >-
         [
@@ -39,10 +40,5 @@ spec:
           object.?spec.?template.?metadata,
           object.?spec.?jobTemplate.?metadata,
           object.?spec.?jobTemplate.?spec.?template.?metadata
-        ].exists(metadata, [
-          'cluster-autoscaler.kubernetes.io/safe-to-evict',
-          'karpenter.sh/do-not-disrupt',
-          'karpenter.sh/do-not-evict',
-          'node-autoscaling.kubernetes.io/do-not-disrupt',
-          'node-autoscaling.kubernetes.io/safe-to-evict'
-        ].exists(key, metadata.?annotations[?key].hasValue() || metadata.?labels[?key].hasValue()))
+        ].exists(metadata, [metadata.?annotations, metadata.?labels].exists(keys,
+          keys.orValue({}).exists(key, key.matches('(?i)evict|disrupt|(^|/)(safe.?to|do.?not)'))))

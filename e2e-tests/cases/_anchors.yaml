@@ -37,6 +37,11 @@ anchors:
     - &kcp {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane}
     - &kcpt {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlaneTemplate}
     - &rke2 {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: RKE2Config}
+    - &k0s {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: K0sWorkerConfig}
+    - &talos {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: TalosConfig}
+    - &asg {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool}
+    - &eks-pool {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePool}
+    - &rancher {apiVersion: provisioning.cattle.io/v1, kind: Cluster}
     - &nodepool {apiVersion: karpenter.sh/v1, kind: NodePool}
     - &pod {apiVersion: v1, kind: Pod}
     - &deployment {apiVersion: apps/v1, kind: Deployment}
@@ -53,3 +58,7 @@ anchors:
     - &bootstrap {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: KubeadmConfigTemplate, name: boot}}
     - &get-bootstrap [bootstrap.cluster.x-k8s.io/v1beta2, KubeadmConfigTemplate, default, boot]
     - &get-old-bootstrap [bootstrap.cluster.x-k8s.io/v1beta1, KubeadmConfigTemplate, default, boot]
+    - &on-asg {infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSMachinePool, name: pool}}
+    - &get-asg [infrastructure.cluster.x-k8s.io/v1beta2, AWSMachinePool, default, pool]
+    - &on-eks {infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSManagedMachinePool, name: pool}}
+    - &get-eks [infrastructure.cluster.x-k8s.io/v1beta2, AWSManagedMachinePool, default, pool]

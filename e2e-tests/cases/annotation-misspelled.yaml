@@ -79,3 +79,6 @@ cases:
       metadata: {annotations: {<<: *from-zero, capacity.cluster-autoscaler.kubernetes.io/label: a=b}}
       spec: {replicas: 0, template: {metadata: {labels: {node.cluster.x-k8s.io/pool: a}}}}
     expect: {denied: [annotation-misspelled]}
+  - name: the resource's name for the disk
+    object: {<<: *md, metadata: {annotations: {capacity.cluster-autoscaler.kubernetes.io/ephemeral-storage: 100Gi}}}
+    expect: {denied: [annotation-misspelled], says: [Rename it to capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk.]}

@@ -26,3 +26,10 @@ cases:
   - name: bad drivers, in a pool entry
     object: {<<: *class, spec: {workers: {machineDeployments: [{class: a, metadata: {annotations: {capacity.cluster-autoscaler.kubernetes.io/csi-driver: "ebs,=1,efs=-1"}}}]}}}
     expect: {denied: [capacity-invalid, capacity-invalid, capacity-invalid]}
+  - name: an empty value on a group that Karpenter reads
+    object: {<<: *md, metadata: {labels: &member {node.cluster.x-k8s.io/karpenter-member: ""}, annotations: {*cpu : "", *gpus : "", *labels : ""}}}
+    expect: {denied: [capacity-invalid], says: ["cpu]: Karpenter reads this group"]}
+  - name: it reads gpu-count only beside gpu-type
+    object: {<<: *md, metadata: {labels: *member, annotations: {*gpus : "", capacity.cluster-autoscaler.kubernetes.io/gpu-type: ""}}}
+    expect: {denied: [capacity-invalid]}
+  - {name: and no MachinePool, object: {<<: *mp, metadata: {labels: *member, annotations: {*cpu : ""}}}}

@@ -14,3 +14,23 @@ cases:
   - name: values that nothing reads
     object: {<<: *pod, metadata: {annotations: {*evict : "False", *disrupt : 0s, karpenter.sh/do-not-evict: 5m}}}
     expect: {warned: [disruption-ineffective, disruption-ineffective, disruption-ineffective], says: ['the value "False"']}
+  - name: on a NodePool and not its template
+    object: {<<: *nodepool, metadata: &protected {annotations: {*disrupt : "true"}}}
+    expect: {warned: [disruption-ineffective], says: [Move it to spec.template.metadata.annotations.]}
+  - {name: on a NodePool's template, object: {<<: *nodepool, spec: {template: {metadata: *protected}}}}
+  - {name: a Node takes no duration, object: {<<: *nodepool, spec: {template: {metadata: &an-hour {annotations: {*disrupt : 1h}}}}}, expect: {warned: [disruption-ineffective]}}
+  - {name: nor did a pod before 1.12, settings: {karpenterVersion: "1.11"}, object: {<<: *pod, metadata: *an-hour}, expect: {warned: [disruption-ineffective], says: [no Karpenter before 1.12]}}
+  - {name: since then it does, settings: {karpenterVersion: "1.12"}, object: {<<: *pod, metadata: *an-hour}}
+  - name: near misses of a key
+    object:
+      <<: *pod
+      metadata:
+        annotations:
+          cluster-autoscaler.kubernetes.io/do-not-disrupt: "true"
+          clusterautoscaler.kubernetes.io/safe_to_evict: "false"
+          karpenter.k8s.aws/do-not-distrupt: "true"
+          safe-to-evict: "false"
+          cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: cache
+          example.com/do-not-disrupt: "true"
+    expect: {warned: [disruption-ineffective, disruption-ineffective, disruption-ineffective, disruption-ineffective], says: [Rename it to karpenter.sh/do-not-disrupt.]}
+  - {name: a near miss beside the right key, object: {<<: *nodepool, spec: {template: {metadata: {annotations: {do-not-disrupt: "true", *disrupt : "true"}}}}}}

@@ -21,3 +21,8 @@ cases:
   - name: a kubelet argument starts a list of its own
     object: {<<: *rke2, spec: {agentConfig: {nodeTaints: ["a:NoSchedule"], kubelet: {extraArgs: ["register_with_taints=a:NoSchedule,b"]}}}}
     expect: {<<: *denied, says: ['extraArgs[0]: the taint "b"']}
+  - name: current K3s takes one taint in each item
+    object: {<<: *kc, kind: KThreesConfig, spec: &listed {agentConfig: {nodeTaints: ["a:NoSchedule,b:NoSchedule"]}}}
+    expect: {<<: *denied, says: [is a list; the agent exits on it, Write one taint in each item.]}
+  - {name: and so does RKE2, object: {<<: *kcp, kind: RKE2ControlPlane, spec: {<<: *listed, version: v1.32.0+rke2r1}}, expect: *denied}
+  - {name: but not before 1.32, object: {<<: *kcp, kind: KThreesControlPlane, spec: {version: v1.31.4+k3s1, kthreesConfigSpec: *listed}}}

@@ -144,5 +144,5 @@ cases:
     lookups: [{get: *get-bootstrap}, {get: *get-old-bootstrap}]
   - {name: a group that never reaches zero needs no config, settings: *on, object: {<<: *md, metadata: {annotations: *two-to-six}, spec: {replicas: 2, template: {spec: {bootstrap: *bootstrap}}}}}
   - {name: nor do ignored rules, settings: {lookups: true, rules: {scale-from-zero-sync: ignore, scale-from-zero-stale: ignore}}, object: *plain}
-  - {name: an unknown provider is not read, settings: *on, object: {<<: *group, spec: {replicas: 0, template: {spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: TalosConfigTemplate, name: a}}}}}}}
+  - {name: an unknown provider is not read, settings: *on, object: {<<: *group, spec: {replicas: 0, template: {spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: OtherConfigTemplate, name: a}}}}}}}
   - {name: nor is a kind that is no bootstrap config, settings: *on, object: {<<: *group, spec: {replicas: 0, template: {spec: {bootstrap: {configRef: {apiGroup: apps, kind: Deployment, name: a}}}}}}}

@@ -6,5 +6,9 @@ manifestCases:
   - {name: no count, object: {<<: *declared, spec: {}}, expect: {fixed: [replicas-default]}}
   - {name: a dump of a live cluster, object: {<<: *md, metadata: {resourceVersion: "7", annotations: *two-to-six}}}
   - {name: a manifest that already left the count out has a live one, object: {<<: *declared, spec: {}}, before: {}}
+  - name: a Rancher pool with hand-written limits
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, quantity: 2, machineDeploymentAnnotations: *two-to-six}]}}}
+    expect: {warned: [replicas-declared], says: [Keep the field]}
+  - {name: with Rancher's own, object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, quantity: 2, autoscalingMinSize: 2, autoscalingMaxSize: 6}]}}}}
 cases:
   - {name: a cluster cannot tell, object: *declared}

@@ -15,7 +15,7 @@ cases:
   - name: taints, sorted, without those of start-up
     settings: {scaleFromZero: {ignoreTaints: [example.com/warming]}}
     object:
-      <<: *mp
+      <<: *md
       metadata: {annotations: *from-zero}
       spec:
         replicas: 0
@@ -32,6 +32,7 @@ cases:
               - {key: startup-taint.cluster-autoscaler.kubernetes.io/a, effect: NoSchedule}
               - {key: example.com/warming, effect: NoSchedule}
     expect:
+      warned: [scale-from-zero-blocked, scale-from-zero-blocked, scale-from-zero-blocked]
       fixed: [scale-from-zero-sync]
       changes:
         metadata:

@@ -17,6 +17,7 @@ impl Keep {
     pub(crate) fn of_member(self, name: &str) -> Option<Self> {
         match self {
             Self::WholeSpec if name == "spec" => Some(Self::Everything),
+            Self::WholeSpec if name == "status" => Some(Self::KnownFields),
             Self::KnownFields | Self::WholeSpec => known_field(name),
             Self::Everything => Some(Self::Everything),
             Self::Strings => Some(Self::Nothing),
@@ -45,10 +46,11 @@ fn known_field(name: &str) -> Option<Keep> {
         | "controller" | "managedFields" | "subresource" | "fieldsV1" | "f:spec" | "f:replicas"
         // Node groups.
         | "replicas" | "selector" | "matchExpressions" | "taints" | "key" | "value" | "effect"
-        | "propagation" | "bootstrap" | "configRef" | "apiGroup" | "clusterName"
+        | "propagation" | "bootstrap" | "configRef" | "apiGroup" | "clusterName" | "infrastructureRef"
+        | "infrastructureMachineKind"
         // Clusters and classes.
         | "topology" | "class" | "classNamespace" | "classRef" | "controlPlane" | "workers"
-        | "machineDeployments" | "machinePools" | "patches" | "definitions"
+        | "machineDeployments" | "machinePools" | "patches" | "definitions" | "infrastructure" | "templateRef" | "ref"
         // Workloads.
         | "jobTemplate" => Some(Keep::KnownFields),
         _ => None,

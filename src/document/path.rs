@@ -19,10 +19,9 @@ enum Segment<'a> {
     /// Starts a path in another object than the request's.
     Object(&'a ObjectName),
     Field(&'static str),
-    Key {
-        key: &'a str,
-        inherited_from: Option<Path<'a>>,
-    },
+    /// Ends a path whose value is written in a class, at the place given.
+    InheritedFrom(Path<'a>),
+    Key(&'a str),
     Item {
         index: usize,
         name: Option<&'a str>,
@@ -47,12 +46,18 @@ impl<'a> Path<'a> {
     }
 
     pub(crate) fn key(&self, key: &'a str) -> Self {
-        self.join(Segment::Key { key, inherited_from: None })
+        self.join(Segment::Key(key))
     }
 
     /// A key that a Cluster's pool entry takes from its class.
     pub(crate) fn inherited_key(&self, key: &'a str, class_map: &Self) -> Self {
-        self.join(Segment::Key { key, inherited_from: Some(class_map.key(key)) })
+        self.key(key).join(Segment::InheritedFrom(class_map.key(key)))
+    }
+
+    /// The field `name` next to this one, whose value a pool entry takes from `source` in its class.
+    pub(crate) fn beside(&self, name: &'static str, source: &Self) -> Self {
+        let parent = self.0.as_deref().map(|(parent, _)| parent.clone()).unwrap_or_default();
+        parent.field(name).join(Segment::InheritedFrom(source.clone()))
     }
 
     pub(crate) fn is_inherited(&self) -> bool {
@@ -61,7 +66,7 @@ impl<'a> Path<'a> {
 
     fn inherited_from(&self) -> Option<&Self> {
         match self.last_to_first().next()? {
-            Segment::Key { inherited_from, .. } => inherited_from.as_ref(),
+            Segment::InheritedFrom(source) => Some(source),
             _ => None,
         }
     }
@@ -95,9 +100,9 @@ impl<'a> Path<'a> {
     /// The path as an RFC 6901 JSON pointer.
     pub(crate) fn pointer(&self) -> String {
         let step = |segment: &Segment<'_>| match segment {
-            Segment::Object(_) => String::new(),
+            Segment::Object(_) | Segment::InheritedFrom(_) => String::new(),
             Segment::Field(name) => format!("/{name}"),
-            Segment::Key { key, .. } => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
+            Segment::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
             Segment::Item { index, .. } => format!("/{index}"),
         };
         self.segments().map(step).collect()
@@ -116,10 +121,11 @@ impl fmt::Display for Path<'_> {
                     }
                     f.write_str(name)?;
                 }
-                Segment::Key { key, inherited_from } => {
+                Segment::InheritedFrom(_) => f.write_str(" (from its class)")?,
+                Segment::Key(key) => {
                     let whole = Escaped(key, KEY_LENGTH).to_string();
                     let shown = if f.alternate() { text::keep_end(&whole, SHORT_KEY_LENGTH) } else { whole };
-                    write!(f, "[{shown}]{}", if inherited_from.is_some() { " (from its class)" } else { "" })?;
+                    write!(f, "[{shown}]")?;
                 }
                 Segment::Item { name: Some(name), .. } => write!(f, "[{}]", Escaped(name, KEY_LENGTH))?,
                 Segment::Item { index, name: None } => write!(f, "[{index}]")?,
@@ -134,9 +140,9 @@ impl Hash for Path<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         for segment in self.last_to_first() {
             match segment {
-                Segment::Object(_) => {}
+                Segment::Object(_) | Segment::InheritedFrom(_) => {}
                 Segment::Field(name) => name.hash(state),
-                Segment::Key { key, .. } => key.hash(state),
+                Segment::Key(key) => key.hash(state),
                 Segment::Item { name, .. } => {
                     name.map(|name| &name[..name.floor_char_boundary(NAME_LENGTH)]).hash(state);
                 }

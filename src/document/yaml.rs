@@ -1,5 +1,7 @@
 //! YAML that objects hold inside strings.
 
+use std::fmt;
+
 use serde_json::Value;
 use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 use serde_saphyr::{budget, options};
@@ -13,7 +15,19 @@ const MAX_DEPTH: usize = 64;
 
 pub(crate) enum Error {
     TooLarge,
-    Malformed,
+    /// The line of the text, counted from 1, if it is known.
+    Malformed(Option<u64>),
+}
+
+/// The end of a sentence that starts with the text.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge => f.write_str("is too large or too deep to read"),
+            Self::Malformed(Some(line)) => write!(f, "is not YAML at its line {line}"),
+            Self::Malformed(None) => f.write_str("is not YAML"),
+        }
+    }
 }
 
 /// Reads all the texts of one object, within one budget.
@@ -50,7 +64,7 @@ impl Reader {
         self.nodes_left = self.nodes_left.saturating_sub(spent);
         let documents = parsed.map_err(|error| match error {
             serde_saphyr::Error::Budget { .. } => Error::TooLarge,
-            _ => Error::Malformed,
+            _ => Error::Malformed(error.location().map(|place| place.line())),
         })?;
         documents.into_iter().map(|value| Json::read(value, Keep::Everything).map_err(|_| Error::TooLarge)).collect()
     }

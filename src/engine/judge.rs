@@ -27,7 +27,11 @@ impl Policy {
         let related = Related::new(self, &request, task.sources);
         let mut object = Object::read(request.kind, request.object, &self.keys);
         let lookup_failures = related.attach(&mut object, Side::New, |relation| self.needs(relation));
-        Ok(Decision { is_judged: true, lookup_failures, ..self.run_rules(&request, &related, &mut object, task) })
+        Ok(Decision {
+            is_judged: true,
+            lookup_failures,
+            ..self.run_rules(&request, &related, &mut object, task).decision
+        })
     }
 
     /// Leaves `object` as its fixes make it.
@@ -36,8 +40,8 @@ impl Policy {
         request: &'a Request<'a>,
         related: &'a Related<'a>,
         object: &mut Object<'a>,
-        task: Task<'_>,
-    ) -> Decision {
+        task: Task<'a>,
+    ) -> Verdicts<'a> {
         // It is judged even if it would be skipped, or orphaning a MachineSet would hang its owner's deletion.
         let read_old = |is_wanted: fn(Relation) -> bool| {
             let mut old = Object::read(request.kind, request.old_object?, &self.keys);
@@ -77,7 +81,7 @@ impl Policy {
                 edit.apply(object);
             }
         }
-        verdicts.decision
+        verdicts
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod attribution;
 mod excuses;
+mod inventory;
 mod judge;
 mod lookup;
 mod policy;
@@ -10,6 +11,7 @@ mod request;
 mod scope;
 mod verdicts;
 
+pub use inventory::{NodeGroupInfo, Prediction};
 pub(crate) use judge::Task;
 pub use lookup::{Lookup, ObjectRef};
 pub use policy::Policy;

@@ -8,6 +8,7 @@ use super::request::Request;
 use crate::document::{Json, ObjectName, Path};
 use crate::objects::Object;
 use crate::objects::identity::Identity;
+use crate::objects::infrastructure::InfrastructurePool;
 use crate::objects::kind::{Kind, is_being_deleted};
 use crate::objects::providers::Role;
 use crate::objects::reference::{Answer, Reference, Relation};
@@ -110,8 +111,9 @@ impl<'r> Related<'r> {
         let kind = Kind::of(group, reference.kind, api_group)?;
         let served = match (reference.relation, kind) {
             (Relation::Class | Relation::ScaledGroup, _) => std::slice::from_ref(&request.version),
-            (Relation::BootstrapConfig, Kind::Provided(provided, _)) if provided.role == Role::Bootstrap => {
-                provided.versions
+            (Relation::BootstrapConfig, Kind::Provided(kind, _)) if kind.role == Role::Bootstrap => kind.versions,
+            (Relation::InfrastructurePool, Kind::Provided(kind, _)) if kind.role == Role::InfrastructurePool => {
+                kind.versions
             }
             _ => return None,
         };
@@ -134,12 +136,20 @@ impl<'r> Related<'r> {
             Ok(None) => (Answer::Missing, Ok(())),
             Err(cause) => (Answer::Failed, Err(cause)),
         };
-        match (fetched.relation, answer, &mut object.group, &mut object.scale) {
-            (Relation::Class, Answer::Found((class, _)), ..) => object.merge_class(&class, keys)?,
-            (Relation::BootstrapConfig, answer, Some(group), _) => {
-                group.bootstrap = answer.map(|(mut config, _)| config.kubelets.pop().unwrap_or_default());
+        match (fetched.relation, answer, &mut object.scale) {
+            (Relation::Class, Answer::Found((class, _)), _) => {
+                object.merge_class(&class, &fetched.query.namespace, keys)?
             }
-            (Relation::ScaledGroup, answer, _, Some(scale)) => {
+            (Relation::BootstrapConfig, answer, _) => {
+                object.bootstrap = answer.map(|(mut config, _)| config.kubelets.pop().unwrap_or_default().into());
+            }
+            (Relation::InfrastructurePool, answer, _) => {
+                object.pool = answer.map(|(mut related, _)| {
+                    let kubelet = related.kubelets.pop().unwrap_or_default();
+                    Box::new(InfrastructurePool { kubelet, ..*related.own_pool.unwrap_or_default() })
+                });
+            }
+            (Relation::ScaledGroup, answer, Some(scale)) => {
                 scale.group = answer.map(|(group, json)| {
                     let Identity { cluster, pool, .. } =
                         Identity::read(fetched.kind, "", json, "", &fetched.query.name);
@@ -158,9 +168,10 @@ impl<'r> Related<'r> {
             return Err("the answer is not an object of that kind".to_owned());
         }
         let related = Object::read_at(Path::in_object(name), fetched.kind, json, &self.policy.keys);
-        match related.wrong_types.first() {
-            Some(wrong) => Err(format!("its {:#} {wrong}", wrong.path)),
-            None => Ok(Some((related, json))),
+        match (related.wrong_types.first(), related.unreadable.first()) {
+            (Some(wrong), _) => Err(format!("its {:#} {wrong}", wrong.path)),
+            (_, Some(text)) => Err(format!("its {:#} {}", text.path, text.cause)),
+            _ => Ok(Some((related, json))),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::excuses::{OldFaults, fingerprint};
 use super::judge::Task;
 use super::policy::Policy;
 use super::request::Request;
-use super::scope::Scope;
+use super::scope::{Layers, Scope};
 use crate::decision::{Decision, Excuse, Finding, Outcome};
 use crate::objects::edit::Edit;
 use crate::objects::identity::Identity;
@@ -37,23 +37,36 @@ impl<'v> Verdicts<'v> {
         Self { policy, request, task, is_readable, decision: Decision::default() }
     }
 
+    pub(super) fn context<'c, 'a>(
+        &self,
+        scope: &'c Scope,
+        layers: &'c Layers,
+        object: &'c Object<'a>,
+        old: Option<&'c Object<'a>>,
+    ) -> Context<'c, 'a>
+    where
+        'v: 'c,
+    {
+        Context {
+            object,
+            old,
+            settings: &layers.profile.settings,
+            fix_settings: &scope.for_fixes.profile.settings,
+            fix_actions: &scope.for_fixes.profile.actions,
+            keys: &self.policy.keys,
+            is_readable: self.is_readable,
+            is_copy: self.request.is_copy,
+            is_manifest: self.task.is_manifest,
+            is_dump: self.task.is_manifest && was_stored(self.request.object),
+        }
+    }
+
     pub(super) fn run(&mut self, rule_position: usize, part: &Part<'_, '_>) {
         let rule = &RULES[rule_position];
         let layers = part.scope.layers_for(rule);
         let Some(action) = layers.profile.active_action(rule_position) else { return };
-        let Self { policy, request, task, is_readable, ref mut decision } = *self;
-        let cx = Context {
-            object: part.object,
-            old: part.old,
-            settings: &layers.profile.settings,
-            fix_settings: &part.scope.for_fixes.profile.settings,
-            fix_actions: &part.scope.for_fixes.profile.actions,
-            keys: &policy.keys,
-            is_readable,
-            is_copy: request.is_copy,
-            is_manifest: task.is_manifest,
-            is_dump: task.is_manifest && was_stored(request.object),
-        };
+        let cx = self.context(part.scope, layers, part.object, part.old);
+        let Self { policy, request, task, ref mut decision, .. } = *self;
 
         let judge_stored = |report: &mut Report<'_>| {
             if let Some(object) = (part.old_in_full)() {

@@ -2,13 +2,15 @@
 
 use super::Object;
 use super::kind::Kind;
+use super::providers::{ProvidedKind, Role, rancher};
 use crate::document::Json;
 
 const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
 /// The labels that name a pool entry come first, so that all that is made from an entry goes by its name.
-const POOL_LABELS: [&str; 4] = [
+const POOL_LABELS: [&str; 5] = [
     "topology.cluster.x-k8s.io/deployment-name",
     "topology.cluster.x-k8s.io/pool-name",
+    rancher::POOL_LABEL,
     "cluster.x-k8s.io/deployment-name",
     "cluster.x-k8s.io/pool-name",
 ];
@@ -31,14 +33,25 @@ impl<'a> Identity<'a> {
         let label = |key| text(metadata.get("labels").get(key));
         let cluster = || text(json.get("spec").get("clusterName")).or_else(|| label(CLUSTER_LABEL));
         let (cluster, pool) = match kind {
-            Kind::Cluster => (unless_empty(name), None),
+            Kind::Cluster | Kind::Provided(ProvidedKind { role: Role::Cluster(_), .. }, _) => {
+                (unless_empty(name), None)
+            }
             Kind::ClusterClass | Kind::Workload(_) => (None, None),
             Kind::NodePool => (None, unless_empty(name)),
             // A group's controller sets the last two labels to the group's own name.
             Kind::Group(_) if !kind.is_copy(json) => {
-                (cluster(), POOL_LABELS[..2].iter().copied().find_map(label).or(unless_empty(name)))
+                let template = json.get("spec").get("template").get("metadata");
+                let entry_name = POOL_LABELS[..2].iter().copied().find_map(label);
+                (
+                    cluster(),
+                    entry_name.or_else(|| text(template.get("labels").get(rancher::POOL_LABEL))).or(unless_empty(name)),
+                )
             }
             Kind::Scale(_) => (None, unless_empty(name)),
+            // An infrastructure pool usually has the name of its MachinePool.
+            Kind::Provided(ProvidedKind { role: Role::InfrastructurePool, .. }, _) => {
+                (cluster(), POOL_LABELS.into_iter().find_map(label).or(unless_empty(name)))
+            }
             _ => (cluster(), POOL_LABELS.into_iter().find_map(label)),
         };
         let namespace = unless_empty(namespace).filter(|_| !matches!(kind, Kind::NodePool));

@@ -1,6 +1,6 @@
 //! The kinds that the policy knows, and the objects of those kinds that it leaves alone.
 
-use super::keys::{DEFAULT_API_GROUP, GroupKind};
+use super::keys::GroupKind;
 use super::metadata;
 use super::providers::{self, ProvidedKind, Role, Wrapping};
 use crate::document::{Field, Json, Keep, WrongTypes};
@@ -54,7 +54,7 @@ impl Kind {
         }
         if let Some((provided, wrapping)) = providers::find(group, kind) {
             let (_, rest) = group.split_once('.')?;
-            return [DEFAULT_API_GROUP, api_group].contains(&rest).then_some(Self::Provided(provided, wrapping));
+            return [provided.role.group().1, api_group].contains(&rest).then_some(Self::Provided(provided, wrapping));
         }
         WORKLOADS.iter().find(|it| (it.0, it.1) == (group, kind)).map(|it| Self::Workload(it.2))
     }
@@ -64,10 +64,7 @@ impl Kind {
         let own = GroupKind::ALL.map(GroupKind::name).into_iter().chain(OTHER_OWN_KINDS.map(|(name, _)| name));
         let others = WORKLOADS.map(|(group, name, _)| (group, name)).into_iter().chain([(KARPENTER_GROUP, "NodePool")]);
         let fixed = own.map(|name| (api_group, name)).chain(others).map(|(group, name)| (group.into(), name.into()));
-        let provided = providers::kinds().flat_map(|kind| {
-            let group = format!("{}.{DEFAULT_API_GROUP}", kind.role.group_prefix());
-            [(group.clone(), kind.name.to_owned()), (group, format!("{}Template", kind.name))]
-        });
+        let provided = providers::kinds().flat_map(|kind| kind.names().map(|name| (kind.group(), name)));
         fixed.chain(provided).collect()
     }
 

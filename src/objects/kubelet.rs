@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::metadata::StringMap;
 use super::taints;
 use crate::document::{Field, Path};
 use crate::syntax::command_line::{self, Argument};
-use crate::syntax::kubelet::{self, LABELS_FLAG, TAINTS_FLAG};
+use crate::syntax::kubelet::{self, LABELS_FLAG, LabelError, TAINTS_FLAG};
 use crate::syntax::template;
 
 #[derive(Default)]
@@ -13,6 +14,18 @@ pub(crate) struct Kubelet<'a> {
     pub labels: Vec<Flag<'a>>,
     /// Each list must be sound, and only the last is in force.
     pub taints: Vec<Vec<Flag<'a>>>,
+    /// Taints that the provider adds once the Node exists.
+    pub later_taints: Vec<Flag<'a>>,
+    pub doubts: Vec<Doubt<'a>>,
+}
+
+/// A value that the provider takes, and that will not do what it seems to.
+pub(crate) struct Doubt<'a> {
+    pub path: Path<'a>,
+    pub value: String,
+    /// The end of a sentence that starts with the value.
+    pub problem: &'static str,
+    pub remedy: &'static str,
 }
 
 /// A field's share of the labels or taints, as kubelet's flags spell them.
@@ -28,7 +41,9 @@ pub(crate) struct Flag<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Fate {
     Arrives,
-    /// It is the value of some flag, perhaps not this one.
+    /// It is checked, and then does not reach the Node.
+    Lost,
+    /// It may never be read at all, so no verdict on its form is safe.
     Unknown,
 }
 
@@ -39,11 +54,19 @@ pub(crate) struct Reader {
     pub consequence: &'static str,
     /// Whether a value is a comma list, and not one label or taint.
     pub takes_lists: bool,
+    /// Whether it refuses the keys in Kubernetes' domains that kubelet may not set.
+    pub refuses_reserved_keys: bool,
+    /// A further domain that it keeps for itself.
+    pub own_domain: Option<&'static str>,
 }
 
-pub(super) const NEVER_JOINS: &str = "so the node will never join";
-
-pub(super) const KUBELET: Reader = Reader { refuses: "kubelet exits on", consequence: NEVER_JOINS, takes_lists: true };
+pub(super) const KUBELET: Reader = Reader {
+    refuses: "kubelet exits on",
+    consequence: "so the node will never join",
+    takes_lists: true,
+    refuses_reserved_keys: true,
+    own_domain: None,
+};
 
 impl<'a> Flag<'a> {
     pub(super) fn new(path: Path<'a>, value: String, reader: &'static Reader) -> Self {
@@ -57,6 +80,12 @@ impl<'a> Flag<'a> {
     /// One for each item of a list of strings.
     pub(super) fn of_strings(list: &Field<'a, '_>, reader: &'static Reader) -> Vec<Self> {
         list.strings_in_list().map(|(path, text)| Self::new(path, text.to_owned(), reader)).collect()
+    }
+
+    /// One for each entry of a map of labels.
+    pub(super) fn of_labels(map: &Field<'a, '_>, reader: &'static Reader) -> Vec<Self> {
+        let labels = StringMap::read(map);
+        labels.iter().map(|(key, value)| Self::new(labels.path_of(key), format!("{key}={value}"), reader)).collect()
     }
 
     /// One for each item of a list of taints that are written as maps.
@@ -73,6 +102,18 @@ impl<'a> Flag<'a> {
         }
     }
 
+    /// Why its reader would refuse this label.
+    pub(crate) fn label_error(&self, key: &str, value: &str) -> Option<LabelError> {
+        if self.reader.own_domain.is_some_and(|domain| key.starts_with(domain)) {
+            return Some(LabelError::Reserved);
+        }
+        if self.reader.refuses_reserved_keys {
+            kubelet::label_error(key, value)
+        } else {
+            kubelet::form_error(key, value)
+        }
+    }
+
     /// Its items, if it holds taints.
     pub(crate) fn taints(&self) -> impl Iterator<Item = &str> {
         let (list, one) = if self.reader.takes_lists { (&*self.value, None) } else { ("", Some(&*self.value)) };
@@ -81,6 +122,18 @@ impl<'a> Flag<'a> {
 }
 
 impl<'a> Kubelet<'a> {
+    pub(super) fn new(labels: Vec<Flag<'a>>, taints: Vec<Flag<'a>>) -> Self {
+        Self { labels, taints: vec![taints], ..Self::default() }
+    }
+
+    pub(super) fn of_maps(labels: &Field<'a, '_>, taints: &Field<'a, '_>, reader: &'static Reader) -> Self {
+        Self::new(Flag::of_labels(labels, reader), Flag::of_taints(taints, reader))
+    }
+
+    pub(super) fn doubt(&mut self, path: Path<'a>, value: String, problem: &'static str, remedy: &'static str) {
+        self.doubts.push(Doubt { path, value, problem, remedy });
+    }
+
     /// Adds the labels and taints among the words of kubelet's command line.
     pub(super) fn add_words(&mut self, words: impl Iterator<Item = (Path<'a>, String)>) {
         let is_wanted = |name: &str| kubelet::is_flag(name, LABELS_FLAG) || kubelet::is_flag(name, TAINTS_FLAG);
@@ -101,9 +154,15 @@ impl<'a> Kubelet<'a> {
                 |Flag { value, strays, reader, fate, .. }| Flag { path: path.clone(), value, strays, reader, fate };
             flags.into_iter().map(moved).collect()
         };
-        let is_empty = self.labels.is_empty() && self.taints.iter().all(Vec::is_empty);
-        (!is_empty)
-            .then(|| Kubelet { labels: moved(self.labels), taints: self.taints.into_iter().map(moved).collect() })
+        let moved_doubt = |Doubt { value, problem, remedy, .. }| Doubt { path: path.clone(), value, problem, remedy };
+        let kubelet = Kubelet {
+            labels: moved(self.labels),
+            taints: self.taints.into_iter().filter(|list| !list.is_empty()).map(moved).collect(),
+            later_taints: moved(self.later_taints),
+            doubts: self.doubts.into_iter().map(moved_doubt).collect(),
+        };
+        let count = kubelet.labels.len() + kubelet.taints.len() + kubelet.later_taints.len() + kubelet.doubts.len();
+        (count > 0).then_some(kubelet)
     }
 
     /// Adds text that systemd splits into words, so that one flag's value can hold another flag.

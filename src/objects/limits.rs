@@ -4,18 +4,43 @@ use std::borrow::Cow;
 
 use super::keys::Keys;
 use super::metadata::StringMap;
-use crate::document::Path;
+use crate::document::{Field, Path};
 
 pub(crate) struct Limits<'a> {
     pub min: Limit<'a>,
     pub max: Limit<'a>,
+    /// For a provider's own integer fields. `None` for the autoscaler's annotations.
+    pub provider_rules: Option<&'static SizeRules>,
+}
+
+/// What comes of bad sizes at a provider, each as the end of a sentence.
+pub(crate) struct SizeRules {
+    pub if_negative: &'static str,
+    pub if_min_is_above_max: &'static str,
+    /// `None` where it is not known to do harm.
+    pub if_max_is_zero: Option<&'static str>,
+    pub if_one_is_missing: &'static str,
+    /// For a MachinePool's count. `None` where that is not used.
+    pub if_count_is_outside: Option<&'static str>,
+}
+
+impl SizeRules {
+    pub(super) const fn refused(consequence: &'static str) -> Self {
+        Self {
+            if_negative: consequence,
+            if_min_is_above_max: consequence,
+            if_max_is_zero: Some(consequence),
+            if_one_is_missing: "",
+            if_count_is_outside: None,
+        }
+    }
 }
 
 pub(crate) struct Limit<'a> {
     /// Where it is written, or else where it would go.
     pub path: Path<'a>,
     pub is_set: bool,
-    /// `None` if the annotation is absent or not a string.
+    /// `None` if it is absent or has the wrong type.
     pub text: Option<Cow<'a, str>>,
     /// `None` unless the text is a count.
     pub count: Option<i32>,
@@ -48,7 +73,26 @@ impl<'a> Limit<'a> {
 
 impl<'a> Limits<'a> {
     pub(super) fn of_annotations(annotations: &StringMap<'a>, keys: &'a Keys) -> Self {
-        Self { min: Limit::of_annotation(annotations, &keys.min), max: Limit::of_annotation(annotations, &keys.max) }
+        Self {
+            min: Limit::of_annotation(annotations, &keys.min),
+            max: Limit::of_annotation(annotations, &keys.max),
+            provider_rules: None,
+        }
+    }
+
+    /// Min and max, each with the value that the provider takes if it is absent.
+    pub(super) fn of_fields(fields: [(Field<'a, '_>, Option<i32>); 2], rules: &'static SizeRules) -> Self {
+        let [min, max] = fields.map(|(field, default)| {
+            let number = if field.is_set() { field.int32() } else { default };
+            let (text, count) = (number.map(|number| number.to_string().into()), number.filter(|number| *number >= 0));
+            Limit { is_set: field.is_set() || default.is_some(), path: field.path, text, count }
+        });
+        Self { min, max, provider_rules: Some(rules) }
+    }
+
+    /// A count as it would be written in a limit's place.
+    pub(crate) fn spelled(&self, count: i32) -> String {
+        if self.provider_rules.is_some() { count.to_string() } else { format!("\"{count}\"") }
     }
 
     pub(crate) fn usable(&self) -> Option<Range> {
@@ -58,7 +102,11 @@ impl<'a> Limits<'a> {
 
     /// Where min is, or where its annotation would go.
     pub(crate) fn min_path(&self, keys: &'a Keys) -> Path<'a> {
-        if self.min.is_set { self.min.path.clone() } else { self.min.path.key(&keys.min) }
+        if self.min.is_set || self.provider_rules.is_some() {
+            self.min.path.clone()
+        } else {
+            self.min.path.key(&keys.min)
+        }
     }
 
     pub(crate) fn paths(&self) -> [&Path<'a>; 2] {

@@ -3,6 +3,7 @@
 mod class_patches;
 pub(crate) mod edit;
 pub(crate) mod identity;
+pub(crate) mod infrastructure;
 pub(crate) mod keys;
 pub(crate) mod kind;
 pub(crate) mod kubelet;
@@ -19,6 +20,7 @@ pub(crate) mod taints;
 pub(crate) mod topology;
 pub(crate) mod workload;
 
+use infrastructure::InfrastructurePool;
 use keys::Keys;
 use kind::Kind;
 use kubelet::Kubelet;
@@ -26,13 +28,13 @@ use limits::Limits;
 use metadata::{Metadata, StringMap};
 use node_group::NodeGroup;
 use node_pool::NodePool;
-use reference::Reference;
+use reference::{Answer, Reference};
 use replicas::Scale;
 use scalable::Scalable;
 use topology::PoolEntry;
 use workload::Workload;
 
-use crate::document::{Field, Json, Path, WrongType, WrongTypes};
+use crate::document::{Field, Json, Path, WrongType, WrongTypes, yaml};
 
 /// What the rules can see of an object, or of one of its pool entries. Each kind fills in the parts that it has.
 #[derive(Default)]
@@ -47,14 +49,30 @@ pub(crate) struct Object<'a> {
     pub control_plane: Vec<Metadata<'a>>,
     /// The last is that of a joining machine.
     pub kubelets: Vec<Kubelet<'a>>,
+    /// Whether those kubelets run on Machines, whose synced labels reach the Node. `None` if that is not known.
+    pub has_machines: Option<bool>,
+    /// Set for an infrastructure pool.
+    pub own_pool: Option<Box<InfrastructurePool<'a>>>,
     pub node_pool: Option<Box<NodePool<'a>>>,
     pub workload: Option<Box<Workload<'a>>>,
     pub scale: Option<Box<Scale<'a>>>,
     /// Each is judged by itself, as the group that it will become.
     pub entries: Vec<Object<'a>>,
     pub references: Vec<Reference<'a>>,
+    /// The kubelet that a node group's bootstrap config gives a joining machine.
+    pub bootstrap: Answer<Box<Kubelet<'a>>>,
+    /// The provider's pool behind a node group.
+    pub pool: Answer<Box<InfrastructurePool<'a>>>,
+    pub unreadable: Vec<UnreadableText<'a>>,
     /// Those of the pool entries are here too.
     pub wrong_types: Vec<WrongType<'a>>,
+}
+
+/// A string that should hold YAML.
+pub(crate) struct UnreadableText<'a> {
+    pub path: Path<'a>,
+    pub cause: yaml::Error,
+    pub is_templated: bool,
 }
 
 impl<'a> Object<'a> {
@@ -86,13 +104,17 @@ impl<'a> Object<'a> {
         self.machines = Some(metadata);
     }
 
+    fn set_pool(&mut self, pool: InfrastructurePool<'a>) {
+        self.own_pool = Some(Box::new(pool));
+    }
+
     /// What a node group has, beside what it shares with pool entries.
     pub(crate) fn as_group(&self) -> Option<(&Scalable<'a>, &NodeGroup<'a>)> {
         self.scalable.as_ref().zip(self.group.as_deref())
     }
 
     pub(crate) fn limits(&self) -> Option<&Limits<'a>> {
-        self.scalable.as_ref().map(|scalable| &scalable.limits)
+        self.scalable.as_ref().map(|scalable| &scalable.limits).or_else(|| self.own_pool.as_ref()?.limits.as_ref())
     }
 
     /// False for a pool entry whose other half is out of sight.

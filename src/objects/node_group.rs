@@ -1,8 +1,9 @@
 //! MachineDeployments, MachineSets and MachinePools.
 
+use super::infrastructure::InfrastructureKind;
 use super::keys::{GroupKind, Keys};
-use super::kubelet::Kubelet;
 use super::metadata::Metadata;
+use super::providers::rancher;
 use super::reference::{Answer, Reference, Relation};
 use super::replicas::{Author, Count};
 use super::scalable::Scalable;
@@ -14,8 +15,6 @@ pub(crate) struct NodeGroup<'a> {
     pub sent_replicas: Option<i32>,
     pub author: Author,
     pub sorted_selector_keys: Vec<&'a str>,
-    /// The kubelet of a joining machine.
-    pub bootstrap: Answer<Kubelet<'a>>,
 }
 
 pub(super) fn read<'a>(kind: GroupKind, root: &Field<'a, '_>, keys: &'a Keys, object: &mut Object<'a>) {
@@ -30,12 +29,21 @@ pub(super) fn read<'a>(kind: GroupKind, root: &Field<'a, '_>, keys: &'a Keys, ob
         sent_replicas: scalable.replicas.value,
         author,
         sorted_selector_keys: selector_keys(&spec.get("selector")),
-        bootstrap: Answer::NotAsked,
     }));
     scalable.taints = taints::read(&machine.get("taints"));
-    // Only predictions use the config.
+    // Only pools and predictions depend on the provider.
+    let (is_pool, needs_predictions) = (kind == GroupKind::MachinePool, scalable.limits.scale_from_zero());
     let config = Reference::read(Relation::BootstrapConfig, &machine.at(&["bootstrap", "configRef"]));
-    object.references.extend(config.filter(|_| scalable.limits.scale_from_zero()));
+    object.references.extend(config.filter(|_| needs_predictions));
+    if (is_pool || needs_predictions)
+        && let Some(reference) = Reference::read(Relation::InfrastructurePool, &machine.get("infrastructureRef"))
+    {
+        scalable.infrastructure = InfrastructureKind::of(&reference);
+        object.references.extend(is_pool.then_some(reference));
+    }
+    if needs_predictions && let Some(pool) = object.machines.as_ref().and_then(rancher::pool_behind) {
+        object.pool = Answer::Found(Box::new(pool));
+    }
     object.scalable = Some(scalable);
 }
 

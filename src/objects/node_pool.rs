@@ -1,13 +1,19 @@
 //! Karpenter's NodePools.
 
-use super::metadata::StringMap;
+use super::metadata::Metadata;
+use super::taints::{self, ListedTaint};
 use crate::document::{Field, Path};
 use crate::syntax::kubelet;
 
 pub(crate) const CAPACITY_TYPE: &str = "karpenter.sh/capacity-type";
 
 pub(crate) struct NodePool<'a> {
-    pub labels: StringMap<'a>,
+    pub metadata: Metadata<'a>,
+    /// What its Nodes get.
+    pub template: Metadata<'a>,
+    pub taints: Vec<ListedTaint<'a>>,
+    pub budgets: Vec<Budget<'a>>,
+    pub budgets_path: Path<'a>,
     pub requirements: Vec<Requirement<'a>>,
 }
 
@@ -15,14 +21,27 @@ pub(crate) struct Requirement<'a> {
     pub key_path: Path<'a>,
     pub key: &'a str,
     pub operator: &'a str,
+    pub values_path: Path<'a>,
     pub values: Vec<&'a str>,
+}
+
+pub(crate) struct Budget<'a> {
+    pub path: Path<'a>,
+    pub schedule: Option<&'a str>,
+    pub duration: Option<&'a str>,
+    pub reasons: Option<Vec<&'a str>>,
 }
 
 impl<'a> NodePool<'a> {
     pub(super) fn read(root: &Field<'a, '_>) -> Self {
         let template = root.at(&["spec", "template"]);
+        let budgets = root.at(&["spec", "disruption", "budgets"]);
         Self {
-            labels: StringMap::read(&template.at(&["metadata", "labels"])),
+            metadata: Metadata::read(root),
+            template: Metadata::read(&template),
+            taints: taints::read(&template.at(&["spec", "taints"])),
+            budgets: budgets.items().map(Budget::read).collect(),
+            budgets_path: budgets.path,
             requirements: template.at(&["spec", "requirements"]).items().filter_map(Requirement::read).collect(),
         }
     }
@@ -35,6 +54,7 @@ impl<'a> Requirement<'a> {
             key: key.string()?,
             key_path: key.path,
             operator: requirement.get("operator").string().unwrap_or_default(),
+            values_path: requirement.get("values").path,
             values: requirement.get("values").strings_in_list().map(|(_, value)| value).collect(),
         })
     }
@@ -45,5 +65,22 @@ impl<'a> Requirement<'a> {
         const WELL_KNOWN: [&str; 3] =
             [CAPACITY_TYPE, "node.kubernetes.io/instance-type", "node.kubernetes.io/windows-build"];
         self.operator != "DoesNotExist" && !WELL_KNOWN.contains(&self.key) && !kubelet::is_platform_label(self.key)
+    }
+}
+
+impl<'a> Budget<'a> {
+    fn read(budget: Field<'a, '_>) -> Self {
+        let reasons = budget.get("reasons");
+        Self {
+            schedule: budget.get("schedule").string(),
+            duration: budget.get("duration").string(),
+            reasons: reasons.is_set().then(|| reasons.strings_in_list().map(|(_, reason)| reason).collect()),
+            path: budget.path,
+        }
+    }
+
+    /// No list covers every reason, and an empty list none.
+    pub(crate) fn covers(&self, reason: &str) -> bool {
+        self.reasons.as_ref().is_none_or(|reasons| reasons.contains(&reason))
     }
 }

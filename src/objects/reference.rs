@@ -7,6 +7,7 @@ use crate::document::Field;
 pub(crate) enum Relation {
     Class,
     BootstrapConfig,
+    InfrastructurePool,
     /// The node group behind a Scale.
     ScaledGroup,
 }
@@ -55,6 +56,15 @@ impl<T> Answer<T> {
         match self {
             Self::Found(value) => Some(value),
             _ => None,
+        }
+    }
+
+    pub(crate) fn as_ref(&self) -> Answer<&T> {
+        match self {
+            Self::NotAsked => Answer::NotAsked,
+            Self::Missing => Answer::Missing,
+            Self::Failed => Answer::Failed,
+            Self::Found(value) => Answer::Found(value),
         }
     }
 

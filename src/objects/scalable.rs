@@ -1,5 +1,6 @@
 //! What a node group and a pool entry have in common.
 
+use super::infrastructure::InfrastructureKind;
 use super::keys::{GroupKind, Keys};
 use super::limits::Limits;
 use super::metadata::{Metadata, StringMap};
@@ -14,6 +15,7 @@ pub(crate) struct Scalable<'a> {
     pub replicas: Count<'a>,
     /// The machine template's taints.
     pub taints: Vec<ListedTaint<'a>>,
+    pub infrastructure: InfrastructureKind,
     /// False for a pool entry whose other half, in the class or the Cluster, is out of sight.
     pub is_complete: bool,
 }
@@ -21,7 +23,15 @@ pub(crate) struct Scalable<'a> {
 impl<'a> Scalable<'a> {
     pub(super) fn new(kind: GroupKind, metadata: Metadata<'a>, replicas: Count<'a>, keys: &'a Keys) -> Self {
         let limits = Limits::of_annotations(&metadata.annotations, keys);
-        Self { kind, metadata, limits, replicas, taints: Vec::new(), is_complete: true }
+        Self {
+            kind,
+            metadata,
+            limits,
+            replicas,
+            taints: Vec::new(),
+            infrastructure: InfrastructureKind::default(),
+            is_complete: true,
+        }
     }
 
     pub(crate) fn annotations(&self) -> &StringMap<'a> {

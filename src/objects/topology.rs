@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
+use super::infrastructure::InfrastructureKind;
 use super::keys::{GroupKind, Keys};
 use super::limits::Limits;
 use super::metadata::Metadata;
 use super::reference::{Reference, Relation};
 use super::replicas::Count;
 use super::scalable::Scalable;
-use super::{Object, class_patches};
+use super::taints::ListedTaint;
+use super::{Object, class_patches, taints};
 use crate::document::Field;
 
 const LISTS: [(&str, GroupKind); 2] =
@@ -24,6 +26,17 @@ pub(crate) struct PoolEntry<'a> {
     /// In a ClusterClass, the same as `class`.
     pub name: &'a str,
     pub class: &'a str,
+    pub maker: Maker,
+}
+
+/// What makes a node group of a pool entry.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Maker {
+    Topology,
+    /// A provider's manager, which writes the running count back to the entry.
+    Provider {
+        is_control_plane: bool,
+    },
 }
 
 pub(super) fn read_cluster<'a>(topology: &Field<'a, '_>, keys: &'a Keys, cluster: &mut Object<'a>) {
@@ -31,7 +44,7 @@ pub(super) fn read_cluster<'a>(topology: &Field<'a, '_>, keys: &'a Keys, cluster
         let metadata = Metadata::read(&field);
         let [name, class] = ["name", "class"].map(|name| field.get(name).string().unwrap_or_default());
         let scalable = Scalable::new(kind, metadata, Count::read(field.get("replicas")), keys);
-        cluster.entries.push(entry(PoolEntry { kind, name, class }, scalable));
+        cluster.entries.push(entry(&field, PoolEntry { kind, name, class, maker: Maker::Topology }, scalable));
     }
     let class = class_reference(topology);
     cluster.references.extend(class.filter(|_| !cluster.entries.is_empty()));
@@ -41,21 +54,31 @@ pub(super) fn read_cluster<'a>(topology: &Field<'a, '_>, keys: &'a Keys, cluster
 pub(super) fn read_class<'a>(spec: &Field<'a, '_>, keys: &'a Keys, class: &mut Object<'a>) {
     for (kind, field) in entries(spec, "class") {
         let v1beta1_template = field.get("template");
-        let metadata = Metadata::read(if v1beta1_template.is_set() { &v1beta1_template } else { &field });
+        let holder = if v1beta1_template.is_set() { &v1beta1_template } else { &field };
         let name = field.get("class").string().unwrap_or_default();
-        let scalable = Scalable::new(kind, metadata, Count::default(), keys);
-        class.entries.push(entry(PoolEntry { kind, name, class: name }, scalable));
+        let mut scalable = Scalable::new(kind, Metadata::read(holder), Count::default(), keys);
+        let [config, infrastructure] =
+            [("bootstrap", Relation::BootstrapConfig), ("infrastructure", Relation::InfrastructurePool)].map(
+                |(name, relation)| {
+                    let reference = holder.at(&[name, if v1beta1_template.is_set() { "ref" } else { "templateRef" }]);
+                    Reference::read(relation, &reference)
+                },
+            );
+        scalable.infrastructure = infrastructure.as_ref().map(InfrastructureKind::of).unwrap_or_default();
+        let mut entry = entry(&field, PoolEntry { kind, name, class: name, maker: Maker::Topology }, scalable);
+        entry.references.extend(config.into_iter().chain(infrastructure));
+        class.entries.push(entry);
     }
     class.add_control_plane_machines(&spec.get("controlPlane"));
     class.kubelets = class_patches::read(&spec.get("patches"), keys);
 }
 
 /// A topology puts an entry's metadata both on the group and on its machine template.
-fn entry<'a>(entry: PoolEntry<'a>, scalable: Scalable<'a>) -> Object<'a> {
+fn entry<'a>(field: &Field<'a, '_>, entry: PoolEntry<'a>, scalable: Scalable<'a>) -> Object<'a> {
     Object {
         entry: Some(entry),
         machines: Some(scalable.metadata.clone()),
-        scalable: Some(Scalable { is_complete: false, ..scalable }),
+        scalable: Some(Scalable { is_complete: false, taints: taints::read(&field.get("taints")), ..scalable }),
         ..Object::default()
     }
 }
@@ -96,14 +119,17 @@ impl<'a> Object<'a> {
         self.entries.iter().map(|entry| by_name.remove(&entry.entry_key())).collect()
     }
 
-    /// Lays a Cluster's entries over those of its class, key by key.
-    pub(crate) fn merge_class(&mut self, class: &Self, keys: &'a Keys) -> Result<(), &'static str> {
+    /// Lays a Cluster's entries over those of its class, key by key. An entry's own taints replace the class's.
+    pub(crate) fn merge_class(&mut self, class: &Self, namespace: &'a str, keys: &'a Keys) -> Result<(), &'static str> {
         let by_name: HashMap<_, _> = class.entries.iter().map(|entry| (entry.entry_key(), entry)).collect();
-        let class_of = |object: &Self| by_name.get(&object.entry.map(|it| (it.kind, it.class)))?.scalable.as_ref();
+        let class_of = |object: &Self| {
+            let class = by_name.get(&object.entry.map(|it| (it.kind, it.class)))?;
+            class.scalable.as_ref().zip(Some(&class.references))
+        };
         let (mut keys_inherited, mut bytes_inherited) = (0, 0);
-        for class in self.entries.iter().filter_map(class_of) {
-            keys_inherited += class.metadata.key_count();
-            bytes_inherited += class.metadata.size();
+        for (class, _) in self.entries.iter().filter_map(class_of) {
+            keys_inherited += class.metadata.key_count() + class.taints.len();
+            bytes_inherited += class.metadata.size() + class.taints.iter().map(|it| it.taint.key.len()).sum::<usize>();
             if keys_inherited > MAX_INHERITED_KEYS {
                 return Err("the pool entries would inherit over 100,000 keys from it");
             } else if bytes_inherited > MAX_INHERITED_BYTES {
@@ -112,10 +138,20 @@ impl<'a> Object<'a> {
         }
 
         for entry in &mut self.entries {
-            if let (Some(class), Some(scalable)) = (class_of(entry), &mut entry.scalable) {
+            if let (Some((class, references)), Some(scalable)) = (class_of(entry), &mut entry.scalable) {
                 scalable.metadata.inherit(&class.metadata);
                 scalable.limits = Limits::of_annotations(scalable.annotations(), keys);
                 scalable.is_complete = true;
+                scalable.infrastructure = class.infrastructure;
+                if scalable.taints.is_empty() {
+                    let inherited = |it: &ListedTaint<'a>| ListedTaint {
+                        path: scalable.replicas.path.beside("taints", &it.path),
+                        ..*it
+                    };
+                    scalable.taints = class.taints.iter().map(inherited).collect();
+                }
+                entry.references =
+                    references.iter().map(|it| Reference { namespace: Some(namespace), ..*it }).collect();
                 entry.machines = Some(scalable.metadata.clone());
             }
         }

@@ -40,6 +40,7 @@ rule! {
     /// Nothing reads a misspelled key, and nothing says so. This rule finds a near miss of a limit, default, capacity
     /// or option key while the right key is absent: a dropped word or hyphen, a typo, wrong case, or the old
     /// `cluster.k8s.io` prefix. Unrelated keys, and min for max, are never near misses.
+    /// `ephemeral-storage` counts as a misspelling of `ephemeral-disk`.
     MISSPELLED = misspelled {
         id: "annotation-misspelled",
         default: Deny,
@@ -67,6 +68,8 @@ fn misspelled(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 /// The right keys that are nearest to `key`. Only these count, so that a slip in max never suggests min.
 fn meant_keys(cx: &Context<'_, '_>, kind: GroupKind, key: &str) -> impl Iterator<Item = String> {
     let (domain, name) = label::split(key);
+    // The resource's own name is the natural guess.
+    let name = if name == "ephemeral-storage" { "ephemeral-disk" } else { name };
     let mut near: Vec<(Slip, &str, &str)> = Vec::new();
     for (right_domain, right_names) in families(cx, kind) {
         let is_near = |written, right| spelling::slip(written, right, 1).is_some();

@@ -3,6 +3,7 @@
 use super::{Context, Observation, Report, rule};
 use crate::document::Path;
 use crate::objects::limits::parse_count;
+use crate::objects::topology::Maker;
 
 rule! {
     /// Max size is above `limits.maxNodes`.
@@ -11,7 +12,7 @@ rule! {
     LIMITS_CEILING = limits_ceiling {
         id: "limits-ceiling",
         default: Deny,
-        judges: [NodeGroup, PoolEntry],
+        judges: [NodeGroup, PoolEntry, InfrastructurePool],
         needs: [Class],
         turned_on_by: |settings| settings.limits.max_nodes.is_some()
     }
@@ -25,7 +26,7 @@ fn limits_ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             &limits.max.path,
             &[limits.max.as_str()],
             format_args!("max size {max} would let the group outgrow its ceiling (limits.maxNodes)."),
-            format_args!("Write \"{ceiling}\" or less."),
+            format_args!("Write {} or less.", limits.spelled(ceiling)),
         )
         .past_bound(max, ceiling),
     );
@@ -78,7 +79,7 @@ rule! {
     LIMITS_FLOOR = limits_floor {
         id: "limits-floor",
         default: Deny,
-        judges: [NodeGroup, PoolEntry],
+        judges: [NodeGroup, PoolEntry, InfrastructurePool],
         needs: [Class],
         turned_on_by: |settings| settings.limits.min_nodes.is_some()
     }
@@ -95,7 +96,7 @@ fn limits_floor(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             &limits.min_path(cx.keys),
             &[limits.min.as_str()],
             format_args!("a min size of {min} would let the group shrink below its floor (limits.minNodes)."),
-            format_args!("Write \"{floor}\" or higher."),
+            format_args!("Write {} or higher.", limits.spelled(floor)),
         )
         .past_bound(min, floor),
     );
@@ -105,12 +106,13 @@ rule! {
     /// A group is not autoscaled, though `limits.required` is set.
     ///
     /// The autoscaler acts only on a group whose max size is above 0. A pool entry may take its limits from its class,
-    /// so it is judged only with lookups. A group under `cluster.x-k8s.io/replicas-managed-by` passes.
+    /// so it is judged only with lookups. A group under `cluster.x-k8s.io/replicas-managed-by` passes, and so
+    /// do a pool that the cloud scales, and Rancher's control plane pools.
     LIMITS_REQUIRED = limits_required {
         id: "limits-required",
         default: Deny,
         judges: [NodeGroup, PoolEntry],
-        needs: [Class],
+        needs: [Class, InfrastructurePool],
         turned_on_by: |settings| settings.limits.required
     }
 }
@@ -118,12 +120,16 @@ rule! {
 fn limits_required(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(scalable) = cx.object.scalable.as_ref().filter(|it| it.is_complete && cx.is_readable) else { return };
     let max = &scalable.limits.max;
-    if (!max.is_set || max.count == Some(0)) && !scalable.is_managed_elsewhere() {
+    let maker = cx.object.entry.map(|entry| entry.maker);
+    let is_exempt = scalable.is_managed_elsewhere()
+        || cx.object.pool.found().is_some_and(|pool| pool.scales_itself)
+        || maker == Some(Maker::Provider { is_control_plane: true });
+    if (!max.is_set || max.count == Some(0)) && !is_exempt {
         report.fault(
             &scalable.annotations().path,
             &[],
             format_args!("this group must be autoscaled (limits.required)."),
-            format_args!("Set {} and ...-max-size, and remove replicas.", cx.keys.min),
+            format_args!("Give it a min and a max size, as {} and ...-max-size.", cx.keys.min),
         );
     }
 }

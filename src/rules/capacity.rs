@@ -1,7 +1,9 @@
 //! The annotations under `capacity.cluster-autoscaler.kubernetes.io/`.
 
+use super::labels::KARPENTER_MEMBER;
 use super::{Context, Report, rule};
 use crate::document::Path;
+use crate::objects::keys::GroupKind;
 use crate::objects::keys::capacity::DOMAIN;
 use crate::objects::limits::parse_count;
 use crate::objects::scalable::Scalable;
@@ -29,11 +31,15 @@ rule! {
     /// A capacity annotation does not parse.
     ///
     /// One size that the autoscaler cannot parse makes a group at 0 replicas vanish from its view, and it drops or
-    /// misreads a bad item of `labels`, `taints` or `csi-driver` without a word. An empty string means unset.
+    /// misreads a bad item of `labels`, `taints` or `csi-driver` without a word. An empty string means unset,
+    /// except on a group labelled `node.cluster.x-k8s.io/karpenter-member`: Karpenter's Cluster API provider crashes on it.
     INVALID = invalid { id: "capacity-invalid", default: Deny, judges: [NodeGroup, PoolEntry], needs: [Class] }
 }
 
 fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    if let Some(group) = cx.object.scalable.as_ref().filter(|it| it.metadata.labels.contains(KARPENTER_MEMBER)) {
+        empty_for_karpenter(group, report);
+    }
     for (name, value, path) in cx.object.scalable.iter().flat_map(capacities) {
         if let Some((cause, example)) = number_fault(name, value) {
             report.fault(
@@ -55,6 +61,24 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 let problem = format_args!("{} {cause}, so the autoscaler mispredicts the Nodes.", Quoted(item));
                 report.fault(&path, &[item], problem, format_args!("{remedy}"));
             }
+        }
+    }
+}
+
+fn empty_for_karpenter(group: &Scalable<'_>, report: &mut Report<'_>) {
+    let annotations = group.annotations();
+    let has_gpu_type = annotations.keys().any(|key| label::name_under(key, DOMAIN) == Some("gpu-type"));
+    for (key, _) in
+        annotations.iter().filter(|(_, value)| value.is_empty() && group.kind == GroupKind::MachineDeployment)
+    {
+        let name = label::name_under(key, DOMAIN).unwrap_or_default();
+        if matches!(name, "cpu" | "memory" | "ephemeral-disk" | "maxPods") || (name == "gpu-count" && has_gpu_type) {
+            report.fault(
+                &annotations.path_of(key),
+                &[""],
+                format_args!("Karpenter reads this group, and crashes on an empty value."),
+                format_args!("Give it a value, or remove the annotation."),
+            );
         }
     }
 }
@@ -136,20 +160,28 @@ fn doubtful(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 rule! {
     /// A group with min 0 states no CPU or memory.
     ///
-    /// A group at 0 replicas scales up only if the autoscaler knows its CPU and memory. If your infrastructure provider
-    /// publishes them in its machine template's `status.capacity`, set this rule to `ignore`.
+    /// A group at 0 replicas scales up only if the autoscaler knows its CPU and memory. The rule is silent where the
+    /// [provider publishes them](providers.md#capacity), or OpenShift's `machine.openshift.io/vCPU` and `memoryMb` give
+    /// them. If another provider fills in its template's `status.capacity`, set this rule to `ignore`.
     MISSING = missing { id: "capacity-missing", default: Warn, judges: [NodeGroup] }
 }
 
 fn missing(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(group) = cx.object.scalable.as_ref().filter(|group| group.limits.scale_from_zero()) else { return };
-    let is_unset = |name| value_of(group, name).is_none_or(|value| quantity::parse(value) == Some(0.0));
-    let names = match (is_unset("cpu"), is_unset("memory")) {
-        (true, true) => "cpu and /memory",
-        (true, false) => "cpu",
-        (false, true) => "memory",
-        (false, false) => return,
+    if group.infrastructure.publishes_capacity {
+        return;
+    }
+    let is_unset = |name, openshift_key| {
+        let value = value_of(group, name).or(group.annotations().get(openshift_key).filter(|value| !value.is_empty()));
+        value.is_none_or(|value| quantity::parse(value) == Some(0.0))
     };
+    let names =
+        match (is_unset("cpu", "machine.openshift.io/vCPU"), is_unset("memory", "machine.openshift.io/memoryMb")) {
+            (true, true) => "cpu and /memory",
+            (true, false) => "cpu",
+            (false, true) => "memory",
+            (false, false) => return,
+        };
     report.fault(
         &group.annotations().path,
         &[names],

@@ -1,6 +1,7 @@
 //! The count that a group gets when its manifest gives none.
 
 use super::Context;
+use super::pools::pool_limits;
 use crate::objects::limits::{Limit, Limits, Range, parse_count};
 use crate::objects::replicas::Author;
 use crate::objects::scalable::Scalable;
@@ -28,7 +29,11 @@ pub(super) fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -
 
 /// No fix sets a higher count.
 pub(super) fn highest_allowed(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> i32 {
-    [cx.fix_settings.limits.ceiling(), scalable.limits.max.count].into_iter().flatten().min().unwrap_or(i32::MAX)
+    [cx.fix_settings.limits.ceiling(), scalable.limits.max.count, pool_limits(cx.object).map(|(_, range)| range.max)]
+        .into_iter()
+        .flatten()
+        .min()
+        .unwrap_or(i32::MAX)
 }
 
 /// The policy's default, and where it comes from. `None` leaves the count to Cluster API.
@@ -43,12 +48,16 @@ pub(super) fn policy_default(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> O
         return running_count(scalable, range, old, highest);
     }
     let annotated = scalable.default_replicas().and_then(parse_count);
-    let has_no_pair = !limits.are_both_set();
+    let pool_min = pool_limits(cx.object).map_or(0, |(_, range)| range.min);
+    let without_limits = |count: Option<i32>, source| match count.filter(|_| !limits.are_both_set()) {
+        Some(count) if count < pool_min => (Some(pool_min), "its infrastructure pool's min size"),
+        count => (count, source),
+    };
     let mut defaults = [
         (annotated, "from its default-replicas annotation"),
         (range.map(|range| range.min), "its autoscaler min size"),
-        (cx.fix_settings.replicas.default.filter(|_| has_no_pair).map(|count| count.0), "from replicas.default"),
-        (has_no_pair.then_some(1), "as for any group without limits"),
+        without_limits(cx.fix_settings.replicas.default.map(|count| count.0), "from replicas.default"),
+        without_limits(Some(1), "as for any group without limits"),
     ]
     .into_iter()
     .filter_map(|(count, source)| Some((count?, source)));

@@ -4,18 +4,17 @@ use super::{Context, Observation, Report, rule};
 use crate::objects::edit::Edit;
 use crate::objects::metadata::StringMap;
 use crate::syntax::duration;
-use crate::text::Quoted;
 
-const SAFE_TO_EVICT: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
-const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
+pub(super) const SAFE_TO_EVICT: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+pub(super) const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
 const RETIRED_DO_NOT_EVICT: &str = "karpenter.sh/do-not-evict";
 const PROPOSED_DO_NOT_DISRUPT: &str = "node-autoscaling.kubernetes.io/do-not-disrupt";
 const PROPOSED_SAFE_TO_EVICT: &str = "node-autoscaling.kubernetes.io/safe-to-evict";
-const KEYS: [&str; 5] =
+pub(super) const KEYS: [&str; 5] =
     [SAFE_TO_EVICT, DO_NOT_DISRUPT, RETIRED_DO_NOT_EVICT, PROPOSED_DO_NOT_DISRUPT, PROPOSED_SAFE_TO_EVICT];
 
 #[derive(Clone, Copy, PartialEq)]
-enum Meaning {
+pub(super) enum Meaning {
     Forbids,
     Allows,
     /// Understood, but with no counterpart.
@@ -23,7 +22,7 @@ enum Meaning {
 }
 
 /// `None` for a value that nothing reads.
-fn meaning(key: &str, value: &str) -> Option<Meaning> {
+pub(super) fn meaning(key: &str, value: &str) -> Option<Meaning> {
     match (key, value) {
         (SAFE_TO_EVICT | PROPOSED_SAFE_TO_EVICT, "false") => Some(Meaning::Forbids),
         (SAFE_TO_EVICT | PROPOSED_SAFE_TO_EVICT, "true") => Some(Meaning::Allows),
@@ -105,40 +104,6 @@ fn conflict(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             format_args!("this allows eviction while {forbids} forbids it, so the autoscalers disagree."),
             format_args!("Remove one of the two."),
         );
-    }
-}
-
-rule! {
-    /// A protection from eviction has no effect.
-    ///
-    /// A protection has no effect as a label, on a workload's own metadata instead of its pod template, or with a value
-    /// that nothing reads, such as `"True"` or `"yes"`. This covers Pods, Deployments, StatefulSets, DaemonSets,
-    /// ReplicaSets, Jobs and CronJobs.
-    INEFFECTIVE = ineffective { id: "disruption-ineffective", default: Warn, judges: [Workload] }
-}
-
-fn ineffective(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(workload) = &cx.object.workload else { return };
-    let annotations = &workload.pod.annotations;
-    let wrappers = workload.wrappers.iter().flat_map(|metadata| [&metadata.labels, &metadata.annotations]);
-    let unread = || wrappers.clone().chain([&workload.pod.labels]);
-    for key in KEYS {
-        if let Some(value) = annotations.get(key).filter(|value| meaning(key, value).is_none()) {
-            report.fault(
-                &annotations.path_of(key),
-                &[value],
-                format_args!("no autoscaler reads the value {}, so it has no effect.", Quoted(value)),
-                format_args!("Write \"true\" or \"false\", in lower case."),
-            );
-        }
-        for map in unread().filter(|map| map.contains(key) && !annotations.contains(key)) {
-            report.fault(
-                &map.path_of(key),
-                &[key],
-                format_args!("this key has no effect here, as autoscalers read only a pod's annotations."),
-                format_args!("Move it to {}.", annotations.path),
-            );
-        }
     }
 }
 

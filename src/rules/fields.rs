@@ -11,7 +11,7 @@ rule! {
     INVALID = invalid {
         id: "field-invalid",
         default: Deny,
-        judges: [NodeGroup, Scale, Machine, Cluster, ClusterClass, ControlPlane, BootstrapConfig, NodePool, Workload]
+        judges: [NodeGroup, Scale, Machine, Cluster, ClusterClass, ControlPlane, BootstrapConfig, InfrastructurePool, NodePool, Workload]
     }
 }
 

@@ -1,4 +1,4 @@
-//! Label keys that Karpenter keeps for itself or for Kubernetes.
+//! The labels that Karpenter keeps for itself or for Kubernetes.
 //!
 //! Its CRD matches the end of a domain with no dot boundary, and so do these rules.
 
@@ -6,7 +6,7 @@ use super::labels::is_synced;
 use super::{Context, Report, rule};
 use crate::objects::node_pool::CAPACITY_TYPE;
 use crate::settings::Settings;
-use crate::syntax::{kubelet, label};
+use crate::syntax::{kubelet, label, spelling};
 use crate::text::{Escaped, Quoted};
 
 fn is_before_1_9(settings: &Settings) -> bool {
@@ -36,7 +36,7 @@ rule! {
 
 fn restricted(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(pool) = &cx.object.node_pool else { return };
-    let labels = pool.labels.keys().map(|key| (pool.labels.path_of(key), key));
+    let labels = pool.template.labels.keys().map(|key| (pool.template.labels.path_of(key), key));
     for (path, key) in labels.chain(pool.requirements.iter().map(|it| (it.key_path.clone(), it.key))) {
         if is_always_refused(key) {
             report.fault(
@@ -79,6 +79,36 @@ fn unselectable(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             &[key],
             format_args!("before Karpenter 1.9, no NodePool can select on this label."),
             format_args!("If one needs to, use node-restriction.kubernetes.io/{}.", Escaped(label::name(key), 63)),
+        );
+    }
+}
+
+rule! {
+    /// A NodePool asks for a capacity type that does not exist.
+    ///
+    /// Karpenter knows `on-demand`, `spot` and `reserved`, in lower case. Any other value matches no instance, so a
+    /// pool that was meant to fall back to on-demand Nodes does not.
+    CAPACITY_TYPE_UNKNOWN = capacity_type_unknown {
+        id: "karpenter-capacity-type-unknown",
+        default: Warn,
+        judges: [NodePool]
+    }
+}
+
+fn capacity_type_unknown(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    const TYPES: [&str; 3] = ["on-demand", "spot", "reserved"];
+    let Some(pool) = &cx.object.node_pool else { return };
+    let labels = &pool.template.labels;
+    let requirements = pool.requirements.iter().filter(|requirement| requirement.key == CAPACITY_TYPE);
+    let required = requirements.flat_map(|it| it.values.iter().map(|value| (it.values_path.clone(), *value)));
+    let labelled = labels.get(CAPACITY_TYPE).map(|value| (labels.path_of(CAPACITY_TYPE), value));
+    for (path, value) in required.chain(labelled).filter(|(_, value)| !TYPES.contains(value)) {
+        let meant = TYPES.into_iter().find(|right| spelling::typo(value, right).is_some());
+        report.fault(
+            &path,
+            &[value],
+            format_args!("{} is no capacity type, so it matches no instance.", Quoted(value)),
+            format_args!("Write {}.", meant.unwrap_or("on-demand, spot or reserved")),
         );
     }
 }

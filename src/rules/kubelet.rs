@@ -4,7 +4,7 @@ use super::labels::is_synced;
 use super::{Context, Observation, Report, rule};
 use crate::objects::kubelet::{Fate, Flag, Reader};
 use crate::syntax::known_domain::KnownDomain;
-use crate::syntax::kubelet::{self, LabelError, TaintReader};
+use crate::syntax::kubelet::{LabelError, TaintReader};
 use crate::syntax::{label, template};
 use crate::text::{Escaped, Quoted};
 
@@ -12,13 +12,14 @@ rule! {
     /// A label keeps the node from joining.
     ///
     /// Kubelet exits on a `node-labels` value that is malformed, or lies under `kubernetes.io` or `k8s.io` and is not
-    /// one of the few that it may set. The machine boots and never joins. This covers kubeadm, RKE2 and K3s. A key or
-    /// value that holds `{{ … }}` or `${…}` is unknown, and passes. With kubeadm the value goes through systemd first,
-    /// which strips balanced quotes and splits at other whitespace: `a=""` works, `a=b, c=d` does not.
+    /// one of the few that it may set. The machine boots and never joins. This covers every [provider](providers.md),
+    /// and the message says what that one does. What `{{ … }}` or `${…}` hides is unknown, and passes. Where the value
+    /// goes through systemd or a shell, balanced quotes are stripped and other whitespace splits it: `a=""` works,
+    /// `a=b, c=d` does not.
     LABEL_REFUSED = label_refused {
         id: "kubelet-label-refused",
         default: Deny,
-        judges: [ClusterClass, ControlPlane, BootstrapConfig]
+        judges: [PoolEntry, Cluster, ClusterClass, ControlPlane, BootstrapConfig, InfrastructurePool]
     }
 }
 
@@ -29,7 +30,7 @@ fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         strays(flag, report);
         for (key, value) in flag.labels() {
             let (quoted, form) = (Quoted(key), label::FORM);
-            match kubelet::label_error(key, value) {
+            match flag.label_error(key, value) {
                 None => {}
                 Some(LabelError::Key) => report.fault(
                     &flag.path,
@@ -46,12 +47,14 @@ fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 Some(LabelError::Reserved) => {
                     let problem = format_args!("{refuses} the reserved key {quoted}, {consequence}.");
                     let name = Escaped(label::name(key), 63);
-                    let remedy = if is_synced(key, &cx.settings.node_labels) {
-                        format_args!(
-                            "Move it to the labels of the machine template; Cluster API copies it to the Node."
-                        )
-                    } else {
-                        format_args!("Rename it to node.kubernetes.io/{name}, or use a domain of your own.")
+                    let remedy = match (is_synced(key, &cx.settings.node_labels), cx.object.has_machines) {
+                        (true, Some(true)) => {
+                            format_args!("Move it to the labels of the machine template, which reach the Node.")
+                        }
+                        (true, None) => format_args!(
+                            "Move it to the labels of the machine template, unless that is a MachinePool's."
+                        ),
+                        _ => format_args!("Rename it to node.kubernetes.io/{name}, or use a domain of your own."),
                     };
                     let judged = [KnownDomain::of(key).map_or(key, |domain| domain.or_key(key))];
                     report
@@ -66,27 +69,33 @@ rule! {
     /// A taint keeps the node from joining.
     ///
     /// Kubelet exits on a malformed or repeated taint, whether it comes from `register-with-taints` or a provider's
-    /// taint list. Unlike labels, taints are not trimmed, and an empty item is an error.
+    /// taint list. Unlike labels, taints are not trimmed, and an empty item is an error. Since 1.32, K3s and RKE2 take
+    /// exactly one taint in each item of `nodeTaints`.
     TAINT_REFUSED = taint_refused {
         id: "kubelet-taint-refused",
         default: Deny,
-        judges: [ClusterClass, ControlPlane, BootstrapConfig]
+        judges: [PoolEntry, Cluster, ClusterClass, ControlPlane, BootstrapConfig, InfrastructurePool]
     }
 }
 
 fn taint_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for list in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.taints) {
+    for list in cx.object.kubelets.iter().flat_map(|kubelet| kubelet.taints.iter().chain([&kubelet.later_taints])) {
         let mut reader = TaintReader::default();
         for flag in list {
             let Reader { refuses, consequence, .. } = flag.reader;
             strays(flag, report);
             for item in flag.taints() {
                 if let Some(Err(error)) = reader.read(item) {
+                    let (cause, remedy) = if item.contains(',') {
+                        ("is a list", "Write one taint in each item.")
+                    } else {
+                        (error.cause(), error.remedy())
+                    };
                     report.fault(
                         &flag.path,
                         &[item],
-                        format_args!("the taint {} {}; {refuses} it, {consequence}.", Quoted(item), error.cause()),
-                        format_args!("{}", error.remedy()),
+                        format_args!("the taint {} {cause}; {refuses} it, {consequence}.", Quoted(item)),
+                        format_args!("{remedy}"),
                     );
                 }
             }
@@ -100,11 +109,7 @@ fn strays(flag: &Flag<'_>, report: &mut Report<'_>) {
         report.fault(
             &flag.path,
             &[stray],
-            format_args!(
-                "whitespace cuts {} off the flag and kubelet exits, {}.",
-                Quoted(stray),
-                flag.reader.consequence
-            ),
+            format_args!("whitespace cuts {} off the flag, {}.", Quoted(stray), flag.reader.consequence),
             format_args!("Remove the whitespace, and separate items with commas alone."),
         );
     }

@@ -23,7 +23,7 @@ rule! {
     DENIED = denied {
         id: "label-domain-denied",
         default: Deny,
-        judges: [NodeGroup, PoolEntry, Machine, Cluster, ClusterClass, ControlPlane, BootstrapConfig, NodePool],
+        judges: [NodeGroup, PoolEntry, Machine, Cluster, ClusterClass, ControlPlane, BootstrapConfig, InfrastructurePool, NodePool],
         needs: [Class],
         turned_on_by: |settings| settings.node_labels.restricts_domains()
     }
@@ -49,8 +49,8 @@ fn denied(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         }
     }
     if let Some(pool) = &cx.object.node_pool {
-        for key in pool.labels.keys() {
-            judge(&pool.labels.path_of(key), key, pool.labels.get(key).as_slice(), Lists::Both);
+        for key in pool.template.labels.keys() {
+            judge(&pool.template.labels.path_of(key), key, pool.template.labels.get(key).as_slice(), Lists::Both);
         }
         // Most requirements choose among labels that the cloud sets, so an allow-list would refuse ordinary pools.
         for requirement in pool.requirements.iter().filter(|it| it.becomes_label()) {

@@ -1,5 +1,6 @@
 //! Which machine labels reach a Node.
 
+use super::pools::{TemplateLabels, place_for_labels, template_labels};
 use super::{Context, Report, rule};
 use crate::objects::keys::DEFAULT_API_GROUP;
 use crate::settings::NodeLabels;
@@ -9,14 +10,20 @@ use crate::text::Escaped;
 /// The domains that Cluster API copies from a Machine to its Node, and whether their subdomains count.
 const SYNCED_DOMAINS: [(&str, bool); 3] =
     [("node-role.kubernetes.io", false), ("node-restriction.kubernetes.io", true), (OPEN_DOMAIN, true)];
+/// Marks a group, not a Node, for Karpenter's Cluster API provider.
+pub(super) const KARPENTER_MEMBER: &str = "node.cluster.x-k8s.io/karpenter-member";
 /// The synced domain that has no meaning of its own.
 const OPEN_DOMAIN: &str = "node.cluster.x-k8s.io";
 
 pub(super) fn is_synced(key: &str, settings: &NodeLabels) -> bool {
+    is_in_synced_domain(key) || settings.is_additionally_synced(key)
+}
+
+fn is_in_synced_domain(key: &str) -> bool {
     let prefix = label::prefix(key);
     let covers =
         |(domain, subdomains): &(&str, bool)| prefix == *domain || (*subdomains && label::is_under(prefix, domain));
-    SYNCED_DOMAINS.iter().any(covers) || settings.is_additionally_synced(key)
+    SYNCED_DOMAINS.iter().any(covers)
 }
 
 pub(super) fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
@@ -58,12 +65,19 @@ fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         }
         let name = Escaped(label::name(key), 63);
         let meant = meant.unwrap_or(OPEN_DOMAIN);
-        let remedy = match meant {
+        let rename = match meant {
             OPEN_DOMAIN if kubelet::may_set_reserved(key) => {
                 format_args!("Rename it to {OPEN_DOMAIN}/{name}, or set it in kubelet's node-labels.")
             }
             OPEN_DOMAIN => format_args!("Rename it to {OPEN_DOMAIN}/{name}."),
             _ => format_args!("Rename it to {meant}/{name} or {OPEN_DOMAIN}/{name}."),
+        };
+        let remedy = match template_labels(cx.object) {
+            TemplateLabels::ReachNodes => rename,
+            TemplateLabels::Unknown => format_args!("{rename} That works only for a pool with Machines."),
+            TemplateLabels::StayBehind(kind) => {
+                format_args!("Give a label in a domain of your own to {}.", place_for_labels(kind))
+            }
         };
         report.fault(
             &labels.path_of(key),
@@ -80,4 +94,40 @@ fn meant_domain(domain: &str) -> Option<&'static str> {
     let tails = domain.rmatch_indices('.').skip(2).take(2).map(|(dot, _)| &domain[dot + 1..]);
     let near = |written| SYNCED_DOMAINS.iter().find(|(right, _)| spelling::typo(written, right).is_some());
     tails.chain([domain]).find_map(near).map(|(right, _)| *right)
+}
+
+rule! {
+    /// A label in a synced domain is where Cluster API does not copy it from.
+    ///
+    /// Only the labels of the machine template reach a Node, not those of the group itself. And a MachinePool's reach
+    /// it only through Machines, which [most providers' pools](providers.md#machinepools) do not have.
+    MISPLACED = misplaced {
+        id: "label-misplaced",
+        default: Warn,
+        judges: [NodeGroup, PoolEntry],
+        needs: [Class, InfrastructurePool]
+    }
+}
+
+fn misplaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(group) = cx.object.scalable.as_ref().filter(|_| cx.is_readable) else { return };
+    let (own, template, reach) = (&group.metadata.labels, cx.object.machine_labels(), template_labels(cx.object));
+    let is_for_node = |key: &&str| is_in_synced_domain(key) && *key != KARPENTER_MEMBER;
+    for key in own.keys().filter(|key| !template.is_some_and(|it| it.contains(key))).filter(is_for_node) {
+        let remedy = match (reach, template) {
+            (TemplateLabels::ReachNodes, Some(_)) => "Move it to spec.template.metadata.labels.",
+            _ => "Give a label in a domain of your own to the pool's Nodes instead.",
+        };
+        let problem = format_args!("a label of the group itself never reaches a Node.");
+        report.fault(&own.path_of(key), &[key], problem, format_args!("{remedy}"));
+    }
+    let (TemplateLabels::StayBehind(kind), Some(template)) = (reach, template) else { return };
+    for key in template.keys().filter(is_for_node) {
+        report.fault(
+            &template.path_of(key),
+            &[key],
+            format_args!("this {} has no Machines, so the label never reaches a Node.", kind.name),
+            format_args!("Give a label in a domain of your own to {}.", place_for_labels(kind)),
+        );
+    }
 }

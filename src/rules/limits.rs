@@ -14,40 +14,44 @@ rule! {
     /// One limit that cluster-autoscaler cannot use stops it for every node group that it watches. Limits must be
     /// 32-bit integers as Go reads them (`+3` and `007` are; `" 3"`, `3.0` and `""` are not), with `0 <= min <= max`; a
     /// min above 0 needs a max. A pool entry may hold half of a pair, since class and Cluster merge.
+    ///
+    /// A provider's own min and max are judged too, with that provider's consequence. On a node group or a pool entry
+    /// this rule denies even `exempt.controllers`.
     INVALID = invalid {
         id: "limits-invalid",
         default: Deny,
-        judges: [NodeGroup, PoolEntry],
+        judges: [NodeGroup, PoolEntry, InfrastructurePool],
         needs: [Class],
         is: BINDING_ON_CONTROLLERS
     }
 }
 
 fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(scalable) = &cx.object.scalable else { return };
-    let Limits { min, max } = &scalable.limits;
+    let Some(limits @ Limits { min, max, provider_rules }) = cx.object.limits() else { return };
     for limit in [min, max] {
         if let (Some(text), None) = (&limit.text, limit.count) {
+            let consequence = provider_rules.map_or_else(|| consequence_of(text, limits), |rules| rules.if_negative);
             report.fault(
                 &limit.path,
                 &[text],
-                format_args!("{} is {}, {}.", Quoted(text), why_no_count(text), consequence_of(text, &scalable.limits)),
-                format_args!("Write a count of 0 or more in digits only, such as \"3\"."),
+                format_args!("{} is {}, {consequence}.", Quoted(text), why_no_count(text)),
+                format_args!("Write a count of 0 or more in digits only, such as {}.", limits.spelled(3)),
             );
         }
     }
 
+    let consequence = provider_rules.map_or(STOPS_AUTOSCALING, |rules| rules.if_min_is_above_max);
     match (min.count, max.count) {
-        (Some(low), Some(high)) if low > high => report.add(Observation {
-            other_paths: &[&max.path],
-            ..Observation::new(
+        (Some(low), Some(high)) if low > high => report.add(
+            Observation::new(
                 &min.path,
                 &[min.as_str(), max.as_str()],
-                format_args!("min size {low} is above max size {high}, {STOPS_AUTOSCALING}."),
+                format_args!("min size {low} is above max size {high}, {consequence}."),
                 format_args!("Lower min to {high}, or raise max to {low}."),
             )
-        }),
-        (Some(low @ 1..), _) if !max.is_set && scalable.is_complete => report.fault(
+            .resting_on(&[&max.path]),
+        ),
+        (Some(low @ 1..), _) if !max.is_set && provider_rules.is_none() && cx.object.is_complete() => report.fault(
             &min.path,
             &[min.as_str()],
             format_args!("min size {low} has no max size, {STOPS_AUTOSCALING}."),
@@ -81,16 +85,26 @@ rule! {
     ///
     /// The autoscaler skips a group whose max is 0. HyperShift writes 0/0 to mean "off": its users set this rule to
     /// `ignore`.
-    ZERO = zero { id: "limits-zero", default: Deny, judges: [NodeGroup, PoolEntry], needs: [Class] }
+    ZERO = zero { id: "limits-zero", default: Deny, judges: [NodeGroup, PoolEntry, InfrastructurePool], needs: [Class] }
 }
 
 fn zero(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    if let Some(scalable) = cx.object.scalable.as_ref().filter(|scalable| scalable.limits.max.count == Some(0)) {
+    let Some(Limits { max, provider_rules, .. }) = cx.object.limits().filter(|it| it.max.count == Some(0)) else {
+        return;
+    };
+    let (consequence, remedy) = match provider_rules {
+        None => (
+            Some("so the autoscaler skips this group"),
+            "Raise it, or remove both size annotations to turn autoscaling off.",
+        ),
+        Some(rules) => (rules.if_max_is_zero, "Set it to 1 or higher."),
+    };
+    if let Some(consequence) = consequence {
         report.fault(
-            &scalable.limits.max.path,
-            &[scalable.limits.max.as_str()],
-            format_args!("max size is 0, so the autoscaler skips this group."),
-            format_args!("Raise it, or remove both size annotations to turn autoscaling off."),
+            &max.path,
+            &[max.as_str()],
+            format_args!("max size is 0, {consequence}."),
+            format_args!("{remedy}"),
         );
     }
 }
@@ -100,13 +114,29 @@ rule! {
     ///
     /// The autoscaler takes a missing limit for 0. With only max it may empty the group; with only `min: "0"` it skips
     /// it.
-    INCOMPLETE = incomplete { id: "limits-incomplete", default: Warn, judges: [NodeGroup, PoolEntry], needs: [Class] }
+    INCOMPLETE = incomplete {
+        id: "limits-incomplete",
+        default: Warn,
+        judges: [NodeGroup, PoolEntry, InfrastructurePool],
+        needs: [Class]
+    }
 }
 
 fn incomplete(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(scalable) = cx.object.scalable.as_ref().filter(|scalable| scalable.is_complete) else { return };
-    let Limits { min, max } = &scalable.limits;
-    if let (false, Some(high)) = (min.is_set, max.count) {
+    let Some(Limits { min, max, provider_rules }) = cx.object.limits().filter(|_| cx.object.is_complete()) else {
+        return;
+    };
+    if let Some(rules) = provider_rules {
+        if min.is_set != max.is_set {
+            let problem = format_args!("only one of min and max size is set, so {}.", rules.if_one_is_missing);
+            report.fault(
+                if min.is_set { &max.path } else { &min.path },
+                &[],
+                problem,
+                format_args!("Set this one too."),
+            );
+        }
+    } else if let (false, Some(high)) = (min.is_set, max.count) {
         report.fault(
             &max.path,
             &[max.as_str()],

@@ -3,24 +3,34 @@
 
 mod annotation_keys;
 mod bounds;
+mod budget_gaps;
+mod budgets;
 mod capacity;
 mod counts;
 mod disruption;
 mod fields;
+mod forecast;
 mod karpenter;
 mod kubelet;
 mod label_domains;
 mod labels;
 mod limits;
+mod lost_protection;
 mod options;
+mod outlook;
+mod pools;
 mod prediction;
+mod provider_values;
 mod replica_checks;
 mod replica_fixes;
 mod report;
 mod rule;
 mod scale_from_zero;
 mod shrinking;
+mod stale_predictions;
+mod start_up_taints;
 
+pub(crate) use outlook::Outlook;
 pub(crate) use report::{Observation, Report};
 use rule::rule;
 pub(crate) use rule::{Action, Rule, Target};
@@ -51,21 +61,30 @@ pub(crate) const RULES: &[Rule] = &[
     bounds::LIMITS_FLOOR,
     bounds::LIMITS_REQUIRED,
     bounds::LIMITS_REMOVED,
+    pools::LIMITS_OUTSIDE,
     annotation_keys::MISSPELLED,
     annotation_keys::MISPLACED,
     labels::NOT_SYNCED,
+    labels::MISPLACED,
     label_domains::DENIED,
     kubelet::LABEL_REFUSED,
     kubelet::TAINT_REFUSED,
+    provider_values::IGNORED,
+    provider_values::UNREADABLE,
     karpenter::RESTRICTED,
     karpenter::UNSELECTABLE,
-    scale_from_zero::STALE,
+    karpenter::CAPACITY_TYPE_UNKNOWN,
+    start_up_taints::IN_NODE_POOL,
+    budgets::INVALID,
+    budgets::GAP,
+    stale_predictions::STALE,
+    start_up_taints::BLOCKS_SCALE_UP,
     capacity::INVALID,
     capacity::DOUBTFUL,
     capacity::MISSING,
     options::INVALID,
     disruption::CONFLICT,
-    disruption::INEFFECTIVE,
+    lost_protection::INEFFECTIVE,
     disruption::RETIRED,
 ];
 

@@ -1,11 +1,10 @@
-//! The labels and taints that a group's Nodes will carry.
+//! Lists of labels or taints, as the capacity annotations hold them.
 
-use super::labels::is_synced;
-use crate::objects::Object;
+use super::start_up_taints::is_start_up_taint;
 use crate::objects::kubelet::{Fate, Flag, Kubelet};
 use crate::objects::marker::List;
 use crate::settings::Settings;
-use crate::syntax::kubelet::{self, TaintReader};
+use crate::syntax::kubelet::TaintReader;
 use crate::syntax::label;
 use crate::syntax::taint::Taint;
 
@@ -17,28 +16,18 @@ type Identity<'a> = (&'a str, &'a str);
 pub(super) struct Items<'a>(Vec<(Identity<'a>, String)>);
 
 impl<'a> Items<'a> {
-    pub(super) fn of_template(list: List, group: &'a Object<'_>, settings: &Settings) -> Self {
-        match list {
-            List::Labels => {
-                let labels = group.machine_labels().into_iter().flat_map(|labels| labels.iter());
-                Self::labels(labels.filter(|(key, _)| is_synced(key, &settings.node_labels)))
-            }
-            List::Taints => {
-                let lasting = group.scalable.iter().flat_map(|it| &it.taints).filter(|it| it.is_lasting);
-                Self::taints(lasting.filter_map(|it| it.taint.checked().ok()), settings)
-            }
-        }
-    }
-
     pub(super) fn of_kubelet(list: List, kubelet: &'a Kubelet<'_>, settings: &Settings) -> Self {
         match list {
             List::Labels => {
-                let labels = kubelet.labels.iter().filter(|flag| flag.fate == Fate::Arrives).flat_map(Flag::labels);
-                Self::labels(labels.filter(|(key, value)| kubelet::label_error(key, value).is_none()))
+                let flags = kubelet.labels.iter().filter(|flag| flag.fate == Fate::Arrives);
+                Self::labels(flags.flat_map(|flag| {
+                    flag.labels().into_iter().filter(|(key, value)| flag.label_error(key, value).is_none())
+                }))
             }
             List::Taints => {
                 let mut reader = TaintReader::default();
-                let items = kubelet.taints.last().into_iter().flatten().flat_map(Flag::taints);
+                let flags = kubelet.taints.last().into_iter().flatten().chain(&kubelet.later_taints);
+                let items = flags.filter(|flag| flag.fate == Fate::Arrives).flat_map(Flag::taints);
                 Self::taints(items.filter_map(|item| reader.read(item)?.ok()), settings)
             }
         }
@@ -53,12 +42,12 @@ impl<'a> Items<'a> {
     }
 
     /// Templated labels are malformed too, so this leaves them out.
-    fn labels(labels: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+    pub(super) fn labels(labels: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
         let valid = labels.filter(|(key, value)| label::is_key(key) && label::is_value(value));
         Self::new(valid.map(|(key, value)| ((key, ""), [key, "=", value].concat())).collect())
     }
 
-    fn taints(taints: impl Iterator<Item = Taint<'a>>, settings: &Settings) -> Self {
+    pub(super) fn taints(taints: impl Iterator<Item = Taint<'a>>, settings: &Settings) -> Self {
         let lasting = taints.filter(|taint| !is_start_up_taint(taint.key, settings));
         Self::new(lasting.map(|taint| ((taint.key, taint.effect), taint.to_string())).collect())
     }
@@ -71,10 +60,19 @@ impl<'a> Items<'a> {
         Self(items)
     }
 
-    /// Cluster API overwrites what kubelet registered, so the template goes on top.
     pub(super) fn overlaid_with(mut self, top: Self) -> Self {
         self.0.extend(top.0);
         Self::new(self.0)
+    }
+
+    pub(super) fn without(mut self, other: &Self) -> Self {
+        self.0.retain(|(identity, item)| other.get(identity) != Some(item));
+        self
+    }
+
+    /// Each item with its key.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&'a str, &str)> {
+        self.0.iter().map(|((key, _), item)| (*key, item.as_str()))
     }
 
     /// Each item that `written` lacks, with what it has in its place.
@@ -90,22 +88,4 @@ impl<'a> Items<'a> {
     pub(super) fn to_annotation(&self) -> String {
         self.0.iter().map(|(_, item)| item.as_str()).collect::<Vec<_>>().join(",")
     }
-}
-
-/// No pod tolerates these, so predicting one would stop every scale-up.
-fn is_start_up_taint(key: &str, settings: &Settings) -> bool {
-    const KEYS: [&str; 3] = [
-        "node.cloudprovider.kubernetes.io/uninitialized",
-        "node.cluster.x-k8s.io/uninitialized",
-        "node.kubernetes.io/not-ready",
-    ];
-    const DOMAINS: [&str; 3] = [
-        "startup-taint.cluster-autoscaler.kubernetes.io",
-        "status-taint.cluster-autoscaler.kubernetes.io",
-        "ignore-taint.cluster-autoscaler.kubernetes.io",
-    ];
-    KEYS.contains(&key)
-        || key.ends_with("/agent-not-ready")
-        || DOMAINS.iter().any(|domain| label::is_under(label::prefix(key), domain))
-        || settings.scale_from_zero.ignore_taints.iter().any(|ignored| ignored.0 == key)
 }

@@ -1,10 +1,12 @@
 //! Replica counts that will surprise someone.
 
+use super::pools::pool_limits;
 use super::{Context, Observation, Report, rule};
 use crate::objects::Object;
 use crate::objects::limits::{Limits, parse_count};
 use crate::objects::replicas::{Author, Count, ScaledGroup};
 use crate::objects::scalable::Scalable;
+use crate::objects::topology::Maker;
 use crate::text::Quoted;
 
 rule! {
@@ -13,24 +15,50 @@ rule! {
     /// The autoscaler raises a group to its min only under `--enforce-node-group-min-size`, and never cuts one down to
     /// its max. With lookups and the `/scale` overlay this rule also judges `kubectl scale`, where a move toward the
     /// limits always passes.
+    ///
+    /// With lookups, a MachinePool's count is held to its infrastructure pool's own min and max too.
     OUTSIDE_LIMITS = outside_limits {
         id: "replicas-outside-limits",
         default: Warn,
-        judges: [NodeGroup, Scale],
-        needs: [ScaledGroup]
+        judges: [NodeGroup, PoolEntry, Scale],
+        needs: [InfrastructurePool, ScaledGroup]
     }
 }
 
 fn outside_limits(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    // A MachineDeployment's old MachineSets keep its limits, and rest at 0.
-    if let Some(group) = cx.object.scalable.as_ref().filter(|_| !cx.is_copy) {
+    // A MachineDeployment's old MachineSets keep its limits, and rest at 0. A topology's entry has `replicas-pinned`.
+    if let Some(group) = cx.object.scalable.as_ref().filter(|_| !cx.is_copy && !is_in_topology(cx)) {
         count_outside(&group.replicas, &group.limits, None, report);
+        count_outside_pool(cx, group, report);
     }
     if let Some(scale) = &cx.object.scale
         && let Some(ScaledGroup { is_judged: true, limits: Some(limits), .. }) = scale.group.found()
     {
         let scaled_from = cx.old.and_then(|old| old.scale.as_ref()?.replicas.value);
         count_outside(&scale.replicas, limits, scaled_from, report);
+    }
+}
+
+fn is_in_topology(cx: &Context<'_, '_>) -> bool {
+    cx.object.entry.is_some_and(|entry| entry.maker == Maker::Topology)
+}
+
+fn count_outside_pool(cx: &Context<'_, '_>, group: &Scalable<'_>, report: &mut Report<'_>) {
+    // The provider then writes the cloud's count back.
+    let Some((limits, range)) = pool_limits(cx.object).filter(|_| !group.is_managed_elsewhere()) else { return };
+    if let Some(count) = group.replicas.value.filter(|count| !range.contains(*count))
+        && let Some(consequence) = limits.provider_rules.and_then(|rules| rules.if_count_is_outside)
+    {
+        report.add(
+            Observation::new(
+                &group.replicas.path,
+                &[&count.to_string(), limits.min.as_str(), limits.max.as_str()],
+                format_args!("{count} is outside the infrastructure pool's limits, {range}, and {consequence}."),
+                format_args!("Scale the group to {}, or widen those limits.", range.clamp(count)),
+            )
+            .past_bound(count, range.clamp(count))
+            .resting_on(&[if count < range.min { &limits.min.path } else { &limits.max.path }]),
+        );
     }
 }
 
@@ -84,17 +112,31 @@ rule! {
     ///
     /// Each apply then sets the count back, and deletes the machines that the autoscaler added. A cluster sees that only
     /// as it happens, so this rule is for manifests only. Equal limits pass, and so does a dump of a live cluster.
-    DECLARED = declared { id: "replicas-declared", default: Warn, judges: [NodeGroup], is: FOR_MANIFESTS_ONLY }
+    /// So does a Rancher pool with Rancher's own limits, beside which `quantity` is expected.
+    DECLARED = declared {
+        id: "replicas-declared",
+        default: Warn,
+        judges: [NodeGroup, PoolEntry],
+        is: FOR_MANIFESTS_ONLY
+    }
 }
 
 fn declared(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some((Scalable { limits, replicas, .. }, group)) = cx.object.as_group() else { return };
-    let Some(count) = group.sent_replicas.filter(|_| limits.leave_room() && !cx.is_dump) else { return };
+    let Some(Scalable { limits, replicas, .. }) = cx.object.scalable.as_ref().filter(|_| !is_in_topology(cx)) else {
+        return;
+    };
+    let is_undone = replicas.is_set && limits.leave_room() && limits.provider_rules.is_none() && !cx.is_dump;
+    let Some(count) = replicas.value.filter(|_| is_undone) else { return };
+    let remedy = match cx.object.entry {
+        None => "Remove replicas from the manifest.",
+        // Rancher needs the field in order to scale the pool.
+        Some(_) => "Keep the field, and have your GitOps tool ignore changes to it.",
+    };
     report.fault(
         &replicas.path,
         &[limits.min.as_str(), limits.max.as_str()],
         format_args!("each apply sets the count back to {count}, and undoes the autoscaler."),
-        format_args!("Remove replicas from the manifest."),
+        format_args!("{remedy}"),
     );
 }
 
@@ -104,12 +146,13 @@ rule! {
     /// When a Cluster's pool entry has both `replicas` and a limit, the topology controller and the autoscaler each
     /// keep resetting the count. Cluster API refuses this for MachineDeployments only; this rule covers MachinePools
     /// too.
+    /// Rancher's pools pass, as Rancher writes the autoscaler's count back to `quantity`.
     PINNED = pinned { id: "replicas-pinned", default: Deny, judges: [PoolEntry], needs: [Class] }
 }
 
 fn pinned(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(Scalable { limits, replicas, .. }) = &cx.object.scalable else { return };
-    let Some(count) = replicas.value.filter(|_| limits.is_either_set()) else { return };
+    let Some(count) = replicas.value.filter(|_| limits.is_either_set() && is_in_topology(cx)) else { return };
     let rest = if limits.min.path.is_inherited() || limits.max.path.is_inherited() {
         "; the limits come from the class"
     } else {

@@ -11,7 +11,7 @@ rule! {
     ///
     /// Cluster API gives a node group without `replicas` one machine, or its min size. This rule gives it the
     /// [default](replicas.md#the-default) that you chose. A declared count, 0 included, is never changed.
-    DEFAULT = default { id: "replicas-default", default: Fix, judges: [NodeGroup] }
+    DEFAULT = default { id: "replicas-default", default: Fix, judges: [NodeGroup], needs: [InfrastructurePool] }
 }
 
 fn default(cx: &Context<'_, '_>, report: &mut Report<'_>) {

@@ -34,6 +34,10 @@ impl<'o> Observation<'o> {
         Self { path, judged, details: &[], problem, remedy, other_paths: &[], excess: None, edit: None }
     }
 
+    pub(super) fn resting_on(self, other_paths: &'o [&'o Path<'o>]) -> Self {
+        Self { other_paths, ..self }
+    }
+
     pub(super) fn past_bound(self, number: i32, bound: i32) -> Self {
         Self { excess: Some(i64::from(number) - i64::from(bound)), ..self }
     }

@@ -26,6 +26,7 @@ pub(crate) enum Target {
     ClusterClass,
     ControlPlane,
     BootstrapConfig,
+    InfrastructurePool,
     NodePool,
     Workload,
 }
@@ -122,6 +123,8 @@ impl Target {
             Kind::Provided(provided, _) => match provided.role {
                 Role::Bootstrap => Self::BootstrapConfig,
                 Role::ControlPlane => Self::ControlPlane,
+                Role::InfrastructurePool => Self::InfrastructurePool,
+                Role::Cluster(_) => Self::Cluster,
             },
         }
     }
@@ -136,6 +139,7 @@ impl Target {
             Self::ClusterClass => "ClusterClasses",
             Self::ControlPlane => "control planes",
             Self::BootstrapConfig => "bootstrap configs",
+            Self::InfrastructurePool => "infrastructure pools",
             Self::NodePool => "NodePools",
             Self::Workload => "workloads",
         }

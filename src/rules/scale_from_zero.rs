@@ -1,16 +1,13 @@
 //! The `labels` and `taints` annotations, from which the autoscaler predicts a group's first Node.
 
-use super::prediction::Items;
+use super::forecast::Forecast;
 use super::{Context, Report, rule};
 use crate::objects::edit::Edit;
 use crate::objects::marker::{self, List, Marker, Record, UserWritten};
-use crate::objects::reference::Answer;
 use crate::objects::scalable::Scalable;
-use crate::syntax::template;
-use crate::text::Quoted;
 
 /// Kubernetes refuses an object with over 256 KiB of annotations, and a fix must not cause that.
-const MAX_GENERATED_BYTES: usize = 16 * 1024;
+pub(super) const MAX_GENERATED_BYTES: usize = 16 * 1024;
 
 rule! {
     /// Tells the autoscaler which labels and taints a group at 0 will have.
@@ -18,7 +15,7 @@ rule! {
     /// At 0 replicas the autoscaler cannot see the labels and taints that a group's Nodes will have, so pods that
     /// select them stay Pending. For a group with usable limits and min 0, this rule writes them to the `labels` and
     /// `taints` capacity annotations and keeps them current. See [scaling from zero](scaling-from-zero.md).
-    SYNC = sync { id: "scale-from-zero-sync", default: Fix, judges: [NodeGroup], needs: [BootstrapConfig] }
+    SYNC = sync { id: "scale-from-zero-sync", default: Fix, judges: [NodeGroup], needs: [BootstrapConfig, InfrastructurePool] }
 }
 
 fn sync(cx: &Context<'_, '_>, report: &mut Report<'_>) {
@@ -56,21 +53,10 @@ fn sync(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 }
 
 fn predict(cx: &Context<'_, '_>, list: List, remembered: Option<&Marker>) -> Option<Record> {
-    let looked_up = looked_up(cx, list, remembered.and_then(|marker| marker.record(list)));
-    let looked_up_text = looked_up.to_annotation();
-    let value = looked_up.overlaid_with(Items::of_template(list, cx.object, cx.settings)).to_annotation();
-    (1..=MAX_GENERATED_BYTES).contains(&value.len()).then_some(Record { value, looked_up: looked_up_text })
-}
-
-fn looked_up<'g>(cx: &Context<'g, '_>, list: List, remembered: Option<&'g Record>) -> Items<'g> {
-    let is_wanted = list == List::Labels || cx.settings.scale_from_zero.bootstrap_taints;
-    match (cx.object.group.as_ref().map(|group| &group.bootstrap), remembered) {
-        (Some(Answer::Found(kubelet)), _) if is_wanted => Items::of_kubelet(list, kubelet, cx.settings),
-        (Some(Answer::Missing | Answer::Failed), Some(record)) if is_wanted => {
-            Items::of_annotation(list, &record.looked_up, cx.settings)
-        }
-        _ => Items::default(),
-    }
+    let forecast = Forecast::new(cx.object, list, cx.settings, remembered.and_then(|marker| marker.record(list)));
+    let looked_up = forecast.looked_up.to_annotation();
+    let value = forecast.whole().to_annotation();
+    (1..=MAX_GENERATED_BYTES).contains(&value.len()).then_some(Record { value, looked_up })
 }
 
 fn report_value(group: &Scalable<'_>, list: List, value: Option<&str>, report: &mut Report<'_>) {
@@ -94,48 +80,4 @@ fn report_value(group: &Scalable<'_>, list: List, value: Option<&str>, report: &
 
 fn judged<'g>(group: &'g Scalable<'_>) -> [&'g str; 2] {
     [group.limits.min.as_str(), group.limits.max.as_str()]
-}
-
-rule! {
-    /// A prediction differs from what the group's Nodes will have.
-    ///
-    /// A `labels` or `taints` annotation that you wrote is never rewritten, so it can fall behind the machine template.
-    /// On a group with min 0, this rule finds each entry that it omits or contradicts. Extra entries are fine.
-    STALE = stale { id: "scale-from-zero-stale", default: Warn, judges: [NodeGroup], needs: [BootstrapConfig] }
-}
-
-fn stale(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(group) = cx.object.scalable.as_ref().filter(|group| group.limits.scale_from_zero()) else { return };
-    let annotations = group.annotations();
-    let written = UserWritten::read(annotations);
-    for list in List::BOTH {
-        let carried = looked_up(cx, list, None).overlaid_with(Items::of_template(list, cx.object, cx.settings));
-        let path = annotations.path_of(list.key());
-        let is_written = written.contains(list.key());
-        if !is_written && carried.to_annotation().len() > MAX_GENERATED_BYTES {
-            report.fault(
-                &path,
-                &[],
-                format_args!(
-                    "the list would be over {} KiB and is not generated, so the autoscaler mispredicts the Nodes.",
-                    MAX_GENERATED_BYTES >> 10
-                ),
-                format_args!("Write it yourself, with the entries that pods select."),
-            );
-        }
-        let Some(text) = annotations.get(list.key()).filter(|_| is_written) else { continue };
-        // The placeholder may hold the entry that seems to be missing.
-        if cx.is_manifest && template::is_templated(text) {
-            continue;
-        }
-        for (item, instead) in carried.missing_from(&Items::of_annotation(list, text, cx.settings)) {
-            let verb = if instead.is_some() { "contradicts" } else { "omits" };
-            report.fault(
-                &path,
-                &[item, instead.unwrap_or_default()],
-                format_args!("the list {verb} {}, so the autoscaler mispredicts the Nodes.", Quoted(item)),
-                format_args!("List that entry, or remove the annotation to have it generated."),
-            );
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! What must hold for every parser on any text. The property tests and the fuzzer share it.
 
 use super::taint::Taint;
-use super::{command_line, duration, kubelet, label, quantity, spelling, template};
+use super::{command_line, cron, duration, kubelet, label, quantity, spelling, template};
 
 pub(crate) fn exercise(text: &str) {
     if let Some(nanoseconds) = duration::parse(text) {
@@ -23,6 +23,11 @@ pub(crate) fn exercise(text: &str) {
     for argument in command_line::arguments(words.into_iter().enumerate(), |_| true) {
         assert!(argument.value.len() <= text.len());
         assert!(argument.strays.last().is_none_or(|last| argument.value.ends_with(last)));
+    }
+    assert!(!template::with_shell_placeholders(text).contains("$("));
+    assert_eq!(cron::parse(&format!(" {text}\n")), cron::parse(text));
+    if let Ok(cron::Schedule::At(times)) = cron::parse(&format!("{text} * * * *")) {
+        assert!(!(60..64).any(|minute| times.minutes.contains(minute)));
     }
     assert!(template::with_plain_placeholders(text).is_none_or(|plain| !plain.contains("{{")));
 

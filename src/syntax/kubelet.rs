@@ -54,14 +54,21 @@ pub(crate) fn labels(flag: &str) -> BTreeMap<&str, &str> {
 pub(crate) fn label_error(key: &str, value: &str) -> Option<LabelError> {
     if template::is_templated(key) {
         KnownDomain::of(key).filter(|domain| is_closed(*domain)).map(|_| LabelError::Reserved)
+    } else if label::is_key(key) && label::is_reserved(key) && !may_set_reserved(key) {
+        Some(LabelError::Reserved)
+    } else {
+        form_error(key, value)
+    }
+}
+
+/// Why no Node could have this label.
+pub(crate) fn form_error(key: &str, value: &str) -> Option<LabelError> {
+    if template::is_templated(key) {
+        None
     } else if !label::is_key(key) {
         Some(LabelError::Key)
-    } else if label::is_reserved(key) && !may_set_reserved(key) {
-        Some(LabelError::Reserved)
-    } else if !label::is_value(value) && !template::is_templated(value) {
-        Some(LabelError::Value)
     } else {
-        None
+        (!label::is_value(value) && !template::is_templated(value)).then_some(LabelError::Value)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Text formats, read as the Go programs that consume them read them.
 
 pub(crate) mod command_line;
+pub(crate) mod cron;
 pub(crate) mod duration;
 pub(crate) mod known_domain;
 pub(crate) mod kubelet;
@@ -9,6 +10,7 @@ pub(crate) mod quantity;
 pub(crate) mod spelling;
 pub(crate) mod taint;
 pub(crate) mod template;
+pub(crate) mod version;
 
 #[cfg(test)]
 mod exercise;

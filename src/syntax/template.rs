@@ -2,6 +2,9 @@
 
 const DELIMITERS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("${", "}")];
 
+/// A placeholder that stands for any value which is known only later.
+pub(crate) const UNKNOWN: &str = "${_}";
+
 pub(crate) fn is_templated(text: &str) -> bool {
     text.contains('{') && literal_chars(text).map(|(_, c)| c.len_utf8()).sum::<usize>() < text.len()
 }
@@ -50,7 +53,7 @@ pub(crate) fn split_once(text: &str, separator: char) -> Option<(&str, &str)> {
     Some((&text[..offset], &text[offset + separator.len_utf8()..]))
 }
 
-/// A Go template with each action as `${_}`, which YAML reads as text. `None` if an action does more than print a value.
+/// A Go template with each action as [`UNKNOWN`], which YAML reads as text. `None` if an action does more than print a value.
 pub(crate) fn with_plain_placeholders(go_template: &str) -> Option<String> {
     const CONTROL_WORDS: [&str; 8] = ["if", "else", "end", "range", "with", "define", "template", "block"];
     let mut pieces = go_template.split("{{");
@@ -61,7 +64,34 @@ pub(crate) fn with_plain_placeholders(go_template: &str) -> Option<String> {
         if is_control || action.starts_with(['-', '/']) || action.ends_with('-') || action.contains(":=") {
             return None;
         }
-        text.extend(["${_}", rest]);
+        text.extend([UNKNOWN, rest]);
     }
     Some(text)
+}
+
+/// Text for a shell, with each `$NAME`, `$(command)` and backquoted command as [`UNKNOWN`].
+pub(crate) fn with_shell_placeholders(text: &str) -> String {
+    let mut result = String::new();
+    let mut rest = text;
+    while let Some(start) = rest.find(['$', '`']) {
+        let (before, expansion) = rest.split_at(start);
+        let length = match expansion.as_bytes() {
+            [b'`', inside @ ..] => inside.iter().position(|byte| *byte == b'`').map_or(expansion.len(), |end| end + 2),
+            [b'$', b'(', ..] => length_to_closing_bracket(expansion),
+            [_, name @ ..] => 1 + name.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count(),
+            [] => 1,
+        };
+        result.extend([before, if length == 1 { &expansion[..1] } else { UNKNOWN }]);
+        rest = &expansion[length..];
+    }
+    result + rest
+}
+
+fn length_to_closing_bracket(text: &str) -> usize {
+    let mut depth = 0_usize;
+    let closes_last = |byte| {
+        depth = depth + usize::from(byte == b'(') - usize::from(byte == b')');
+        byte == b')' && depth == 0
+    };
+    text.bytes().position(closes_last).map_or(text.len(), |end| end + 1)
 }

@@ -139,6 +139,12 @@ fn only_a_go_template_that_prints_values_is_read() {
 }
 
 #[test]
+fn what_a_shell_expands_is_unknown() {
+    let text = "a=$B_1,c=$(d $(e) f)g,h=`i j`,k=${L},$,m=$(n";
+    assert_eq!(template::with_shell_placeholders(text), "a=${_},c=${_}g,h=${_},k=${L},$,m=${_}");
+}
+
+#[test]
 fn slips_are_ranked() {
     const LONG: &str = "node-role.kubernetes.io";
     for (written, right, slip) in [

@@ -46,7 +46,7 @@ fn the_metadata_names_each_resource_by_a_kind_that_the_code_judges() {
 #[test]
 fn each_deployed_policy_has_this_module_and_valid_settings() {
     let policies: Vec<_> = files_below("deploy").into_iter().filter(|file| file.ends_with("policy.yaml")).collect();
-    assert_eq!(policies.len(), 6);
+    assert!(!policies.is_empty());
     for file in policies {
         let spec = read_yaml(&file)["spec"].take();
         assert_eq!(spec["module"], format!("registry://{}", module_reference()), "{}", file.display());

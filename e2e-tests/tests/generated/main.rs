@@ -2,6 +2,7 @@
 
 mod agreement;
 mod catalog;
+mod providers;
 mod reference;
 
 use std::fs;

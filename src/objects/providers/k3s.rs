@@ -4,34 +4,60 @@ use super::{ProvidedKind, Provider, Role};
 use crate::document::Field;
 use crate::objects::Object;
 use crate::objects::keys::Keys;
-use crate::objects::kubelet::{Flag, KUBELET, Kubelet};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
+use crate::syntax::version;
 
-const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
+const CONFIG: ProvidedKind = ProvidedKind {
+    name: "KThreesConfig",
+    role: Role::Bootstrap,
+    versions: &["v1beta2", "v1beta1"],
+    has_template: true,
+    fields: &["agentConfig.nodeLabels", "agentConfig.nodeTaints", "agentConfig.kubeletArgs"],
+    read: config,
+};
 
 pub(super) const PROVIDER: Provider = Provider {
+    folder: "k3s",
     accounts: &[
         "system:serviceaccount:capi-k3s-bootstrap-system:default",
         "system:serviceaccount:capi-k3s-control-plane-system:default",
     ],
     kinds: &[
-        ProvidedKind { name: "KThreesConfig", role: Role::Bootstrap, versions: VERSIONS, read: config },
-        ProvidedKind { name: "KThreesControlPlane", role: Role::ControlPlane, versions: VERSIONS, read: control_plane },
+        CONFIG,
+        ProvidedKind {
+            name: "KThreesControlPlane",
+            role: Role::ControlPlane,
+            fields: &[
+                "kthreesConfigSpec.agentConfig.nodeLabels",
+                "kthreesConfigSpec.agentConfig.nodeTaints",
+                "kthreesConfigSpec.agentConfig.kubeletArgs",
+                "machineTemplate.metadata.labels",
+            ],
+            read: control_plane,
+            ..CONFIG
+        },
     ],
+    ..Provider::NONE
 };
 
-fn control_plane<'a>(spec: &Field<'a, '_>, keys: &Keys, object: &mut Object<'a>) {
+const AGENT: Reader = Reader { refuses: "the agent exits on", takes_lists: false, ..KUBELET };
+
+fn control_plane<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));
-    config(&spec.get("kthreesConfigSpec"), keys, object);
+    let config = spec.at(&["kthreesConfigSpec", "agentConfig"]);
+    object.kubelets.push(agent(&config, &config.get("kubeletArgs"), &spec.get("version")));
 }
 
 fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
     let config = spec.get("agentConfig");
-    object.kubelets.push(agent(&config, &config.get("kubeletArgs")));
+    object.kubelets.push(agent(&config, &config.get("kubeletArgs"), &spec.get("version")));
 }
 
-pub(super) fn agent<'a>(config: &Field<'a, '_>, kubelet_args: &Field<'a, '_>) -> Kubelet<'a> {
-    let [labels, taints] = ["nodeLabels", "nodeTaints"].map(|list| Flag::of_strings(&config.get(list), &KUBELET));
-    let mut kubelet = Kubelet { labels, taints: vec![taints] };
+pub(super) fn agent<'a>(config: &Field<'a, '_>, kubelet_args: &Field<'a, '_>, version: &Field<'a, '_>) -> Kubelet<'a> {
+    // Since 1.32 the agent parses each item itself, as one taint. Before, it joined them for kubelet.
+    let is_old = version.string().and_then(version::parse).is_some_and(|version| version < (1, 32));
+    let taints = Flag::of_strings(&config.get("nodeTaints"), if is_old { &KUBELET } else { &AGENT });
+    let mut kubelet = Kubelet::new(Flag::of_strings(&config.get("nodeLabels"), &KUBELET), taints);
     // The agent also patches its own labels onto the Node, so they arrive even when an argument replaces its flag.
     kubelet.add_words(kubelet_args.strings_in_list().map(|(path, argument)| (path, as_flag(argument))));
     kubelet

@@ -6,18 +6,51 @@ use crate::objects::Object;
 use crate::objects::keys::Keys;
 use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, argument_value};
 
-const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
+const CONFIG: ProvidedKind = ProvidedKind {
+    name: "KubeadmConfig",
+    role: Role::Bootstrap,
+    versions: &["v1beta2", "v1beta1"],
+    has_template: true,
+    fields: &[
+        "initConfiguration.nodeRegistration.kubeletExtraArgs",
+        "initConfiguration.nodeRegistration.taints",
+        "joinConfiguration.nodeRegistration.kubeletExtraArgs",
+        "joinConfiguration.nodeRegistration.taints",
+    ],
+    read: config,
+};
 
 pub(super) const PROVIDER: Provider = Provider {
+    folder: "base",
     accounts: &[
         "system:serviceaccount:capi-system:capi-manager",
         "system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager",
         "system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager",
     ],
     kinds: &[
-        ProvidedKind { name: "KubeadmConfig", role: Role::Bootstrap, versions: VERSIONS, read: config },
-        ProvidedKind { name: "KubeadmControlPlane", role: Role::ControlPlane, versions: VERSIONS, read: control_plane },
+        CONFIG,
+        ProvidedKind {
+            name: "KubeadmControlPlane",
+            role: Role::ControlPlane,
+            fields: &[
+                "kubeadmConfigSpec.initConfiguration.nodeRegistration.kubeletExtraArgs",
+                "kubeadmConfigSpec.initConfiguration.nodeRegistration.taints",
+                "kubeadmConfigSpec.joinConfiguration.nodeRegistration.kubeletExtraArgs",
+                "kubeadmConfigSpec.joinConfiguration.nodeRegistration.taints",
+                "machineTemplate.metadata.labels",
+            ],
+            read: control_plane,
+            ..CONFIG
+        },
     ],
+    not_read: &[
+        ("filesystems[].label", "a file system's label"),
+        ("timeouts.kubeletHealthCheckSeconds", "a timeout"),
+        ("patches", "a folder of patch files on the machine"),
+        ("machineTemplate.taints", "control planes are not predicted"),
+        ("machineTemplate.spec.taints", "control planes are not predicted"),
+    ],
+    ..Provider::NONE
 };
 
 fn control_plane<'a>(spec: &Field<'a, '_>, keys: &'a Keys, object: &mut Object<'a>) {

@@ -1,28 +1,62 @@
 //! What the policy knows of each provider: one file each, and a line in [`PROVIDERS`].
 
+mod aws;
+mod azure;
+mod eks;
+mod gcp;
+mod k0s;
 mod k3s;
 mod kubeadm;
+mod others;
+pub(super) mod rancher;
 mod rke2;
+mod talos;
 
 use super::Object;
-use super::keys::Keys;
+use super::keys::{DEFAULT_API_GROUP, Keys};
 use super::metadata::Metadata;
 use crate::document::Field;
 
-pub(crate) const PROVIDERS: &[&Provider] = &[&kubeadm::PROVIDER, &rke2::PROVIDER, &k3s::PROVIDER];
+pub(crate) const PROVIDERS: &[&Provider] = &[
+    &kubeadm::PROVIDER,
+    &rke2::PROVIDER,
+    &k3s::PROVIDER,
+    &k0s::PROVIDER,
+    &talos::PROVIDER,
+    &eks::PROVIDER,
+    &aws::PROVIDER,
+    &azure::PROVIDER,
+    &gcp::PROVIDER,
+    &rancher::PROVIDER,
+    &others::PROVIDER,
+];
 
 pub(crate) struct Provider {
+    /// Its folder in `deploy/`.
+    #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the docs and the tests need it"))]
+    pub folder: &'static str,
     /// The default accounts of its managers that write objects which the policy judges.
     pub accounts: &'static [&'static str],
     pub kinds: &'static [ProvidedKind],
+    /// The ends of the paths of fields that seem to be about labels, taints, kubelet or sizes, and why each is not read.
+    #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the docs and the tests need it"))]
+    pub not_read: &'static [(&'static str, &'static str)],
+    /// The kinds that can stand behind a MachinePool.
+    pub pools: &'static [PoolKind],
+    /// The machine templates whose `status.capacity` it fills in, as `Kind`, or `Kind.first-part-of-group`.
+    pub capacity_publishers: &'static [&'static str],
 }
 
-/// A kind, and its template kind, which has the same name with `Template` after it.
 pub(crate) struct ProvidedKind {
     pub name: &'static str,
     pub role: Role,
     /// The served versions, in the order in which a lookup tries them.
     pub versions: &'static [&'static str],
+    /// Whether there is a kind with `Template` after this name, which holds the same under `spec.template`.
+    pub has_template: bool,
+    /// The fields below `spec` that `read` takes its values from. A test holds the two together.
+    #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the docs and the tests need it"))]
+    pub fields: &'static [&'static str],
     /// Adds what the kind's `spec` says to the view.
     read: for<'a> fn(&Field<'a, '_>, &'a Keys, &mut Object<'a>),
 }
@@ -31,21 +65,46 @@ pub(crate) struct ProvidedKind {
 pub(crate) enum Role {
     Bootstrap,
     ControlPlane,
+    InfrastructurePool,
+    /// A whole cluster with its pool entries, in this API group.
+    Cluster(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Wrapping {
     Plain,
-    /// Holds the object that it stamps out under `spec.template`.
     Template,
 }
 
+pub(crate) struct PoolKind {
+    pub name: &'static str,
+    pub machines: Machines,
+    /// The field for its Nodes' labels. `None` if they come from a bootstrap config.
+    pub labels_field: Option<&'static str>,
+}
+
+/// Whether a pool has a Machine for each instance. Only through these do a MachinePool's template labels reach Nodes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Machines {
+    Always,
+    Never,
+    /// Behind a feature gate. The pool's status tells.
+    Optional,
+}
+
+impl Provider {
+    const NONE: Self =
+        Self { folder: "", accounts: &[], kinds: &[], not_read: &[], pools: &[], capacity_publishers: &[] };
+}
+
 impl Role {
-    /// The first part of the API group.
-    pub(crate) fn group_prefix(self) -> &'static str {
+    /// The API group as its first part and the rest.
+    pub(crate) fn group(self) -> (&'static str, &'static str) {
         match self {
-            Self::Bootstrap => "bootstrap",
-            Self::ControlPlane => "controlplane",
+            Self::Bootstrap => ("bootstrap", DEFAULT_API_GROUP),
+            Self::ControlPlane => ("controlplane", DEFAULT_API_GROUP),
+            Self::InfrastructurePool => ("infrastructure", DEFAULT_API_GROUP),
+            Self::Cluster(group) => group.split_once('.').unwrap_or_default(),
         }
     }
 }
@@ -60,15 +119,40 @@ pub(crate) fn accounts() -> impl Iterator<Item = &'static str> {
 
 /// Looks at the first part of `group` only, as the rest depends on the settings.
 pub(crate) fn find(group: &str, kind: &str) -> Option<(&'static ProvidedKind, Wrapping)> {
-    let (prefix, _) = group.split_once('.')?;
     let (name, wrapping) = match kind.strip_suffix("Template") {
         Some(name) => (name, Wrapping::Template),
         None => (kind, Wrapping::Plain),
     };
-    Some((kinds().find(|it| it.name == name && it.role.group_prefix() == prefix)?, wrapping))
+    let is_wanted = |it: &&ProvidedKind| it.name == name && group.split('.').next() == Some(it.role.group().0);
+    Some((kinds().find(is_wanted).filter(|it| it.has_template || wrapping == Wrapping::Plain)?, wrapping))
+}
+
+/// A class refers to the pool's template kind.
+pub(crate) fn pool_kind(kind: &str) -> Option<&'static PoolKind> {
+    let name = kind.strip_suffix("Template").unwrap_or(kind);
+    PROVIDERS.iter().flat_map(|provider| provider.pools).find(|pool| pool.name == name)
+}
+
+pub(crate) fn publishes_capacity(group: &str, kind: &str) -> bool {
+    PROVIDERS.iter().flat_map(|provider| provider.capacity_publishers).any(|publisher| {
+        match publisher.split_once('.') {
+            Some((name, prefix)) => name == kind && group.split('.').next() == Some(prefix),
+            None => *publisher == kind,
+        }
+    })
 }
 
 impl ProvidedKind {
+    pub(crate) fn group(&self) -> String {
+        let (first_part, rest) = self.role.group();
+        format!("{first_part}.{rest}")
+    }
+
+    /// Its name, and that of its template kind.
+    pub(crate) fn names(&self) -> impl Iterator<Item = String> {
+        [self.name.to_owned()].into_iter().chain(self.has_template.then(|| format!("{}Template", self.name)))
+    }
+
     pub(super) fn read_into<'a>(
         &self,
         root: &Field<'a, '_>,
@@ -84,5 +168,15 @@ impl ProvidedKind {
             object.control_plane.push(Metadata::read(&unwrapped));
         }
         (self.read)(&unwrapped.get("spec"), keys, object);
+        object.has_machines = match (self.role, wrapping) {
+            (Role::ControlPlane, _) | (Role::Bootstrap, Wrapping::Template) => Some(true),
+            // Only Machines and MachinePools refer to a config that is no template.
+            (Role::Bootstrap, Wrapping::Plain) => None,
+            (Role::InfrastructurePool | Role::Cluster(_), _) => Some(false),
+        };
+        if let Some(pool) = &mut object.own_pool {
+            pool.has_machines =
+                root.at(&["status", "infrastructureMachineKind"]).string().is_some_and(|it| !it.is_empty());
+        }
     }
 }

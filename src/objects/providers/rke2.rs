@@ -5,17 +5,38 @@ use crate::document::Field;
 use crate::objects::Object;
 use crate::objects::keys::Keys;
 
-const VERSIONS: &[&str] = &["v1beta2", "v1beta1"];
+const CONFIG: ProvidedKind = ProvidedKind {
+    name: "RKE2Config",
+    role: Role::Bootstrap,
+    versions: &["v1beta2", "v1beta1"],
+    has_template: true,
+    fields: &["agentConfig.nodeLabels", "agentConfig.nodeTaints", "agentConfig.kubelet.extraArgs"],
+    read: config,
+};
 
 pub(super) const PROVIDER: Provider = Provider {
+    folder: "rke2",
     accounts: &[
         "system:serviceaccount:rke2-bootstrap-system:rke2-bootstrap-manager",
         "system:serviceaccount:rke2-control-plane-system:rke2-control-plane-manager",
     ],
     kinds: &[
-        ProvidedKind { name: "RKE2Config", role: Role::Bootstrap, versions: VERSIONS, read: config },
-        ProvidedKind { name: "RKE2ControlPlane", role: Role::ControlPlane, versions: VERSIONS, read: control_plane },
+        CONFIG,
+        ProvidedKind {
+            name: "RKE2ControlPlane",
+            role: Role::ControlPlane,
+            fields: &[
+                "agentConfig.nodeLabels",
+                "agentConfig.nodeTaints",
+                "agentConfig.kubelet.extraArgs",
+                "machineTemplate.metadata.labels",
+            ],
+            read: control_plane,
+            ..CONFIG
+        },
     ],
+    not_read: &[("kubeletPath", "a program's path")],
+    ..Provider::NONE
 };
 
 fn control_plane<'a>(spec: &Field<'a, '_>, keys: &Keys, object: &mut Object<'a>) {
@@ -25,5 +46,5 @@ fn control_plane<'a>(spec: &Field<'a, '_>, keys: &Keys, object: &mut Object<'a>)
 
 fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
     let config = spec.get("agentConfig");
-    object.kubelets.push(k3s::agent(&config, &config.at(&["kubelet", "extraArgs"])));
+    object.kubelets.push(k3s::agent(&config, &config.at(&["kubelet", "extraArgs"]), &spec.get("version")));
 }

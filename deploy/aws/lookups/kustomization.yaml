@@ -1,0 +1,10 @@
+# Lets the base policy read this provider's pools. List it after components/lookups.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources: [rbac.yaml]
+patches:
+  - target: {kind: ClusterAdmissionPolicy, name: node-autoscaling}
+    patch: |-
+      - {op: add, path: /spec/contextAwareResources/-, value: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachinePool}}
+      - {op: add, path: /spec/contextAwareResources/-, value: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePool}}
+      - {op: add, path: /spec/contextAwareResources/-, value: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePool}}

@@ -1,0 +1,19 @@
+# Rancher's own Clusters, and their pools. For the management cluster.
+apiVersion: policies.kubewarden.io/v1
+kind: ClusterAdmissionPolicy
+metadata:
+  name: node-autoscaling-rancher
+spec:
+  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.1.0
+  mutating: false
+  failurePolicy: Fail
+  settings: {}
+  rules:
+    - apiGroups: [provisioning.cattle.io]
+      apiVersions: [v1]
+      resources: [clusters]
+      operations: [CREATE, UPDATE]
+  # The policy accepts these untouched. Leaving them out here keeps them working while its server is down.
+  matchConditions:
+    - name: not-being-deleted
+      expression: '!has(object.metadata.deletionTimestamp)'

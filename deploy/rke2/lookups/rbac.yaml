@@ -1,0 +1,17 @@
+# The policy reads single objects, and never lists or watches.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: node-autoscaling-rke2-lookups
+rules:
+  - apiGroups: [bootstrap.cluster.x-k8s.io]
+    resources: [rke2configs, rke2configtemplates]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: node-autoscaling-rke2-lookups
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: node-autoscaling-rke2-lookups}
+subjects:
+  - {kind: ServiceAccount, name: policy-server, namespace: kubewarden}

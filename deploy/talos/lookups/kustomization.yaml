@@ -1,0 +1,11 @@
+# Lets the base policy read this provider's bootstrap configs. List it after components/lookups.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources: [rbac.yaml]
+patches:
+  - target: {kind: ClusterAdmissionPolicy, name: node-autoscaling}
+    patch: |-
+      - {op: add, path: /spec/contextAwareResources/-, value: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: TalosConfig}}
+      - {op: add, path: /spec/contextAwareResources/-, value: {apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3, kind: TalosConfig}}
+      - {op: add, path: /spec/contextAwareResources/-, value: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: TalosConfigTemplate}}
+      - {op: add, path: /spec/contextAwareResources/-, value: {apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3, kind: TalosConfigTemplate}}

@@ -1,0 +1,67 @@
+# MachinePools: their counts and predictions, by the kind of pool behind them.
+cases:
+  - name: a count above the pool's max
+    settings: &on {lookups: true}
+    object: &ten {<<: *mp, spec: {replicas: 10, template: {spec: *on-asg}}}
+    lookups: &one-to-five [{get: *get-asg, returns: {<<: *asg, spec: {minSize: 1, maxSize: 5}}}]
+    expect: {warned: [replicas-outside-limits], says: ["1 to 5, and AWS will refuse it"]}
+  - {name: unless the provider writes it, settings: *on, object: {<<: *ten, metadata: {annotations: {cluster.x-k8s.io/replicas-managed-by: asg}}}, lookups: *one-to-five}
+  - name: a default of 1 rises to the pool's min
+    settings: *on
+    object: &omitted {<<: *mp, spec: {template: {spec: *on-eks}}}
+    lookups: &two-to-five [{get: *get-eks, returns: {<<: *eks-pool, spec: {scaling: {minSize: 2, maxSize: 5}}}}]
+    expect: &to-two {fixed: [replicas-default], changes: {spec: {replicas: 2}}}
+  - {name: a default above its max is passed over, settings: {<<: *on, replicas: {default: 6}}, object: *omitted, lookups: *two-to-five, expect: *to-two}
+  - name: a pool that the cloud scales needs no limits
+    settings: {<<: *on, limits: {required: true}}
+    object: {<<: *mp, spec: {replicas: 9, template: {spec: {infrastructureRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePool, name: pool}}}}}
+    lookups: [{get: [infrastructure.cluster.x-k8s.io/v1beta2, ROSAMachinePool, default, pool], returns: {<<: *asg, kind: ROSAMachinePool, spec: {autoscaling: {minReplicas: 1, maxReplicas: 3}}}}]
+  - name: advice on a label holds for the pool
+    object: {<<: *mp, spec: {replicas: 2, template: {metadata: *bad-label, spec: *on-eks}}}
+    expect: {denied: [label-not-synced], says: ["Give a label in a domain of your own to the AWSManagedMachinePool's spec.labels."]}
+
+  - name: a pool with Machines is predicted from its labels, and has no taints
+    object:
+      <<: *mp
+      metadata: {annotations: *from-zero}
+      spec:
+        replicas: 0
+        template:
+          metadata: &gpu {labels: {node.cluster.x-k8s.io/pool: gpu}}
+          spec: {taints: [{key: a, effect: NoSchedule}], infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AzureMachinePool, name: a}}
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: &stored {*labels : node.cluster.x-k8s.io/pool=gpu, *marker : '{"version":1,"labels":{"value":"node.cluster.x-k8s.io/pool=gpu"}}'}}}
+  - name: for an unknown kind the record is kept, and nothing is added
+    edit: {spec: {template: {metadata: {labels: {node.cluster.x-k8s.io/new: a}}, spec: {infrastructureRef: {kind: OtherMachinePool}}}}}
+  - name: even when the template moves on
+    edit: {spec: {template: {metadata: {labels: {node.cluster.x-k8s.io/pool: null}}}}}
+    expect: {warned: [scale-from-zero-stale], says: [which the template no longer has]}
+  - {name: an unknown kind starts with none, object: {<<: *mp, metadata: {annotations: *from-zero}, spec: {replicas: 0, template: {metadata: *gpu}}}}
+  - name: a false prediction is taken back
+    object: {<<: *mp, metadata: {annotations: {<<: [*from-zero, *stored]}}, spec: {replicas: 0, template: {metadata: *gpu, spec: *on-eks}}}
+    expect: {fixed: [scale-from-zero-sync], changes: {metadata: {annotations: {*labels : null, *marker : null}}}, warned: [label-misplaced]}
+  - name: a managed pool is predicted from its own fields, and its config only with a launch template
+    settings: *on
+    object: {<<: *mp, metadata: {annotations: *from-zero}, spec: {replicas: 0, template: {spec: {<<: *on-eks, bootstrap: *bootstrap}}}}
+    lookups:
+      - &config {get: *get-bootstrap, returns: {<<: *kct, spec: {template: {spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {node-labels: disk=ssd}}}}}}}}
+      - {get: *get-eks, returns: {<<: *eks-pool, spec: {labels: {tier: gpu}, taints: [{key: gpu, value: "true", effect: no-schedule}]}}}
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes:
+        metadata:
+          annotations:
+            *labels : tier=gpu
+            *taints : gpu=true:NoSchedule
+            *marker : '{"version":1,"labels":{"value":"tier=gpu","lookedUp":"tier=gpu"},"taints":{"value":"gpu=true:NoSchedule","lookedUp":"gpu=true:NoSchedule"}}'
+  - name: both lookups fail, and nothing is lost
+    edit: {}
+    lookups: [{get: *get-bootstrap, fails: forbidden}, {get: *get-old-bootstrap, fails: forbidden}, {get: *get-eks, fails: forbidden}]
+    expect: {warned: [lookup-failed, lookup-failed], says: [without KubeadmConfigTemplate, without AWSManagedMachinePool]}
+  - name: with a launch template both count
+    edit: {}
+    lookups: [*config, {get: *get-eks, returns: {<<: *eks-pool, spec: {labels: {tier: gpu}, awsLaunchTemplate: {}}}}]
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : "disk=ssd,tier=gpu", *taints : null, *marker : '{"version":1,"labels":{"value":"disk=ssd,tier=gpu","lookedUp":"disk=ssd,tier=gpu"}}'}}}

@@ -1,0 +1,44 @@
+# Rancher's own Cluster, and the MachineDeployments that it makes.
+cases:
+  - name: quantity beside Rancher's limits
+    object:
+      <<: *rancher
+      spec: {rkeConfig: {machinePools: [{name: a, quantity: 2, autoscalingMinSize: 1, autoscalingMaxSize: 6, labels: {tier: gpu}, taints: [{key: gpu, effect: NoSchedule}, {key: "", effect: NoSchedule}]}]}}
+  - name: its labels go to kubelet
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, labels: {node-restriction.kubernetes.io/group: a}}]}}}
+    expect: {denied: [kubelet-label-refused], says: ["machinePools[a].labels[", use a domain of your own]}
+  - {name: and so do its arguments, object: {<<: *rancher, spec: {rkeConfig: {machineGlobalConfig: {kubelet-arg: node-labels=k8s.io/a=b}}}}, expect: {denied: [kubelet-label-refused]}}
+  - name: hand-written limits are judged as a group's
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, machineDeploymentAnnotations: &bad {*min : "5", *max : "3"}}]}}}
+    expect: {denied: [limits-invalid], says: ["machineDeploymentAnnotations[", stops autoscaling]}
+  - {name: Rancher's own win over them, object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, machineDeploymentAnnotations: *bad, autoscalingMinSize: 1, autoscalingMaxSize: 3}]}}}}
+  - {name: a quantity outside them, object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, quantity: 9, autoscalingMinSize: 1, autoscalingMaxSize: 3}]}}}, expect: {warned: [replicas-outside-limits]}}
+  - name: dropping quantity
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a}]}}}
+    before: {spec: {rkeConfig: {machinePools: [{name: a, quantity: 5}]}}}
+    expect: {warned: [replicas-shrunk], says: [from 5 to 1]}
+  - name: only workers must be autoscaled
+    settings: {limits: {required: true}}
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, etcdRole: true}, {name: b, controlPlaneRole: true}, {name: c, workerRole: true}]}}}
+    expect: {denied: [limits-required], says: ["machinePools[c]"]}
+  - name: Rancher's webhook writes the autoscaler's count back
+    settings: {limits: {maxNodes: 5}, rules: {replicas-ceiling: deny}}
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, quantity: 6}]}}}
+    before: {spec: {rkeConfig: {machinePools: [{name: a, quantity: 5}]}}}
+    request: {userInfo: {username: "system:serviceaccount:cattle-system:rancher-webhook"}}
+    expect: {warned: [replicas-ceiling]}
+  - name: a pool's MachineDeployment goes by the pool's name, and is predicted from Rancher's notes
+    settings: {limits: {maxNodes: 5}, overrides: [{match: {pools: [gpu]}, limits: {maxNodes: 6}}]}
+    object:
+      <<: *md
+      metadata: {annotations: *from-zero}
+      spec:
+        replicas: 0
+        template:
+          metadata:
+            labels: {rke.cattle.io/rke-machine-pool-name: gpu, tier: gpu}
+            annotations: {rke.cattle.io/labels: '{"tier":"gpu"}', rke.cattle.io/taints: '[{"key":"gpu","effect":"NoSchedule"}]'}
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : tier=gpu, *taints : "gpu:NoSchedule", *marker : '{"version":1,"labels":{"value":"tier=gpu","lookedUp":"tier=gpu"},"taints":{"value":"gpu:NoSchedule","lookedUp":"gpu:NoSchedule"}}'}}}
+  - {name: a Cluster of another group, object: {apiVersion: provisioning.example.com/v1, kind: Cluster, spec: {rkeConfig: 3}}}

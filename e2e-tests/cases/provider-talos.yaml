@@ -1,0 +1,42 @@
+# Talos configs, which are built from a base and patches.
+cases:
+  - name: sound labels of any scalar type, with CRLF, a comment and an empty document
+    object: {<<: *talos, spec: {generateType: worker, strategicPatches: ["---\r\n---\r\n# labels\r\nmachine:\r\n  nodeLabels: {a: b, c: true, d: 3, e: 1.10, f: , g: yes}\r\n"]}}
+  - name: a malformed label
+    object: {<<: *talos, kind: TalosConfigTemplate, apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3, spec: {template: {spec: {strategicPatches: [&bad "machine: {nodeLabels: {a: 'b,c'}}"]}}}}
+    expect: &denied {denied: [kubelet-label-refused], says: [Talos refuses a config with the value]}
+  - {name: that a later patch mends, object: {<<: *talos, spec: {strategicPatches: [*bad, "machine: {nodeLabels: {a: b}}"]}}}
+  - {name: or deletes, object: {<<: *talos, spec: {strategicPatches: [*bad, "machine: {nodeLabels: {a: {$patch: delete}}}"]}}}
+  - {name: with its whole map, object: {<<: *talos, spec: {strategicPatches: [*bad, "machine: {nodeLabels: {$patch: delete}}"]}}}
+  - {name: in the base, object: {<<: *talos, spec: {generateType: none, data: *bad}}, expect: *denied}
+  - {name: that a JSON patch removes, object: {<<: *talos, spec: {generateType: none, data: *bad, configPatches: [{op: remove, path: /machine/nodeLabels/a}]}}}
+  - {name: or replaces whole, object: {<<: *talos, spec: {generateType: none, data: *bad, configPatches: [{op: add, path: /machine/nodeLabels, value: {b: c}}]}}}
+  - {name: the base names the role, object: {<<: *talos, spec: {generateType: none, data: "machine: {type: worker, nodeLabels: {k8s.io/a: b}}"}}, expect: {warned: [provider-value-ignored]}}
+  - name: kubelet's own flag, in a control plane's JSON patch
+    object:
+      <<: *kcp
+      apiVersion: controlplane.cluster.x-k8s.io/v1alpha3
+      kind: TalosControlPlane
+      spec: {controlPlaneConfig: {controlplane: {configPatches: [{op: add, path: /machine/kubelet/extraArgs, value: {node-labels: node-role.kubernetes.io/a=b}}]}}}
+    expect: {<<: *denied, says: ["controlplane.configPatches[0]: kubelet exits on"]}
+  - {name: a JSON patch as text, object: {<<: *talos, spec: {strategicPatches: ['[{"op": "add", "path": "/machine/nodeLabels/a~1b", "value": "c d"}]']}}, expect: {<<: *denied, says: ['of "a/b"']}}
+  - {name: a taint needs its effect, object: {<<: *talos, spec: {strategicPatches: ["machine: {nodeTaints: {a: b, c: ':NoSchedule', d: NoExecute}}"]}}, expect: {denied: [kubelet-taint-refused]}}
+  - name: denied domains, in Talos 1.14's documents too
+    settings: {nodeLabels: {deniedDomains: [pci.example.com]}}
+    object: {<<: *talos, spec: {strategicPatches: ["kind: KubeNodeConfig\nlabels: {pci.example.com/a: b}\n---\nkind: KubeletConfig\nextraArgs: {node-labels: [c=d, pci.example.com/e=f]}"]}}
+    expect: {denied: [label-domain-denied, label-domain-denied]}
+  - name: predictions
+    settings: {lookups: true, scaleFromZero: {bootstrapTaints: true}}
+    object: {<<: *md, metadata: {annotations: *from-zero}, spec: {replicas: 0, template: {spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: TalosConfig, name: a}}}}}}
+    lookups:
+      - get: &get [bootstrap.cluster.x-k8s.io/v1beta1, TalosConfig, default, a]
+        returns: {<<: *talos, spec: {generateType: worker, strategicPatches: [&sound "machine: {nodeLabels: {a: b}, kubelet: {extraArgs: {node-labels: c=d}, extraConfig: {registerWithTaints: [{key: e, effect: NoSchedule}]}}}"]}}
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : "a=b,c=d", *taints : "e:NoSchedule", *marker : '{"version":1,"labels":{"value":"a=b,c=d","lookedUp":"a=b,c=d"},"taints":{"value":"e:NoSchedule","lookedUp":"e:NoSchedule"}}'}}}
+  - name: one refusal takes a worker's nodeLabels out of them
+    edit: {}
+    lookups: [{get: *get, returns: {<<: *talos, spec: {generateType: worker, strategicPatches: [*sound, "machine: {nodeTaints: {f: NoSchedule}}"]}}}]
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : c=d, *marker : '{"version":1,"labels":{"value":"c=d","lookedUp":"c=d"},"taints":{"value":"e:NoSchedule","lookedUp":"e:NoSchedule"}}'}}}

@@ -1,0 +1,246 @@
+//! The Talos providers. A config is built from a base and patches, some of which are YAML inside strings.
+
+use std::collections::BTreeMap;
+
+use super::{ProvidedKind, Provider, Role};
+use crate::document::{Field, Json, Path, WrongTypes, yaml};
+use crate::objects::keys::Keys;
+use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, Reader};
+use crate::objects::{Object, UnreadableText};
+use crate::syntax::kubelet::{self, LabelError};
+use crate::syntax::{template, version};
+
+pub(super) const PROVIDER: Provider = Provider {
+    folder: "talos",
+    accounts: &["system:serviceaccount:cabpt-system:default", "system:serviceaccount:cacppt-system:default"],
+    kinds: &[
+        ProvidedKind {
+            name: "TalosConfig",
+            role: Role::Bootstrap,
+            versions: &["v1beta1", "v1alpha3"],
+            has_template: true,
+            fields: &["data", "configPatches", "strategicPatches"],
+            read: config,
+        },
+        ProvidedKind {
+            name: "TalosControlPlane",
+            role: Role::ControlPlane,
+            versions: &["v1alpha3"],
+            has_template: false,
+            fields: &[
+                "controlPlaneConfig.init.data",
+                "controlPlaneConfig.init.configPatches",
+                "controlPlaneConfig.init.strategicPatches",
+                "controlPlaneConfig.controlplane.data",
+                "controlPlaneConfig.controlplane.configPatches",
+                "controlPlaneConfig.controlplane.strategicPatches",
+            ],
+            read: control_plane,
+        },
+    ],
+    ..Provider::NONE
+};
+
+/// Talos checks only the form of its own labels and taints, and sets them through the API.
+const TALOS: Reader =
+    Reader { refuses: "Talos refuses a config with", takes_lists: false, refuses_reserved_keys: false, ..KUBELET };
+
+#[derive(Clone, Copy)]
+enum Section {
+    Labels,
+    Taints,
+    Arguments,
+    RegisteredTaints,
+}
+
+/// Each section's place in the `machine` document, and in the documents that Talos 1.14 adds.
+const PLACES: [(Section, &str, &str, &str); 4] = [
+    (Section::Labels, "/machine/nodeLabels", "KubeNodeConfig", "/labels"),
+    (Section::Taints, "/machine/nodeTaints", "KubeNodeConfig", "/taints"),
+    (Section::Arguments, "/machine/kubelet/extraArgs", "KubeletConfig", "/extraArgs"),
+    (
+        Section::RegisteredTaints,
+        "/machine/kubelet/extraConfig/registerWithTaints",
+        "KubeletConfig",
+        "/config/registerWithTaints",
+    ),
+];
+
+/// The values under each key of a section, with the patch that wrote each. A list has one key, which is empty.
+type Values<'a> = BTreeMap<String, Vec<(Path<'a>, String)>>;
+
+#[derive(Default)]
+struct Config<'a> {
+    sections: [Values<'a>; PLACES.len()],
+    is_worker: bool,
+}
+
+fn control_plane<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+    let mut yaml = yaml::Reader::default();
+    for role in ["init", "controlplane"] {
+        read(&spec.at(&["controlPlaneConfig", role]), &mut yaml, object);
+    }
+}
+
+fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+    read(spec, &mut yaml::Reader::default(), object);
+}
+
+fn read<'a>(spec: &Field<'a, '_>, yaml: &mut yaml::Reader, object: &mut Object<'a>) {
+    let generated_as = spec.get("generateType").string();
+    let mut config = Config { is_worker: matches!(generated_as, Some("worker" | "join")), ..Config::default() };
+    let mut apply_text = |config: &mut Config<'a>, path: Path<'a>, text: &str| match yaml.documents(text) {
+        Ok(documents) => documents.iter().for_each(|document| config.apply(document, &path)),
+        Err(cause) => {
+            object.unreadable.push(UnreadableText { path, cause, is_templated: template::is_templated(text) })
+        }
+    };
+
+    let data = spec.get("data");
+    if let Some(text) = data.string().filter(|_| generated_as.is_none_or(|it| it == "none")) {
+        apply_text(&mut config, data.path, text);
+    }
+    for patch in spec.get("configPatches").items() {
+        patch.map().into_iter().for_each(|operation| config.apply_operation(operation, &patch.path));
+    }
+    for (path, text) in spec.get("strategicPatches").strings_in_list() {
+        apply_text(&mut config, path, text);
+    }
+    let registers_own_taints =
+        spec.get("talosVersion").string().and_then(version::parse).is_some_and(|it| it >= (1, 14));
+    object.kubelets.push(config.into_kubelet(registers_own_taints));
+}
+
+impl<'a> Config<'a> {
+    /// A list is a JSON patch, and a map is merged.
+    fn apply(&mut self, document: &Json<'_>, path: &Path<'a>) {
+        match document {
+            Json::List(operations) => operations.iter().for_each(|operation| self.apply_operation(operation, path)),
+            _ => self.merge(document, path),
+        }
+    }
+
+    fn apply_operation(&mut self, operation: &Json<'_>, path: &Path<'a>) {
+        let pointer = operation.get("path").as_str().unwrap_or_default();
+        let (value, replaces) = match operation.get("op").as_str() {
+            Some("add") => (operation.get("value").clone(), false),
+            Some("replace") => (operation.get("value").clone(), true),
+            Some("remove") => (Json::Map(vec![("$patch".into(), Json::String("delete".into()))]), true),
+            _ => return,
+        };
+        let is_at_or_under =
+            |inner: &str, outer| inner.strip_prefix(outer).is_some_and(|it| it.is_empty() || it.starts_with('/'));
+        for (section, place, ..) in PLACES {
+            // Which item of the list a position means is not known, so none of them is relied on.
+            let edits_list = replaces && matches!(section, Section::RegisteredTaints) && is_at_or_under(pointer, place);
+            if is_at_or_under(place, pointer) || edits_list {
+                self.sections[section as usize].clear();
+            }
+        }
+        Json::nested(pointer, value).into_iter().for_each(|document| self.merge(&document, path));
+    }
+
+    fn merge(&mut self, document: &Json<'_>, path: &Path<'a>) {
+        if let Some(role) = document.get("machine").get("type").as_str() {
+            self.is_worker = matches!(role, "worker" | "join");
+        }
+        for (section, in_machine, kind, in_own_document) in PLACES {
+            let pointer = if document.get("kind").as_str() == Some(kind) { in_own_document } else { in_machine };
+            let values = &mut self.sections[section as usize];
+            let found = pointer
+                .split('/')
+                .skip(1)
+                .try_fold(document, |it, name| Some(it.get(name)).filter(|it| !is_deletion(it)));
+            match (found, section) {
+                (None, _) => values.clear(),
+                (Some(list), Section::RegisteredTaints) => {
+                    let unjudged = WrongTypes::default();
+                    let taints =
+                        Flag::of_taints(&Field::root(list, &unjudged), &KUBELET).into_iter().map(|it| it.value);
+                    // An item that only says what to delete, or a part of an item, has no key.
+                    let taints = taints.filter(|it| !it.starts_with([':', '='])).map(|it| (path.clone(), it));
+                    values.entry(String::new()).or_default().extend(taints);
+                }
+                (Some(Json::Map(members)), _) => {
+                    for (key, value) in members.iter().filter(|(key, _)| key != "$patch") {
+                        values.insert(key.to_string(), texts(value).map(|text| (path.clone(), text)).collect());
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn into_kubelet(self, registers_own_taints: bool) -> Kubelet<'a> {
+        let [labels, taints, arguments, registered] = self.sections.map(|values| {
+            values
+                .into_iter()
+                .flat_map(|(key, texts)| texts.into_iter().map(move |(path, text)| (path, key.clone(), text)))
+        });
+        let labels = labels.map(|(path, key, value)| Flag::new(path, format!("{key}={value}"), &TALOS)).collect();
+        let taints: Vec<_> = taints.map(|(path, key, value)| Flag::new(path, as_taint(&key, &value), &TALOS)).collect();
+        let registered = registered.map(|(path, _, taint)| Flag::new(path, taint, &KUBELET)).collect();
+        let mut kubelet = Kubelet::new(Vec::new(), registered);
+        kubelet.add_words(arguments.map(|(path, name, value)| (path, format!("--{name}={value}"))));
+        add_through_api(&mut kubelet, labels, taints, self.is_worker, registers_own_taints);
+        kubelet
+    }
+}
+
+/// Talos sets its labels and taints in one update of the Node. A worker does so as kubelet, which may neither set a
+/// reserved label nor change a taint, and one refusal loses them all.
+fn add_through_api<'a>(
+    kubelet: &mut Kubelet<'a>,
+    mut labels: Vec<Flag<'a>>,
+    taints: Vec<Flag<'a>>,
+    is_worker: bool,
+    registers_own_taints: bool,
+) {
+    let key_of = |item: &str| item.split(['=', ':']).next().unwrap_or_default().to_owned();
+    let registered = kubelet.taints.last().into_iter().flatten().flat_map(Flag::taints).map(key_of);
+    let registered: std::collections::BTreeSet<_> = registered.collect();
+    let taints_arrive = !is_worker || registers_own_taints;
+
+    for label in labels.iter().filter(|_| is_worker) {
+        let key = key_of(&label.value);
+        if kubelet::label_error(&key, "") == Some(LabelError::Reserved) {
+            let problem = "is refused to a Talos worker, which then joins with none of its nodeLabels.";
+            kubelet.doubt(label.path.clone(), key, problem, "Use a domain of your own.");
+        }
+    }
+    for taint in taints.iter().filter(|taint| !taints_arrive && !registered.contains(&key_of(&taint.value))) {
+        let problem = "is refused to a worker before Talos 1.14, which then joins without it or its nodeLabels.";
+        kubelet.doubt(taint.path.clone(), key_of(&taint.value), problem, "Use kubelet.extraConfig.registerWithTaints.");
+    }
+    if !kubelet.doubts.is_empty() {
+        labels.iter_mut().for_each(|label| label.fate = Fate::Lost);
+    }
+    kubelet.labels.extend(labels);
+    let fate = if taints_arrive { Fate::Arrives } else { Fate::Lost };
+    kubelet.later_taints = taints.into_iter().map(|taint| Flag { fate, ..taint }).collect();
+}
+
+/// Talos writes `value:Effect`, or just `Effect`.
+fn as_taint(key: &str, value: &str) -> String {
+    if value.contains(':') { format!("{key}={value}") } else { format!("{key}:{value}") }
+}
+
+fn is_deletion(json: &Json<'_>) -> bool {
+    json.get("$patch").as_str() == Some("delete")
+}
+
+/// Talos reads any scalar as text, and a list as a repeated flag. A deletion has no text.
+fn texts<'j>(json: &'j Json<'_>) -> impl Iterator<Item = String> + 'j {
+    let items = match json {
+        Json::List(items) => items.as_slice(),
+        _ => std::slice::from_ref(json),
+    };
+    let text = |item: &Json<'_>| match item {
+        Json::Null => Some(String::new()),
+        Json::Bool(value) => Some(value.to_string()),
+        // How a fraction was spelled is lost, so it counts as unknown.
+        Json::Number(number) => Some(if number.is_f64() { template::UNKNOWN.to_owned() } else { number.to_string() }),
+        _ => item.as_str().map(str::to_owned),
+    };
+    items.iter().filter_map(text).collect::<Vec<_>>().into_iter()
+}

@@ -1,0 +1,72 @@
+//! What a group's next Node will carry, from all that is known of the group.
+
+use super::labels::is_synced;
+use super::pools::{TemplateLabels, template_labels};
+use super::prediction::Items;
+use crate::objects::Object;
+use crate::objects::keys::GroupKind;
+use crate::objects::kubelet::Kubelet;
+use crate::objects::marker::{List, Record};
+use crate::objects::reference::Answer;
+use crate::settings::Settings;
+
+pub(super) struct Forecast<'f> {
+    pub looked_up: Items<'f>,
+    pub from_template: Items<'f>,
+}
+
+impl<'f> Forecast<'f> {
+    /// What cannot be known now is taken from `remembered`.
+    pub(super) fn new(object: &'f Object<'_>, list: List, settings: &Settings, remembered: Option<&'f Record>) -> Self {
+        let recorded = |text| Items::of_annotation(list, text, settings);
+        let mut looked_up = Items::default();
+        let sources = sources(object, list, settings);
+        if let Some(record) =
+            remembered.filter(|_| sources.iter().any(|it| matches!(it, Answer::Missing | Answer::Failed)))
+        {
+            looked_up = recorded(&record.looked_up);
+        }
+        for kubelet in sources.iter().filter_map(Answer::found) {
+            looked_up = looked_up.overlaid_with(Items::of_kubelet(list, kubelet, settings));
+        }
+        let from_template = match (template_labels(object), remembered) {
+            (TemplateLabels::ReachNodes, _) => on_template(object, list, settings),
+            (TemplateLabels::Unknown, Some(record)) => recorded(&record.value).without(&recorded(&record.looked_up)),
+            _ => Items::default(),
+        };
+        Self { looked_up, from_template }
+    }
+
+    /// Cluster API overwrites what kubelet registered, so the template goes on top.
+    pub(super) fn whole(self) -> Items<'f> {
+        self.looked_up.overlaid_with(self.from_template)
+    }
+}
+
+/// The bootstrap config, and the provider's own pool.
+pub(super) fn sources<'o, 'a>(object: &'o Object<'a>, list: List, settings: &Settings) -> [Answer<&'o Kubelet<'a>>; 2] {
+    let uses_config = object.pool.found().is_none_or(|pool| pool.uses_bootstrap_config);
+    let is_config_wanted = uses_config && (list == List::Labels || settings.scale_from_zero.bootstrap_taints);
+    let pool_kind = object.scalable.as_ref().and_then(|it| it.infrastructure.pool);
+    let has_own_labels = pool_kind.is_none_or(|kind| kind.labels_field.is_some());
+    [
+        if is_config_wanted { object.bootstrap.as_ref().map(|kubelet| &**kubelet) } else { Answer::NotAsked },
+        if has_own_labels { object.pool.as_ref().map(|pool| &pool.kubelet) } else { Answer::NotAsked },
+    ]
+}
+
+/// What the machine template would put on a Node, if it had a way there.
+pub(super) fn on_template<'o>(object: &'o Object<'_>, list: List, settings: &Settings) -> Items<'o> {
+    match list {
+        List::Labels => {
+            let labels = object.machine_labels().into_iter().flat_map(|labels| labels.iter());
+            Items::labels(labels.filter(|(key, _)| is_synced(key, &settings.node_labels)))
+        }
+        List::Taints => {
+            // Cluster API refuses taints on a MachinePool's template.
+            let taints =
+                object.scalable.iter().filter(|it| it.kind != GroupKind::MachinePool).flat_map(|it| &it.taints);
+            Items::taints(taints.filter(|it| it.is_lasting).filter_map(|it| it.taint.checked().ok()), settings)
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What depends on the provider's pool behind a MachinePool.
+
+use super::{Context, Observation, Report, rule};
+use crate::objects::Object;
+use crate::objects::keys::GroupKind;
+use crate::objects::limits::{Limits, Range};
+use crate::objects::providers::{Machines, PoolKind};
+
+/// Whether the synced labels of a machine template get to the Nodes.
+#[derive(Clone, Copy)]
+pub(super) enum TemplateLabels {
+    ReachNodes,
+    StayBehind(&'static PoolKind),
+    Unknown,
+}
+
+pub(super) fn template_labels(object: &Object<'_>) -> TemplateLabels {
+    let Some(pool) = object.scalable.as_ref().filter(|it| it.kind == GroupKind::MachinePool) else {
+        return TemplateLabels::ReachNodes;
+    };
+    let Some(kind) = pool.infrastructure.pool else { return TemplateLabels::Unknown };
+    match (kind.machines, object.pool.found().map(|found| found.has_machines)) {
+        (Machines::Always, _) | (Machines::Optional, Some(true)) => TemplateLabels::ReachNodes,
+        (Machines::Never, _) | (Machines::Optional, Some(false)) => TemplateLabels::StayBehind(kind),
+        (Machines::Optional, None) => TemplateLabels::Unknown,
+    }
+}
+
+/// Where a pool without Machines takes its Nodes' labels from.
+pub(super) fn place_for_labels(kind: &PoolKind) -> String {
+    match kind.labels_field {
+        Some(field) => format!("the {}'s spec.{field}", kind.name),
+        None => "kubelet's node-labels".to_owned(),
+    }
+}
+
+/// The infrastructure pool's own limits, if it was looked up and they are usable.
+pub(super) fn pool_limits<'o, 'a>(object: &'o Object<'a>) -> Option<(&'o Limits<'a>, Range)> {
+    let limits = object.pool.found()?.limits.as_ref()?;
+    Some((limits, limits.usable()?))
+}
+
+rule! {
+    /// A MachinePool's limits reach past those of its infrastructure pool.
+    ///
+    /// An Auto Scaling group, or a managed pool of EKS, ROSA, AKS or GKE, has a min and max of its own. The autoscaler
+    /// does not know them, so it asks for counts that the cloud will not give. This rule needs lookups.
+    LIMITS_OUTSIDE = limits_outside {
+        id: "limits-outside-pool",
+        default: Warn,
+        judges: [NodeGroup],
+        needs: [InfrastructurePool]
+    }
+}
+
+fn limits_outside(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let (Some(limits), Some((own, range))) = (cx.object.limits(), pool_limits(cx.object)) else { return };
+    for (limit, bound) in [(&limits.min, &own.min), (&limits.max, &own.max)] {
+        let Some(count) = limit.count.filter(|count| !range.contains(*count) && limits.usable().is_some()) else {
+            continue;
+        };
+        report.add(
+            Observation::new(
+                &limit.path,
+                &[limit.as_str(), own.min.as_str(), own.max.as_str()],
+                format_args!(
+                    "{count} is outside the infrastructure pool's limits, {range}, so the autoscaler cannot get there."
+                ),
+                format_args!("Make the two agree."),
+            )
+            .past_bound(count, range.clamp(count))
+            .resting_on(&[&bound.path]),
+        );
+    }
+}
