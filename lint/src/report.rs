@@ -6,6 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Level};
+use crate::groups::Inventory;
 use crate::kinds::Kinds;
 use crate::manifest::Manifest;
 use crate::manifests::Manifests;
@@ -29,6 +30,8 @@ pub struct Report {
     /// Why no object was checked, if none was.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nothing_checked: Option<String>,
+    #[serde(flatten)]
+    pub inventory: Option<Inventory>,
     /// In the order of the input.
     #[serde(skip)]
     pub documents: Vec<Document>,

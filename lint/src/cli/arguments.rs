@@ -60,6 +60,10 @@ pub(crate) struct Arguments {
     #[arg(long)]
     pub deny_warnings: bool,
 
+    /// List the node groups and pool entries, and do not judge them
+    #[arg(long, conflicts_with_all = ["previous", "show_fixes", "deny_warnings"])]
+    pub list: bool,
+
     /// Say what a rule finds, and why that matters
     #[arg(long, value_name = "RULE", exclusive = true, hide_possible_values = true, value_parser = rule_ids())]
     pub explain: Option<String>,
@@ -84,6 +88,8 @@ impl Arguments {
         let inputs = arguments.paths.iter().chain(&arguments.previous).chain(&arguments.settings);
         let conflict = if inputs.filter(|path| is_stdin(path)).count() > 1 {
             "- may be given only once"
+        } else if arguments.list && !matches!(arguments.format, Format::Text | Format::Json) {
+            "--list prints text or json"
         } else {
             return arguments;
         };

@@ -9,7 +9,7 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use arguments::Arguments;
-use node_autoscaling_lint::{InputError, Kinds, Level, Options, Report, check_with};
+use node_autoscaling_lint::{InputError, Kinds, Level, Options, Report, check_with, list};
 
 const EXIT_DENIED: u8 = 1;
 const EXIT_UNREADABLE: u8 = 2;
@@ -38,6 +38,9 @@ fn run(arguments: &Arguments) -> Result<Report, InputError> {
     let policy = input::policy(arguments)?;
     let kinds = Kinds::of(&policy);
     let manifests = input::manifests(&arguments.paths, &arguments.previous, arguments, &kinds);
+    if arguments.list {
+        return Ok(list(&policy, manifests, &arguments.user()));
+    }
     let previous = input::manifests(&arguments.previous, &[], arguments, &kinds);
     let has_empty_base = previous.iter().next().is_none() && previous.errors.is_empty();
     let options = Options { user: arguments.user(), hides_fixes: !arguments.show_fixes, wants_fixed_objects: false };

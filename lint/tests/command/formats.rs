@@ -39,6 +39,7 @@ fn the_exit_status_tells_denials_from_warnings_from_unreadable_input() {
         ("sound --settings sound", 2),
         ("- -", 2),
         ("sound --format xml", 2),
+        ("sound --list --format sarif", 2),
         ("sound --exclude [", 2),
         ("", 2),
     ] {

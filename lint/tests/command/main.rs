@@ -1,6 +1,7 @@
 //! The command, as users run it.
 
 mod formats;
+mod list;
 mod pull_requests;
 mod reading;
 mod repository;

@@ -2,6 +2,7 @@
 
 mod github;
 mod sarif;
+mod table;
 mod text;
 mod words;
 

@@ -5,6 +5,7 @@ use std::io::{Result, Write};
 use annotate_snippets::{AnnotationKind, Group, Level as Style, Origin, Renderer, Snippet};
 use node_autoscaling_lint::{Diagnostic, Level, Place, Report};
 
+use super::table;
 use super::words::{self, one_line};
 
 pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
@@ -16,11 +17,14 @@ pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
     for group in report.findings.iter().map(finding).chain(errors) {
         writeln!(out, "{}\n", renderer.render(&[group]))?;
     }
+    if let Some(inventory) = &report.inventory {
+        table::print(inventory, out)?;
+    }
     let notes = report.notes.iter().take(words::MAX_NOTES_SHOWN);
     let mut lines: Vec<_> = notes.map(|it| format!("note: {}: {}", words::position(&it.place), it.message)).collect();
     lines.extend(words::notes_left_out(report));
     lines.extend(words::coverage(report));
-    lines.push(words::summary(report));
+    lines.push(report.inventory.as_ref().map_or_else(|| words::summary(report), table::summary));
     lines.extend(words::nothing_checked(report));
     lines.iter().try_for_each(|line| writeln!(out, "{}", one_line(line)))
 }

@@ -1,0 +1,90 @@
+//! `--list`, and what only manifests are told.
+
+use super::*;
+
+/// The named fields of each item.
+fn rows(items: &Value, fields: &str) -> Value {
+    let row = |item: &Value| fields.split(' ').map(|field| item[field].clone()).collect::<Value>();
+    items.as_array().unwrap().iter().map(row).collect()
+}
+
+#[test]
+fn the_page_shows_real_output() {
+    let run =
+        lint_in(&corpus::project_path(""), "--list examples/default-replicas.yaml examples/scale-from-zero.yaml", "");
+    assert!(read_text("docs/linter.md").contains(stdout(&run)), "{}", stdout(&run));
+}
+
+#[test]
+fn entries_are_merged_with_their_class_and_totalled_by_cluster() {
+    let fixed_size = object("MachineDeployment", "fixed", json!({ "clusterName": "a", "replicas": 4 }));
+    let text = class(json!({ MIN: "2", MAX: "9" }))
+        + &cluster("b", json!({}))
+        + &cluster("a", json!({ MAX: "5" }))
+        + &fixed_size;
+    let report = report("--list - -n team", &[("-", &text)]);
+    let groups =
+        json!([["team", "a", "fixed", null, null], ["team", "a", "workers", 2, 5], ["team", "b", "workers", 2, 9]]);
+    assert_eq!(rows(&report["groups"], "namespace cluster name min max"), groups);
+    assert_eq!(rows(&report["totals"], "cluster groups count min max"), json!([["a", 2, 6, 6, 9], ["b", 1, 2, 2, 9]]));
+}
+
+#[test]
+fn a_group_at_zero_shows_what_the_autoscaler_will_predict() {
+    let text = group("'0'", "'2'")
+        + "    capacity.cluster-autoscaler.kubernetes.io/cpu: '4'\n"
+        + "    capacity.cluster-autoscaler.kubernetes.io/taints: gpu=yes:NoSchedule\n"
+        + "spec: {template: {metadata: {labels: {node.cluster.x-k8s.io/a: b}}}}\n";
+    let prediction = json!({ "capacity": { "cpu": "4" }, "labels": ["node.cluster.x-k8s.io/a=b"], "taints": ["gpu=yes:NoSchedule"] });
+    assert_eq!(report("--list -", &[("-", &text)])["groups"][0]["prediction"], prediction);
+}
+
+#[test]
+fn a_dump_of_a_cluster_counts_each_group_once() {
+    let labels =
+        json!({ "topology.cluster.x-k8s.io/owned": "", "topology.cluster.x-k8s.io/deployment-name": "workers" });
+    let made = |kind: &str, owner: &str| {
+        let metadata = json!({
+            "name": "a-workers-x1", "uid": "1", "labels": labels, "annotations": { MIN: "2", MAX: "9" },
+            "ownerReferences": [{ "kind": owner }],
+        });
+        json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": kind, "metadata": metadata, "spec": { "clusterName": "a", "replicas": 7 } })
+    };
+    let items = [
+        cluster("a", json!({ MIN: "2", MAX: "9" })),
+        made("MachineDeployment", "Cluster").to_string(),
+        made("MachineSet", "MachineDeployment").to_string(),
+    ];
+    let dump = format!(r#"{{"apiVersion": "v1", "kind": "List", "items": [{}]}}"#, items.join(","));
+    let report = report("--list -", &[("-", &dump)]);
+    assert_eq!(rows(&report["groups"], "name pool count"), json!([["a-workers-x1", "workers", 7]]));
+    assert_eq!(rows(&report["totals"], "groups count max"), json!([[1, 7, 9]]));
+    assert!(report["notes"][0]["message"].as_str().unwrap().contains("without ClusterClass default/base"));
+}
+
+#[test]
+fn environments_that_repeat_names_are_totalled_apart() {
+    let files = [("dev/a.yaml", &*group("'1'", "'2'")), ("prod/a.yaml", &group("'1'", "'9'"))];
+    assert_eq!(rows(&report("--list .", &files)["totals"], "folder max"), json!([["./dev", 2], ["./prod", 9]]));
+    says(&lint("--list .", &[]).code(0), "Found no node group");
+}
+
+#[test]
+fn a_declared_count_beside_limits_is_a_warning_except_in_a_dump() {
+    let text = group("'1'", "'9'") + "spec: {replicas: 3}\n";
+    assert_eq!(findings("-", &[("-", &text)]), ["replicas-declared@8"]);
+    assert_eq!(findings("-", &[("-", &text.replace("name: a", "name: a\n  resourceVersion: '7'"))]), [""; 0]);
+}
+
+#[test]
+fn a_workload_is_told_what_its_pods_will_gain() {
+    let workload = |key: &str| {
+        format!(
+            "apiVersion: apps/v1\nkind: Deployment\nspec: {{template: {{metadata: {{annotations: {{{key}: 'true'}}}}}}}}"
+        )
+    };
+    let run = lint("- --show-fixes", &[("-", &workload("karpenter.sh/do-not-disrupt"))]).code(0);
+    says(&run, "annotations[cluster-autoscaler.kubernetes.io/safe-to-evict]");
+    says(&run, "The policy will set it to \"false\" on each Pod.");
+    lint("- --deny-warnings", &[("-", &workload("karpenter.sh/do-not-evict"))]).code(1);
+}
