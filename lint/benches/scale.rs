@@ -9,7 +9,7 @@ use corpus::{MAX, MIN, read_text};
 use serde_json::{Value, json};
 use wait4::Wait4;
 
-const RUNS: usize = 5;
+const ROUNDS: usize = 3;
 const SIZES: [usize; 2] = [1_000, 10_000];
 const MAX_GROWTH: f64 = 12.0;
 const MAX_MEGABYTES: u64 = 300;
@@ -67,10 +67,12 @@ fn measure(shape: &Shape) -> Result<[(f64, u64); 2]> {
         }
     }
     let mut results = [(f64::INFINITY, 0); 2];
-    for _ in 0..RUNS {
-        for (folder, result) in folders.iter().zip(&mut results) {
-            let (seconds, megabytes) = run(shape, folder.path())?;
-            *result = (result.0.min(seconds), result.1.max(megabytes));
+    for _ in 0..ROUNDS {
+        for ((folder, size), result) in folders.iter().zip(SIZES).zip(&mut results) {
+            // One short run can find a quiet moment that a long one cannot, so both do the same work.
+            let runs = (0..SIZES[1] / size).map(|_| run(shape, folder.path())).collect::<Result<Vec<_>>>()?;
+            let seconds = runs.iter().map(|(seconds, _)| seconds).sum::<f64>() / runs.len() as f64;
+            *result = (result.0.min(seconds), result.1.max(runs[0].1));
         }
     }
     Ok(results)
