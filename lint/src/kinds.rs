@@ -51,9 +51,9 @@ impl Kinds {
             let is_distinctive = known_group.contains('.') && known_kind != "Cluster";
             known_kind == kind && (is_distinctive || group.is_empty() || is_typo(group, known_group))
         };
-        // Providers' kinds differ at their start, as GKEConfig and RKE2Config do.
+        // Providers' kinds differ at their start, as AROMachinePool and AWSMachinePool do.
         let starts_alike =
-            |known: &str| kind.get(..1).zip(known.get(..1)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+            |known: &str| kind.get(..3).zip(known.get(..3)).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
         let misspelled = self.read.iter().filter(|it| it.0 == group && starts_alike(&it.1) && is_typo(kind, &it.1));
         self.read.iter().find(in_other_group).or_else(|| misspelled.min_by_key(|it| strsim::osa_distance(kind, &it.1)))
     }

@@ -110,10 +110,11 @@ fn kinds_that_are_not_read_and_near_misses_are_named() {
         ("cluster.k8s.io/v1beta2", "Cluster"),
         ("machine.openshift.io/v1beta1", "MachineSet"),
         ("bootstrap.cluster.x-k8s.io/v1beta1", "GKEConfig"),
+        ("infrastructure.cluster.x-k8s.io/v1beta2", "AROMachinePool"),
     ];
     let text = types.map(|(version, kind)| format!("apiVersion: {version}\nkind: {kind}\n---\n")).concat();
     let run = lint(".", &[("a.yaml", &text)]).code(0);
-    says(&run, "No rule reads GKEConfig (1), MachineHealthCheck (1), NodeClaim (2).\n");
+    says(&run, "No rule reads AROMachinePool (1), GKEConfig (1), MachineHealthCheck (1), NodeClaim (2).\n");
     says(&run, "Machinedeployment.cluster.x-k8s.io at ./a.yaml:14:1 (is MachineDeployment.cluster.x-k8s.io meant?)");
     says(&run, "Cluster.cluster.k8s.io at");
     says(&run, "MachineSet.machine.openshift.io at");
