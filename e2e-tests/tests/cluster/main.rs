@@ -1,6 +1,7 @@
 //! `make test-cluster`: the policy as `deploy/` installs it, behind a real API server.
 
 mod cluster_api_stand_in;
+mod copies;
 mod crds;
 #[path = "../harness/mod.rs"]
 mod harness;
@@ -8,6 +9,7 @@ mod node_groups;
 mod options;
 mod oracles;
 mod own_kustomization;
+mod providers;
 
 use corpus::{MAX, MIN, read_yaml};
 use e2e_tests::wait_until;
@@ -43,14 +45,17 @@ fn the_deployed_policy_behaves() {
     let monitoring = kubewarden_stand_in::deploy(&cluster, &["deploy/overlays/monitor"]);
     steps!(kubectl; options::monitor_mode_only_warns);
 
-    let enforcing = kubewarden_stand_in::deploy(
-        &cluster,
-        &["deploy", "deploy/workloads", "deploy/karpenter", "deploy/rke2", "deploy/k3s"],
-    );
+    let warning = kubewarden_stand_in::deploy(&cluster, &["deploy/overlays/warn"]);
+    steps!(kubectl; options::the_warn_stage_fixes_and_says_what_would_be_denied);
+
+    let families = providers::folders();
+    let folders: Vec<_> =
+        ["deploy", "deploy/workloads"].into_iter().chain(families.iter().map(String::as_str)).collect();
+    let enforcing = kubewarden_stand_in::deploy(&cluster, &folders);
     wait_until("the policy is enforced", || {
         !kubectl.attempt("create --dry-run=server", Some(&example("invalid-limits"))).succeeded
     });
-    drop(monitoring);
+    drop((monitoring, warning));
     steps!(kubectl;
         node_groups::omitted_replicas_get_the_default,
         node_groups::a_hand_over_keeps_the_count_and_later_edits_respect_it,
@@ -60,14 +65,29 @@ fn the_deployed_policy_behaves() {
         node_groups::the_topology_controller_is_not_blocked,
         node_groups::applying_again_changes_nothing,
         options::a_pod_gains_its_counterpart,
+        own_kustomization::only_a_server_side_apply_keeps_a_null,
+        providers::each_family_refuses_and_accepts,
+        copies::an_owned_machine_is_not_judged,
     );
 
     let looking_up = kubewarden_stand_in::deploy(&cluster, &["deploy/overlays/lookups", "deploy/overlays/scale"]);
     steps!(kubectl; options::scale_is_guarded, options::the_bootstrap_config_is_read, options::the_class_is_read);
     steps!(&cluster.client(POLICY_SERVER); options::the_policy_server_may_only_get);
 
+    let looking_further = kubewarden_stand_in::deploy(&cluster, &[&providers::lookups_kustomization(&cluster)]);
     drop((enforcing, looking_up));
+    wait_until("the new server answers", || {
+        kubectl.attempt("create --dry-run=server", Some(&group("probe", json!({}), None))).succeeded
+    });
+    steps!(&cluster; providers::each_familys_objects_can_be_looked_up);
+
+    drop(looking_further);
     steps!(kubectl; options::what_must_go_on_without_the_server_does);
+
+    let judging_copies = kubewarden_stand_in::deploy(&cluster, &[&copies::kustomization(&cluster)]);
+    steps!(&cluster; copies::with_the_component_only_controllers_are_excused);
+    drop(judging_copies);
+    steps!(&cluster; copies::controllers_go_on_without_the_server);
 }
 
 fn example(name: &str) -> Value {

@@ -32,6 +32,15 @@ pub(crate) fn monitor_mode_only_warns(kubectl: &Kubectl) {
     assert_eq!(kubectl.write(DRY_RUN, &group("probe", json!({ DEFAULT: "3" }), None)).replicas(), 1);
 }
 
+pub(crate) fn the_warn_stage_fixes_and_says_what_would_be_denied(kubectl: &Kubectl) {
+    wait_until("fixes arrive", || {
+        kubectl.write(DRY_RUN, &group("probe", json!({ DEFAULT: "3" }), None)).replicas() == 3
+    });
+    let faulty = kubectl.write(DRY_RUN, &example("invalid-limits"));
+    faulty.warns("limits-invalid");
+    faulty.warns("would be denied");
+}
+
 fn gains_counterpart(kubectl: &Kubectl, verb: &str) -> bool {
     kubectl.write(verb, &example("pod-protection")).object()["metadata"]["annotations"]["karpenter.sh/do-not-disrupt"]
         == "true"
@@ -60,6 +69,11 @@ pub(crate) fn a_pod_gains_its_counterpart(kubectl: &Kubectl) {
         .run("run labelled --image=plain --labels=karpenter.sh/do-not-disrupt=true --dry-run=server")
         .warns("disruption-ineffective");
     assert_eq!(calls(), before + 1);
+    kubectl
+        .run(
+            "run typo --image=plain --annotations=cluster-autoscaler.kubernetes.io/safe-to-evic=false --dry-run=server",
+        )
+        .warns("cluster-autoscaler.kubernetes.io/safe-to-evict");
 
     let mut job =
         kubectl.run("create cronjob nested --image=plain --schedule=@daily --dry-run=client -o json").object();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{ApiServer, deploy_folders, guide};
+use crate::harness::{ApiServer, Kubectl, deploy_folders, guide};
 
 fn from_the_guide(heading: &str) -> Value {
     serde_saphyr::from_str(&guide::example(heading, "yaml")).unwrap()
@@ -38,4 +38,16 @@ pub(crate) fn settings_reach_every_policy(cluster: &ApiServer) {
         assert_eq!(answer, json!({ "valid": true }));
     }
     assert!(policies.iter().any(|policy| policy["spec"]["settings"]["lookups"] == true));
+}
+
+/// Why the guide applies on the server's side. It needs the base policy to be stored.
+pub(crate) fn only_a_server_side_apply_keeps_a_null(kubectl: &Kubectl) {
+    let mut policy = corpus::read_yaml("deploy/base/policy.yaml");
+    policy["spec"]["settings"]["overrides"] = json!([{ "match": { "pools": ["a"] }, "limits": { "maxNodes": null } }]);
+    let limits_after = |verb: &str| {
+        let mut stored = kubectl.write(&format!("{verb} --dry-run=server"), &policy).object();
+        stored["spec"]["settings"]["overrides"][0]["limits"].take()
+    };
+    assert_eq!(limits_after("apply --server-side"), json!({ "maxNodes": null }));
+    assert_eq!(limits_after("apply"), json!({}));
 }
