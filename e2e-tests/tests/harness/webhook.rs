@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use corpus::Answer;
 use e2e_tests::admission_response;
 use serde_json::{Value, json};
-use tiny_http::{Header, Response, Server, SslConfig};
+use tiny_http::{Header, Request, Response, Server, SslConfig};
 
 use super::api_server::{ApiServer, Tls};
 
@@ -19,23 +19,30 @@ pub(crate) struct Webhook {
 
 impl Webhook {
     /// `decide` gets the URL's path and the `AdmissionRequest`.
-    pub(crate) fn serve(tls: &Tls, decide: impl Fn(&str, &Value) -> Answer + Send + 'static) -> Self {
+    pub(crate) fn serve(tls: &Tls, decide: impl Fn(&str, &Value) -> Answer + Send + Sync + 'static) -> Self {
         let ssl =
             SslConfig { certificate: fs::read(&tls.certificate).unwrap(), private_key: fs::read(&tls.key).unwrap() };
         let server = Arc::new(Server::https("127.0.0.1:0", ssl).unwrap());
         let incoming = Arc::clone(&server);
         std::thread::spawn(move || {
-            for mut http in incoming.incoming_requests() {
-                let review: Value = serde_json::from_reader(http.as_reader()).unwrap();
-                let answer = decide(http.url().split('?').next().unwrap(), &review["request"]);
-                let response = admission_response(&review["request"], &answer);
-                let body = json!({ "apiVersion": review["apiVersion"], "kind": review["kind"], "response": response });
-                let header = Header::from_bytes("Content-Type", "application/json").unwrap();
-                _ = http.respond(Response::from_string(body.to_string()).with_header(header));
-            }
+            // A thread for each request, since one that waits for a lookup must not hold up the others.
+            std::thread::scope(|scope| {
+                for http in incoming.incoming_requests() {
+                    scope.spawn(|| respond(http, &decide));
+                }
+            });
         });
         Self { port: server.server_addr().to_ip().unwrap().port(), server }
     }
+}
+
+fn respond(mut http: Request, decide: impl Fn(&str, &Value) -> Answer) {
+    let review: Value = serde_json::from_reader(http.as_reader()).unwrap();
+    let answer = decide(http.url().split('?').next().unwrap(), &review["request"]);
+    let response = admission_response(&review["request"], &answer);
+    let body = json!({ "apiVersion": review["apiVersion"], "kind": review["kind"], "response": response });
+    let header = Header::from_bytes("Content-Type", "application/json").unwrap();
+    _ = http.respond(Response::from_string(body.to_string()).with_header(header));
 }
 
 impl Drop for Webhook {

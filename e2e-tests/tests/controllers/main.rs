@@ -1,0 +1,127 @@
+//! The policy behind the real controllers, on loopback. Only the infrastructure is imitated.
+//!
+//! `make test-controllers` runs every test, behind Kubewarden's own controller and policy-server.
+//! `make test-cluster-api` runs those in `cluster_api`, with the module in wasmtime.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+mod life;
+mod scenarios;
+mod stage;
+
+/// Runs scenarios side by side. Each keeps to a namespace of its own.
+macro_rules! together {
+    ($management:expr; $($scenario:path),+ $(,)?) => {
+        $management.run_together(&[$((stringify!($scenario), $scenario)),+])
+    };
+}
+
+/// These need Cluster API's manager alone.
+mod cluster_api {
+    use crate::life::{self, Demand};
+    use crate::scenarios::{fleet_settings, labels, outage, replicas, stored, topology};
+    use crate::stage::{Install, Management};
+
+    #[test]
+    fn with_and_without_the_policy() {
+        Management::run(|management| {
+            together!(management;
+                replicas::without_the_policy_the_default_is_ignored,
+                replicas::without_the_policy_an_entry_shrinks_in_silence,
+                labels::without_the_policy_labels_go_astray,
+                stored::store_groups,
+            );
+
+            let server = management.install(&Install::base().with_settings(labels::denied_domain()));
+            together!(management;
+                replicas::the_default_holds_in_every_version_and_through_a_topology,
+                replicas::an_entry_that_shrinks_is_warned_of,
+                replicas::a_hand_over_keeps_the_machines,
+                labels::labels_that_would_go_astray_are_refused,
+                labels::a_label_on_an_owned_machine_reaches_the_node,
+                topology::replicas_follow_min_and_an_upgrade_completes,
+                topology::a_class_edit_can_stall_a_cluster_until_it_is_mended,
+                outage::start_a_cluster,
+            );
+            together!(management; stored::the_guides_command_gives_them_predictions);
+
+            drop(server);
+            together!(management; outage::machines_go_on_and_topology_changes_wait);
+            let _server = management.install(&fleet_settings::install());
+            together!(management;
+                outage::the_waiting_change_arrives,
+                fleet_settings::a_default_and_an_override_hold_through_a_topology,
+                fleet_settings::a_shrinking_entry_can_be_refused,
+                fleet_settings::copies_are_judged_and_a_rollout_goes_on,
+            );
+        });
+    }
+
+    #[test]
+    fn life_of_a_fleet() {
+        Management::run(|management| life::run(management, &Demand::Scaling));
+    }
+}
+
+/// These need cluster-autoscaler too.
+mod autoscaler {
+    use crate::life::{self, Demand};
+    use crate::scenarios::{fleet_settings, from_zero, limits, outage, protection};
+    use crate::stage::{Install, Management};
+
+    #[test]
+    fn with_and_without_the_policy() {
+        Management::run(|management| {
+            let _autoscaler = management.start_autoscaler();
+            together!(management; limits::without_the_policy_one_bad_limit_stops_another_group);
+            together!(management;
+                from_zero::without_the_policy_a_pod_stays_pending,
+                protection::without_the_policy_a_pod_protected_from_karpenter_is_evicted,
+            );
+
+            let server = management.install(&Install::base().and("deploy/workloads"));
+            together!(management;
+                limits::a_bad_limit_is_refused,
+                from_zero::a_synced_label_and_a_taint_are_predicted,
+                from_zero::a_start_up_taint_is_warned_of_and_never_scales_up,
+                protection::a_pod_protected_from_karpenter_stays,
+                outage::start_an_autoscaled_cluster,
+            );
+
+            drop(server);
+            together!(management; outage::autoscaling_goes_on);
+            let server = management.install(&fleet_settings::install());
+            together!(management;
+                from_zero::with_lookups_kubelets_labels_are_predicted_through_a_topology,
+                fleet_settings::copies_are_judged_and_a_scale_down_goes_on,
+            );
+            drop(server);
+            together!(management; fleet_settings::without_the_server_a_scale_down_waits);
+        });
+    }
+
+    #[test]
+    fn life_of_a_fleet() {
+        Management::run(|management| {
+            let _autoscaler = management.start_autoscaler();
+            life::run(management, &Demand::Pods);
+        });
+    }
+}
+
+/// This needs Kubewarden's controller, policy-server and audit scanner.
+mod kubewarden {
+    use crate::scenarios::{audit, installation};
+    use crate::stage::Management;
+
+    #[test]
+    fn installs_and_audits() {
+        Management::run(|management| {
+            together!(management; installation::every_kustomization_is_accepted, audit::store_faults);
+            let server = management.install(&installation::every_policy());
+            together!(management; installation::every_policy_has_its_webhook, audit::the_scanner_reports_them);
+            drop(server);
+            together!(management; installation::changing_mutating_leaves_a_webhook_that_the_guide_removes);
+        });
+    }
+}
