@@ -74,8 +74,8 @@ struct WithOldClass<'m> {
 impl<'m> Run<'m> {
     fn document(&mut self, manifest: &'m Manifest, old: Option<&'m Manifest>, kinds: &Kinds) -> Document {
         let not_judged = |reason| Document::of(manifest, Verdict::NotJudged).because(reason);
-        if kinds.lacks_api_version(manifest) {
-            return Document::of(manifest, Verdict::Unreadable).because(Kinds::NO_API_VERSION);
+        if let Some(fault) = kinds.fault_in_type(manifest) {
+            return Document::of(manifest, Verdict::Unreadable).because(fault);
         } else if !kinds.reads(manifest) {
             return not_judged(&kinds.why_unread(manifest));
         }

@@ -12,7 +12,7 @@ impl Manifests {
         if source.is_too_large && !kinds.are_named_in(source.text()) {
             return self.pass_over(PassedOver::TooLarge);
         }
-        if !source.text().contains("kind") {
+        if !source.text().contains("kind") && !source.text().contains("apiVersion") {
             return self.pass_over(PassedOver::NothingToJudge);
         }
         let documents = read::documents(source);
@@ -26,7 +26,7 @@ impl Manifests {
             match document.content {
                 Ok(node) => {
                     let manifest = Manifest::new(document.location, node, &self.default_namespace);
-                    let is_judged = kinds.reads(&manifest) || kinds.lacks_api_version(&manifest);
+                    let is_judged = kinds.reads(&manifest) || kinds.fault_in_type(&manifest).is_some();
                     has_judged_kind |= is_judged;
                     // The rest, such as large CustomResourceDefinitions, would only take memory.
                     if is_judged || kinds.is_worth_naming(&manifest) {
@@ -43,13 +43,24 @@ impl Manifests {
     }
 }
 
-/// The files that a kustomization lists as patches, relative to its folder.
-pub fn patches_of(kustomization: Source) -> Vec<String> {
-    let mut paths = Vec::new();
-    for node in read::documents(kustomization).into_iter().filter_map(|document| document.content.ok()) {
-        let lists = ["patches", "patchesStrategicMerge", "patchesJson6902"].map(|name| node.at(&[name]));
-        let patches = lists.into_iter().flatten().flat_map(Node::items);
-        paths.extend(patches.filter_map(|patch| patch.at(&["path"]).unwrap_or(patch).as_str()).map(str::to_owned));
+/// The files that a kustomization lists, relative to its folder.
+#[derive(Default)]
+pub struct Kustomization {
+    pub patches: Vec<String>,
+    pub resources: Vec<String>,
+}
+
+impl Kustomization {
+    pub fn read(source: Source) -> Self {
+        let nodes: Vec<_> = read::documents(source).into_iter().filter_map(|it| it.content.ok()).collect();
+        let paths = |lists: &[&str]| {
+            let lists = nodes.iter().flat_map(|node| lists.iter().filter_map(|name| node.at(&[name])));
+            let items = lists.flat_map(Node::items);
+            items.filter_map(|item| item.at(&["path"]).unwrap_or(item).as_str()).map(str::to_owned).collect()
+        };
+        Self {
+            patches: paths(&["patches", "patchesStrategicMerge", "patchesJson6902"]),
+            resources: paths(&["resources"]),
+        }
     }
-    paths
 }

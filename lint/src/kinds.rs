@@ -13,8 +13,6 @@ pub struct Kinds {
 }
 
 impl Kinds {
-    pub(crate) const NO_API_VERSION: &str = "this object has no apiVersion, so kubectl would refuse it";
-
     pub fn of(policy: &Policy) -> Self {
         Self { read: policy.kinds() }
     }
@@ -24,16 +22,22 @@ impl Kinds {
         !manifest.api_version().is_empty() && self.read.iter().any(|it| it.1 == kind && it.0 == group)
     }
 
-    /// An object of a kind that is read, which kubectl would refuse. A chart's values may have a kind, but no metadata.
-    pub(crate) fn lacks_api_version(&self, manifest: &Manifest) -> bool {
-        manifest.api_version().is_empty()
-            && manifest.node.at(&["metadata"]).is_some()
-            && self.read.iter().any(|(_, kind)| kind == manifest.kind())
+    /// What is wrong with an object of ours that has only half of its type. A chart's values may have a kind, but no
+    /// metadata.
+    pub(crate) fn fault_in_type(&self, manifest: &Manifest) -> Option<&'static str> {
+        manifest.node.at(&["metadata"])?;
+        if manifest.api_version().is_empty() && self.read.iter().any(|(_, kind)| kind == manifest.kind()) {
+            return Some("this object has no apiVersion, so kubectl would refuse it");
+        }
+        let lacks_kind = manifest.kind().is_empty() && self.is_in_family(manifest.group());
+        lacks_kind.then_some("this object has no kind, so kubectl would refuse it")
     }
 
     /// Whether the summary should say that it was not read.
     pub(crate) fn is_worth_naming(&self, manifest: &Manifest) -> bool {
-        !manifest.api_version().is_empty() && (self.is_in_family(manifest.group()) || self.near(manifest).is_some())
+        !manifest.api_version().is_empty()
+            && !manifest.kind().is_empty()
+            && (self.is_in_family(manifest.group()) || self.near(manifest).is_some())
     }
 
     /// Cluster API's groups and Karpenter's, with their providers'.
@@ -60,6 +64,7 @@ impl Kinds {
 
     pub(crate) fn why_unread(&self, manifest: &Manifest) -> String {
         match self.near(manifest) {
+            _ if manifest.kind().is_empty() => "it has no kind".to_owned(),
             _ if manifest.api_version().is_empty() => "it has no apiVersion".to_owned(),
             Some((group, kind)) => {
                 format!("no rule reads this kind (is {} meant?)", UnreadKind::full_name(group, kind))

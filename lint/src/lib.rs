@@ -23,7 +23,7 @@ mod succession;
 
 pub use check::{Options, check, check_with};
 pub use diagnostic::{Diagnostic, Level, PlacedObject};
-pub use found::patches_of;
+pub use found::Kustomization;
 pub use groups::{Group, Inventory, Prediction, Total, list};
 pub use kinds::Kinds;
 pub use manifest::{Manifest, User};

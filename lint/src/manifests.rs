@@ -61,7 +61,7 @@ impl Manifests {
 
     pub(crate) fn add_parsed(&mut self, Parsed { location, content }: Parsed) {
         match content {
-            Ok(node) if !node.text_at(&["kind"]).is_empty() => {
+            Ok(node) if !node.text_at(&["kind"]).is_empty() || !node.text_at(&["apiVersion"]).is_empty() => {
                 self.add_object(Manifest::new(location, node, &self.default_namespace));
             }
             Ok(node) => {

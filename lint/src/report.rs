@@ -129,8 +129,8 @@ impl Report {
     /// Starts with all that reading the manifests has shown.
     pub(crate) fn on(manifests: &mut Manifests, kinds: &Kinds) -> Self {
         let mut errors = std::mem::take(&mut manifests.errors);
-        let untyped = manifests.iter().filter(|manifest| kinds.lacks_api_version(manifest));
-        errors.extend(untyped.map(|it| InputError { place: it.place("/kind"), message: Kinds::NO_API_VERSION.into() }));
+        let untyped = manifests.iter().filter_map(|it| kinds.fault_in_type(it).map(|fault| (it.place("/kind"), fault)));
+        errors.extend(untyped.map(|(place, fault)| InputError { place, message: fault.into() }));
         let (passed_over, unread_kinds) = (manifests.passed_over.clone(), kinds.unread(manifests.iter()));
         Self { errors, passed_over, unread_kinds, ..Self::default() }
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobMatcher};
-use node_autoscaling_lint::{InputError, Kinds, Manifests, PassedOver, patches_of};
+use node_autoscaling_lint::{InputError, Kinds, Kustomization, Manifests, PassedOver};
 use walkdir::WalkDir;
 
 use crate::input::read_file;
@@ -62,17 +62,19 @@ fn files_below(folder: &Path, base: &[PathBuf], exclude: &[Glob], manifests: &mu
     files
 }
 
-/// What the kustomizations in the folder, or above it, list as patches.
+/// What the kustomizations in the folder, or above it, list as patches. A file that is also a resource is a whole object.
 fn patches(folder: &Path, files: &[PathBuf]) -> HashSet<PathBuf> {
     let folder = real(folder);
     let above = folder.ancestors().skip(1).flat_map(|parent| KUSTOMIZATIONS.map(|name| parent.join(name)));
     let below = files.iter().filter(|file| KUSTOMIZATIONS.iter().any(|name| file.ends_with(name))).cloned();
-    let mut patches = HashSet::new();
+    let (mut patches, mut resources) = (HashSet::new(), HashSet::new());
     for kustomization in above.filter(|path| path.is_file()).chain(below) {
-        let listed = read_file(&kustomization).map(patches_of).unwrap_or_default();
-        patches.extend(listed.iter().map(|patch| real(&kustomization.with_file_name(patch))));
+        let listed = read_file(&kustomization).map(Kustomization::read).unwrap_or_default();
+        let beside = |path: &String| real(&kustomization.with_file_name(path));
+        patches.extend(listed.patches.iter().map(beside));
+        resources.extend(listed.resources.iter().map(beside));
     }
-    patches
+    &patches - &resources
 }
 
 fn is_yaml_or_json(file: &Path) -> bool {

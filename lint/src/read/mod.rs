@@ -29,7 +29,7 @@ pub(crate) struct Unreadable {
     /// `None` if the whole file is refused.
     pub span: Option<Span>,
     pub message: String,
-    /// It has a `{{ }}` or `{% %}` that is no YAML.
+    /// It has a template's action, such as `{{ }}`, that is no YAML.
     pub is_template: bool,
 }
 

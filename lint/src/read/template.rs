@@ -1,4 +1,4 @@
-//! Tells a Go or Jinja template from a plain manifest with a fault.
+//! Tells a Go, Jinja, Terraform or ERB template from a plain manifest with a fault.
 //!
 //! Plain manifests hold actions too, in quotes as in `'{{ ds.meta_data.hostname }}'`, or in a block of text as in a
 //! ClusterClass's patches. So only an action that keeps its own line from being YAML counts.
@@ -8,6 +8,8 @@ use super::split::Piece;
 use super::tree::{self, Budget};
 
 const MAX_LINE_BYTES: usize = 4096;
+/// cloud-init and Cluster API fill these in after the manifest is applied, so it must be YAML with them in it.
+const LATE_VARIABLES: [&str; 5] = ["ds.meta_data", "v1.", "local_hostname", "instance_id", ".builtin."];
 
 pub(super) fn is_template(text: &str) -> bool {
     let mut block_indent = None;
@@ -17,13 +19,26 @@ pub(super) fn is_template(text: &str) -> bool {
             return false;
         }
         block_indent = opens_block(line).then_some(indent);
-        let has_action = line.len() <= MAX_LINE_BYTES && action_start(line).is_some();
-        has_action && !is_yaml(line) && is_yaml(&without_actions(line))
+        let has_action = line.len() <= MAX_LINE_BYTES && action_start(line).is_some_and(|at| !is_late(&line[at..]));
+        is_directive(line.trim()) || (has_action && !is_yaml(line) && is_yaml(&without_actions(line)))
     })
+}
+
+fn is_late(action: &str) -> bool {
+    let variable = action.trim_start_matches(['{', '-', ' ']);
+    LATE_VARIABLES.iter().any(|late| variable.starts_with(late))
+}
+
+/// A line of Terraform's or ERB's own, or a placeholder that stands for whole lines.
+fn is_directive(line: &str) -> bool {
+    line.starts_with("%{")
+        || line.starts_with("<%")
+        || (line.starts_with("${") && line.ends_with('}') && !line.contains(": "))
 }
 
 /// As in `a: |` or `- >2-`.
 fn opens_block(line: &str) -> bool {
+    let line = line.split(" #").next().unwrap_or(line);
     let line = line.trim_end().trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-'));
     line.ends_with(" |") || line.ends_with(" >")
 }

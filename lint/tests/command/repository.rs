@@ -129,3 +129,41 @@ fn a_lookup_that_fails_or_finds_nothing_is_shown_once() {
     let files = [("-", &*(clusters + &class(json!({ MIN: 3 })))), ("s", "lookups: true")];
     says(&lint("- --settings s", &files), "which could not be read");
 }
+
+#[test]
+fn a_broken_manifest_is_not_taken_for_a_template() {
+    for fault in [
+        "name: {{ ds.meta_data.local_hostname }}",
+        "run:\n- echo \"host: {{ v1.local_hostname }}\" >a",
+        "content: | # a script\n  {{ if a }}\nb: [",
+        "${KEY}: ${VALUE}\nb: [",
+    ] {
+        says(&lint(".", &[("a.yaml", &format!("{HEAD}{fault}\n"))]).code(2), "a.yaml:");
+    }
+}
+
+#[test]
+fn templates_of_terraform_and_erb_are_passed_over() {
+    for action in ["%{ if a ~}", "<% if a %>", "${yamlencode(extra)}"] {
+        says(&lint(".", &[("a.yaml", &format!("{HEAD}{action}\nspec: {{}}\n"))]).code(0), "1 template");
+    }
+}
+
+#[test]
+fn a_patch_that_is_also_a_resource_is_judged() {
+    let files = [
+        ("a/md.yaml", &*group("'3'", "'2'")),
+        ("a/kustomization.yaml", "resources: [md.yaml]"),
+        ("b/kustomization.yaml", "patches: [{path: ../a/md.yaml}]"),
+    ];
+    assert_eq!(findings(".", &files), ["limits-invalid@6"]);
+}
+
+#[test]
+fn an_object_of_our_groups_with_no_kind_is_an_error() {
+    let text = group("'3'", "'2'").replace("kind:", "Kind:");
+    for path in [".", "a.yaml"] {
+        says(&lint(path, &[("a.yaml", &text)]).code(2), "this object has no kind");
+        lint(path, &[("a.yaml", &text.replace("cluster.x-k8s.io/v1beta2", "example.com/v1"))]).code(0);
+    }
+}
