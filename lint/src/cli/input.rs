@@ -1,5 +1,6 @@
 //! Files, folders and standard input.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -18,9 +19,13 @@ pub(crate) fn policy(arguments: &Arguments) -> Result<Policy, InputError> {
 /// A file that is named must be readable. In a folder, what is no manifest of ours is passed over, as is `base`.
 pub(crate) fn manifests(paths: &[PathBuf], base: &[PathBuf], arguments: &Arguments, kinds: &Kinds) -> Manifests {
     let mut manifests = Manifests::in_namespace(&arguments.namespace);
-    for path in paths {
+    let named = paths.iter().map(|path| walk::absolute(path)).collect();
+    let bounds = walk::Bounds { exclude: &arguments.exclude, base, named };
+    // A file that was read twice would pass for a copy of itself.
+    let mut seen = HashSet::new();
+    for path in paths.iter().filter(|path| seen.insert(walk::absolute(path))) {
         if path.is_dir() && !is_stdin(path) {
-            walk::add_folder(path, base, &arguments.exclude, kinds, &mut manifests);
+            walk::add_folder(path, &bounds, kinds, &mut manifests);
             continue;
         }
         match read_named(path, arguments) {

@@ -11,8 +11,16 @@ use crate::input::read_file;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-pub(crate) fn add_folder(folder: &Path, base: &[PathBuf], exclude: &[Glob], kinds: &Kinds, manifests: &mut Manifests) {
-    let files = files_below(folder, base, exclude, manifests);
+/// What a walk leaves out.
+pub(crate) struct Bounds<'a> {
+    pub exclude: &'a [Glob],
+    pub base: &'a [PathBuf],
+    /// The absolute paths that are read in their own right.
+    pub named: HashSet<PathBuf>,
+}
+
+pub(crate) fn add_folder(folder: &Path, bounds: &Bounds<'_>, kinds: &Kinds, manifests: &mut Manifests) {
+    let files = files_below(folder, bounds, manifests);
     let patches = patches(folder, &files);
     for file in files.iter().filter(|file| is_yaml_or_json(file)) {
         if !patches.is_empty() && patches.contains(&real(file)) {
@@ -31,9 +39,10 @@ pub(crate) fn add_folder(folder: &Path, base: &[PathBuf], exclude: &[Glob], kind
 }
 
 /// Hidden files and folders are left out, and not counted.
-fn files_below(folder: &Path, base: &[PathBuf], exclude: &[Glob], manifests: &mut Manifests) -> Vec<PathBuf> {
-    let exclude: Vec<GlobMatcher> = exclude.iter().map(Glob::compile_matcher).collect();
-    let base: Vec<_> = base.iter().filter(|path| path.is_dir()).map(|path| real(path)).collect();
+fn files_below(folder: &Path, bounds: &Bounds<'_>, manifests: &mut Manifests) -> Vec<PathBuf> {
+    let exclude: Vec<GlobMatcher> = bounds.exclude.iter().map(Glob::compile_matcher).collect();
+    let base: Vec<_> = bounds.base.iter().map(|path| real(path)).collect();
+    let base_has_files = base.iter().any(|path| path.is_file());
     let mut files = Vec::new();
     let mut entries = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = entries.next() {
@@ -42,8 +51,9 @@ fn files_below(folder: &Path, base: &[PathBuf], exclude: &[Glob], manifests: &mu
         let is_hidden = path != folder && path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
         match entry {
             _ if is_hidden => {}
+            Ok(_) if bounds.named.len() > 1 && bounds.named.contains(&absolute(&path)) => {}
             _ if exclude.iter().any(|glob| glob.is_match(&path)) => manifests.pass_over(PassedOver::Excluded),
-            Ok(_) if is_folder && !base.is_empty() && base.contains(&real(&path)) => {
+            Ok(_) if (is_folder || base_has_files) && !base.is_empty() && base.contains(&real(&path)) => {
                 manifests.pass_over(PassedOver::Previous);
             }
             Ok(entry) => {
@@ -88,4 +98,9 @@ fn is_in_chart(file: &Path) -> bool {
 
 fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// Links are kept, since a file that two environments link to is in both.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }

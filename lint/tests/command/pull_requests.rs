@@ -111,3 +111,13 @@ fn an_old_object_excuses_only_its_own_successor() {
     assert_eq!(levels(report("pr --previous base", &files)), ["deny pr/dev/a.yaml", "warn pr/prod/renamed.yaml"]);
     assert_eq!(levels(report("new --previous old", &[("new", faulty), ("old", faulty)])), ["warn new"]);
 }
+
+#[test]
+fn a_file_counts_once_and_on_one_side() {
+    let faulty = &*group("'3'", "'2'");
+    says(&lint(". --previous base.yaml", &[("base.yaml", faulty), ("md.yaml", faulty)]).code(0), "Checked 1 object");
+    let files = ["base/prod/md.yaml", "pr/prod/md.yaml", "pr/staging/md.yaml"].map(|name| (name, faulty));
+    for paths in ["pr pr/prod ./pr/prod/md.yaml --previous base", "pr ./pr/ --previous base --previous base/prod"] {
+        says(&lint(paths, &files).code(1), "Checked 2 objects: 1 denial, 1 warning.");
+    }
+}

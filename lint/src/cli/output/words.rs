@@ -93,7 +93,7 @@ fn passed_over(why: PassedOver, count: usize) -> String {
         PassedOver::TooLarge => ("file that is too large", "files that are too large"),
         PassedOver::BrokenLink => ("broken link", "broken links"),
         PassedOver::Excluded => ("excluded path", "excluded paths"),
-        PassedOver::Previous => ("folder given as --previous", "folders given as --previous"),
+        PassedOver::Previous => ("path given as --previous", "paths given as --previous"),
     };
     counted(count, one, many)
 }
