@@ -1,16 +1,17 @@
 //! Judges manifests, and keeps what can be known without a cluster.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::ptr;
 
 use node_autoscaling_policy::{Decision, Finding, Outcome, Policy, RequestError};
 
 use crate::class::UsedClass;
 use crate::class_change::{self, Breakage};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Level};
 use crate::kinds::Kinds;
 use crate::manifest::{Manifest, User};
 use crate::manifests::{Entry, Manifests};
-use crate::read::{placeholder, steps};
+use crate::read::{Node, placeholder, steps};
 use crate::related::Related;
 use crate::report::{Document, InputError, Report, Verdict};
 use crate::{fixed, succession};
@@ -37,7 +38,15 @@ pub fn check_with(policy: &Policy, mut manifests: Manifests, mut previous: Manif
     let on_base = |error: InputError| (error.place, format!("the base cannot excuse anything here: {}", error.message));
     report.add_notes(previous.errors.drain(..).map(on_base));
 
-    let mut run = Run { policy, options, manifests: &manifests, previous: &previous, report, breakages: Vec::new() };
+    let mut run = Run {
+        policy,
+        options,
+        manifests: &manifests,
+        previous: &previous,
+        report,
+        breakages: Vec::new(),
+        used_classes: HashSet::new(),
+    };
     let predecessors = succession::predecessors(manifests.objects(), previous.objects());
     for entry in &manifests.entries {
         let document = match entry {
@@ -46,6 +55,7 @@ pub fn check_with(policy: &Policy, mut manifests: Manifests, mut previous: Manif
         };
         run.report.documents.push(document);
     }
+    run.follow_changed_classes(&predecessors, &kinds);
 
     let Run { mut report, breakages, .. } = run;
     class_change::report(breakages, &mut report);
@@ -62,6 +72,8 @@ struct Run<'m> {
     previous: &'m Manifests,
     report: Report,
     breakages: Vec<Breakage<'m>>,
+    /// Those that a Cluster was judged with.
+    used_classes: HashSet<*const Manifest>,
 }
 
 /// What a Cluster would be told if its class had not changed.
@@ -115,6 +127,58 @@ impl<'m> Run<'m> {
         Some(WithOldClass { classes: [old_class, class], findings: decision.findings().map(comparable).collect() })
     }
 
+    /// A changed class also reaches the Clusters that were not given with it.
+    fn follow_changed_classes(&mut self, predecessors: &[Option<&'m Manifest>], kinds: &Kinds) {
+        let (manifests, previous) = (self.manifests, self.previous);
+        let is = |kind, it: &Manifest| it.kind() == kind && kinds.reads(it);
+        let workers = |class: &Manifest| class.node.at(&["spec", "workers"]).map(Node::to_json);
+        let pairs = manifests.iter().zip(predecessors).filter_map(|(new, old)| Some(((*old)?, new)));
+        let changed: Vec<_> =
+            pairs.filter(|(old, new)| is("ClusterClass", new) && workers(old) != workers(new)).collect();
+        if changed.is_empty() {
+            return;
+        }
+        let successors: HashMap<_, _> = changed.iter().map(|(old, new)| (ptr::from_ref(*old), *new)).collect();
+        let succeeded: HashSet<_> = predecessors.iter().flatten().map(|old| ptr::from_ref(*old)).collect();
+        let may_be_deleted = manifests.iter().any(|it| is("Cluster", it));
+        for cluster in previous.iter().filter(|it| is("Cluster", it) && !succeeded.contains(&ptr::from_ref(*it))) {
+            self.try_on_successor(cluster, &successors, may_be_deleted);
+        }
+        let unused = changed.iter().filter(|(_, new)| !self.used_classes.contains(&ptr::from_ref(*new)));
+        let note =
+            "this class has changed, but no Cluster was judged with it; that takes its Clusters and `lookups: true`";
+        self.report.add_notes(unused.map(|(_, new)| (new.place(""), note.to_owned())));
+    }
+
+    /// Judges a Cluster of the base with what its class has become.
+    fn try_on_successor(
+        &mut self,
+        cluster: &'m Manifest,
+        successors: &HashMap<*const Manifest, &'m Manifest>,
+        may_be_deleted: bool,
+    ) -> Option<()> {
+        let in_base = Related::new(cluster, [(self.previous, cluster)]);
+        let before: HashSet<_> =
+            self.evaluate(cluster, Some(cluster), &in_base).ok()?.findings().map(comparable).collect();
+        let old_class = in_base.class()?;
+        let class = *successors.get(&ptr::from_ref(old_class))?;
+        let related = Related::new(cluster, [(self.manifests, class), (self.previous, cluster)]);
+        let decision = self.evaluate(cluster, Some(cluster), &related).ok()?;
+        self.used_classes.insert(class);
+        let is_new_denial = |it: &&Finding| it.outcome == Outcome::Denied && !before.contains(&comparable(it));
+        let denials = decision.findings().filter(is_new_denial).filter(|it| !rests_on_placeholder(it, cluster));
+        for denial in denials.take(MAX_FINDINGS_PER_OBJECT) {
+            let mut finding = Diagnostic::new(denial, cluster, &related);
+            if may_be_deleted {
+                finding.level = Level::Warn;
+                finding.excuse = Some("these Clusters are only in the base, so they are taken to be deleted");
+            }
+            let pointer = class_change::cause(denial, cluster, [old_class, class]);
+            self.breakages.push(Breakage { class, pointer, finding, document: None });
+        }
+        Some(())
+    }
+
     fn record(
         &mut self,
         decision: &Decision,
@@ -123,6 +187,7 @@ impl<'m> Run<'m> {
         related: &Related<'m>,
     ) -> Document {
         self.report.checked += 1;
+        self.used_classes.extend(related.class().map(ptr::from_ref));
         let (unknown, mut findings): (Vec<_>, Vec<_>) =
             decision.findings().partition(|finding| rests_on_placeholder(finding, manifest));
         let mut document = Document::of(manifest, verdict(&findings));
@@ -150,7 +215,7 @@ impl<'m> Run<'m> {
                     class: before.classes[1],
                     pointer: class_change::cause(finding, manifest, before.classes),
                     finding: diagnostic,
-                    document: self.report.documents.len(),
+                    document: Some(self.report.documents.len()),
                 }),
                 None => own.push(diagnostic),
             }

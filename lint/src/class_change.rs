@@ -16,8 +16,8 @@ pub(crate) struct Breakage<'m> {
     /// Into the class.
     pub pointer: String,
     pub finding: Diagnostic,
-    /// The Cluster's position among the report's documents.
-    pub document: usize,
+    /// The Cluster's position among the report's documents, unless only the base holds it.
+    pub document: Option<usize>,
 }
 
 /// The changed field of the class that is most likely behind the Cluster's finding.
@@ -62,11 +62,15 @@ pub(crate) fn report(breakages: Vec<Breakage<'_>>, report: &mut Report) {
             report.findings.push(cause);
             report.findings.len() - 1
         });
-        let document = &mut report.documents[document];
-        if !document.findings.contains(&at) {
-            document.findings.push(at);
-            report.findings[at].breaks.push(cluster);
-        }
+        let is_new = match document.map(|document| &mut report.documents[document].findings) {
+            Some(findings) if findings.contains(&at) => false,
+            Some(findings) => {
+                findings.push(at);
+                true
+            }
+            None => report.findings[at].breaks.last().is_none_or(|last| last.object != cluster.object),
+        };
+        report.findings[at].breaks.extend(is_new.then_some(cluster));
     }
 }
 

@@ -121,3 +121,23 @@ fn a_file_counts_once_and_on_one_side() {
         says(&lint(paths, &files).code(1), "Checked 2 objects: 1 denial, 1 warning.");
     }
 }
+
+#[test]
+fn a_changed_class_is_tried_on_the_clusters_that_only_the_base_holds() {
+    let files = [
+        ("base/prod/class.json", &*class(json!({ MIN: "1", MAX: "9" }))),
+        ("base/prod/a.json", &cluster("a", json!({ MAX: "3" }))),
+        ("base/prod/b.json", &cluster("b", json!({}))),
+        ("base/dev/class.json", &class(json!({ MIN: "1", MAX: "9" }))),
+        ("base/dev/c.json", &cluster("c", json!({ MAX: "3" }))),
+        ("pr/prod/class.json", &class(json!({ MIN: "5", MAX: "9" }))),
+        ("pr/prod/b.json", &cluster("b", json!({}))),
+        ("s", "lookups: true"),
+    ];
+    says(&lint("pr/prod/class.json --previous base --settings s", &files).code(1), "breaks: 1 Cluster: default/a\n");
+    says(&lint("pr --previous base --settings s", &files).code(0), "Not denied: these Clusters are only in the base");
+    let unjudged = "no Cluster was judged with it";
+    says(&lint("pr --previous base", &files).code(0), unjudged);
+    assert!(!stdout(&lint("pr --previous base --settings s", &files)).contains(unjudged));
+    assert!(!stdout(&lint("base --previous base", &files)).contains(unjudged));
+}
