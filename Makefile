@@ -5,27 +5,33 @@ E2E_TEST = cargo test --locked --package e2e-tests --test
 E2E_RUN = cargo run --locked --package e2e-tests --example
 WASM_OUT = target/wasm/wasm32-unknown-unknown
 SITE = cargo run --locked --package playground --example site -- $(WASM_OUT)/playground/playground.wasm
-OPT_IN_TESTS = --test kwctl --test cluster --test publish
+OPT_IN_TESTS = --test kwctl --test cluster --test publish --test cron --test tools --test controllers
 KUBERNETES = 1.34.3
 FUZZ_SECONDS ?= 180
 PORT ?= 8080
 
 # Puts a program on PATH for the rest of the line, from conda-forge if it is not there yet.
 with = folder=$$(scripts/tool $(1) $(2)) && export PATH="$$PATH:$$folder" &&
+with_kubernetes = $(call with,etcd,etcd) \
+	$(call with,kube-apiserver,kubernetes-server=$(KUBERNETES)) \
+	$(call with,kubelet,kubernetes-node=$(KUBERNETES)) \
+	$(call with,kubectl,kubernetes-client=$(KUBERNETES))
 
 .PHONY: all demo test e2e-tests test-cluster test-publish test-playground test-reproducible FORCE
+.PHONY: test-cluster-api test-controllers test-cron test-crds test-lint-tools lint-archive
 .PHONY: lint generate bench fuzz mutants address publish playground playground-site clean
 
 all: policy.wasm
 
 # Cargo knows what is out of date. The library is an rlib, as listing both types would turn LTO off.
+# Compressed relocations make the module a twelfth smaller.
 policy.wasm: FORCE
 	scripts/wasm-cargo rustc --locked --package node-autoscaling-policy --lib --crate-type cdylib \
-		--features guest --profile wasm
+		--features guest --profile wasm -- -C link-arg=--compress-relocations
 	cp $(WASM_OUT)/wasm/node_autoscaling_policy.wasm $@
 
 demo: policy.wasm
-	@$(E2E_RUN) demo -- $${FILE:+"$$FILE" $${SETTINGS:+"$$SETTINGS"}}
+	@cargo run --locked --package demo -- $${FILE:+"$$FILE" $${SETTINGS:+"$$SETTINGS"}}
 
 # Not --workspace: other features would be unified, and wasmtime compiled a second time.
 test: policy.wasm
@@ -36,11 +42,31 @@ e2e-tests: policy.wasm
 	$(E2E_TEST) kwctl -- --nocapture
 
 test-cluster: policy.wasm
-	@$(call with,etcd,etcd) \
-	$(call with,kube-apiserver,kubernetes-server=$(KUBERNETES)) \
-	$(call with,kubelet,kubernetes-node=$(KUBERNETES)) \
-	$(call with,kubectl,kubernetes-client=$(KUBERNETES)) \
-	$(E2E_TEST) cluster -- --nocapture --test-threads=1
+	@$(with_kubernetes) $(E2E_TEST) cluster -- --nocapture --test-threads=1
+
+# Some controllers listen on every address, so cargo runs this test in a network namespace of its own.
+CONTROLLERS_TEST = $(with_kubernetes) \
+	folder=$$(scripts/cluster-api manager) && export PATH="$$PATH:$$folder" && \
+	CLUSTER_API_SOURCE=$$(scripts/cluster-api source) && export CLUSTER_API_SOURCE && \
+	$(E2E_TEST) controllers --config 'target."cfg(unix)".runner = ["$(CURDIR)/scripts/loopback-only"]' -- \
+	--nocapture --test-threads=1
+
+test-cluster-api: policy.wasm
+	@$(CONTROLLERS_TEST) cluster_api::
+
+test-controllers: policy.wasm
+	@scripts/check-controllers
+	@$(CONTROLLERS_TEST) $${ONLY:+"$$ONLY"}
+
+test-cron:
+	cargo test --locked --package node-autoscaling-policy --test cron -- --nocapture
+
+test-crds:
+	$(E2E_TEST) generated -- --ignored --nocapture
+
+test-lint-tools: lint-archive
+	@$(call with,kubectl,kubernetes-client=$(KUBERNETES)) $(call with,pre-commit,pre-commit) \
+	cargo test --locked --package node-autoscaling-lint --test tools -- --nocapture
 
 test-publish: policy.wasm
 	@$(call with,oras,oras) $(E2E_TEST) publish -- --nocapture
@@ -51,6 +77,11 @@ test-playground: playground-site
 test-reproducible: policy.wasm
 	scripts/check-reproducible
 
+# LINT_TARGET is a Rust target, for the release's static Linux builds.
+lint-archive:
+	cargo build --locked --release --package node-autoscaling-lint $${LINT_TARGET:+--target "$$LINT_TARGET"}
+	@scripts/lint-archive "target/$${LINT_TARGET:+$$LINT_TARGET/}release/node-autoscaling-lint" target/dist
+
 address:
 	@scripts/address "$$REGISTRY"
 
@@ -60,7 +91,7 @@ publish: policy.wasm
 playground-site: playground/node_modules
 	scripts/wasm-cargo build --locked --package playground --profile playground
 	$(SITE)
-	npm --prefix playground run --if-present bundle
+	npm --prefix playground run bundle
 
 playground: playground-site
 	@$(SITE) $(PORT)
@@ -77,6 +108,7 @@ lint: playground-site
 	scripts/wasm-cargo clippy --locked --package node-autoscaling-policy --package baseline --package playground \
 		--features node-autoscaling-policy/guest -- -D warnings
 	npm --prefix playground run lint
+	cd tests/cron/oracle && test -z "$$(gofmt -l .)" && go vet .
 	@$(call with,shellcheck,shellcheck) $(call with,actionlint,actionlint) shellcheck scripts/* .ci/run && actionlint
 
 # The code is safe Rust, so no sanitizer and no nightly compiler are needed.

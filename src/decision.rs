@@ -28,6 +28,7 @@ pub(crate) enum Excuse {
     ExemptAccount,
     AlreadyStored,
     StepTowardBound,
+    Unconfirmed,
     NotEnforced,
 }
 
@@ -37,6 +38,7 @@ impl Excuse {
             Self::ExemptAccount => "exempt account",
             Self::AlreadyStored => "already stored",
             Self::StepTowardBound => "a step toward the right value",
+            Self::Unconfirmed => "a related object was not read",
             Self::NotEnforced => "it would be denied if enforce were true",
         }
     }

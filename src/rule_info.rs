@@ -1,6 +1,6 @@
 //! The rules, as other programs may describe them.
 
-use crate::rules::RULES;
+use crate::rules::DESCRIBED_RULES;
 
 /// What a rule finds, and why.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub struct RuleInfo {
 
 /// Every rule, in the order in which they run.
 pub fn rules() -> impl Iterator<Item = RuleInfo> {
-    RULES.iter().map(|rule| {
+    DESCRIBED_RULES.iter().map(|rule| {
         let mut lines = rule.description.lines().map(str::trim);
         RuleInfo {
             id: rule.id,

@@ -24,3 +24,5 @@ cases:
   - {name: a date that never comes is always active, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: 0 0 30 2 *, duration: 1h}]}}}}
   - {name: no budgets leave the default, object: {<<: *nodepool, spec: {disruption: {consolidateAfter: 1m}}}}
   - {name: a budget that the CRD refuses, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@daily"}]}}}}
+  - {name: a reason that is turned off needs none, object: {<<: *nodepool, spec: {disruption: {consolidationPolicy: WhenEmpty, budgets: [{reasons: [Empty, Drifted]}]}}}}
+  - {name: nor does any consolidation, object: {<<: *nodepool, spec: {disruption: {consolidateAfter: Never, budgets: [{reasons: [Drifted]}]}}}}

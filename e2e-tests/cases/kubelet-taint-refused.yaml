@@ -26,3 +26,11 @@ cases:
     expect: {<<: *denied, says: [is a list; the agent exits on it, Write one taint in each item.]}
   - {name: and so does RKE2, object: {<<: *kcp, kind: RKE2ControlPlane, spec: {<<: *listed, version: v1.32.0+rke2r1}}, expect: *denied}
   - {name: but not before 1.32, object: {<<: *kcp, kind: KThreesControlPlane, spec: {version: v1.31.4+k3s1, kthreesConfigSpec: *listed}}}
+  - name: a class's patch sets one field of a taint
+    object:
+      <<: *class
+      spec:
+        patches:
+          - definitions:
+              - selector: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
+                jsonPatches: [{op: replace, path: /spec/template/spec/joinConfiguration/nodeRegistration/taints/0/effect, value: NoExecute}]

@@ -109,3 +109,16 @@ cases:
     expect:
       denied: [label-domain-denied, label-domain-denied, label-domain-denied, label-domain-denied]
       says: ['spec.patches[zone].definitions[0].jsonPatches[0].value: "pci.example.com/a"', 'jsonPatches[0].valueFrom.template: "pci.example.com/d"']
+  - name: every branch of a patch's template
+    settings: *pci
+    object:
+      <<: *class
+      spec:
+        patches:
+          - definitions:
+              - selector: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: KubeadmConfigTemplate}
+                jsonPatches:
+                  - op: add
+                    path: /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/node-labels
+                    valueFrom: {template: "{{ if .a }}pci.example.com/a={{- .a }}{{ else }}pci.example.com/b=c{{ end }}"}
+    expect: *twice

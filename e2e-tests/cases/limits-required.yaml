@@ -18,3 +18,5 @@ cases:
     object: *entries
     lookups: [{get: [cluster.x-k8s.io/v1beta2, ClusterClass, default, base], returns: *bare}]
     expect: {<<: *denied, says: ["machinePools[a]"]}
+  - {name: a cloud's pool may scale itself, settings: *required, object: {<<: *mp, spec: {replicas: 2, template: {spec: *on-eks}}}, expect: {warned: [limits-required]}}
+  - {name: but this one does not, settings: {<<: *required, lookups: true}, object: {<<: *mp, spec: {replicas: 2, template: {spec: *on-eks}}}, lookups: [{get: *get-eks, returns: *eks-pool}], expect: *denied}

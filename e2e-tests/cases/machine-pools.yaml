@@ -12,6 +12,11 @@ cases:
     lookups: &two-to-five [{get: *get-eks, returns: {<<: *eks-pool, spec: {scaling: {minSize: 2, maxSize: 5}}}}]
     expect: &to-two {fixed: [replicas-default], changes: {spec: {replicas: 2}}}
   - {name: a default above its max is passed over, settings: {<<: *on, replicas: {default: 6}}, object: *omitted, lookups: *two-to-five, expect: *to-two}
+  - name: so does a min of 0, which the cloud would refuse
+    settings: {<<: *on, rules: {limits-outside-pool: ignore}}
+    object: {<<: *mp, metadata: {annotations: *from-zero}, spec: {template: {spec: *on-eks}}}
+    lookups: *two-to-five
+    expect: *to-two
   - name: a pool that the cloud scales needs no limits
     settings: {<<: *on, limits: {required: true}}
     object: {<<: *mp, spec: {replicas: 9, template: {spec: {infrastructureRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: ROSAMachinePool, name: pool}}}}}

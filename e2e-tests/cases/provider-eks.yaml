@@ -10,3 +10,4 @@ cases:
     expect: {denied: [kubelet-taint-refused]}
   - {name: a sound nodeadm config, object: {<<: *kc, kind: NodeadmConfig, spec: {kubelet: {flags: ["--node-labels='a=b'"], config: {maxPods: 58, registerWithTaints: [{key: a, effect: NoSchedule}]}}}}}
   - {name: a Machine's copy, object: {<<: *kc, kind: EKSConfig, metadata: {ownerReferences: [{kind: Machine}]}, spec: {kubeletExtraArgs: {node-labels: k8s.io/a=b}}}}
+  - {name: a name with dashes of its own, object: {<<: *kc, kind: EKSConfig, spec: {kubeletExtraArgs: {--node-labels: a=b}}}, expect: {warned: [provider-value-ignored]}}

@@ -8,3 +8,4 @@ cases:
   - {name: its max is 1 by default, object: {<<: *gke, spec: {scaling: {minCount: 2}}}, expect: {denied: [limits-invalid]}}
   - {name: a pool that is not autoscaled has no floor, settings: &floor {limits: {minNodes: 2}}, object: {<<: *gke, spec: {scaling: {enableAutoscaling: false}}}}
   - {name: nor has one that says nothing, settings: *floor, object: {<<: *gke, spec: {}}}
+  - {name: GKE sets restricted labels itself, object: {<<: *gke, spec: {kubernetesLabels: {node-restriction.kubernetes.io/workloadType: untrusted}}}}

@@ -6,7 +6,7 @@ cases:
     expect: {denied: [kubelet-label-refused, kubelet-label-refused, kubelet-label-refused], says: ["args[3]"]}
   - {name: among kubelet's arguments, object: {<<: *k0s, spec: {args: ['--kubelet-extra-args="--v=2 --node-labels=k8s.io/a=b"']}}, expect: &denied {denied: [kubelet-label-refused]}}
   - {name: which need no quotes, object: {<<: *k0s, spec: {args: [--kubelet-extra-args=--v=2 --node_labels=k8s.io/a=b]}}, expect: *denied}
-  - {name: a bad taint, object: {<<: *k0s, spec: {args: [--taints=gpu=true:Never]}}, expect: {denied: [kubelet-taint-refused], says: [k0s fails on it]}}
+  - {name: a bad taint, object: {<<: *k0s, spec: {args: [--taints=gpu=true:Never]}}, expect: {denied: [kubelet-taint-refused], says: [k0s or the API server refuses it]}}
   - {name: a controller runs no kubelet, object: {<<: *k0s, kind: K0sControllerConfig, spec: {args: [--labels=k8s.io/a=b, --taints=a]}}}
   - name: unless it is a worker too
     object: {<<: *kcp, kind: K0sControlPlane, spec: {k0sConfigSpec: {args: [--enable-worker=true, --labels=k8s.io/a=b]}, machineTemplate: {metadata: *bad-label}}}

@@ -40,3 +40,8 @@ cases:
     expect:
       fixed: [scale-from-zero-sync]
       changes: {metadata: {annotations: {*labels : c=d, *marker : '{"version":1,"labels":{"value":"c=d","lookedUp":"c=d"},"taints":{"value":"e:NoSchedule","lookedUp":"e:NoSchedule"}}'}}}
+  - {name: a list for a map, object: {<<: *talos, spec: {strategicPatches: ["machine: {nodeLabels: [a=b]}"]}}, expect: {warned: [provider-value-ignored], says: ['"/machine/nodeLabels" is a list']}}
+  - {name: anchors and merge keys, object: {<<: *talos, spec: {strategicPatches: ["x: &x {a: b c, d: e f}\nmachine: {nodeLabels: {a: b, <<: [*x]}}"]}}, expect: {<<: *denied, says: ['"e f"']}}
+  - name: a control plane has no machine template to advise
+    object: {<<: *kcp, kind: TalosControlPlane, spec: {controlPlaneConfig: {init: {strategicPatches: ["machine: {kubelet: {extraArgs: {node-labels: node-role.kubernetes.io/a=}}}"]}}}}
+    expect: {<<: *denied, says: [Rename it]}

@@ -29,3 +29,10 @@ cases:
     before: *from-two
     request: *to-scale
     lookups: [{get: *get-group, returns: {<<: *md, metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}}}]
+  - name: a failed lookup never stops the autoscaler
+    settings: {<<: *firm, lookups: true, overrides: [{match: {clusters: [ml]}, limits: {maxNodes: 60}}]}
+    object: *scale
+    before: *from-two
+    request: *to-scale
+    lookups: [{get: *get-group, fails: timeout}]
+    expect: {warned: [replicas-ceiling, lookup-failed], says: [a related object was not read]}

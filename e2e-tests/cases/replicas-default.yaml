@@ -89,3 +89,8 @@ cases:
     expect: {fixed: [replicas-default], changes: {spec: {replicas: 0}}}
   - {name: a default that is too high gives way to the next, settings: {<<: *three, limits: {maxNodes: 2}}, object: *bare, expect: *to-one}
   - {name: so does an annotation, settings: {<<: [*three, *fifty]}, object: {<<: *md, metadata: {annotations: {*default : "51"}}, spec: {}}, expect: *to-three}
+  - name: a running group keeps what it may of a default that is too high
+    settings: *fifty
+    object: {<<: *md, metadata: {annotations: {*default : "60"}}, spec: {}}
+    before: {spec: {replicas: 60}}
+    expect: {<<: *to-fifty, warned: [replicas-shrunk]}

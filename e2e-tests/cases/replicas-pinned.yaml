@@ -9,3 +9,7 @@ cases:
     object: {<<: *cluster, apiVersion: cluster.x-k8s.io/v1beta1, spec: {topology: {workers: {machineDeployments: [{name: a, replicas: 0, metadata: {annotations: {*min : "1"}}}]}}}}
     expect: {denied: [replicas-pinned]}
   - {name: already stored, object: *pinned, before: {}, expect: {warned: [replicas-pinned]}}
+  - name: a stored one may change its limits
+    object: {<<: *cluster, spec: {topology: {workers: {machinePools: [{name: a, replicas: 3, metadata: {annotations: {*max : "400"}}}]}}}}
+    before: {spec: {topology: {workers: {machinePools: [{name: a, replicas: 3, metadata: {annotations: {*max : "500"}}}]}}}}
+    expect: {warned: [replicas-pinned]}

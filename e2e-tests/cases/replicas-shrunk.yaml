@@ -53,7 +53,6 @@ cases:
     object: &default-twenty {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "20"}}}]}}}}
     before: *twenty
     expect: &to-one {warned: [replicas-shrunk], says: [from 20 to 1]}
-  - {name: and while it is under the ceiling, settings: {limits: {maxNodes: 19}, rules: {replicas-ceiling: ignore}}, object: *default-twenty, before: *twenty, expect: *to-one}
   - name: and while the entry is not paused
     object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "20", cluster.x-k8s.io/paused: ""}}}]}}}}
     before: *twenty
@@ -64,3 +63,14 @@ cases:
     before: *twenty
     request: {userInfo: {groups: [ops]}}
     expect: {warned: [replicas-shrunk], says: [from 20 to 3]}
+  - name: a ceiling costs only the machines above it
+    settings: {limits: {maxNodes: 19}, rules: {replicas-ceiling: ignore}}
+    object: *default-twenty
+    before: *twenty
+    expect: {warned: [replicas-shrunk], says: [from 20 to 19]}
+  - name: a class that cannot be read may hold the limits
+    settings: {lookups: true, rules: {replicas-shrunk: deny}}
+    object: {<<: *cluster, spec: {topology: {classRef: {name: base}, workers: {machineDeployments: [{name: a}]}}}}
+    before: *twenty
+    lookups: [{get: [cluster.x-k8s.io/v1beta2, ClusterClass, default, base], fails: timeout}]
+    expect: {warned: [replicas-shrunk, lookup-failed]}

@@ -37,6 +37,15 @@ impl<'a, 'w> Field<'a, 'w> {
         self.child(self.path.field(name), member(self.members(), name))
     }
 
+    /// As `get(name).string()`. It makes a path only for a wrong type, and most fields are read this way.
+    pub(crate) fn text(&self, name: &'static str) -> Option<&'a str> {
+        match member(self.members(), name) {
+            Json::Null => None,
+            Json::String(text) => Some(text),
+            _ => self.get(name).string(),
+        }
+    }
+
     pub(crate) fn at(&self, names: &[&'static str]) -> Self {
         names.iter().fold(self.clone(), |field, name| field.get(name))
     }
@@ -125,7 +134,12 @@ impl<'a, 'w> Field<'a, 'w> {
     }
 
     fn mismatch<T>(&self, expected: Expected) -> Option<T> {
-        self.wrong_types.note(WrongType { path: self.path.clone(), expected, found: self.json()? });
+        self.note_wrong_type(expected, self.json()?);
         None
+    }
+
+    #[cold]
+    fn note_wrong_type(&self, expected: Expected, found: &'a Json<'a>) {
+        self.wrong_types.note(WrongType { path: self.path.clone(), expected, found });
     }
 }

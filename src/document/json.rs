@@ -11,11 +11,14 @@ use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqA
 use serde_json::Number;
 
 use super::keep::Keep;
+use crate::syntax::compare;
 
 /// Deeper than any field that the policy reads.
 const MAX_DEPTH: u8 = 16;
 /// Bounds memory. Cluster API allows a Cluster 4,000 pool entries.
 const MAX_LIST_ITEMS: usize = 50_000;
+/// Bounds memory where every field is kept.
+const MAX_FIELDS: usize = 200_000;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Json<'a> {
@@ -35,12 +38,12 @@ pub(crate) type Choice = fn(&str, &Entries<'_>) -> Option<Keep>;
 
 impl<'a> Json<'a> {
     pub(crate) fn read<D: Deserializer<'a>>(input: D, keep: Keep) -> Result<Self, D::Error> {
-        Reader { keep, depth: 0, items_left: &Cell::new(MAX_LIST_ITEMS), choice: None }.deserialize(input)
+        Reader { keep, depth: 0, counts: &Counts::default(), choice: None }.deserialize(input)
     }
 
     pub(crate) fn read_choosing<D: Deserializer<'a>>(input: D, choice: Choice) -> Result<Self, D::Error> {
-        let items_left = &Cell::new(MAX_LIST_ITEMS);
-        Reader { keep: Keep::KnownFields, depth: 0, items_left, choice: Some(choice) }.deserialize(input)
+        Reader { keep: Keep::KnownFields, depth: 0, counts: &Counts::default(), choice: Some(choice) }
+            .deserialize(input)
     }
 
     /// A document that holds only `value`, at a JSON pointer. Any position in a list becomes its first.
@@ -71,15 +74,24 @@ impl<'a> Json<'a> {
 
 /// As in Go, the last of a repeated name wins.
 pub(crate) fn member<'m, 'a>(members: &'m Entries<'a>, name: &str) -> &'m Json<'a> {
-    members.iter().rfind(|(key, _)| key == name).map_or(&Json::Null, |(_, value)| value)
+    members
+        .iter()
+        .rfind(|(key, _)| key.len() == name.len() && compare::same(key, name))
+        .map_or(&Json::Null, |(_, value)| value)
 }
 
 #[derive(Clone, Copy)]
 struct Reader<'r> {
     keep: Keep,
     depth: u8,
-    items_left: &'r Cell<usize>,
+    counts: &'r Counts,
     choice: Option<Choice>,
+}
+
+#[derive(Default)]
+struct Counts {
+    list_items: Cell<usize>,
+    fields: Cell<usize>,
 }
 
 impl Reader<'_> {
@@ -87,10 +99,13 @@ impl Reader<'_> {
         let keep = if self.depth < MAX_DEPTH { keep } else { Keep::Nothing };
         Self { keep, depth: self.depth + 1, choice: None, ..self }
     }
+}
 
-    fn count_item<E: de::Error>(self) -> Result<(), E> {
-        let too_many = || E::custom(format_args!("its lists hold more than {MAX_LIST_ITEMS} items"));
-        self.items_left.set(self.items_left.get().checked_sub(1).ok_or_else(too_many)?);
+fn count<E: de::Error>(counter: &Cell<usize>, limit: usize, [holders, things]: [&str; 2]) -> Result<(), E> {
+    counter.set(counter.get() + 1);
+    if counter.get() > limit {
+        Err(E::custom(format_args!("its {holders} hold more than {limit} {things}")))
+    } else {
         Ok(())
     }
 }
@@ -145,7 +160,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
             return Ok(Json::List(items));
         }
         while let Some(item) = list.next_element_seed(self.child(self.keep.of_items()))? {
-            self.count_item()?;
+            count(&self.counts.list_items, MAX_LIST_ITEMS, ["lists", "items"])?;
             items.push(item);
         }
         Ok(Json::List(items))
@@ -159,7 +174,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
                 None => self.keep.of_member(&name),
             };
             if let Keep::Everything = self.keep {
-                self.count_item()?;
+                count(&self.counts.fields, MAX_FIELDS, ["objects", "fields"])?;
             }
             match inside {
                 Some(keep) => members.push((name, map.next_value_seed(self.child(keep))?)),

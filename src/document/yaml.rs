@@ -1,22 +1,24 @@
-//! YAML that objects hold inside strings.
+//! YAML that objects hold inside strings. Every scalar but null is read as text, as Go reads one into a string field.
+//!
+//! It is built from the parser's events, since a whole deserializer would double the size of the module.
 
+use std::cell::Cell;
+use std::collections::HashMap;
 use std::fmt;
 
-use serde_json::Value;
-use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
-use serde_saphyr::{budget, options};
+use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::{Json, Keep};
+use super::Json;
 
-/// Both bound the time spent on one object. A whole Talos config has about 500 nodes.
+// These bound the time spent on one object. What aliases repeat counts too. A whole Talos config has about 500 nodes.
 const MAX_BYTES: usize = 1 << 20;
 const MAX_NODES: usize = 20_000;
 const MAX_DEPTH: usize = 64;
 
 pub(crate) enum Error {
     TooLarge,
-    /// The line of the text, counted from 1, if it is known.
-    Malformed(Option<u64>),
+    /// The line of the text, counted from 1.
+    Malformed(usize),
 }
 
 /// The end of a sentence that starts with the text.
@@ -24,56 +26,108 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TooLarge => f.write_str("is too large or too deep to read"),
-            Self::Malformed(Some(line)) => write!(f, "is not YAML at its line {line}"),
-            Self::Malformed(None) => f.write_str("is not YAML"),
+            Self::Malformed(line) => write!(f, "is not YAML at its line {line}"),
         }
     }
 }
 
-/// Reads all the texts of one object, within one budget.
-pub(crate) struct Reader {
-    bytes_left: usize,
-    nodes_left: usize,
+#[derive(Clone, Copy, Default)]
+struct Size {
+    nodes: usize,
+    bytes: usize,
 }
 
-impl Default for Reader {
-    fn default() -> Self {
-        Self { bytes_left: MAX_BYTES, nodes_left: MAX_NODES }
-    }
-}
+/// Reads all the texts of one object, within one budget.
+#[derive(Default)]
+pub(crate) struct Reader(Cell<Size>);
 
 impl Reader {
-    pub(crate) fn documents(&mut self, text: &str) -> Result<Vec<Json<'static>>, Error> {
-        self.bytes_left = self.bytes_left.checked_sub(text.len()).ok_or(Error::TooLarge)?;
-        // Only aliases can make more nodes than there are bytes.
-        let allowed = self.nodes_left.min(text.len() + 1);
-        let options = options! {
-            budget: budget! {
-                max_depth: MAX_DEPTH,
-                max_nodes: allowed,
-                max_documents: allowed,
-                max_total_scalar_bytes: 4 * text.len(),
-            },
-            duplicate_keys: DuplicateKeyPolicy::LastWins,
-            non_finite_float_policy: NonFiniteFloatPolicy::AsString,
-            strict_booleans: true,
-            with_snippet: false,
-        };
-        let parsed: Result<Vec<Value>, _> = serde_saphyr::from_multiple_with_options(text, options);
-        let spent = parsed.as_ref().map_or(allowed, |documents| documents.iter().map(count_nodes).sum());
-        self.nodes_left = self.nodes_left.saturating_sub(spent);
-        let documents = parsed.map_err(|error| match error {
-            serde_saphyr::Error::Budget { .. } => Error::TooLarge,
-            _ => Error::Malformed(error.location().map(|place| place.line())),
-        })?;
-        documents.into_iter().map(|value| Json::read(value, Keep::Everything).map_err(|_| Error::TooLarge)).collect()
+    pub(crate) fn documents(&self, text: &str) -> Result<Vec<Json<'static>>, Error> {
+        self.spend(Size { nodes: 0, bytes: text.len() })?;
+        let mut builder =
+            Builder { reader: self, events: Parser::new_from_str(text), line: 1, anchors: HashMap::new() };
+        std::iter::from_fn(|| builder.node(0).transpose()).collect()
+    }
+
+    fn spend(&self, more: Size) -> Result<(), Error> {
+        let spent = Size { nodes: self.0.get().nodes + more.nodes, bytes: self.0.get().bytes + more.bytes };
+        self.0.set(spent);
+        if spent.nodes > MAX_NODES || spent.bytes > MAX_BYTES { Err(Error::TooLarge) } else { Ok(()) }
     }
 }
 
-fn count_nodes(value: &Value) -> usize {
-    1 + match value {
-        Value::Array(items) => items.iter().map(count_nodes).sum(),
-        Value::Object(members) => members.len() + members.values().map(count_nodes).sum::<usize>(),
-        _ => 0,
+struct Builder<'b> {
+    reader: &'b Reader,
+    events: Parser<'b, StrInput<'b>>,
+    line: usize,
+    anchors: HashMap<usize, Json<'static>>,
+}
+
+impl Builder<'_> {
+    /// `None` at the end of a list, a map or the text.
+    fn node(&mut self, depth: usize) -> Result<Option<Json<'static>>, Error> {
+        let (node, anchor) = loop {
+            let Some(next) = self.events.next() else { return Ok(None) };
+            let (event, span) = next.map_err(|error| Error::Malformed(error.marker().line()))?;
+            self.line = span.start.line();
+            match event {
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => return Ok(None),
+                Event::SequenceStart { .. } | Event::MappingStart { .. } if depth == MAX_DEPTH => {
+                    return Err(Error::TooLarge);
+                }
+                Event::SequenceStart { anchor_id, .. } => break (Json::List(self.items(depth + 1)?), anchor_id),
+                Event::MappingStart { anchor_id, .. } => break (self.map(depth + 1)?, anchor_id),
+                Event::Scalar { value, style, anchor_id, .. } => {
+                    let is_null = matches!(style, ScalarStyle::Plain { .. })
+                        && matches!(&*value, "" | "~" | "null" | "Null" | "NULL");
+                    break (if is_null { Json::Null } else { Json::String(value.into_owned().into()) }, anchor_id);
+                }
+                Event::Alias { anchor_id, .. } => {
+                    break (self.copy(self.anchors.get(&anchor_id).ok_or(Error::Malformed(self.line))?, depth)?, 0);
+                }
+                _ => {}
+            }
+        };
+        self.reader.spend(Size { nodes: 1, bytes: 0 })?;
+        if anchor != 0 {
+            self.anchors.insert(anchor, self.copy(&node, depth)?);
+        }
+        Ok(Some(node))
+    }
+
+    fn items(&mut self, depth: usize) -> Result<Vec<Json<'static>>, Error> {
+        std::iter::from_fn(|| self.node(depth).transpose()).collect()
+    }
+
+    /// Merged members come first, since the last of a repeated name wins.
+    fn map(&mut self, depth: usize) -> Result<Json<'static>, Error> {
+        let (mut merged, mut own) = (Vec::new(), Vec::new());
+        let mut items = self.items(depth)?.into_iter();
+        while let (Some(key), Some(value)) = (items.next(), items.next()) {
+            match (key, value) {
+                (Json::String(key), Json::List(maps)) if key == "<<" => merged.extend(maps.into_iter().rev()),
+                (Json::String(key), map) if key == "<<" => merged.push(map),
+                (Json::String(key), value) => own.push((key, value)),
+                _ => {}
+            }
+        }
+        let merged = merged.into_iter().flat_map(|map| if let Json::Map(members) = map { members } else { Vec::new() });
+        Ok(Json::Map(merged.chain(own).collect()))
+    }
+
+    fn copy(&self, node: &Json<'static>, depth: usize) -> Result<Json<'static>, Error> {
+        self.pay_for(node, depth).map(|()| node.clone())
+    }
+
+    fn pay_for(&self, node: &Json<'_>, depth: usize) -> Result<(), Error> {
+        self.reader.spend(Size { nodes: 1, bytes: node.as_str().map_or(0, str::len) })?;
+        match node {
+            _ if depth > MAX_DEPTH => Err(Error::TooLarge),
+            Json::List(items) => items.iter().try_for_each(|item| self.pay_for(item, depth + 1)),
+            Json::Map(members) => members.iter().try_for_each(|(key, value)| {
+                self.reader.spend(Size { nodes: 1, bytes: key.len() }).and_then(|()| self.pay_for(value, depth + 1))
+            }),
+            _ => Ok(()),
+        }
     }
 }

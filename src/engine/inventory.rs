@@ -58,7 +58,7 @@ impl Policy {
         let task = Task { sources, is_manifest: true, most_findings: 0 };
         let related = Related::new(self, &request, sources);
         let mut object = Object::read(request.kind, request.object, &self.keys);
-        related.attach(&mut object, Side::New, |relation| relation == Relation::Class || self.needs(relation));
+        related.attach(&mut object, Side::New, |relation| relation == Relation::Class);
         let verdicts = self.run_rules(&request, &related, &mut object, task);
 
         let mut scopes = Scopes::new(self, &request.identity, &request.user_groups);

@@ -26,12 +26,7 @@ impl Policy {
         let Some(request) = Request::read(request, self.settings())? else { return Ok(Decision::default()) };
         let related = Related::new(self, &request, task.sources);
         let mut object = Object::read(request.kind, request.object, &self.keys);
-        let lookup_failures = related.attach(&mut object, Side::New, |relation| self.needs(relation));
-        Ok(Decision {
-            is_judged: true,
-            lookup_failures,
-            ..self.run_rules(&request, &related, &mut object, task).decision
-        })
+        Ok(self.run_rules(&request, &related, &mut object, task).decision)
     }
 
     /// Leaves `object` as its fixes make it.
@@ -42,7 +37,8 @@ impl Policy {
         object: &mut Object<'a>,
         task: Task<'a>,
     ) -> Verdicts<'a> {
-        // It is judged even if it would be skipped, or orphaning a MachineSet would hang its owner's deletion.
+        let lookup_failures = related.attach(object, Side::New, |relation| self.needs(relation));
+        // The stored object is judged even if it is a copy, or orphaning a MachineSet would hang a deletion.
         let read_old = |is_wanted: fn(Relation) -> bool| {
             let mut old = Object::read(request.kind, request.old_object?, &self.keys);
             related.attach(&mut old, Side::Stored, |relation| is_wanted(relation) && self.needs(relation));
@@ -58,7 +54,7 @@ impl Policy {
         let entry_scopes: Vec<_> = object.entries.iter().map(|it| scopes.of_pool(identity.of_entry(it).pool)).collect();
 
         let (target, is_readable) = (Target::of(request.kind), object.wrong_types.is_empty());
-        let mut verdicts = Verdicts::new(self, request, task, is_readable);
+        let mut verdicts = Verdicts::new(self, request, task, is_readable, lookup_failures);
         for (rule_position, rule) in RULES.iter().enumerate() {
             // What cannot be read in full is never edited, and a copy is its controller's to edit.
             if (rule.is_fix() && (!is_readable || request.is_copy)) || (rule.is_for_manifests_only && !task.is_manifest)

@@ -4,13 +4,13 @@ use serde_json::Value;
 
 use crate::objects::keys::Keys;
 use crate::objects::reference::Relation;
-use crate::rules::{Action, RULES, Rule};
+use crate::rules::{Action, RULE_COUNT, RULES, Rule};
 use crate::settings::{RuleActions, Settings, SettingsError, advice};
 
 /// The rules under one set of settings.
 pub struct Policy {
     pub(super) top_level: Profile,
-    /// For each override, the positions of the rules that it names, with their actions.
+    /// For each override up to the last that has any, the positions of the rules that it names, with their actions.
     overridden_actions: Vec<Vec<(usize, Action)>>,
     pub(super) keys: Keys,
 }
@@ -20,7 +20,7 @@ pub struct Policy {
 pub(super) struct Profile {
     pub settings: Settings,
     /// In the order of [`RULES`].
-    pub actions: [Action; RULES.len()],
+    pub actions: [Action; RULE_COUNT],
 }
 
 impl Policy {
@@ -30,15 +30,15 @@ impl Policy {
     ///
     /// If a setting or a rule is unknown, or a value is not valid.
     pub fn new(settings: &Value) -> Result<Self, SettingsError> {
-        Self::with(Settings::parse(settings, &rule_ids())?)
+        Self::from_json(&settings.to_string())
     }
 
-    /// As [`Policy::new`], for settings that are still JSON text.
+    /// As [`Policy::new`], for settings that are one JSON value as text.
     pub(crate) fn from_json(settings: &str) -> Result<Self, SettingsError> {
-        Self::with(Settings::parse_text(settings, rule_ids)?)
+        Self::with(Settings::parse(settings, rule_ids)?)
     }
 
-    fn with(settings: Settings) -> Result<Self, SettingsError> {
+    pub(crate) fn with(settings: Settings) -> Result<Self, SettingsError> {
         settings.check_conflicts()?;
         let read = |rules: &RuleActions, path: &dyn Fn() -> String| {
             let read_one = |(id, chosen): (&String, &Value)| {
@@ -47,10 +47,11 @@ impl Policy {
             rules.iter().map(read_one).collect::<Result<Vec<_>, _>>()
         };
         let chosen = read(&settings.rules, &|| "rules".to_owned())?;
-        let overrides = settings.overrides.iter().enumerate();
-        let overridden_actions = overrides
-            .map(|(at, it)| read(&it.rules, &|| format!("overrides[{at}].rules")))
-            .collect::<Result<_, _>>()?;
+        let mut overridden_actions = Vec::new();
+        for (position, it) in settings.overrides.iter().enumerate().filter(|(_, it)| !it.rules.is_empty()) {
+            overridden_actions.resize_with(position, Vec::new);
+            overridden_actions.push(read(&it.rules, &|| format!("overrides[{position}].rules"))?);
+        }
 
         let keys = Keys::new(&settings.api_group.0);
         let mut top_level = Profile { settings, actions: std::array::from_fn(|at| RULES[at].default) };
@@ -68,7 +69,7 @@ impl Policy {
         let mut profile = self.top_level.clone();
         for at in overrides {
             self.settings().overrides[*at].apply_to(&mut profile.settings);
-            profile.choose(&self.overridden_actions[*at]);
+            profile.choose(self.overridden_actions.get(*at).map_or(&[], Vec::as_slice));
         }
         profile
     }

@@ -72,7 +72,8 @@ impl<'r> Related<'r> {
         is_wanted: impl Fn(Relation) -> bool,
     ) -> Vec<String> {
         let mut failures = Vec::new();
-        for reference in std::mem::take(&mut object.references).into_iter().filter(|it| is_wanted(it.relation)) {
+        let wanted: Vec<_> = object.references.extract_if(.., |it| is_wanted(it.relation)).collect();
+        for reference in wanted {
             let Some(fetched) = self.fetch_once(reference, side) else { continue };
             let merged = self.merge(fetched, object);
             if let Err(cause) = &merged {

@@ -140,7 +140,7 @@ fn kind_and_version<'a>(request: &Field<'a, '_>, api_group: &str) -> Result<Opti
 }
 
 fn text<'a>(parent: &Field<'a, '_>, name: &'static str) -> &'a str {
-    parent.get(name).string().unwrap_or_default()
+    parent.text(name).unwrap_or_default()
 }
 
 fn required<'a, 'w, T>(field: &Field<'a, 'w>, read: fn(&Field<'a, 'w>) -> Option<T>) -> Result<T, RequestError> {

@@ -33,8 +33,20 @@ pub(super) struct Verdicts<'v> {
 }
 
 impl<'v> Verdicts<'v> {
-    pub(super) fn new(policy: &'v Policy, request: &'v Request<'v>, task: Task<'v>, is_readable: bool) -> Self {
-        Self { policy, request, task, is_readable, decision: Decision::default() }
+    pub(super) fn new(
+        policy: &'v Policy,
+        request: &'v Request<'v>,
+        task: Task<'v>,
+        is_readable: bool,
+        lookup_failures: Vec<String>,
+    ) -> Self {
+        Self {
+            policy,
+            request,
+            task,
+            is_readable,
+            decision: Decision { is_judged: true, lookup_failures, ..Decision::default() },
+        }
     }
 
     pub(super) fn context<'c, 'a>(
@@ -55,6 +67,7 @@ impl<'v> Verdicts<'v> {
             fix_actions: &scope.for_fixes.profile.actions,
             keys: &self.policy.keys,
             is_readable: self.is_readable,
+            has_failed_lookup: !self.decision.lookup_failures.is_empty(),
             is_copy: self.request.is_copy,
             is_manifest: self.task.is_manifest,
             is_dump: self.task.is_manifest && was_stored(self.request.object),
@@ -78,7 +91,10 @@ impl<'v> Verdicts<'v> {
             let is_spared = request.is_from_controller() && !rule.binds_controllers_on.contains(&part.target);
             let exemption = (is_spared || request.is_from_exempt_user()).then_some(Excuse::ExemptAccount);
             let unenforced = (!cx.settings.enforce).then_some(Excuse::NotEnforced);
-            exemption.or_else(|| old_faults.excuse(seen, judge_stored)).or(unenforced)
+            exemption
+                .or_else(|| old_faults.excuse(seen, judge_stored))
+                .or(seen.is_unconfirmed.then_some(Excuse::Unconfirmed))
+                .or(unenforced)
         };
 
         let mut kept = Vec::new();

@@ -1,15 +1,19 @@
 //! The labels and taints that a ClusterClass's patches write into its templates.
 
 use super::Object;
-use super::keys::Keys;
-use super::kubelet::Kubelet;
-use super::providers;
-use crate::document::{Field, Json, Path, WrongTypes, yaml};
-use crate::syntax::template;
+use super::providers::{self, Reading};
+use crate::document::{Field, Json, Path, WrongTypes};
+use crate::syntax::go_template;
 
-pub(super) fn read<'a>(patches: &Field<'a, '_>, keys: &Keys) -> Vec<Kubelet<'a>> {
-    let mut kubelets = Vec::new();
-    let mut yaml = yaml::Reader::default();
+/// What a patch writes, as far as the class itself says.
+struct Written<'a> {
+    path: Path<'a>,
+    value: Json<'a>,
+    /// False if parts of it depend on conditions.
+    is_exact: bool,
+}
+
+pub(super) fn read<'a>(patches: &Field<'a, '_>, reading: &Reading<'_>, class: &mut Object<'a>) {
     for definition in patches.named_items("name").flat_map(|patch| patch.get("definitions").items()) {
         let [api_version, kind] = ["apiVersion", "kind"].map(|name| definition.at(&["selector", name]).string());
         let Some((provided, wrapping)) = api_version.zip(kind).and_then(|(group, kind)| providers::find(group, kind))
@@ -17,25 +21,35 @@ pub(super) fn read<'a>(patches: &Field<'a, '_>, keys: &Keys) -> Vec<Kubelet<'a>>
             continue;
         };
         for patch in definition.get("jsonPatches").items() {
-            let pointer = patch.get("path").string().unwrap_or_default();
-            let Some((path, value)) = written_value(&patch, &mut yaml) else { continue };
+            let pointer = patch.text("path").unwrap_or_default();
+            let Some(Written { path, value, is_exact }) = written(&patch, reading) else { continue };
             // The provider reads a template that holds nothing but what this patch adds.
             let (Some(added), unjudged) = (Json::nested(pointer, value), WrongTypes::default()) else { continue };
             let mut template = Object::default();
-            provided.read_into(&Field::root(&added, &unjudged), wrapping, keys, &mut template);
-            kubelets.extend(template.kubelets.into_iter().filter_map(|kubelet| kubelet.moved_to(&path)));
+            provided.read_into(&Field::root(&added, &unjudged), wrapping, reading, &mut template);
+
+            let sets_part_of_an_item = pointer.rsplit('/').nth(1).is_some_and(|step| step.parse::<u32>().is_ok());
+            let kubelets = template.kubelets.into_iter();
+            let kubelets = kubelets.map(|it| if is_exact && !sets_part_of_an_item { it } else { it.into_uncertain() });
+            class.kubelets.extend(kubelets.filter_map(|kubelet| kubelet.moved_to(&path)));
+            class
+                .unreadable
+                .extend(template.unreadable.into_iter().filter(|_| is_exact).map(|text| text.moved_to(&path)));
         }
     }
-    kubelets
 }
 
-/// What a patch writes, as far as the class itself says.
-fn written_value<'a>(patch: &Field<'a, '_>, yaml: &mut yaml::Reader) -> Option<(Path<'a>, Json<'a>)> {
+fn written<'a>(patch: &Field<'a, '_>, reading: &Reading<'_>) -> Option<Written<'a>> {
     let value = patch.get("value");
     if let Some(json) = value.json() {
-        return Some((value.path, json.clone()));
+        return Some(Written { path: value.path, value: json.clone(), is_exact: true });
     }
     let field = patch.at(&["valueFrom", "template"]);
-    let text = template::with_plain_placeholders(field.string()?)?;
-    Some((field.path, yaml.documents(&text).ok()?.pop()?))
+    let template = field.string()?;
+    // A comma keeps the branches of a list apart, but can break a map.
+    [",", ""].into_iter().find_map(|between_branches| {
+        let outline = go_template::outline(template, between_branches)?;
+        let value = reading.yaml.documents(&outline.text).ok()?.pop()?;
+        Some(Written { path: field.path.clone(), value, is_exact: outline.is_exact })
+    })
 }

@@ -7,7 +7,7 @@ use super::taints;
 use crate::document::{Field, Path};
 use crate::syntax::command_line::{self, Argument};
 use crate::syntax::kubelet::{self, LABELS_FLAG, LabelError, TAINTS_FLAG};
-use crate::syntax::template;
+use crate::syntax::{label, template};
 
 #[derive(Default)]
 pub(crate) struct Kubelet<'a> {
@@ -17,6 +17,8 @@ pub(crate) struct Kubelet<'a> {
     /// Taints that the provider adds once the Node exists.
     pub later_taints: Vec<Flag<'a>>,
     pub doubts: Vec<Doubt<'a>>,
+    /// Whether a machine template could give its Node synced labels. `None` if that is not known.
+    pub has_machine_template: Option<bool>,
 }
 
 /// A value that the provider takes, and that will not do what it seems to.
@@ -58,6 +60,8 @@ pub(crate) struct Reader {
     pub refuses_reserved_keys: bool,
     /// A further domain that it keeps for itself.
     pub own_domain: Option<&'static str>,
+    /// A reserved domain that it sets by other means than kubelet.
+    pub open_domain: Option<&'static str>,
 }
 
 pub(super) const KUBELET: Reader = Reader {
@@ -66,6 +70,7 @@ pub(super) const KUBELET: Reader = Reader {
     takes_lists: true,
     refuses_reserved_keys: true,
     own_domain: None,
+    open_domain: None,
 };
 
 impl<'a> Flag<'a> {
@@ -98,7 +103,10 @@ impl<'a> Flag<'a> {
         if self.reader.takes_lists {
             kubelet::labels(&self.value)
         } else {
-            BTreeMap::from([template::split_once(&self.value, '=').unwrap_or((&self.value, ""))])
+            let (key, value) = template::split_once(&self.value, '=').unwrap_or((&self.value, ""));
+            let mut labels = BTreeMap::new();
+            labels.insert(key, value);
+            labels
         }
     }
 
@@ -107,7 +115,8 @@ impl<'a> Flag<'a> {
         if self.reader.own_domain.is_some_and(|domain| key.starts_with(domain)) {
             return Some(LabelError::Reserved);
         }
-        if self.reader.refuses_reserved_keys {
+        let is_open = self.reader.open_domain.is_some_and(|open| label::is_under(label::prefix(key), open));
+        if self.reader.refuses_reserved_keys && !is_open {
             kubelet::label_error(key, value)
         } else {
             kubelet::form_error(key, value)
@@ -136,8 +145,12 @@ impl<'a> Kubelet<'a> {
 
     /// Adds the labels and taints among the words of kubelet's command line.
     pub(super) fn add_words(&mut self, words: impl Iterator<Item = (Path<'a>, String)>) {
-        let is_wanted = |name: &str| kubelet::is_flag(name, LABELS_FLAG) || kubelet::is_flag(name, TAINTS_FLAG);
-        for argument in command_line::arguments(words, is_wanted) {
+        for argument in command_line::arguments(words, |name| is_labels_or_taints(name.trim_start_matches('-'))) {
+            if argument.name.starts_with('-') {
+                let problem = "gets two more dashes from the provider, and kubelet knows no such flag.";
+                self.doubt(argument.place, argument.name, problem, "Write the name without dashes.");
+                continue;
+            }
             // Kubelet merges the first flag when it is repeated, and starts the second afresh.
             if kubelet::is_flag(&argument.name, LABELS_FLAG) {
                 self.labels.push(Flag::of_argument(argument, &KUBELET));
@@ -145,6 +158,11 @@ impl<'a> Kubelet<'a> {
                 self.taints.push(vec![Flag::of_argument(argument, &KUBELET)]);
             }
         }
+    }
+
+    /// What is left to judge of values that may never be used as they stand: the domains of the labels.
+    pub(super) fn into_uncertain(self) -> Self {
+        Self::new(self.labels.into_iter().map(|flag| Flag { fate: Fate::Unknown, ..flag }).collect(), Vec::new())
     }
 
     /// The same values as written at one other place, or `None` if there are none.
@@ -158,6 +176,7 @@ impl<'a> Kubelet<'a> {
         let kubelet = Kubelet {
             labels: moved(self.labels),
             taints: self.taints.into_iter().filter(|list| !list.is_empty()).map(moved).collect(),
+            has_machine_template: self.has_machine_template,
             later_taints: moved(self.later_taints),
             doubts: self.doubts.into_iter().map(moved_doubt).collect(),
         };
@@ -173,6 +192,9 @@ impl<'a> Kubelet<'a> {
 
 /// The value of a flag, from a map of flags. A wrong type is a fault only where the value matters.
 pub(super) fn argument_value<'a>(name: &str, value: &Field<'a, '_>) -> Option<&'a str> {
-    let matters = kubelet::is_flag(name, LABELS_FLAG) || kubelet::is_flag(name, TAINTS_FLAG);
-    if matters { value.string() } else { value.json()?.as_str() }
+    if is_labels_or_taints(name) { value.string() } else { value.json()?.as_str() }
+}
+
+pub(super) fn is_labels_or_taints(flag: &str) -> bool {
+    kubelet::is_flag(flag, LABELS_FLAG) || kubelet::is_flag(flag, TAINTS_FLAG)
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use crate::document::{Field, Path};
+use crate::syntax::compare;
 
 #[derive(Clone)]
 pub(crate) struct Metadata<'a> {
@@ -37,7 +38,7 @@ impl<'a> Metadata<'a> {
 }
 
 /// Sorted by key. A value is `None` if it has the wrong type: the key is there, its meaning unknown.
-type Entries<'a> = Vec<(&'a str, Option<Cow<'a, str>>)>;
+type Entries<'a> = [(&'a str, Option<Cow<'a, str>>)];
 
 /// Labels or annotations. They come in the order of their keys, whichever order a host sent.
 #[derive(Clone)]
@@ -50,9 +51,9 @@ pub(crate) struct StringMap<'a> {
 
 impl<'a> StringMap<'a> {
     pub(crate) fn read(map: &Field<'a, '_>) -> Self {
-        let mut own: Entries<'a> = map.strings().map(|(key, value)| (key, value.map(Cow::Borrowed))).collect();
-        own.sort_by_key(|(key, _)| *key);
-        Self { path: map.path.clone(), own: Rc::new(own), inherited: None }
+        let mut own: Rc<Entries<'a>> = map.strings().map(|(key, value)| (key, value.map(Cow::Borrowed))).collect();
+        Rc::make_mut(&mut own).sort_unstable_by(|(a, _), (b, _)| compare::order(a, b));
+        Self { path: map.path.clone(), own, inherited: None }
     }
 
     fn as_inherited(&self) -> (Rc<Entries<'a>>, Path<'a>) {
@@ -100,20 +101,20 @@ impl<'a> StringMap<'a> {
 
     /// Sets a key, or with `None` removes it.
     pub(super) fn set(&mut self, key: &'static str, value: Option<&str>) {
-        let own = Rc::make_mut(&mut self.own);
-        own.retain(|(other, _)| *other != key);
+        let mut own: Vec<_> = self.own.iter().filter(|(other, _)| *other != key).cloned().collect();
         if let Some(value) = value {
             own.insert(own.partition_point(|(other, _)| *other < key), (key, Some(value.to_owned().into())));
         }
+        self.own = own.into();
     }
 }
 
 /// Most maps are tiny, and a scan rules keys out by their length alone.
 fn find<'e, 'a>(entries: &'e Entries<'a>, key: &str) -> Option<&'e Option<Cow<'a, str>>> {
     let at = if entries.len() <= 16 {
-        entries.iter().position(|(other, _)| *other == key)
+        entries.iter().position(|(other, _)| compare::same(other, key))
     } else {
-        entries.binary_search_by_key(&key, |(other, _)| other).ok()
+        entries.binary_search_by(|(other, _)| compare::order(other, key)).ok()
     };
     Some(&entries[at?].1)
 }
@@ -126,8 +127,8 @@ pub(super) struct Owner<'a> {
 
 pub(super) fn owners<'a, 'w>(object: &Field<'a, 'w>) -> impl Iterator<Item = Owner<'a>> + use<'a, 'w> {
     object.at(&["metadata", "ownerReferences"]).items().map(|owner| Owner {
-        api_version: owner.get("apiVersion").string().unwrap_or_default(),
-        kind: owner.get("kind").string().unwrap_or_default(),
+        api_version: owner.text("apiVersion").unwrap_or_default(),
+        kind: owner.text("kind").unwrap_or_default(),
         is_controller: owner.get("controller").is_true(),
     })
 }

@@ -28,6 +28,7 @@ use limits::Limits;
 use metadata::{Metadata, StringMap};
 use node_group::NodeGroup;
 use node_pool::NodePool;
+use providers::Reading;
 use reference::{Answer, Reference};
 use replicas::Scale;
 use scalable::Scalable;
@@ -49,8 +50,6 @@ pub(crate) struct Object<'a> {
     pub control_plane: Vec<Metadata<'a>>,
     /// The last is that of a joining machine.
     pub kubelets: Vec<Kubelet<'a>>,
-    /// Whether those kubelets run on Machines, whose synced labels reach the Node. `None` if that is not known.
-    pub has_machines: Option<bool>,
     /// Set for an infrastructure pool.
     pub own_pool: Option<Box<InfrastructurePool<'a>>>,
     pub node_pool: Option<Box<NodePool<'a>>>,
@@ -75,6 +74,12 @@ pub(crate) struct UnreadableText<'a> {
     pub is_templated: bool,
 }
 
+impl UnreadableText<'_> {
+    fn moved_to<'b>(self, path: &Path<'b>) -> UnreadableText<'b> {
+        UnreadableText { path: path.clone(), cause: self.cause, is_templated: self.is_templated }
+    }
+}
+
 impl<'a> Object<'a> {
     pub(crate) fn read(kind: Kind, json: &'a Json<'a>, keys: &'a Keys) -> Self {
         Self::read_at(Path::default(), kind, json, keys)
@@ -83,13 +88,13 @@ impl<'a> Object<'a> {
     pub(crate) fn read_at(path: Path<'a>, kind: Kind, json: &'a Json<'a>, keys: &'a Keys) -> Self {
         let wrong_types = WrongTypes::default();
         let root = Field::at_path(path, json, &wrong_types);
-        let mut object = Self::default();
+        let (mut object, reading) = (Self::default(), Reading { keys, yaml: yaml::Reader::default() });
         match kind {
             Kind::Group(kind) => node_group::read(kind, &root, keys, &mut object),
             Kind::Machine => object.machines = Some(Metadata::read(&root)),
             Kind::Cluster => topology::read_cluster(&root.at(&["spec", "topology"]), keys, &mut object),
-            Kind::ClusterClass => topology::read_class(&root.get("spec"), keys, &mut object),
-            Kind::Provided(kind, wrapping) => kind.read_into(&root, wrapping, keys, &mut object),
+            Kind::ClusterClass => topology::read_class(&root.get("spec"), &reading, &mut object),
+            Kind::Provided(kind, wrapping) => kind.read_into(&root, wrapping, &reading, &mut object),
             Kind::NodePool => object.node_pool = Some(Box::new(NodePool::read(&root))),
             Kind::Workload(kind) => object.workload = Some(Box::new(Workload::read(kind, &root))),
             Kind::Scale(parent) => replicas::read_scale(parent, &root, &mut object),

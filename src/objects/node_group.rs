@@ -49,7 +49,7 @@ pub(super) fn read<'a>(kind: GroupKind, root: &Field<'a, '_>, keys: &'a Keys, ob
 
 fn selector_keys<'a>(selector: &Field<'a, '_>) -> Vec<&'a str> {
     let mut keys: Vec<_> = selector.get("matchLabels").strings().map(|(key, _)| key).collect();
-    keys.extend(selector.get("matchExpressions").items().filter_map(|expression| expression.get("key").string()));
-    keys.sort();
+    keys.extend(selector.get("matchExpressions").items().filter_map(|expression| expression.text("key")));
+    keys.sort_unstable();
     keys
 }

@@ -14,6 +14,8 @@ pub(crate) struct NodePool<'a> {
     pub taints: Vec<ListedTaint<'a>>,
     pub budgets: Vec<Budget<'a>>,
     pub budgets_path: Path<'a>,
+    consolidation_policy: Option<&'a str>,
+    consolidate_after: Option<&'a str>,
     pub requirements: Vec<Requirement<'a>>,
 }
 
@@ -35,14 +37,26 @@ pub(crate) struct Budget<'a> {
 impl<'a> NodePool<'a> {
     pub(super) fn read(root: &Field<'a, '_>) -> Self {
         let template = root.at(&["spec", "template"]);
-        let budgets = root.at(&["spec", "disruption", "budgets"]);
+        let disruption = root.at(&["spec", "disruption"]);
+        let budgets = disruption.get("budgets");
         Self {
             metadata: Metadata::read(root),
             template: Metadata::read(&template),
             taints: taints::read(&template.at(&["spec", "taints"])),
             budgets: budgets.items().map(Budget::read).collect(),
             budgets_path: budgets.path,
+            consolidation_policy: disruption.text("consolidationPolicy"),
+            consolidate_after: disruption.text("consolidateAfter"),
             requirements: template.at(&["spec", "requirements"]).items().filter_map(Requirement::read).collect(),
+        }
+    }
+
+    pub(crate) fn disrupts_for(&self, reason: &str) -> bool {
+        let consolidates = self.consolidate_after != Some("Never");
+        match reason {
+            "Empty" => consolidates,
+            "Underutilized" => consolidates && self.consolidation_policy != Some("WhenEmpty"),
+            _ => true,
         }
     }
 }
@@ -53,7 +67,7 @@ impl<'a> Requirement<'a> {
         Some(Self {
             key: key.string()?,
             key_path: key.path,
-            operator: requirement.get("operator").string().unwrap_or_default(),
+            operator: requirement.text("operator").unwrap_or_default(),
             values_path: requirement.get("values").path,
             values: requirement.get("values").strings_in_list().map(|(_, value)| value).collect(),
         })
@@ -72,8 +86,8 @@ impl<'a> Budget<'a> {
     fn read(budget: Field<'a, '_>) -> Self {
         let reasons = budget.get("reasons");
         Self {
-            schedule: budget.get("schedule").string(),
-            duration: budget.get("duration").string(),
+            schedule: budget.text("schedule"),
+            duration: budget.text("duration"),
             reasons: reasons.is_set().then(|| reasons.strings_in_list().map(|(_, reason)| reason).collect()),
             path: budget.path,
         }

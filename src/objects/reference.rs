@@ -38,11 +38,11 @@ pub(crate) enum Answer<T> {
 impl<'a> Reference<'a> {
     /// Reads a reference to a provider's object, in the form of either API version.
     pub(super) fn read(relation: Relation, reference: &Field<'a, '_>) -> Option<Self> {
-        let (group, version) = match reference.get("apiVersion").string().and_then(|it| it.split_once('/')) {
+        let (group, version) = match reference.text("apiVersion").and_then(|it| it.split_once('/')) {
             Some((group, version)) => (group, Some(version)),
-            None => (reference.get("apiGroup").string()?, None),
+            None => (reference.text("apiGroup")?, None),
         };
-        let (kind, name) = (reference.get("kind").string()?, reference.get("name").string()?);
+        let (kind, name) = (reference.text("kind")?, reference.text("name")?);
         Some(Self { relation, group: Some(group), version, kind, namespace: None, name: Some(name) })
     }
 

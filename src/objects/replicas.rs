@@ -4,7 +4,7 @@ use super::Object;
 use super::keys::GroupKind;
 use super::limits::Limits;
 use super::reference::{Answer, Reference, Relation};
-use crate::document::{Field, Path};
+use crate::document::{Field, Json, Path};
 
 #[derive(Clone, Default)]
 pub(crate) struct Count<'a> {
@@ -63,9 +63,11 @@ impl Author {
         if entries.peek().is_none() {
             return Self::Manifest;
         }
+        let owns_count =
+            |entry: &Json<'_>| !matches!(entry.get("fieldsV1").get("f:spec").get("f:replicas"), Json::Null);
         let mut author = Self::Nobody;
-        for owner in entries.filter(|entry| entry.at(&["fieldsV1", "f:spec", "f:replicas"]).is_set()) {
-            if owner.get("subresource").string() != Some("scale") {
+        for owner in entries.filter(|entry| entry.map().is_some_and(owns_count)) {
+            if owner.text("subresource") != Some("scale") {
                 return Self::Manifest;
             }
             author = Self::ScaleSubresource;

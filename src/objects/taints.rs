@@ -14,7 +14,7 @@ pub(crate) struct ListedTaint<'a> {
 /// Leaves out each taint that has a part of the wrong type.
 pub(super) fn read<'a>(list: &Field<'a, '_>) -> Vec<ListedTaint<'a>> {
     let listed = |item: Field<'a, '_>| {
-        let is_lasting = item.get("propagation").string() != Some("OnInitialization");
+        let is_lasting = item.text("propagation") != Some("OnInitialization");
         let [key, value, effect] = ["key", "value", "effect"].map(|name| {
             let part = item.get(name);
             if part.is_set() { part.string() } else { Some("") }

@@ -6,6 +6,7 @@ use super::infrastructure::InfrastructureKind;
 use super::keys::{GroupKind, Keys};
 use super::limits::Limits;
 use super::metadata::Metadata;
+use super::providers::Reading;
 use super::reference::{Reference, Relation};
 use super::replicas::Count;
 use super::scalable::Scalable;
@@ -42,7 +43,7 @@ pub(crate) enum Maker {
 pub(super) fn read_cluster<'a>(topology: &Field<'a, '_>, keys: &'a Keys, cluster: &mut Object<'a>) {
     for (kind, field) in entries(topology, "name") {
         let metadata = Metadata::read(&field);
-        let [name, class] = ["name", "class"].map(|name| field.get(name).string().unwrap_or_default());
+        let [name, class] = ["name", "class"].map(|name| field.text(name).unwrap_or_default());
         let scalable = Scalable::new(kind, metadata, Count::read(field.get("replicas")), keys);
         cluster.entries.push(entry(&field, PoolEntry { kind, name, class, maker: Maker::Topology }, scalable));
     }
@@ -51,12 +52,12 @@ pub(super) fn read_cluster<'a>(topology: &Field<'a, '_>, keys: &'a Keys, cluster
     cluster.add_control_plane_machines(&topology.get("controlPlane"));
 }
 
-pub(super) fn read_class<'a>(spec: &Field<'a, '_>, keys: &'a Keys, class: &mut Object<'a>) {
+pub(super) fn read_class<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, class: &mut Object<'a>) {
     for (kind, field) in entries(spec, "class") {
         let v1beta1_template = field.get("template");
         let holder = if v1beta1_template.is_set() { &v1beta1_template } else { &field };
-        let name = field.get("class").string().unwrap_or_default();
-        let mut scalable = Scalable::new(kind, Metadata::read(holder), Count::default(), keys);
+        let name = field.text("class").unwrap_or_default();
+        let mut scalable = Scalable::new(kind, Metadata::read(holder), Count::default(), reading.keys);
         let [config, infrastructure] =
             [("bootstrap", Relation::BootstrapConfig), ("infrastructure", Relation::InfrastructurePool)].map(
                 |(name, relation)| {
@@ -70,7 +71,7 @@ pub(super) fn read_class<'a>(spec: &Field<'a, '_>, keys: &'a Keys, class: &mut O
         class.entries.push(entry);
     }
     class.add_control_plane_machines(&spec.get("controlPlane"));
-    class.kubelets = class_patches::read(&spec.get("patches"), keys);
+    class_patches::read(&spec.get("patches"), reading, class);
 }
 
 /// A topology puts an entry's metadata both on the group and on its machine template.

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::document::Members;
 use crate::engine::{Lookup, Policy, RequestError, RequestJson, Sources, Task};
-use crate::settings::SettingsError;
+use crate::settings::{Settings, SettingsError};
 
 /// Twice the most that policy-server takes.
 const MAX_PAYLOAD_BYTES: usize = 4 << 20;
@@ -21,8 +21,8 @@ const MAX_PAYLOAD_BYTES: usize = 4 << 20;
 struct Payload<'a> {
     #[serde(borrow)]
     request: RequestJson<'a>,
-    #[serde(borrow)]
-    settings: Option<&'a RawValue>,
+    #[serde(default, deserialize_with = "Settings::from_payload")]
+    settings: Settings,
 }
 
 /// The SDK's `ValidationResponse`, with the object as text so that no number is rewritten.
@@ -59,10 +59,10 @@ pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
 
 fn respond(payload: &[u8], lookup: &dyn Lookup) -> Result<Response, Box<dyn std::error::Error>> {
     let text = as_json_object(payload)?;
-    let Payload { request, settings } = serde_json::from_str(text).map_err(RequestError::from)?;
+    let Payload { request, settings } = serde_json::from_str(text).map_err(|error| why_unreadable(text, error))?;
     let sources = Sources { current: lookup, previous: None };
     let task = Task { sources, is_manifest: false, most_findings: wording::MOST_FINDINGS };
-    let decision = Policy::from_json(settings.map_or("null", RawValue::get))?.decide(&request, task)?;
+    let decision = Policy::with(settings)?.decide(&request, task)?;
 
     let message = wording::denial(&decision);
     let mut response = Response {
@@ -77,6 +77,15 @@ fn respond(payload: &[u8], lookup: &dyn Lookup) -> Result<Response, Box<dyn std:
         response.audit_annotations = wording::audit_annotations(&decision);
     }
     Ok(response)
+}
+
+/// Bad settings are worded as `validate_settings` words them.
+fn why_unreadable(payload: &str, error: serde_json::Error) -> Box<dyn std::error::Error> {
+    let members: Members<'_> = serde_json::from_str(payload).unwrap_or_default();
+    match members.get("settings").and_then(|settings| Policy::from_json(settings.get()).err()) {
+        Some(error) => error.into(),
+        None => RequestError::from(error).into(),
+    }
 }
 
 fn as_json_object(payload: &[u8]) -> Result<&str, RequestError> {

@@ -7,8 +7,8 @@ use crate::objects::keys::{AUTOSCALER_NAMES, DEFAULT_API_GROUP, DEFAULT_REPLICAS
 use crate::objects::marker::UserWritten;
 use crate::objects::metadata::StringMap;
 use crate::objects::scalable::Scalable;
-use crate::syntax::label;
 use crate::syntax::spelling::{self, Slip};
+use crate::syntax::{compare, label};
 use crate::text::Quoted;
 
 /// A name this long is ours even with no domain before it; `cpu` or `labels` could be anyone's.
@@ -24,7 +24,9 @@ fn families<'c>(cx: &Context<'c, '_>, kind: GroupKind) -> [(&'c str, &'static [&
 }
 
 fn is_read_on(cx: &Context<'_, '_>, kind: GroupKind, key: &str) -> bool {
-    let is_among = |domain, names: &[&str]| label::name_under(key, domain).is_some_and(|name| names.contains(&name));
+    let is_among = |domain, names: &[&str]| {
+        label::name_under(key, domain).is_some_and(|name| names.iter().any(|it| compare::same(it, name)))
+    };
     is_among(&cx.settings.api_group.0, &AUTOSCALER_NAMES)
         || is_among(capacity::DOMAIN, &capacity::NAMES)
         || key == kind.default_replicas_key()

@@ -58,7 +58,9 @@ fn replicas_ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 format_args!("{count} is above this group's ceiling (limits.maxNodes)."),
                 format_args!("Use {ceiling} or fewer."),
             )
-            .past_bound(count, ceiling),
+            .past_bound(count, ceiling)
+            // The group's cluster or pool may have a ceiling of its own.
+            .unconfirmed_if(cx.object.scale.is_some() && cx.has_failed_lookup && !cx.settings.overrides.is_empty()),
         );
     };
     if let Some(scalable) = &cx.object.scalable {
@@ -107,7 +109,8 @@ rule! {
     ///
     /// The autoscaler acts only on a group whose max size is above 0. A pool entry may take its limits from its class,
     /// so it is judged only with lookups. A group under `cluster.x-k8s.io/replicas-managed-by` passes, and so
-    /// do a pool that the cloud scales, and Rancher's control plane pools.
+    /// do a pool that the cloud scales, and Rancher's control plane pools. A cloud's managed pool that was not looked
+    /// up is only warned about.
     LIMITS_REQUIRED = limits_required {
         id: "limits-required",
         default: Deny,
@@ -125,11 +128,15 @@ fn limits_required(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         || cx.object.pool.found().is_some_and(|pool| pool.scales_itself)
         || maker == Some(Maker::Provider { is_control_plane: true });
     if (!max.is_set || max.count == Some(0)) && !is_exempt {
-        report.fault(
-            &scalable.annotations().path,
-            &[],
-            format_args!("this group must be autoscaled (limits.required)."),
-            format_args!("Give it a min and a max size, as {} and ...-max-size.", cx.keys.min),
+        let is_managed_pool = scalable.infrastructure.pool.is_some_and(|kind| kind.labels_field.is_some());
+        report.add(
+            Observation::new(
+                &scalable.annotations().path,
+                &[],
+                format_args!("this group must be autoscaled (limits.required)."),
+                format_args!("Give it a min-size and a max-size annotation."),
+            )
+            .unconfirmed_if(is_managed_pool && cx.object.pool.found().is_none()),
         );
     }
 }

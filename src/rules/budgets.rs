@@ -60,7 +60,7 @@ fn gap(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(activities) = activities.filter(|_| cx.is_readable) else { return };
 
     let mut gaps: Vec<(Option<Gap>, Vec<&str>)> = Vec::new();
-    for reason in REASONS {
+    for reason in REASONS.into_iter().filter(|reason| pool.disrupts_for(reason)) {
         let covering = pool.budgets.iter().zip(&activities).filter(|(budget, _)| budget.covers(reason));
         let Some(gap) = gap_among(covering.map(|(_, activity)| activity)) else { continue };
         match gaps.iter_mut().find(|(other, _)| *other == gap) {

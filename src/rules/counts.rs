@@ -6,6 +6,8 @@ use crate::objects::limits::{Limit, Limits, Range, parse_count};
 use crate::objects::replicas::Author;
 use crate::objects::scalable::Scalable;
 
+const AS_MUCH_AS_ALLOWED: &str = "as much of its running count as is allowed";
+
 /// Whether the author left the count out, even if Cluster API has filled one in since.
 pub(super) fn is_omitted(cx: &Context<'_, '_>) -> bool {
     let Some(scalable) = &cx.object.scalable else { return false };
@@ -53,15 +55,19 @@ pub(super) fn policy_default(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> O
         Some(count) if count < pool_min => (Some(pool_min), "its infrastructure pool's min size"),
         count => (count, source),
     };
-    let mut defaults = [
+    let defaults = [
         (annotated, "from its default-replicas annotation"),
-        (range.map(|range| range.min), "its autoscaler min size"),
+        (range.map(|range| range.clamp(pool_min)), "its autoscaler min size"),
         without_limits(cx.fix_settings.replicas.default.map(|count| count.0), "from replicas.default"),
         without_limits(Some(1), "as for any group without limits"),
-    ]
-    .into_iter()
-    .filter_map(|(count, source)| Some((count?, source)));
-    defaults.find(|(count, _)| *count <= highest && range.is_none_or(|range| range.contains(*count)))
+    ];
+    let defaults = defaults.into_iter().filter_map(|(count, source)| Some((count?, source)));
+    let mut defaults = defaults.filter(|(count, _)| range.is_none_or(|range| range.contains(*count))).peekable();
+    let is_passed_over = defaults.peek()?.0 > highest;
+    let next = defaults.find(|(count, _)| *count <= highest)?;
+    // A bound must not cost a running group more machines than lie above it.
+    let kept = cx.old_count().map(|old| old.min(highest)).filter(|kept| is_passed_over && *kept > next.0);
+    Some(kept.map_or(next, |kept| (kept, AS_MUCH_AS_ALLOWED)))
 }
 
 fn running_count(scalable: &Scalable<'_>, range: Range, old: i32, highest: i32) -> Option<(i32, &'static str)> {
@@ -70,9 +76,5 @@ fn running_count(scalable: &Scalable<'_>, range: Range, old: i32, highest: i32) 
     }
     // Any other default would delete machines. So step in only where an old Cluster API has filled in still fewer.
     let kept = old.min(highest);
-    scalable
-        .replicas
-        .value
-        .is_some_and(|sent| sent < kept)
-        .then_some((kept, "as much of its running count as is allowed"))
+    scalable.replicas.value.is_some_and(|sent| sent < kept).then_some((kept, AS_MUCH_AS_ALLOWED))
 }

@@ -45,10 +45,15 @@ impl<'f> Forecast<'f> {
 
 /// The bootstrap config, and the provider's own pool.
 pub(super) fn sources<'o, 'a>(object: &'o Object<'a>, list: List, settings: &Settings) -> [Answer<&'o Kubelet<'a>>; 2] {
-    let uses_config = object.pool.found().is_none_or(|pool| pool.uses_bootstrap_config);
-    let is_config_wanted = uses_config && (list == List::Labels || settings.scale_from_zero.bootstrap_taints);
     let pool_kind = object.scalable.as_ref().and_then(|it| it.infrastructure.pool);
-    let has_own_labels = pool_kind.is_none_or(|kind| kind.labels_field.is_some());
+    let is_managed = pool_kind.is_some_and(|kind| kind.labels_field.is_some());
+    let uses_config = object.pool.found().map_or(!is_managed, |pool| pool.uses_bootstrap_config);
+    let is_config_wanted = uses_config && (list == List::Labels || settings.scale_from_zero.bootstrap_taints);
+    // Only a provider's own pool entry has a kubelet of its own.
+    if let Some(kubelet) = object.kubelets.last() {
+        return [Answer::NotAsked, Answer::Found(kubelet)];
+    }
+    let has_own_labels = pool_kind.is_none() || is_managed;
     [
         if is_config_wanted { object.bootstrap.as_ref().map(|kubelet| &**kubelet) } else { Answer::NotAsked },
         if has_own_labels { object.pool.as_ref().map(|pool| &pool.kubelet) } else { Answer::NotAsked },

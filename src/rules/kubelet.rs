@@ -5,6 +5,7 @@ use super::{Context, Observation, Report, rule};
 use crate::objects::kubelet::{Fate, Flag, Reader};
 use crate::syntax::known_domain::KnownDomain;
 use crate::syntax::kubelet::{LabelError, TaintReader};
+use crate::syntax::taint::TaintError;
 use crate::syntax::{label, template};
 use crate::text::{Escaped, Quoted};
 
@@ -24,8 +25,8 @@ rule! {
 }
 
 fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    for flag in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.labels).filter(|flag| flag.fate != Fate::Unknown)
-    {
+    let flags = cx.object.kubelets.iter().flat_map(|kubelet| kubelet.labels.iter().map(move |flag| (kubelet, flag)));
+    for (kubelet, flag) in flags.filter(|(_, flag)| flag.fate != Fate::Unknown) {
         let Reader { refuses, consequence, .. } = flag.reader;
         strays(flag, report);
         for (key, value) in flag.labels() {
@@ -47,13 +48,17 @@ fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 Some(LabelError::Reserved) => {
                     let problem = format_args!("{refuses} the reserved key {quoted}, {consequence}.");
                     let name = Escaped(label::name(key), 63);
-                    let remedy = match (is_synced(key, &cx.settings.node_labels), cx.object.has_machines) {
+                    let remedy = match (is_synced(key, &cx.settings.node_labels), kubelet.has_machine_template) {
                         (true, Some(true)) => {
                             format_args!("Move it to the labels of the machine template, which reach the Node.")
                         }
                         (true, None) => format_args!(
                             "Move it to the labels of the machine template, unless that is a MachinePool's."
                         ),
+                        // Any other domain would lose what this one is for: that no Node can claim it.
+                        _ if label::is_under(label::prefix(key), "node-restriction.kubernetes.io") => {
+                            format_args!("Have a controller put it on the Node, or use a domain of your own.")
+                        }
                         _ => format_args!("Rename it to node.kubernetes.io/{name}, or use a domain of your own."),
                     };
                     let judged = [KnownDomain::of(key).map_or(key, |domain| domain.or_key(key))];
@@ -86,10 +91,11 @@ fn taint_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             strays(flag, report);
             for item in flag.taints() {
                 if let Some(Err(error)) = reader.read(item) {
-                    let (cause, remedy) = if item.contains(',') {
-                        ("is a list", "Write one taint in each item.")
-                    } else {
-                        (error.cause(), error.remedy())
+                    let (cause, remedy) = match error {
+                        _ if flag.reader.takes_lists => (error.cause(), error.remedy()),
+                        _ if item.contains(',') => ("is a list", "Write one taint in each item."),
+                        TaintError::Key | TaintError::Value => (error.cause(), "Spell its key and value as a label's."),
+                        _ => (error.cause(), error.remedy()),
                     };
                     report.fault(
                         &flag.path,

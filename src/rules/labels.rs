@@ -4,7 +4,7 @@ use super::pools::{TemplateLabels, place_for_labels, template_labels};
 use super::{Context, Report, rule};
 use crate::objects::keys::DEFAULT_API_GROUP;
 use crate::settings::NodeLabels;
-use crate::syntax::{kubelet, label, spelling};
+use crate::syntax::{compare, kubelet, label, spelling};
 use crate::text::Escaped;
 
 /// The domains that Cluster API copies from a Machine to its Node, and whether their subdomains count.
@@ -21,8 +21,9 @@ pub(super) fn is_synced(key: &str, settings: &NodeLabels) -> bool {
 
 fn is_in_synced_domain(key: &str) -> bool {
     let prefix = label::prefix(key);
-    let covers =
-        |(domain, subdomains): &(&str, bool)| prefix == *domain || (*subdomains && label::is_under(prefix, domain));
+    let covers = |(domain, subdomains): &(&str, bool)| {
+        compare::same(prefix, domain) || (*subdomains && label::is_under(prefix, domain))
+    };
     SYNCED_DOMAINS.iter().any(covers)
 }
 

@@ -41,7 +41,7 @@ use crate::objects::scalable::Scalable;
 use crate::settings::Settings;
 
 /// In the order in which they run and report. Fixes come first, so that checks see their result.
-pub(crate) const RULES: &[Rule] = &[
+pub(crate) const DESCRIBED_RULES: &[Rule] = &[
     replica_fixes::DEFAULT,
     replica_fixes::FOLLOW_LIMITS,
     scale_from_zero::SYNC,
@@ -88,6 +88,19 @@ pub(crate) const RULES: &[Rule] = &[
     disruption::RETIRED,
 ];
 
+pub(crate) const RULE_COUNT: usize = DESCRIBED_RULES.len();
+
+/// The same without their descriptions, which are then left out of the module.
+pub(crate) static RULES: [Rule; RULE_COUNT] = {
+    let mut rules = [Rule::PLAIN; RULE_COUNT];
+    let mut at = 0;
+    while at < RULE_COUNT {
+        rules[at] = Rule { description: "", ..DESCRIBED_RULES[at] };
+        at += 1;
+    }
+    rules
+};
+
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'c, 'a> {
     pub object: &'c Object<'a>,
@@ -100,6 +113,7 @@ pub(crate) struct Context<'c, 'a> {
     pub keys: &'c Keys,
     /// False if some field of the whole object has the wrong type, and so may hide something.
     pub is_readable: bool,
+    pub has_failed_lookup: bool,
     /// Whether a controller stamped the object out of another.
     pub is_copy: bool,
     /// Whether the object comes from a file, which has no live count and may hold placeholders.

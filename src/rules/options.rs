@@ -30,8 +30,10 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 
 fn fault(name: &str, value: &str) -> Option<(&'static str, &'static str)> {
     let is_fraction = || value.parse::<f64>().is_ok_and(|number| (0.0..=1.0).contains(&number));
-    // The autoscaler lower-cases values, so `10M` is ten minutes.
-    let is_duration = || duration::parse(&value.to_lowercase()).is_some_and(|nanoseconds| nanoseconds >= 0);
+    // The autoscaler lower-cases values, so `10M` is ten minutes. Only one other capital, Greek mu, becomes a unit.
+    let is_duration = || {
+        duration::parse(&value.replace('\u{39c}', "u").to_ascii_lowercase()).is_some_and(|nanoseconds| nanoseconds >= 0)
+    };
     let is_option = |ending| name.ends_with(ending) && AUTOSCALER_NAMES.contains(&name);
     if is_option("threshold") && !is_fraction() {
         Some(("a number from 0 to 1", "\"0.5\""))

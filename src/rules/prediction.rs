@@ -53,11 +53,11 @@ impl<'a> Items<'a> {
     }
 
     /// The last item of an identity wins.
-    fn new(mut items: Vec<(Identity<'a>, String)>) -> Self {
-        items.reverse();
-        items.sort_by_key(|(identity, _)| *identity);
-        items.dedup_by_key(|(identity, _)| *identity);
-        Self(items)
+    fn new(items: Vec<(Identity<'a>, String)>) -> Self {
+        let mut numbered: Vec<_> = items.into_iter().rev().enumerate().collect();
+        numbered.sort_unstable_by_key(|(age, (identity, _))| (*identity, *age));
+        numbered.dedup_by_key(|(_, (identity, _))| *identity);
+        Self(numbered.into_iter().map(|(_, item)| item).collect())
     }
 
     pub(super) fn overlaid_with(mut self, top: Self) -> Self {

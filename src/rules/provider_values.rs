@@ -7,9 +7,10 @@ use crate::text::Quoted;
 rule! {
     /// The provider accepts a label or taint, and it never reaches the Node.
     ///
-    /// The machine joins, so this is no denial. A Talos worker may not set reserved labels, nor before 1.14 its
-    /// `nodeTaints`, and then gets none of its `nodeLabels`. In k0s, `--node-labels` among kubelet's arguments replaces
-    /// `--labels`. Rancher overwrites `node-label` and `node-taint` in a machine config.
+    /// A Talos worker may not set reserved labels, nor before 1.14 its `nodeTaints`, and then gets none of its
+    /// `nodeLabels`. In k0s, `--node-labels` among kubelet's arguments replaces `--labels`. Rancher overwrites
+    /// `node-label` and `node-taint` in a machine config. The rule also finds a flag's name with dashes that the
+    /// provider adds itself, and a list where Talos needs a map.
     IGNORED = ignored {
         id: "provider-value-ignored",
         default: Warn,
@@ -29,7 +30,7 @@ rule! {
     ///
     /// Talos keeps its config and patches in strings. Its own parser may differ from this one, so text that does not
     /// parse is only warned about. For one object, the policy reads up to 1 MiB and 20,000 nodes of such text.
-    UNREADABLE = unreadable { id: "config-unreadable", default: Warn, judges: [ControlPlane, BootstrapConfig] }
+    UNREADABLE = unreadable { id: "config-unreadable", default: Warn, judges: [ClusterClass, ControlPlane, BootstrapConfig] }
 }
 
 fn unreadable(cx: &Context<'_, '_>, report: &mut Report<'_>) {

@@ -158,17 +158,17 @@ fn pinned(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     } else {
         ", or the min-size and max-size annotations"
     };
-    report.add(Observation {
-        other_paths: &limits.paths(),
-        ..Observation::new(
+    report.add(
+        Observation::new(
             &replicas.path,
-            &[&count.to_string(), limits.min.as_str(), limits.max.as_str()],
+            &[&count.to_string()],
             format_args!(
                 "{count} replicas are set beside autoscaler limits, so Cluster API and the autoscaler will fight."
             ),
             format_args!("Remove replicas{rest}."),
         )
-    });
+        .resting_on(&limits.paths()),
+    );
 }
 
 rule! {

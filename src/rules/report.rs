@@ -21,6 +21,8 @@ pub(crate) struct Observation<'o> {
     pub other_paths: &'o [&'o Path<'o>],
     /// How far a number is above its bound, or if negative below it. A step toward the bound is never denied.
     pub excess: Option<i64>,
+    /// Whether an object that was not read could lift the finding. It is then never a denial.
+    pub is_unconfirmed: bool,
     pub edit: Option<&'o Edit>,
 }
 
@@ -31,11 +33,25 @@ impl<'o> Observation<'o> {
         problem: Arguments<'o>,
         remedy: Arguments<'o>,
     ) -> Self {
-        Self { path, judged, details: &[], problem, remedy, other_paths: &[], excess: None, edit: None }
+        Self {
+            path,
+            judged,
+            details: &[],
+            problem,
+            remedy,
+            other_paths: &[],
+            excess: None,
+            is_unconfirmed: false,
+            edit: None,
+        }
     }
 
     pub(super) fn resting_on(self, other_paths: &'o [&'o Path<'o>]) -> Self {
         Self { other_paths, ..self }
+    }
+
+    pub(super) fn unconfirmed_if(self, is_unconfirmed: bool) -> Self {
+        Self { is_unconfirmed, ..self }
     }
 
     pub(super) fn past_bound(self, number: i32, bound: i32) -> Self {

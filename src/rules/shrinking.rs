@@ -25,15 +25,16 @@ fn shrunk(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     } else {
         format_args!("Keep replicas: {from}, or set min and max sizes that include {from}.")
     };
-    report.add(Observation {
-        other_paths: &[&limits.max.path],
-        ..Observation::new(
+    report.add(
+        Observation::new(
             &scalable.replicas.path,
             &[scalable.default_replicas().unwrap_or_default(), limits.min.as_str(), limits.max.as_str()],
             format_args!("with replicas omitted, this shrinks the group from {from} to {to} and deletes machines."),
             remedy,
         )
-    });
+        .resting_on(&[&limits.max.path])
+        .unconfirmed_if(cx.has_failed_lookup && !scalable.is_complete && !limits.max.is_set),
+    );
 }
 
 fn coming_count(cx: &Context<'_, '_>, scalable: &Scalable<'_>, running: i32) -> Option<i32> {

@@ -1,6 +1,6 @@
 //! Predictions that the policy cannot keep true.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::forecast::{self, Forecast};
 use super::labels::is_synced;
@@ -78,7 +78,7 @@ fn behind_the_group(path: &Path<'_>, carried: &Items<'_>, written: &Items<'_>, r
 fn only_on_machines(cx: &Context<'_, '_>, path: &Path<'_>, written: &Items<'_>, report: &mut Report<'_>) {
     let sources = forecast::sources(cx.object, List::Labels, cx.settings);
     let flags = sources.iter().filter_map(Answer::found).flat_map(|kubelet| &kubelet.labels);
-    let keys: BTreeSet<_> = flags.filter(|it| it.fate != Fate::Lost).flat_map(|it| it.labels().into_keys()).collect();
+    let keys: HashSet<_> = flags.filter(|it| it.fate != Fate::Lost).flat_map(|it| it.labels().into_keys()).collect();
     let is_all_seen = sources.iter().any(|it| it.found().is_some())
         && !sources.iter().any(|it| matches!(it, Answer::Missing | Answer::Failed))
         && !keys.iter().any(|key| template::is_templated(key));

@@ -1,9 +1,8 @@
 //! What to say about a key that is no setting.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Settings;
+use super::locate::{cause, map_of};
 use crate::text::{Quoted, printable};
 
 /// Longer than any name, so that a huge key costs nothing to compare.
@@ -17,7 +16,7 @@ pub(super) fn unknown_key(message: &str) -> Option<(&str, Vec<&str>)> {
 
 pub(super) fn for_unknown_key(path: &str, written: &str, expected: &[&str], rule_ids: &[&str]) -> String {
     let is_in_override = path.starts_with("overrides[");
-    let root = |keys: Value| if is_in_override { json!({ "overrides": [keys] }) } else { keys };
+    let root = |keys: Value| if is_in_override { map_of("overrides", Value::Array(vec![keys])) } else { keys };
     match (home_of(written, rule_ids, root), near_miss(written, expected)) {
         (Some(home), _) => format!("no such setting here; it belongs {}", home.words(is_in_override)),
         _ if is_in_override && home_of(written, &[], |keys| keys).is_some() => {
@@ -61,15 +60,16 @@ impl Home {
 /// Where a key belongs that was written at the wrong level. `root` puts keys at the top level, or in an override.
 fn home_of(key: &str, rule_ids: &[&str], root: impl Fn(Value) -> Value) -> Option<Home> {
     let keys_of = |probe| {
-        let message = Settings::deserialize(root(probe)).err().map(|error| error.to_string());
+        let message = cause(&root(probe).to_string());
         let keys = message.as_deref().and_then(unknown_key).map(|(_, keys)| keys).unwrap_or_default();
         keys.into_iter().map(str::to_owned).collect::<Vec<_>>()
     };
-    let sections = keys_of(json!({ "?": null }));
+    let sections = keys_of(map_of("?", Value::Null));
     if sections.iter().any(|name| name == key) {
         return Some(Home::Root);
     }
-    let holds_key = |section: &String| keys_of(json!({ section: { "?": null } })).iter().any(|name| name == key);
+    let holds_key =
+        |section: &String| keys_of(map_of(section, map_of("?", Value::Null))).iter().any(|name| name == key);
     sections
         .into_iter()
         .find(holds_key)

@@ -2,6 +2,7 @@
 
 pub(crate) mod advice;
 mod conflicts;
+mod locate;
 mod overrides;
 mod parse;
 mod section;

@@ -6,7 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 
-use super::{Settings, advice};
+use super::{Settings, advice, locate};
 use crate::text::printable;
 
 const PATH_LENGTH: usize = 120;
@@ -34,22 +34,29 @@ impl std::error::Error for SettingsError {}
 
 impl Settings {
     /// `rule_ids` are for advice on a misplaced key.
-    pub(crate) fn parse(json: &Value, rule_ids: &[&str]) -> Result<Self, SettingsError> {
-        let mut track = serde_path_to_error::Track::new();
-        section(serde_path_to_error::Deserializer::new(json, &mut track)).map_err(|error| {
-            let (path, cause) = (track.path().to_string(), error.to_string());
+    pub(crate) fn parse(json: &str, rule_ids: fn() -> Vec<&'static str>) -> Result<Self, SettingsError> {
+        Self::parse_plainly(json).map_err(|error| {
+            // Nesting that is too deep, or a repeated key, is a fault of the text and not of its value.
+            let of_text = |error: serde_json::Error| SettingsError::new("", &error.to_string());
+            let value: Value = match serde_json::from_str(json) {
+                Ok(value) => value,
+                Err(error) => return of_text(error),
+            };
+            let Some(cause) = locate::cause(&value.to_string()) else { return of_text(error) };
+            let path = locate::path(&value, &cause);
+            let path = path.strip_prefix('.').unwrap_or(&path);
             let advice =
-                advice::unknown_key(&cause).map(|(key, known)| advice::for_unknown_key(&path, key, &known, rule_ids));
-            SettingsError::new(path.trim_start_matches('.'), &advice.unwrap_or(cause))
+                advice::unknown_key(&cause).map(|(key, known)| advice::for_unknown_key(path, key, &known, &rule_ids()));
+            SettingsError::new(path, &advice.unwrap_or(cause))
         })
     }
 
-    /// Settings come with every request and are nearly always valid, so only a failure pays for finding its path.
-    pub(crate) fn parse_text(json: &str, rule_ids: fn() -> Vec<&'static str>) -> Result<Self, SettingsError> {
-        section(&mut serde_json::Deserializer::from_str(json)).or_else(|_| {
-            let value = serde_json::from_str(json).map_err(|error| SettingsError::new("", &error.to_string()))?;
-            Self::parse(&value, &rule_ids())
-        })
+    pub(crate) fn from_payload<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        section(input)
+    }
+
+    pub(super) fn parse_plainly(json: &str) -> serde_json::Result<Self> {
+        section(&mut serde_json::Deserializer::from_str(json))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What must hold for every parser on any text. The property tests and the fuzzer share it.
 
 use super::taint::Taint;
-use super::{command_line, cron, duration, kubelet, label, quantity, spelling, template};
+use super::{command_line, compare, cron, duration, go_template, kubelet, label, quantity, spelling, template};
 
 pub(crate) fn exercise(text: &str) {
     if let Some(nanoseconds) = duration::parse(text) {
@@ -29,7 +29,15 @@ pub(crate) fn exercise(text: &str) {
     if let Ok(cron::Schedule::At(times)) = cron::parse(&format!("{text} * * * *")) {
         assert!(!(60..64).any(|minute| times.minutes.contains(minute)));
     }
-    assert!(template::with_plain_placeholders(text).is_none_or(|plain| !plain.contains("{{")));
+    assert!(go_template::outline(text, ",").is_none_or(|outline| outline.text.len() <= text.len()));
+
+    for (at, c) in text.char_indices().take(40) {
+        let (start, end) = (&text[..at], &text[at + c.len_utf8()..]);
+        for other in [start, &format!("{start}a{end}")] {
+            assert_eq!((compare::same(text, other), compare::order(text, other)), (text == other, text.cmp(other)));
+            assert_eq!(compare::strip_prefix(text, other), text.strip_prefix(other));
+        }
+    }
 
     assert_eq!(spelling::slip(&text.to_ascii_uppercase(), text, 2), Some(spelling::Slip::Formatting));
     // Whatever the word, one more letter at its end is one typo, and three more are too many.

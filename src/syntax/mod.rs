@@ -1,8 +1,10 @@
 //! Text formats, read as the Go programs that consume them read them.
 
 pub(crate) mod command_line;
+pub(crate) mod compare;
 pub(crate) mod cron;
 pub(crate) mod duration;
+pub(crate) mod go_template;
 pub(crate) mod known_domain;
 pub(crate) mod kubelet;
 pub(crate) mod label;

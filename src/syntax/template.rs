@@ -53,22 +53,6 @@ pub(crate) fn split_once(text: &str, separator: char) -> Option<(&str, &str)> {
     Some((&text[..offset], &text[offset + separator.len_utf8()..]))
 }
 
-/// A Go template with each action as [`UNKNOWN`], which YAML reads as text. `None` if an action does more than print a value.
-pub(crate) fn with_plain_placeholders(go_template: &str) -> Option<String> {
-    const CONTROL_WORDS: [&str; 8] = ["if", "else", "end", "range", "with", "define", "template", "block"];
-    let mut pieces = go_template.split("{{");
-    let mut text = pieces.next()?.to_owned();
-    for piece in pieces {
-        let (action, rest) = piece.split_once("}}")?;
-        let is_control = action.split_whitespace().next().is_some_and(|word| CONTROL_WORDS.contains(&word));
-        if is_control || action.starts_with(['-', '/']) || action.ends_with('-') || action.contains(":=") {
-            return None;
-        }
-        text.extend([UNKNOWN, rest]);
-    }
-    Some(text)
-}
-
 /// Text for a shell, with each `$NAME`, `$(command)` and backquoted command as [`UNKNOWN`].
 pub(crate) fn with_shell_placeholders(text: &str) -> String {
     let mut result = String::new();

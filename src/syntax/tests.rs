@@ -131,11 +131,17 @@ fn a_templated_key_is_refused_only_if_no_value_could_make_it_pass() {
 }
 
 #[test]
-fn only_a_go_template_that_prints_values_is_read() {
-    assert_eq!(template::with_plain_placeholders("a: {{ .b | quote }}c").unwrap(), "a: ${_}c");
-    for text in ["{{ if .a }}b", "{{- .a }}", "{{ .a -}}", "{{ $a := 1 }}", "{{/* a */}}", "{{ .a"] {
-        assert_eq!(template::with_plain_placeholders(text), None, "{text}");
+fn a_go_template_is_exact_only_if_it_just_prints_values() {
+    for (template, text, is_exact) in [
+        ("a: {{ .b | quote }}c", "a: ${_}c", true),
+        ("a \n{{- .b -}}\n c", "a${_}c", true),
+        ("{{ if .a }}b{{ else }}c{{ end }}", "b,c", false),
+        ("{{ $a := 1 }}b", "b", false),
+        ("{{/* a */}}b", "b", false),
+    ] {
+        assert_eq!(go_template::outline(template, ","), Some(go_template::Outline { text: text.to_owned(), is_exact }));
     }
+    assert_eq!(go_template::outline("{{ .a", ""), None);
 }
 
 #[test]

@@ -98,6 +98,11 @@ impl Replay {
     }
 }
 
+/// The error with which `get_resource` reports a missing object.
+pub fn not_found([api_version, kind, namespace, name]: [&str; 4]) -> String {
+    format!("Cannot find {api_version}/{kind} named '{name}' inside of namespace 'Some({namespace:?})'")
+}
+
 /// The request that the API server sends for a CREATE, or with `old` an UPDATE.
 pub fn request(object: &Value, old: Option<&Value>) -> Value {
     let api_version = object["apiVersion"].as_str().unwrap_or_default();

@@ -40,7 +40,7 @@ fn denied(name: &'static str, payload: impl Into<Vec<u8>>, says: &str) -> Hostil
 }
 
 pub fn hostile_payloads() -> Vec<Hostile> {
-    [unreadable(), deep_and_numeric(), large(), inherited()].into_iter().flatten().collect()
+    [unreadable(), deep_and_numeric(), large(), inherited(), providers()].into_iter().flatten().collect()
 }
 
 fn unreadable() -> Vec<Hostile> {
@@ -159,6 +159,66 @@ fn inherited() -> Vec<Hostile> {
         with_class("as many inherited keys as allowed", 50, "", r#"{"accepted":true}"#),
         with_class("as many inherited old faults", 50, "k8s.io/", "And 99986 more warnings."),
         with_class("one inherited key more", 51, "", "would inherit over 100,000 keys"),
+    ]
+}
+
+fn providers() -> Vec<Hostile> {
+    let config = |kind: &str, spec: Value| {
+        update(&json!({ "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta2", "kind": kind, "spec": spec }))
+    };
+    let talos = |patches: Vec<String>| config("TalosConfig", json!({ "strategicPatches": patches }));
+    let level = |n: usize| format!("l{}: &l{} [{}]\n", n + 1, n + 1, format!("*l{n},").repeat(9));
+    let laughs = format!("l0: &l0 ha\n{}", (0..12).map(level).collect::<String>());
+    let bad_labels: String = (0..9_000).map(|n| format!("  a{n}: b c\n")).collect();
+    let long_key = json!({ "op": "add", "path": "/machine/nodeLabels", "value": { "a".repeat(50_000): vec!["a"; 4_000], "b c": "" } });
+    let budgets: Value =
+        (0..50).map(|n| json!({ "schedule": format!("{n} 0 1-31 * *"), "duration": "23h11m" })).collect();
+    let pool = json!({ "apiVersion": "karpenter.sh/v1", "kind": "NodePool", "spec": { "disruption": { "budgets": budgets } } });
+    vec![
+        accepted("YAML that expands", talos(vec![laughs; 1_000]), "is too large or too deep to read"),
+        accepted("YAML that nests", talos(vec!["[".repeat(100_000), "- ".repeat(100_000)]), "config-unreadable"),
+        accepted("1 MB of YAML nodes", talos(vec![format!("[{}]", "a,".repeat(500_000))]), "is too large"),
+        accepted(
+            "1 MB of YAML text",
+            talos(vec![format!("a: |\n{}", " a line of text\n".repeat(50_000))]),
+            r#"{"accepted":true}"#,
+        ),
+        accepted(
+            "many old faults in YAML",
+            talos(vec![format!("machine:\n nodeLabels:\n{bad_labels}")]),
+            "And 8986 more",
+        ),
+        accepted(
+            "1 MB of shell words",
+            config("K0sWorkerConfig", json!({ "args": ["a ".repeat(500_000)] })),
+            r#"{"accepted":true}"#,
+        ),
+        accepted(
+            "1 MB of repeated flags",
+            config("K0sWorkerConfig", json!({ "args": ["--labels=a ".repeat(90_000)] })),
+            r#"{"accepted":true}"#,
+        ),
+        denied(
+            "a huge key with a long list",
+            create(
+                &json!({ "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta1", "kind": "TalosConfig", "spec": { "configPatches": [long_key] } }),
+            ),
+            "malformed label key",
+        ),
+        accepted(
+            "many files",
+            config("KubeadmConfig", json!({ "files": vec![json!({ "path": "a", "content": "b" }); 20_000] })),
+            r#"{"accepted":true}"#,
+        ),
+        denied(
+            "too many fields",
+            config(
+                "KubeadmConfig",
+                json!({ "files": vec![json!({ "a": { "a": { "a": { "a": { "a": { "a": 0 } } } } } }); 20_000] }),
+            ),
+            "more than 200000 fields",
+        ),
+        accepted("as many budgets as allowed", create(&pool), r#"{"accepted":true}"#),
     ]
 }
 

@@ -9,7 +9,7 @@ mod load;
 use std::path::{Path, PathBuf};
 
 pub use answer::Answer;
-pub use case::{Case, Exchange, Expected, Replay, request};
+pub use case::{Case, Exchange, Expected, Replay, not_found, request};
 pub use examples::{Example, examples};
 pub use hostile::{Hostile, hostile_payloads};
 pub use load::{CaseFile, case_files, cases};

@@ -8,7 +8,7 @@ use crate::{NOTICE, Setting, keep_current, yaml};
 
 const RULES_INTRO: &str = "\
 Set a rule's action under `rules` in the [settings](settings.md): `deny`, `warn` or `ignore`, and for a fix `fix`, `warn`
-or `ignore`. [How a request is decided](decisions.md) defines the words used here. The examples show only the fields
+or `ignore`. The [glossary](glossary.md) defines the words used here. The examples show only the fields
 that matter, and each runs as a test.";
 
 const SETTINGS_INTRO: &str = "\

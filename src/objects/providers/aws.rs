@@ -1,10 +1,9 @@
 //! The AWS provider's pools: Auto Scaling groups, EKS's managed node groups, and ROSA's node pools.
 
-use super::{Machines, PoolKind, ProvidedKind, Provider, Role};
+use super::{Machines, PoolKind, ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
 use crate::objects::infrastructure::InfrastructurePool;
-use crate::objects::keys::Keys;
 use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
 use crate::objects::limits::{Limits, SizeRules};
 use crate::objects::taints;
@@ -51,7 +50,7 @@ pub(super) const PROVIDER: Provider = Provider {
     capacity_publishers: &["AWSMachineTemplate"],
 };
 
-fn auto_scaling_group<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn auto_scaling_group<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     const SIZES: SizeRules = SizeRules {
         if_count_is_outside: Some("AWS will refuse it"),
         ..SizeRules::refused("so AWS refuses the Auto Scaling group")
@@ -61,7 +60,7 @@ fn auto_scaling_group<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a
     object.set_pool(InfrastructurePool { limits: Some(limits), uses_bootstrap_config: true, ..Default::default() });
 }
 
-fn eks_node_group<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn eks_node_group<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     const EKS: Reader = Reader {
         refuses: "EKS or its kubelet refuses",
         consequence: "so no node of the group will join",
@@ -91,7 +90,7 @@ fn eks_node_group<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
     object.set_pool(InfrastructurePool { limits: Some(limits), uses_bootstrap_config, ..Default::default() });
 }
 
-fn rosa_node_pool<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn rosa_node_pool<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     // A controller puts these on the Node, so kubelet's reserved domains are open.
     const ROSA: Reader = Reader {
         refuses: "no Node can hold",

@@ -1,10 +1,9 @@
 //! The Azure provider's pools for AKS.
 
-use super::{Machines, PoolKind, ProvidedKind, Provider, Role};
+use super::{Machines, PoolKind, ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
 use crate::objects::infrastructure::InfrastructurePool;
-use crate::objects::keys::Keys;
 use crate::objects::kubelet::{KUBELET, Kubelet, Reader};
 use crate::objects::limits::{Limits, SizeRules};
 
@@ -49,7 +48,7 @@ const SIZES: SizeRules = SizeRules {
     ..SizeRules::refused("so AKS refuses the pool")
 };
 
-fn agent_pool<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn agent_pool<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     object.kubelets.push(Kubelet::of_maps(&spec.get("nodeLabels"), &spec.get("taints"), &AKS));
     // Any `scaling` turns on AKS's own autoscaler.
     let scaling = spec.get("scaling");

@@ -1,9 +1,8 @@
 //! The AWS provider's bootstrap configs for EKS. Its manager's account is listed with the pools.
 
-use super::{ProvidedKind, Provider, Role};
+use super::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::keys::Keys;
 use crate::objects::kubelet::{Flag, KUBELET, Kubelet, argument_value};
 use crate::syntax::{command_line, template};
 
@@ -32,7 +31,7 @@ pub(super) const PROVIDER: Provider = Provider {
 };
 
 /// The flags pass through a shell, and then through one systemd variable.
-fn bootstrap_script<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn bootstrap_script<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     let mut kubelet = Kubelet::default();
     for (name, field) in spec.get("kubeletExtraArgs").entries() {
         let Some(value) = argument_value(name, &field) else { continue };
@@ -42,7 +41,7 @@ fn bootstrap_script<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>)
 }
 
 /// nodeadm joins the flags into one systemd variable, so an item may hold two flags, or half of one.
-fn nodeadm<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn nodeadm<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     let options = spec.get("kubelet");
     let mut kubelet =
         Kubelet::new(Vec::new(), Flag::of_taints(&options.at(&["config", "registerWithTaints"]), &KUBELET));

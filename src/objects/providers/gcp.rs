@@ -1,10 +1,9 @@
 //! The GCP provider's pools for GKE.
 
-use super::{Machines, PoolKind, ProvidedKind, Provider, Role};
+use super::{Machines, PoolKind, ProvidedKind, Provider, Reading, Role};
 use crate::document::{Field, Json};
 use crate::objects::Object;
 use crate::objects::infrastructure::InfrastructurePool;
-use crate::objects::keys::Keys;
 use crate::objects::kubelet::{KUBELET, Kubelet, Reader};
 use crate::objects::limits::{Limits, SizeRules};
 
@@ -43,6 +42,7 @@ const GKE: Reader = Reader {
     refuses: "GKE refuses",
     consequence: "so the pool is not created or updated",
     takes_lists: false,
+    open_domain: Some("node-restriction.kubernetes.io"),
     ..KUBELET
 };
 
@@ -52,7 +52,7 @@ const SIZES: SizeRules = SizeRules {
     ..SizeRules::refused("so GKE refuses the pool")
 };
 
-fn node_pool<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn node_pool<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     object.kubelets.push(Kubelet::of_maps(&spec.get("kubernetesLabels"), &spec.get("kubernetesTaints"), &GKE));
     // What `scaling` leaves out, the provider fills in: enabled, from 0 to 1.
     let scaling = spec.get("scaling");

@@ -1,10 +1,9 @@
 //! k0smotron, the k0s provider.
 
-use super::{ProvidedKind, Provider, Role};
+use super::{ProvidedKind, Provider, Reading, Role};
 use crate::document::{Field, Path};
 use crate::objects::Object;
-use crate::objects::keys::Keys;
-use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, Reader};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
 use crate::syntax::kubelet::LABELS_FLAG;
 use crate::syntax::{command_line, template};
 
@@ -39,27 +38,22 @@ pub(super) const PROVIDER: Provider = Provider {
 };
 
 const EXTRA_ARGS: &str = "kubelet-extra-args";
-const K0S: Reader = Reader { refuses: "k0s fails on", ..KUBELET };
+const K0S: Reader = Reader { refuses: "k0s or the API server refuses", ..KUBELET };
 
-fn control_plane<'a>(spec: &Field<'a, '_>, keys: &Keys, object: &mut Object<'a>) {
+fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));
-    controller(&spec.get("k0sConfigSpec"), keys, object);
+    controller(&spec.get("k0sConfigSpec"), reading, object);
 }
 
-fn controller<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn controller<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     let words = words(&spec.get("args"));
     let is_worker_flag = |word: &str| matches!(word.trim_end_matches("=true"), "--enable-worker" | "--single");
     let has_kubelet = words.iter().any(|(_, word)| is_worker_flag(word));
-    let mut kubelet = kubelet(words);
     // A class's patch may add the worker later.
-    if !has_kubelet {
-        kubelet =
-            Kubelet::new(kubelet.labels.into_iter().map(|it| Flag { fate: Fate::Unknown, ..it }).collect(), Vec::new());
-    }
-    object.kubelets.push(kubelet);
+    object.kubelets.push(if has_kubelet { kubelet(words) } else { kubelet(words).into_uncertain() });
 }
 
-fn worker<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn worker<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     object.kubelets.push(kubelet(words(&spec.get("args"))));
 }
 

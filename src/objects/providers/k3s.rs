@@ -1,9 +1,8 @@
 //! The K3s provider, and K3s's agent, which RKE2 and Rancher run too.
 
-use super::{ProvidedKind, Provider, Role};
+use super::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::keys::Keys;
 use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
 use crate::syntax::version;
 
@@ -42,13 +41,13 @@ pub(super) const PROVIDER: Provider = Provider {
 
 const AGENT: Reader = Reader { refuses: "the agent exits on", takes_lists: false, ..KUBELET };
 
-fn control_plane<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn control_plane<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));
     let config = spec.at(&["kthreesConfigSpec", "agentConfig"]);
     object.kubelets.push(agent(&config, &config.get("kubeletArgs"), &spec.get("version")));
 }
 
-fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn config<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     let config = spec.get("agentConfig");
     object.kubelets.push(agent(&config, &config.get("kubeletArgs"), &spec.get("version")));
 }

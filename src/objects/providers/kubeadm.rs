@@ -1,9 +1,8 @@
 //! Cluster API's own kubeadm provider.
 
-use super::{ProvidedKind, Provider, Role};
+use super::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::keys::Keys;
 use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, argument_value};
 
 const CONFIG: ProvidedKind = ProvidedKind {
@@ -53,12 +52,12 @@ pub(super) const PROVIDER: Provider = Provider {
     ..Provider::NONE
 };
 
-fn control_plane<'a>(spec: &Field<'a, '_>, keys: &'a Keys, object: &mut Object<'a>) {
+fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));
-    config(&spec.get("kubeadmConfigSpec"), keys, object);
+    config(&spec.get("kubeadmConfigSpec"), reading, object);
 }
 
-fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn config<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     let phases = ["initConfiguration", "joinConfiguration"];
     object.kubelets.extend(phases.map(|phase| kubelet(&spec.at(&[phase, "nodeRegistration"]))));
 }
@@ -84,7 +83,7 @@ fn kubelet<'a>(registration: &Field<'a, '_>) -> Kubelet<'a> {
 /// `kubeletExtraArgs` is a map in `v1beta1`, and a list of names and values in `v1beta2`.
 fn extra_args<'a, 'w>(args: &Field<'a, 'w>) -> Vec<(Option<&'a str>, Field<'a, 'w>)> {
     if args.is_list() {
-        args.named_items("name").map(|arg| (arg.get("name").string(), arg.get("value"))).collect()
+        args.named_items("name").map(|arg| (arg.text("name"), arg.get("value"))).collect()
     } else {
         args.entries().map(|(name, value)| (Some(name), value)).collect()
     }

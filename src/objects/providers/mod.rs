@@ -15,7 +15,7 @@ mod talos;
 use super::Object;
 use super::keys::{DEFAULT_API_GROUP, Keys};
 use super::metadata::Metadata;
-use crate::document::Field;
+use crate::document::{Field, yaml};
 
 pub(crate) const PROVIDERS: &[&Provider] = &[
     &kubeadm::PROVIDER,
@@ -58,7 +58,13 @@ pub(crate) struct ProvidedKind {
     #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the docs and the tests need it"))]
     pub fields: &'static [&'static str],
     /// Adds what the kind's `spec` says to the view.
-    read: for<'a> fn(&Field<'a, '_>, &'a Keys, &mut Object<'a>),
+    read: for<'a> fn(&Field<'a, '_>, &Reading<'a>, &mut Object<'a>),
+}
+
+/// What reading one object takes, beside the object.
+pub(super) struct Reading<'a> {
+    pub keys: &'a Keys,
+    pub yaml: yaml::Reader,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -157,7 +163,7 @@ impl ProvidedKind {
         &self,
         root: &Field<'a, '_>,
         wrapping: Wrapping,
-        keys: &'a Keys,
+        reading: &Reading<'a>,
         object: &mut Object<'a>,
     ) {
         let unwrapped = match wrapping {
@@ -167,13 +173,20 @@ impl ProvidedKind {
         if self.role == Role::ControlPlane {
             object.control_plane.push(Metadata::read(&unwrapped));
         }
-        (self.read)(&unwrapped.get("spec"), keys, object);
-        object.has_machines = match (self.role, wrapping) {
-            (Role::ControlPlane, _) | (Role::Bootstrap, Wrapping::Template) => Some(true),
+        (self.read)(&unwrapped.get("spec"), reading, object);
+        let has_machine_template = match (self.role, wrapping) {
+            (Role::ControlPlane, _) => Some(object.machines.is_some()),
+            (Role::Bootstrap, Wrapping::Template) => Some(true),
             // Only Machines and MachinePools refer to a config that is no template.
             (Role::Bootstrap, Wrapping::Plain) => None,
             (Role::InfrastructurePool | Role::Cluster(_), _) => Some(false),
         };
+        let of_entries = object.entries.iter_mut().flat_map(|entry| &mut entry.kubelets);
+        object
+            .kubelets
+            .iter_mut()
+            .chain(of_entries)
+            .for_each(|kubelet| kubelet.has_machine_template = has_machine_template);
         if let Some(pool) = &mut object.own_pool {
             pool.has_machines =
                 root.at(&["status", "infrastructureMachineKind"]).string().is_some_and(|it| !it.is_empty());

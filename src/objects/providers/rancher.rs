@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 
-use super::{ProvidedKind, Provider, Role, k3s};
+use super::{ProvidedKind, Provider, Reading, Role, k3s};
 use crate::document::{Field, Json, Path};
 use crate::objects::Object;
 use crate::objects::infrastructure::InfrastructurePool;
@@ -58,9 +58,9 @@ const SIZES: SizeRules = SizeRules {
     ..SizeRules::refused("so Rancher refuses the Cluster")
 };
 
-fn cluster<'a>(spec: &Field<'a, '_>, keys: &'a Keys, object: &mut Object<'a>) {
+fn cluster<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut Object<'a>) {
     let config = spec.get("rkeConfig");
-    object.entries = config.get("machinePools").named_items("name").map(|it| pool(&it, keys)).collect();
+    object.entries = config.get("machinePools").named_items("name").map(|it| pool(&it, reading.keys)).collect();
     let selected = config.get("machineSelectorConfig").items().map(|item| item.get("config"));
     object.kubelets =
         [config.get("machineGlobalConfig")].into_iter().chain(selected).map(|it| machine_config(&it)).collect();
@@ -79,7 +79,7 @@ fn pool<'a>(pool: &Field<'a, '_>, keys: &'a Keys) -> Object<'a> {
         scalable.limits = own_limits;
     }
     let is_control_plane = pool.get("controlPlaneRole").is_true() || pool.get("etcdRole").is_true();
-    let name = pool.get("name").string().unwrap_or_default();
+    let name = pool.text("name").unwrap_or_default();
     let mut kubelet = Kubelet::of_maps(&pool.get("labels"), &pool.get("taints"), &AGENT);
     // Rancher drops a taint that has no key.
     kubelet.taints.iter_mut().for_each(|list| list.retain(|taint| !taint.value.starts_with([':', '='])));
@@ -87,7 +87,6 @@ fn pool<'a>(pool: &Field<'a, '_>, keys: &'a Keys) -> Object<'a> {
         entry: Some(PoolEntry { kind, name, class: "", maker: Maker::Provider { is_control_plane } }),
         scalable: Some(scalable),
         kubelets: vec![kubelet],
-        has_machines: Some(false),
         ..Object::default()
     }
 }
@@ -118,15 +117,17 @@ pub(in crate::objects) fn pool_behind<'a>(template: &Metadata<'a>) -> Option<Inf
         effect: String,
     }
     fn noted<T: DeserializeOwned + Default>(template: &Metadata<'_>, key: &str) -> T {
-        template.annotations.get(key).and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
+        // Kubernetes stores no more than this in all of an object's annotations.
+        let json = template.annotations.get(key).filter(|json| json.len() <= 256 << 10);
+        json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
     }
 
     template.labels.get(POOL_LABEL)?;
     let flag = |value| Flag::new(Path::default(), value, &AGENT);
-    let labels: std::collections::BTreeMap<String, String> = noted(template, "rke.cattle.io/labels");
+    let labels: serde_json::Map<_, _> = noted(template, "rke.cattle.io/labels");
     let taints: Vec<NotedTaint> = noted(template, "rke.cattle.io/taints");
     let kubelet = Kubelet::new(
-        labels.iter().map(|(key, value)| flag(format!("{key}={value}"))).collect(),
+        labels.iter().filter_map(|(key, value)| Some(flag(format!("{key}={}", value.as_str()?)))).collect(),
         taints.iter().map(|NotedTaint { key, value, effect }| flag(Taint { key, value, effect }.to_string())).collect(),
     );
     Some(InfrastructurePool { kubelet, ..InfrastructurePool::default() })

@@ -1,9 +1,8 @@
 //! The RKE2 provider.
 
-use super::{ProvidedKind, Provider, Role, k3s};
+use super::{ProvidedKind, Provider, Reading, Role, k3s};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::keys::Keys;
 
 const CONFIG: ProvidedKind = ProvidedKind {
     name: "RKE2Config",
@@ -39,12 +38,12 @@ pub(super) const PROVIDER: Provider = Provider {
     ..Provider::NONE
 };
 
-fn control_plane<'a>(spec: &Field<'a, '_>, keys: &Keys, object: &mut Object<'a>) {
+fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));
-    config(spec, keys, object);
+    config(spec, reading, object);
 }
 
-fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
+fn config<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     let config = spec.get("agentConfig");
     object.kubelets.push(k3s::agent(&config, &config.at(&["kubelet", "extraArgs"]), &spec.get("version")));
 }

@@ -1,11 +1,10 @@
 //! The Talos providers. A config is built from a base and patches, some of which are YAML inside strings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use super::{ProvidedKind, Provider, Role};
-use crate::document::{Field, Json, Path, WrongTypes, yaml};
-use crate::objects::keys::Keys;
-use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, Reader};
+use super::{ProvidedKind, Provider, Reading, Role};
+use crate::document::{Field, Json, Path, WrongTypes};
+use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, Reader, is_labels_or_taints};
 use crate::objects::{Object, UnreadableText};
 use crate::syntax::kubelet::{self, LabelError};
 use crate::syntax::{template, version};
@@ -73,23 +72,20 @@ type Values<'a> = BTreeMap<String, Vec<(Path<'a>, String)>>;
 struct Config<'a> {
     sections: [Values<'a>; PLACES.len()],
     is_worker: bool,
+    /// The patches that give a list where Talos needs a map.
+    misshapen: Vec<(Path<'a>, &'static str)>,
 }
 
-fn control_plane<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
-    let mut yaml = yaml::Reader::default();
+fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'_>, object: &mut Object<'a>) {
     for role in ["init", "controlplane"] {
-        read(&spec.at(&["controlPlaneConfig", role]), &mut yaml, object);
+        config(&spec.at(&["controlPlaneConfig", role]), reading, object);
     }
 }
 
-fn config<'a>(spec: &Field<'a, '_>, _: &Keys, object: &mut Object<'a>) {
-    read(spec, &mut yaml::Reader::default(), object);
-}
-
-fn read<'a>(spec: &Field<'a, '_>, yaml: &mut yaml::Reader, object: &mut Object<'a>) {
-    let generated_as = spec.get("generateType").string();
+fn config<'a>(spec: &Field<'a, '_>, reading: &Reading<'_>, object: &mut Object<'a>) {
+    let generated_as = spec.text("generateType");
     let mut config = Config { is_worker: matches!(generated_as, Some("worker" | "join")), ..Config::default() };
-    let mut apply_text = |config: &mut Config<'a>, path: Path<'a>, text: &str| match yaml.documents(text) {
+    let mut apply_text = |config: &mut Config<'a>, path: Path<'a>, text: &str| match reading.yaml.documents(text) {
         Ok(documents) => documents.iter().for_each(|document| config.apply(document, &path)),
         Err(cause) => {
             object.unreadable.push(UnreadableText { path, cause, is_templated: template::is_templated(text) })
@@ -106,8 +102,7 @@ fn read<'a>(spec: &Field<'a, '_>, yaml: &mut yaml::Reader, object: &mut Object<'
     for (path, text) in spec.get("strategicPatches").strings_in_list() {
         apply_text(&mut config, path, text);
     }
-    let registers_own_taints =
-        spec.get("talosVersion").string().and_then(version::parse).is_some_and(|it| it >= (1, 14));
+    let registers_own_taints = spec.text("talosVersion").and_then(version::parse).is_some_and(|it| it >= (1, 14));
     object.kubelets.push(config.into_kubelet(registers_own_taints));
 }
 
@@ -161,11 +156,25 @@ impl<'a> Config<'a> {
                     let taints = taints.filter(|it| !it.starts_with([':', '='])).map(|it| (path.clone(), it));
                     values.entry(String::new()).or_default().extend(taints);
                 }
-                (Some(Json::Map(members)), _) => {
-                    for (key, value) in members.iter().filter(|(key, _)| key != "$patch") {
-                        values.insert(key.to_string(), texts(value).map(|text| (path.clone(), text)).collect());
+                (Some(Json::Map(members)), Section::Arguments) => {
+                    // A list repeats its flag.
+                    for (name, value) in members
+                        .iter()
+                        .filter(|(name, _)| is_labels_or_taints(name.trim_start_matches('-')) && name.len() < 32)
+                    {
+                        let items = if let Json::List(items) = value { items } else { std::slice::from_ref(value) };
+                        values.insert(
+                            name.to_string(),
+                            items.iter().filter_map(text).map(|text| (path.clone(), text)).collect(),
+                        );
                     }
                 }
+                (Some(Json::Map(members)), _) => {
+                    for (key, value) in members.iter().filter(|(key, _)| key != "$patch") {
+                        values.insert(key.to_string(), Vec::from_iter(text(value).map(|text| (path.clone(), text))));
+                    }
+                }
+                (Some(Json::List(_)), _) => self.misshapen.push((path.clone(), pointer)),
                 _ => {}
             }
         }
@@ -182,6 +191,14 @@ impl<'a> Config<'a> {
         let registered = registered.map(|(path, _, taint)| Flag::new(path, taint, &KUBELET)).collect();
         let mut kubelet = Kubelet::new(Vec::new(), registered);
         kubelet.add_words(arguments.map(|(path, name, value)| (path, format!("--{name}={value}"))));
+        for (path, pointer) in self.misshapen {
+            kubelet.doubt(
+                path,
+                pointer.to_owned(),
+                "is a list, so Talos will make no config from this.",
+                "Write a map.",
+            );
+        }
         add_through_api(&mut kubelet, labels, taints, self.is_worker, registers_own_taints);
         kubelet
     }
@@ -198,7 +215,7 @@ fn add_through_api<'a>(
 ) {
     let key_of = |item: &str| item.split(['=', ':']).next().unwrap_or_default().to_owned();
     let registered = kubelet.taints.last().into_iter().flatten().flat_map(Flag::taints).map(key_of);
-    let registered: std::collections::BTreeSet<_> = registered.collect();
+    let registered: HashSet<_> = registered.collect();
     let taints_arrive = !is_worker || registers_own_taints;
 
     for label in labels.iter().filter(|_| is_worker) {
@@ -229,18 +246,12 @@ fn is_deletion(json: &Json<'_>) -> bool {
     json.get("$patch").as_str() == Some("delete")
 }
 
-/// Talos reads any scalar as text, and a list as a repeated flag. A deletion has no text.
-fn texts<'j>(json: &'j Json<'_>) -> impl Iterator<Item = String> + 'j {
-    let items = match json {
-        Json::List(items) => items.as_slice(),
-        _ => std::slice::from_ref(json),
-    };
-    let text = |item: &Json<'_>| match item {
+/// Talos reads any scalar as text. A deletion has none.
+fn text(json: &Json<'_>) -> Option<String> {
+    match json {
         Json::Null => Some(String::new()),
         Json::Bool(value) => Some(value.to_string()),
-        // How a fraction was spelled is lost, so it counts as unknown.
-        Json::Number(number) => Some(if number.is_f64() { template::UNKNOWN.to_owned() } else { number.to_string() }),
-        _ => item.as_str().map(str::to_owned),
-    };
-    items.iter().filter_map(text).collect::<Vec<_>>().into_iter()
+        Json::Number(number) => Some(number.to_string()),
+        _ => json.as_str().map(str::to_owned),
+    }
 }

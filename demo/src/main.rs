@@ -2,12 +2,14 @@
 //!
 //! Usage: demo [FILE [SETTINGS]]
 
+mod host;
+
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
 use corpus::Answer;
+use host::Policy;
 use node_autoscaling_lint::{InputError, Manifests, read_settings};
 
 fn main() {
@@ -18,15 +20,16 @@ fn main() {
 }
 
 fn run() -> Result<()> {
+    let policy = Policy::load()?;
     let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
     if let Some(file) = arguments.next() {
-        return show(&file, arguments.next().as_deref());
+        return show(&policy, &file, arguments.next().as_deref());
     }
     std::env::set_current_dir(corpus::project_path(""))?;
-    corpus::examples().iter().try_for_each(|example| show(&example.manifest, example.settings.as_deref()))
+    corpus::examples().iter().try_for_each(|example| show(&policy, &example.manifest, example.settings.as_deref()))
 }
 
-fn show(file: &Path, settings_file: Option<&Path>) -> Result<()> {
+fn show(policy: &Policy, file: &Path, settings_file: Option<&Path>) -> Result<()> {
     let settings = match settings_file {
         Some(path) => read_settings(&path.display().to_string(), &read(path)?).map_err(describe)?,
         None => serde_json::Value::Null,
@@ -42,14 +45,9 @@ fn show(file: &Path, settings_file: Option<&Path>) -> Result<()> {
     if manifests.iter().next().is_none() {
         println!("  holds no Kubernetes objects");
     }
-    let manifests = Rc::new(manifests);
-    for (position, manifest) in manifests.iter().enumerate() {
+    for manifest in manifests.iter() {
         let payload = format!(r#"{{"request":{},"settings":{settings}}}"#, manifest.request(None));
-        let others = Rc::clone(&manifests);
-        let lookup = Rc::new(move |object: [&str; 4]| {
-            Ok(others.iter().nth(position).and_then(|asker| others.json_of(object, asker)))
-        });
-        let answer = e2e_tests::policy().validate(payload.as_bytes(), lookup)?;
+        let answer = Answer::parse(&policy.validate(&payload, &|object| manifests.json_of(object, manifest))?)?;
         print_answer(&format!("{} {}", manifest.kind().escape_debug(), manifest.name().escape_debug()), &answer);
     }
     Ok(())

@@ -1,0 +1,201 @@
+//! `make bench`: fuel, time and memory per request, on a new instance each time. It fails past the limits below.
+
+mod requests;
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use corpus::{Answer, MIN, project_path};
+use e2e_tests::{Guest, Lookup, no_lookups, policy, policy_path};
+use requests::{cluster, labelled, overrides, pod, recorded};
+use serde_json::{Value, json};
+
+/// Small requests get many runs, and large ones few.
+const BYTES_TO_RUN: usize = 4 << 20;
+const RUNS: std::ops::RangeInclusive<usize> = 21..=1001;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Verdict {
+    Clean,
+    Warned,
+    Fixed,
+    Denied,
+}
+
+#[derive(Clone, Copy)]
+struct Cost {
+    fuel: f64,
+    fuel_per_byte: f64,
+    milliseconds: f64,
+    mebibytes: f64,
+}
+
+/// The policy's cost, and that of the SDK's parse alone.
+struct Row {
+    policy: Cost,
+    parse: Cost,
+}
+
+struct Bench {
+    accept_all: Guest,
+    sdk_parse: Guest,
+    targets: Vec<Target>,
+}
+
+struct Target {
+    measure: String,
+    figure: f64,
+    goal: f64,
+    /// Above the goal where that is not met yet; `docs/performance.md` says why.
+    fails_above: f64,
+}
+
+fn main() -> Result<()> {
+    use Verdict::{Clean, Denied, Fixed, Warned};
+    let load = |name| Guest::load(&project_path(format!("target/{name}.wasm")));
+    let mut bench = Bench { accept_all: load("accept-all")?, sdk_parse: load("sdk-parse")?, targets: Vec::new() };
+    println!("| request | bytes | fuel per byte | ms | MiB | accept-all: ms | SDK parse: fuel per byte, ms |");
+    println!("| --- | --: | --: | --: | --: | --: | --: |");
+
+    let (update, none) = (recorded("hand-over-to-autoscaler"), json!({}));
+    let mut denied = update.clone();
+    denied["object"]["metadata"]["annotations"][MIN] = "9".into();
+    let regexes = json!({ "nodeLabels": { "additionalSyncMachineLabels": ["^example\\.com/", "^team-[a-z]+\\.io/(tier|zone)$"] } });
+    let clean = bench.run("update, no findings", &update, &none, Clean)?;
+    let fixes = [
+        bench.run("update, fixed", &recorded("raise-min-unowned"), &none, Fixed)?,
+        bench.run("create, fixed", &recorded("create-omitted"), &none, Fixed)?,
+        bench.run("Pod, fixed", &pod(), &none, Fixed)?,
+    ];
+    bench.run("update, denied", &denied, &none, Denied)?;
+    bench.run("update, two regexes in settings", &update, &regexes, Clean)?;
+
+    let overridden = bench.grow("overrides", 50, |count| (update.clone(), overrides(count)), Clean)?;
+    let entries = bench.grow("pool entries", 50, |count| (cluster(count, "1"), json!({})), Clean)?;
+    bench.grow("pool entries, 50 overrides", 50, |count| (cluster(count, "1"), overrides(50)), Clean)?;
+    bench.grow("pool entries with old faults", 50, |count| (cluster(count, "9"), json!({})), Warned)?;
+    bench.grow("labels", 500, |count| (labelled(count, "example.com"), json!({})), Clean)?;
+    bench.grow("labels with old faults", 500, |count| (labelled(count, "kubernetes.io"), json!({})), Warned)?;
+    let large = [
+        bench.run("2 MiB of pool entries with old faults", &cluster(4_150, "9"), &none, Warned)?.policy,
+        bench.run("2 MiB of labels with old faults", &labelled(32_500, "kubernetes.io"), &none, Warned)?.policy,
+    ];
+    let hostile = |it: &corpus::Hostile| {
+        let looked_up = it.looked_up.clone();
+        Ok(measure(&[policy()], &it.payload, &(Rc::new(move |_: [&str; 4]| Ok(looked_up.clone())) as Lookup), 3)?[0])
+    };
+    let hostile: Vec<_> = corpus::hostile_payloads().iter().map(hostile).collect::<Result<_>>()?;
+
+    let worst = |costs: &[Cost], figure: fn(&Cost) -> f64| costs.iter().map(figure).fold(0.0, f64::max);
+    for (what, row) in
+        [("update with no findings", &clean), ("50 pool entries", &entries[0]), ("500 pool entries", &entries[1])]
+    {
+        bench.goal(
+            &format!("{what}, time against the SDK's parse"),
+            row.policy.milliseconds / row.parse.milliseconds,
+            1.0,
+            1.5,
+        );
+    }
+    bench.goal("update with no findings, fuel per byte", clean.policy.fuel_per_byte, 50.0, 80.0);
+    bench.target("the same with 50 overrides, fuel per byte", overridden[0].policy.fuel_per_byte, 80.0);
+    bench.goal("50 pool entries, fuel per byte", entries[0].policy.fuel_per_byte, 75.0, 125.0);
+    bench.target(
+        "most expensive fix, fuel per byte",
+        worst(&fixes.map(|row| row.policy), |it| it.fuel_per_byte),
+        200.0,
+    );
+    bench.target("2 MiB request, MiB of linear memory", worst(&large, |it| it.mebibytes), 64.0);
+    bench.target("2 MiB request, ms", worst(&large, |it| it.milliseconds), 200.0);
+    bench.target("worst hostile payload, MiB of linear memory", worst(&hostile, |it| it.mebibytes), 64.0);
+    bench.target("worst hostile payload, ms", worst(&hostile, |it| it.milliseconds), 2000.0);
+    bench.target("policy.wasm, KB", policy_path().metadata()?.len() as f64 / 1000.0, 800.0);
+
+    println!("\n| measure | figure | target |\n| --- | --: | --: |");
+    for Target { measure, figure, goal, fails_above } in &bench.targets {
+        let missed = if figure > goal { format!(" (missed; held to {fails_above})") } else { String::new() };
+        println!("| {measure} | {figure:.0$} | {goal}{missed} |", if *figure < 2.0 { 2 } else { 1 });
+    }
+    let missed: Vec<_> =
+        bench.targets.iter().filter(|it| it.figure > it.fails_above).map(|it| it.measure.as_str()).collect();
+    ensure!(missed.is_empty(), "missed: {}", missed.join("; "));
+    Ok(())
+}
+
+impl Bench {
+    fn run(&self, name: &str, request: &Value, settings: &Value, expected: Verdict) -> Result<Row> {
+        let payload = json!({ "request": request, "settings": settings }).to_string().into_bytes();
+        let verdict = match policy().validate(&payload, no_lookups())? {
+            Answer { accepted: false, .. } => Verdict::Denied,
+            Answer { mutated_object: Some(_), .. } => Verdict::Fixed,
+            Answer { warnings, .. } if !warnings.is_empty() => Verdict::Warned,
+            _ => Verdict::Clean,
+        };
+        ensure!(verdict == expected, "{name} is {verdict:?}, so it does not measure what it says");
+
+        let runs = (BYTES_TO_RUN / payload.len()).clamp(*RUNS.start(), *RUNS.end());
+        let [own, accept, parse] =
+            measure(&[policy(), &self.accept_all, &self.sdk_parse], &payload, &no_lookups(), runs)?;
+        println!(
+            "| {name} | {} | {:.0} | {:.2} | {:.1} | {:.2} | {:.0}, {:.2} |",
+            payload.len(),
+            own.fuel_per_byte,
+            own.milliseconds,
+            own.mebibytes,
+            accept.milliseconds,
+            parse.fuel_per_byte,
+            parse.milliseconds
+        );
+        Ok(Row { policy: own, parse })
+    }
+
+    /// Runs a request and its settings at one size, and at ten times that.
+    fn grow(
+        &mut self,
+        what: &str,
+        count: usize,
+        make: impl Fn(usize) -> (Value, Value),
+        verdict: Verdict,
+    ) -> Result<[Row; 2]> {
+        let run = |count| {
+            let (request, settings) = make(count);
+            self.run(&format!("{count} {what}"), &request, &settings, verdict)
+        };
+        let (small, large) = (run(count)?, run(10 * count)?);
+        self.target(
+            &format!("fuel for ten times the {what}, as a multiple"),
+            large.policy.fuel / small.policy.fuel,
+            12.0,
+        );
+        Ok([small, large])
+    }
+
+    fn target(&mut self, measure: &str, figure: f64, limit: f64) {
+        self.goal(measure, figure, limit, limit);
+    }
+
+    fn goal(&mut self, measure: &str, figure: f64, goal: f64, fails_above: f64) {
+        self.targets.push(Target { measure: measure.to_owned(), figure, goal, fails_above });
+    }
+}
+
+/// The modules take turns, so that a busy machine slows them alike.
+fn measure<const N: usize>(guests: &[&Guest; N], payload: &[u8], lookup: &Lookup, runs: usize) -> Result<[Cost; N]> {
+    let mut samples = guests.map(|_| Vec::new());
+    for _ in 0..runs {
+        for (guest, samples) in guests.iter().zip(&mut samples) {
+            let start = Instant::now();
+            let call = guest.call("validate", payload, Rc::clone(lookup))?;
+            samples.push(Cost {
+                milliseconds: start.elapsed().as_secs_f64() * 1000.0,
+                fuel: call.fuel as f64,
+                fuel_per_byte: call.fuel as f64 / payload.len() as f64,
+                mebibytes: call.memory_bytes as f64 / f64::from(1 << 20),
+            });
+        }
+    }
+    Ok(samples.map(|mut samples| {
+        *samples.select_nth_unstable_by(runs / 2, |a, b| a.milliseconds.total_cmp(&b.milliseconds)).1
+    }))
+}
