@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use e2e_tests::stdout_of;
+use serde_json::json;
 
 use crate::harness::{AUDIT_SCANNER, Kubectl, minimal_crd};
 use crate::stage::{Management, Pool, Workload, items};
@@ -12,7 +13,9 @@ pub(crate) fn store_faults(management: &Management) {
     workload.apply_group(&Pool::new("sound").limits(1, 3).default_replicas(2)).is_accepted();
     workload.apply_group(&Pool::new("bad-limits").replicas(0).limits(5, 3)).is_accepted();
     workload.apply_group(&Pool::new("bad-label").replicas(1).label("node.kubernetes.io/tier", "a")).is_accepted();
-    workload.apply(&workload.bootstrap_template("bad-kubelet", Some("node-role.kubernetes.io/worker="))).is_accepted();
+    let mut class = workload.class(&[("plain", json!({ "labels": { "node.kubernetes.io/tier": "a" } }))]);
+    class["metadata"]["name"] = "bad-class".into();
+    workload.apply(&class).is_accepted();
     workload.wait_for_size("bad-label", 1);
 }
 
@@ -55,7 +58,7 @@ pub(crate) fn the_scanner_reports_them(management: &Management) {
         }
     }
     let expected = [
-        ("KubeadmConfigTemplate/bad-kubelet", "kubelet-label-refused"),
+        ("ClusterClass/bad-class", "label-not-synced"),
         ("MachineDeployment/bad-label", "label-not-synced"),
         ("MachineDeployment/bad-limits", "limits-invalid"),
     ];

@@ -1,6 +1,6 @@
 //! The API server through `kubectl proxy`, for reads and writes that are too many to start kubectl for each.
 
-use std::io::BufReader;
+use std::io::{BufReader, ErrorKind};
 use std::time::Duration;
 
 use e2e_tests::{Daemon, free_ports};
@@ -80,16 +80,18 @@ impl Api {
     /// Reacts to each change until the proxy stops. Every new watch replays all objects, which retries what failed.
     pub(crate) fn watch(&self, resource: Resource, react: fn(&Self, &Value) -> Result<(), ureq::Error>) {
         let api = self.clone();
-        let url = self.url(&format!("{}?watch=true&timeoutSeconds={WATCH_SECONDS}", resource.within("")));
+        // Version 0 is answered from the cache, with no wait for it to catch up with etcd.
+        let url =
+            self.url(&format!("{}?watch=true&resourceVersion=0&timeoutSeconds={WATCH_SECONDS}", resource.within("")));
         std::thread::spawn(move || {
             loop {
                 let body = match api.agent.get(&url).call() {
                     Ok(response) => BufReader::new(response.into_body().into_reader()),
-                    Err(ureq::Error::StatusCode(_)) => {
+                    Err(ureq::Error::Io(error)) if error.kind() == ErrorKind::ConnectionRefused => return,
+                    Err(_) => {
                         std::thread::sleep(Duration::from_secs(1));
                         continue;
                     }
-                    Err(_) => return,
                 };
                 for event in serde_json::Deserializer::from_reader(body).into_iter::<Value>().map_while(Result::ok) {
                     if event["type"] == "ADDED" || event["type"] == "MODIFIED" {
