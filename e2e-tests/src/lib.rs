@@ -5,7 +5,7 @@ mod review;
 mod wapc;
 
 pub use process::{Daemon, free_ports, stdout_of, wait_until};
-pub use review::{admission_response, answer_of, not_found};
+pub use review::{admission_response, answer_of};
 pub use wapc::{Call, Guest, Lookup, no_lookups};
 
 /// The module that `make` builds.

@@ -6,11 +6,6 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use corpus::Answer;
 use serde_json::{Value, json};
 
-/// The error with which `get_resource` reports a missing object.
-pub fn not_found([api_version, kind, namespace, name]: [&str; 4]) -> String {
-    format!("Cannot find {api_version}/{kind} named '{name}' inside of namespace 'Some({namespace:?})'")
-}
-
 /// The `AdmissionResponse` for a module's answer.
 pub fn admission_response(request: &Value, answer: &Answer) -> Value {
     let mut response = json!({

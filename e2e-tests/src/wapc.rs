@@ -137,7 +137,7 @@ fn get_resource(operation: &[u8], payload: &[u8], lookup: &Lookup) -> Result<Val
     ensure!(operation == b"get_resource", "unexpected host call");
     let request: Value = serde_json::from_slice(payload)?;
     let object = ["api_version", "kind", "namespace", "name"].map(|field| request[field].as_str().unwrap_or_default());
-    lookup(object).map_err(anyhow::Error::msg)?.with_context(|| crate::review::not_found(object))
+    lookup(object).map_err(anyhow::Error::msg)?.with_context(|| corpus::not_found(object))
 }
 
 fn memory(host: &mut Host<'_>) -> Memory {

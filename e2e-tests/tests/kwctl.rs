@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use corpus::{Case, Exchange};
-use e2e_tests::{answer_of, not_found, policy_path};
+use corpus::{Case, Exchange, not_found};
+use e2e_tests::{answer_of, policy_path};
 use serde_json::{Value, json};
 
 #[test]
