@@ -72,8 +72,8 @@ onEachScreen("a reload or Back keeps the text, the fields and the undo history",
   await assertMine(user);
   assert.equal(await user.page.getByLabel("User").inputValue(), "ada");
 
-  await user.page.goto(`${address}style.css`);
-  user.errors.length = 0; // A page that is not ours asks for a favicon.
+  // A page without an icon of its own would ask for a favicon, and log the 404 at any later time.
+  await user.page.goto("about:blank");
   await user.page.goBack();
   await assertMine(user);
 
