@@ -64,8 +64,10 @@ test-cron:
 test-crds:
 	$(E2E_TEST) generated -- --ignored --nocapture
 
+# Never the kubectl on PATH: older versions refuse some files that begin as JSON and go on as YAML.
 test-lint-tools: lint-archive
-	@$(call with,kubectl,kubernetes-client=$(KUBERNETES)) $(call with,pre-commit,pre-commit) \
+	@kubectl=$$(scripts/conda-install kubectl kubernetes-client=$(KUBERNETES)) && export PATH="$$kubectl:$$PATH" && \
+	$(call with,pre-commit,pre-commit) \
 	cargo test --locked --package node-autoscaling-lint --test tools -- --nocapture
 
 test-publish: policy.wasm
