@@ -16,6 +16,7 @@ with_kubernetes = $(call with,etcd,etcd) \
 	$(call with,kube-apiserver,kubernetes-server=$(KUBERNETES)) \
 	$(call with,kubelet,kubernetes-node=$(KUBERNETES)) \
 	$(call with,kubectl,kubernetes-client=$(KUBERNETES))
+with_go = $(call with,go,'go-nocgo>=1.26')
 
 .PHONY: all demo test e2e-tests test-cluster test-publish test-playground test-reproducible FORCE
 .PHONY: test-cluster-api test-controllers test-cron test-crds test-lint-tools lint-archive
@@ -59,7 +60,7 @@ test-controllers: policy.wasm
 	@$(CONTROLLERS_TEST) $${ONLY:+"$$ONLY"}
 
 test-cron:
-	cargo test --locked --package node-autoscaling-policy --test cron -- --nocapture
+	@$(with_go) cargo test --locked --package node-autoscaling-policy --test cron -- --nocapture
 
 test-crds:
 	$(E2E_TEST) generated -- --ignored --nocapture
@@ -110,7 +111,7 @@ lint: playground-site
 	scripts/wasm-cargo clippy --locked --package node-autoscaling-policy --package baseline --package playground \
 		--features node-autoscaling-policy/guest -- -D warnings
 	npm --prefix playground run lint
-	cd tests/cron/oracle && test -z "$$(gofmt -l .)" && go vet .
+	@$(with_go) cd tests/cron/oracle && test -z "$$(gofmt -l .)" && go vet .
 	@$(call with,shellcheck,shellcheck) $(call with,actionlint,actionlint) shellcheck scripts/* .ci/run && actionlint
 
 # The code is safe Rust, so no sanitizer and no nightly compiler are needed.
