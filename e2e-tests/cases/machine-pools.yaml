@@ -59,7 +59,7 @@ cases:
           annotations:
             *labels : tier=gpu
             *taints : gpu=true:NoSchedule
-            *marker : '{"version":1,"labels":{"value":"tier=gpu","lookedUp":"tier=gpu"},"taints":{"value":"gpu=true:NoSchedule","lookedUp":"gpu=true:NoSchedule"}}'
+            *marker : '{"version":1,"labels":{"value":"tier=gpu","fromPool":"tier=gpu"},"taints":{"value":"gpu=true:NoSchedule","fromPool":"gpu=true:NoSchedule"}}'
   - name: both lookups fail, and nothing is lost
     edit: {}
     lookups: [{get: *get-bootstrap, fails: forbidden}, {get: *get-old-bootstrap, fails: forbidden}, {get: *get-eks, fails: forbidden}]
@@ -69,4 +69,25 @@ cases:
     lookups: [*config, {get: *get-eks, returns: {<<: *eks-pool, spec: {labels: {tier: gpu}, awsLaunchTemplate: {}}}}]
     expect:
       fixed: [scale-from-zero-sync]
-      changes: {metadata: {annotations: {*labels : "disk=ssd,tier=gpu", *taints : null, *marker : '{"version":1,"labels":{"value":"disk=ssd,tier=gpu","lookedUp":"disk=ssd,tier=gpu"}}'}}}
+      changes: {metadata: {annotations: {*labels : "disk=ssd,tier=gpu", *taints : null, *marker : '{"version":1,"labels":{"value":"disk=ssd,tier=gpu","lookedUp":"disk=ssd","fromPool":"tier=gpu"}}'}}}
+  - name: the config's labels outlast a pool that cannot be read
+    edit: {}
+    lookups: [*config, {get: *get-eks}]
+  - name: a label that the pool has lost goes, though the config cannot be read
+    edit: {}
+    lookups: [{get: *get-bootstrap}, {get: *get-old-bootstrap}, {get: *get-eks, returns: {<<: *eks-pool, spec: {labels: {team: a}, awsLaunchTemplate: {}}}}]
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : "disk=ssd,team=a", *marker : '{"version":1,"labels":{"value":"disk=ssd,team=a","lookedUp":"disk=ssd","fromPool":"team=a"}}'}}}
+
+  - name: a step toward the group's limits, from outside the pool's too
+    settings: {<<: *on, rules: {replicas-outside-limits: deny}}
+    object: {<<: *mp, metadata: {annotations: *two-to-six}, spec: {replicas: 15, template: {spec: *on-asg}}}
+    before: {spec: {replicas: 20}}
+    lookups: [{get: *get-asg, returns: {<<: *asg, spec: {minSize: 1, maxSize: 18}}}]
+    expect: {warned: [replicas-outside-limits], says: [a step toward]}
+  - name: advice on the default names the pool's min
+    settings: {<<: *on, mutate: false, rules: {limits-outside-pool: ignore}}
+    object: {<<: *mp, metadata: {annotations: *from-zero}, spec: {template: {spec: *on-eks}}}
+    lookups: *two-to-five
+    expect: {warned: [replicas-default], says: ["default is 2, its infrastructure pool's min size"]}

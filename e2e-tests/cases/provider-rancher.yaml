@@ -40,5 +40,5 @@ cases:
             annotations: {rke.cattle.io/labels: '{"tier":"gpu"}', rke.cattle.io/taints: '[{"key":"gpu","effect":"NoSchedule"}]'}
     expect:
       fixed: [scale-from-zero-sync]
-      changes: {metadata: {annotations: {*labels : tier=gpu, *taints : "gpu:NoSchedule", *marker : '{"version":1,"labels":{"value":"tier=gpu","lookedUp":"tier=gpu"},"taints":{"value":"gpu:NoSchedule","lookedUp":"gpu:NoSchedule"}}'}}}
+      changes: {metadata: {annotations: {*labels : tier=gpu, *taints : "gpu:NoSchedule", *marker : '{"version":1,"labels":{"value":"tier=gpu","fromPool":"tier=gpu"},"taints":{"value":"gpu:NoSchedule","fromPool":"gpu:NoSchedule"}}'}}}
   - {name: a Cluster of another group, object: {apiVersion: provisioning.example.com/v1, kind: Cluster, spec: {rkeConfig: 3}}}

@@ -24,14 +24,14 @@ impl OldFaults {
             let mut faults = Faults::default();
             judge_stored(&mut Report(&mut |old| {
                 faults.fingerprints.insert(fingerprint(&old));
-                faults.excesses.extend(old.excess.map(|excess| (hash(old.path), excess)));
+                faults.excesses.extend(old.excess.map(|excess| (place_of_bound(&old), excess)));
             }));
             faults
         });
         if !faults.fingerprints.is_empty() && faults.fingerprints.contains(&fingerprint(seen)) {
             return Some(Excuse::AlreadyStored);
         }
-        let (excess, old_excess) = (seen.excess?, *faults.excesses.get(&hash(seen.path))?);
+        let (excess, old_excess) = (seen.excess?, *faults.excesses.get(&place_of_bound(seen))?);
         (excess.signum() == old_excess.signum() && excess.abs() < old_excess.abs()).then_some(Excuse::StepTowardBound)
     }
 }
@@ -39,6 +39,11 @@ impl OldFaults {
 /// A hash, so that a request full of faults does not have to be held twice.
 pub(super) fn fingerprint(seen: &Observation<'_>) -> u64 {
     hash(&(seen.path, seen.judged, seen.details))
+}
+
+/// One count can be held to two bounds, which lie in different places.
+fn place_of_bound(seen: &Observation<'_>) -> u64 {
+    hash(&(seen.path, seen.other_paths))
 }
 
 fn hash(value: &impl Hash) -> u64 {

@@ -28,7 +28,8 @@ pub(crate) struct InfrastructurePool<'a> {
     /// Whether the cloud's own autoscaler sets the count.
     pub scales_itself: bool,
     pub uses_bootstrap_config: bool,
-    pub has_machines: bool,
+    /// `None` until its controller has written a status.
+    pub has_machines: Option<bool>,
     /// Its own labels and taints, once it has been looked up for a node group.
     pub kubelet: Kubelet<'a>,
 }

@@ -26,6 +26,9 @@ pub(crate) struct Record {
     /// The entries that came from the bootstrap config, as a comma list.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub looked_up: String,
+    /// Those that came from the provider's pool. They are kept apart, as one of the two may be unreadable alone.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub from_pool: String,
 }
 
 /// The two annotations that the policy generates.

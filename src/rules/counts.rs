@@ -7,6 +7,7 @@ use crate::objects::replicas::Author;
 use crate::objects::scalable::Scalable;
 
 const AS_MUCH_AS_ALLOWED: &str = "as much of its running count as is allowed";
+const POOL_MIN: &str = "its infrastructure pool's min size";
 
 /// Whether the author left the count out, even if Cluster API has filled one in since.
 pub(super) fn is_omitted(cx: &Context<'_, '_>) -> bool {
@@ -52,12 +53,13 @@ pub(super) fn policy_default(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> O
     let annotated = scalable.default_replicas().and_then(parse_count);
     let pool_min = pool_limits(cx.object).map_or(0, |(_, range)| range.min);
     let without_limits = |count: Option<i32>, source| match count.filter(|_| !limits.are_both_set()) {
-        Some(count) if count < pool_min => (Some(pool_min), "its infrastructure pool's min size"),
+        Some(count) if count < pool_min => (Some(pool_min), POOL_MIN),
         count => (count, source),
     };
+    let is_raised = range.is_some_and(|range| range.min < pool_min);
     let defaults = [
         (annotated, "from its default-replicas annotation"),
-        (range.map(|range| range.clamp(pool_min)), "its autoscaler min size"),
+        (range.map(|range| range.clamp(pool_min)), if is_raised { POOL_MIN } else { "its autoscaler min size" }),
         without_limits(cx.fix_settings.replicas.default.map(|count| count.0), "from replicas.default"),
         without_limits(Some(1), "as for any group without limits"),
     ];

@@ -11,35 +11,44 @@ use crate::objects::reference::Answer;
 use crate::settings::Settings;
 
 pub(super) struct Forecast<'f> {
-    pub looked_up: Items<'f>,
+    pub from_config: Items<'f>,
+    pub from_pool: Items<'f>,
     pub from_template: Items<'f>,
 }
 
 impl<'f> Forecast<'f> {
     /// What cannot be known now is taken from `remembered`.
     pub(super) fn new(object: &'f Object<'_>, list: List, settings: &Settings, remembered: Option<&'f Record>) -> Self {
-        let recorded = |text| Items::of_annotation(list, text, settings);
-        let mut looked_up = Items::default();
-        let sources = sources(object, list, settings);
-        if let Some(record) =
-            remembered.filter(|_| sources.iter().any(|it| matches!(it, Answer::Missing | Answer::Failed)))
-        {
-            looked_up = recorded(&record.looked_up);
-        }
-        for kubelet in sources.iter().filter_map(Answer::found) {
-            looked_up = looked_up.overlaid_with(Items::of_kubelet(list, kubelet, settings));
-        }
-        let from_template = match (template_labels(object), remembered) {
-            (TemplateLabels::ReachNodes, _) => on_template(object, list, settings),
-            (TemplateLabels::Unknown, Some(record)) => recorded(&record.value).without(&recorded(&record.looked_up)),
-            _ => Items::default(),
+        let recorded = |part: fn(&Record) -> &str| Items::of_annotation(list, remembered.map_or("", part), settings);
+        let items_of = |source: &Answer<&'f Kubelet<'_>>, part| match source {
+            Answer::Found(kubelet) => Items::of_kubelet(list, kubelet, settings),
+            Answer::Missing | Answer::Failed => recorded(part),
+            Answer::NotAsked => Items::default(),
         };
-        Self { looked_up, from_template }
+        let [config, pool] = sources(object, list, settings);
+        // Only the pool can say whether it uses the config.
+        let config = if matches!((&config, &pool), (Answer::NotAsked, Answer::Missing | Answer::Failed)) {
+            &pool
+        } else {
+            &config
+        };
+        let from_template = match template_labels(object) {
+            TemplateLabels::ReachNodes => on_template(object, list, settings),
+            TemplateLabels::Unknown => {
+                recorded(|it| &it.value).without(&recorded(|it| &it.looked_up)).without(&recorded(|it| &it.from_pool))
+            }
+            TemplateLabels::StayBehind(_) => Items::default(),
+        };
+        Self {
+            from_config: items_of(config, |it| &it.looked_up),
+            from_pool: items_of(&pool, |it| &it.from_pool),
+            from_template,
+        }
     }
 
     /// Cluster API overwrites what kubelet registered, so the template goes on top.
     pub(super) fn whole(self) -> Items<'f> {
-        self.looked_up.overlaid_with(self.from_template)
+        self.from_config.overlaid_with(self.from_pool).overlaid_with(self.from_template)
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) fn template_labels(object: &Object<'_>) -> TemplateLabels {
         return TemplateLabels::ReachNodes;
     };
     let Some(kind) = pool.infrastructure.pool else { return TemplateLabels::Unknown };
-    match (kind.machines, object.pool.found().map(|found| found.has_machines)) {
+    match (kind.machines, object.pool.found().and_then(|found| found.has_machines)) {
         (Machines::Always, _) | (Machines::Optional, Some(true)) => TemplateLabels::ReachNodes,
         (Machines::Never, _) | (Machines::Optional, Some(false)) => TemplateLabels::StayBehind(kind),
         (Machines::Optional, None) => TemplateLabels::Unknown,

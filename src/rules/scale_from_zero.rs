@@ -54,9 +54,9 @@ fn sync(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 
 fn predict(cx: &Context<'_, '_>, list: List, remembered: Option<&Marker>) -> Option<Record> {
     let forecast = Forecast::new(cx.object, list, cx.settings, remembered.and_then(|marker| marker.record(list)));
-    let looked_up = forecast.looked_up.to_annotation();
+    let (looked_up, from_pool) = (forecast.from_config.to_annotation(), forecast.from_pool.to_annotation());
     let value = forecast.whole().to_annotation();
-    (1..=MAX_GENERATED_BYTES).contains(&value.len()).then_some(Record { value, looked_up })
+    (1..=MAX_GENERATED_BYTES).contains(&value.len()).then_some(Record { value, looked_up, from_pool })
 }
 
 fn report_value(group: &Scalable<'_>, list: List, value: Option<&str>, report: &mut Report<'_>) {

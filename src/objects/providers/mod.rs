@@ -188,8 +188,9 @@ impl ProvidedKind {
             .chain(of_entries)
             .for_each(|kubelet| kubelet.has_machine_template = has_machine_template);
         if let Some(pool) = &mut object.own_pool {
+            let status = root.get("status");
             pool.has_machines =
-                root.at(&["status", "infrastructureMachineKind"]).string().is_some_and(|it| !it.is_empty());
+                status.map().map(|_| status.text("infrastructureMachineKind").is_some_and(|it| !it.is_empty()));
         }
     }
 }
