@@ -30,9 +30,23 @@ cases:
     request: *to-scale
     lookups: [{get: *get-group, returns: {<<: *md, metadata: {deletionTimestamp: "2026-01-01T00:00:00Z"}}}]
   - name: a failed lookup never stops the autoscaler
-    settings: {<<: *firm, lookups: true, overrides: [{match: {clusters: [ml]}, limits: {maxNodes: 60}}]}
+    settings: &looking {<<: *firm, lookups: true}
     object: *scale
     before: *from-two
     request: *to-scale
     lookups: [{get: *get-group, fails: timeout}]
     expect: {warned: [replicas-ceiling, lookup-failed], says: [a related object was not read]}
+  - name: nor does a ceiling below the group's stored max
+    settings: *looking
+    object: *scale
+    before: *from-two
+    request: *to-scale
+    lookups: [{get: *get-group, returns: {<<: *md, metadata: {annotations: {*min : "1", *max : "60"}}}}]
+    expect: {<<: *warned, says: [already stored]}
+  - name: past that max it is denied
+    settings: *looking
+    object: *scale
+    before: *from-two
+    request: *to-scale
+    lookups: [{get: *get-group, returns: {<<: *md, metadata: {annotations: {*min : "1", *max : "59"}}}}]
+    expect: {<<: *denied, warned: [replicas-outside-limits]}

@@ -93,6 +93,7 @@ impl<'v> Verdicts<'v> {
             let unenforced = (!cx.settings.enforce).then_some(Excuse::NotEnforced);
             exemption
                 .or_else(|| old_faults.excuse(seen, judge_stored))
+                .or(seen.is_stored_elsewhere.then_some(Excuse::AlreadyStored))
                 .or(seen.is_unconfirmed.then_some(Excuse::Unconfirmed))
                 .or(unenforced)
         };

@@ -36,8 +36,8 @@ rule! {
     /// A count is above `limits.maxNodes`.
     ///
     /// A group needs no limits to be large. This rule holds `replicas`, the `default-replicas` annotation and, with the
-    /// `/scale` overlay, `kubectl scale` to the ceiling. It warns by default, so that settings which were written for
-    /// max sizes alone refuse no more than they did; set it to `deny` to make the ceiling firm.
+    /// `/scale` overlay, `kubectl scale` to the ceiling. It warns by default; set it to `deny` to make the ceiling
+    /// firm. The overlay never denies a count within the limits that the group already has.
     REPLICAS_CEILING = replicas_ceiling {
         id: "replicas-ceiling",
         default: Warn,
@@ -49,26 +49,30 @@ rule! {
 
 fn replicas_ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(ceiling) = cx.settings.limits.ceiling() else { return };
+    let group = cx.object.scale.as_ref().and_then(|scale| scale.group.found());
+    let stored_limits = group.and_then(|group| group.limits.as_ref()?.usable());
     let mut judge = |path: &Path<'_>, count: Option<i32>| {
         let Some(count) = count.filter(|count| *count > ceiling) else { return };
-        report.add(
-            Observation::new(
+        report.add(Observation {
+            // The autoscaler must be able to use the limits that a group has.
+            is_stored_elsewhere: stored_limits.is_some_and(|range| range.contains(count)),
+            ..Observation::new(
                 path,
                 &[&count.to_string()],
                 format_args!("{count} is above this group's ceiling (limits.maxNodes)."),
                 format_args!("Use {ceiling} or fewer."),
             )
             .past_bound(count, ceiling)
-            // The group's cluster or pool may have a ceiling of its own.
-            .unconfirmed_if(cx.object.scale.is_some() && cx.has_failed_lookup && !cx.settings.overrides.is_empty()),
-        );
+            // The group may have such limits, or a ceiling of its own.
+            .unconfirmed_if(cx.object.scale.is_some() && cx.has_failed_lookup)
+        });
     };
     if let Some(scalable) = &cx.object.scalable {
         judge(&scalable.replicas.path, scalable.replicas.value);
         let annotation = scalable.annotations().path_of(scalable.kind.default_replicas_key());
         judge(&annotation, scalable.default_replicas().and_then(parse_count));
     }
-    if let Some(scale) = cx.object.scale.as_ref().filter(|scale| scale.group.found().is_none_or(|it| it.is_judged)) {
+    if let Some(scale) = cx.object.scale.as_ref().filter(|_| group.is_none_or(|it| it.is_judged)) {
         judge(&scale.replicas.path, scale.replicas.value);
     }
 }

@@ -48,7 +48,7 @@ rule! {
     /// Unless it runs with `--enforce-node-group-min-size`, the autoscaler does not move a group into its limits, so
     /// raising min alone adds no machine. When an update makes limits usable or raises min, this rule raises an
     /// undeclared count to min. It lowers a count to max only with `replicas.lowerToMax`, as that deletes machines.
-    /// Other edits leave a parked group parked, and no count is set above `limits.maxNodes`.
+    /// Other edits leave a count outside the limits as it is. No count is set above `limits.maxNodes`.
     FOLLOW_LIMITS = follow_limits { id: "replicas-follow-limits", default: Fix, judges: [NodeGroup] }
 }
 

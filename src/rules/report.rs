@@ -23,6 +23,8 @@ pub(crate) struct Observation<'o> {
     pub excess: Option<i64>,
     /// Whether an object that was not read could lift the finding. It is then never a denial.
     pub is_unconfirmed: bool,
+    /// Whether the fault lies in another object, which is already stored. It is then never a denial.
+    pub is_stored_elsewhere: bool,
     pub edit: Option<&'o Edit>,
 }
 
@@ -42,6 +44,7 @@ impl<'o> Observation<'o> {
             other_paths: &[],
             excess: None,
             is_unconfirmed: false,
+            is_stored_elsewhere: false,
             edit: None,
         }
     }
