@@ -26,3 +26,4 @@ cases:
   - {name: a budget that the CRD refuses, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@daily"}]}}}}
   - {name: a reason that is turned off needs none, object: {<<: *nodepool, spec: {disruption: {consolidationPolicy: WhenEmpty, budgets: [{reasons: [Empty, Drifted]}]}}}}
   - {name: nor does any consolidation, object: {<<: *nodepool, spec: {disruption: {consolidateAfter: Never, budgets: [{reasons: [Drifted]}]}}}}
+  - {name: an empty list replaces the default, object: {<<: *nodepool, spec: {disruption: {budgets: []}}}, expect: {warned: [karpenter-budget-gap], says: [at any time]}}

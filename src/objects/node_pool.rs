@@ -14,6 +14,8 @@ pub(crate) struct NodePool<'a> {
     pub taints: Vec<ListedTaint<'a>>,
     pub budgets: Vec<Budget<'a>>,
     pub budgets_path: Path<'a>,
+    /// An empty list replaces the default too.
+    pub replaces_default_budget: bool,
     consolidation_policy: Option<&'a str>,
     consolidate_after: Option<&'a str>,
     pub requirements: Vec<Requirement<'a>>,
@@ -44,6 +46,7 @@ impl<'a> NodePool<'a> {
             template: Metadata::read(&template),
             taints: taints::read(&template.at(&["spec", "taints"])),
             budgets: budgets.items().map(Budget::read).collect(),
+            replaces_default_budget: budgets.is_list(),
             budgets_path: budgets.path,
             consolidation_policy: disruption.text("consolidationPolicy"),
             consolidate_after: disruption.text("consolidateAfter"),

@@ -39,7 +39,7 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 rule! {
     /// At some time no budget limits disruption.
     ///
-    /// Budgets only restrict, and giving any replaces the default of 10%. So for a reason and a time that no budget
+    /// Budgets only restrict, and any list of them replaces the default of 10%. So for a reason and a time that no budget
     /// covers, Karpenter may disrupt every Node at once. A window that is meant to allow disruption needs a second
     /// budget that forbids it the rest of the time. A budget of 0 nodes by night, beside one that always applies, is
     /// sound.
@@ -53,7 +53,9 @@ enum Activity {
 }
 
 fn gap(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(pool) = cx.object.node_pool.as_ref().filter(|it| (1..=MAX_BUDGETS).contains(&it.budgets.len())) else {
+    let Some(pool) =
+        cx.object.node_pool.as_ref().filter(|it| it.replaces_default_budget && it.budgets.len() <= MAX_BUDGETS)
+    else {
         return;
     };
     let activities: Option<Vec<_>> = pool.budgets.iter().map(activity).collect();
