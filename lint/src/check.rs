@@ -35,7 +35,9 @@ pub fn check_with(policy: &Policy, mut manifests: Manifests, mut previous: Manif
     let kinds = Kinds::of(policy);
     let mut report = Report::on(&mut manifests, &kinds);
     // A broken base must not fail the change that mends it.
-    let on_base = |error: InputError| (error.place, format!("the base cannot excuse anything here: {}", error.message));
+    let on_base = |error: InputError| {
+        (error.place, format!("changes against this part of the base were not checked: {}", error.message))
+    };
     report.add_notes(previous.errors.drain(..).map(on_base));
 
     let mut run = Run {
