@@ -1,12 +1,16 @@
 //! What a node group or pool entry comes to, for lists of them.
 
+use std::collections::BTreeMap;
+
 use super::counts::{cluster_api_default, policy_default};
 use super::forecast::Forecast;
+use super::start_up_taints::is_dropped_by_autoscaler;
 use super::{Context, replica_fixes, scale_from_zero};
 use crate::objects::keys::{GroupKind, capacity};
 use crate::objects::marker::List;
 use crate::objects::scalable::Scalable;
 use crate::syntax::label;
+use crate::syntax::taint::Taint;
 
 pub(crate) struct Outlook<'c, 'a> {
     pub cx: Context<'c, 'a>,
@@ -48,12 +52,20 @@ impl Outlook<'_, '_> {
             scalable.annotations().get(list.key()).map(str::to_owned).or_else(|| is_generated_later.then(generate));
         let mut items: Vec<_> =
             text.unwrap_or_default().split(',').filter(|it| !it.is_empty()).map(str::to_owned).collect();
-        // The autoscaler reads the template's taints by itself.
-        if list == List::Taints && scalable.kind != GroupKind::MachinePool {
-            items.extend(scalable.taints.iter().map(|listed| listed.taint.to_string()));
+        if list == List::Taints {
+            items = self.with_template_taints(&items);
         }
         items.sort();
         items.dedup();
         items
+    }
+
+    /// The autoscaler reads the template's taints by itself. The annotation's replace those of the same key and effect.
+    fn with_template_taints(&self, annotated: &[String]) -> Vec<String> {
+        let template = self.scalable.taints.iter().filter(|_| self.scalable.kind != GroupKind::MachinePool);
+        let taints = template.map(|it| it.taint).chain(annotated.iter().filter_map(|it| Taint::parse(it).ok()));
+        let kept = taints.filter(|taint| !is_dropped_by_autoscaler(taint.key));
+        let by_identity: BTreeMap<_, _> = kept.map(|taint| ((taint.key, taint.effect), taint.to_string())).collect();
+        by_identity.into_values().collect()
     }
 }

@@ -9,7 +9,7 @@ use crate::syntax::taint::Taint;
 use crate::text::Quoted;
 
 /// Whether cluster-autoscaler leaves the taint out of its predictions, with no flag given.
-fn is_dropped_by_autoscaler(key: &str) -> bool {
+pub(super) fn is_dropped_by_autoscaler(key: &str) -> bool {
     const KEYS: [&str; 4] = [
         "node.cloudprovider.kubernetes.io/uninitialized",
         "node.kubernetes.io/network-unavailable",

@@ -40,6 +40,17 @@ fn a_group_at_zero_shows_what_the_autoscaler_will_predict() {
 }
 
 #[test]
+fn the_templates_taints_are_listed_as_the_autoscaler_merges_them() {
+    let taints = ["a", "b", "node.kubernetes.io/not-ready"]
+        .map(|key| json!({ "key": key, "value": "old", "effect": "NoSchedule" }));
+    let text = group("'0'", "'2'")
+        + "    capacity.cluster-autoscaler.kubernetes.io/taints: a=new:NoSchedule\n"
+        + &format!("spec: {}\n", json!({ "template": { "spec": { "taints": taints } } }));
+    let listed = &report("--list -", &[("-", &text)])["groups"][0]["prediction"]["taints"];
+    assert_eq!(*listed, json!(["a=new:NoSchedule", "b=old:NoSchedule"]));
+}
+
+#[test]
 fn a_dump_of_a_cluster_counts_each_group_once() {
     let labels =
         json!({ "topology.cluster.x-k8s.io/owned": "", "topology.cluster.x-k8s.io/deployment-name": "workers" });
