@@ -99,7 +99,7 @@ impl Source {
     fn of(path: &Path<'_>) -> Option<Self> {
         let (object, pointer) = path.source()?;
         let [api_version, kind, namespace, name] =
-            [&object.api_version, &object.kind, &object.namespace, &object.name].map(String::clone);
+            [object.api_version, object.kind, object.namespace, object.name].map(str::to_owned);
         Some(Self { api_version, kind, namespace, name, pointer })
     }
 }

@@ -1,11 +1,12 @@
 //! A cursor over a document that knows its path, and notes each field of the wrong type.
 
+use super::Arena;
 use super::json::{Entries, Json, member};
 use super::path::Path;
 use super::wrong_type::{Expected, WrongType, WrongTypes};
 
 /// A field that is absent, null or of the wrong type reads as empty.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Field<'a, 'w> {
     pub path: Path<'a>,
     json: &'a Json<'a>,
@@ -13,8 +14,8 @@ pub(crate) struct Field<'a, 'w> {
 }
 
 impl<'a, 'w> Field<'a, 'w> {
-    pub(crate) fn root(json: &'a Json<'a>, wrong_types: &'w WrongTypes<'a>) -> Self {
-        Self::at_path(Path::default(), json, wrong_types)
+    pub(crate) fn root(json: &'a Json<'a>, arena: &'a Arena, wrong_types: &'w WrongTypes<'a>) -> Self {
+        Self::at_path(Path::root(arena), json, wrong_types)
     }
 
     pub(crate) fn at_path(path: Path<'a>, json: &'a Json<'a>, wrong_types: &'w WrongTypes<'a>) -> Self {
@@ -47,22 +48,22 @@ impl<'a, 'w> Field<'a, 'w> {
     }
 
     pub(crate) fn at(&self, names: &[&'static str]) -> Self {
-        names.iter().fold(self.clone(), |field, name| field.get(name))
+        names.iter().fold(*self, |field, name| field.get(name))
     }
 
     /// The members of a map whose keys are the user's.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> + use<'a, 'w> {
-        let map = self.clone();
-        self.members().iter().map(move |(key, value)| (&**key, map.child(map.path.key(key), value)))
+        let map = *self;
+        self.members().iter().map(move |(key, value)| (*key, map.child(map.path.key(key), value)))
     }
 
     /// The entries of a map of strings. As in Go, a null is an empty string; a value of another type is `None`.
-    pub(crate) fn strings(&self) -> impl Iterator<Item = (&'a str, Option<&'a str>)> {
+    pub(crate) fn strings(&self) -> impl ExactSizeIterator<Item = (&'a str, Option<&'a str>)> {
         self.members().iter().map(|(key, value)| match value {
-            Json::Null => (&**key, Some("")),
+            Json::Null => (*key, Some("")),
             // The usual case, which needs no path.
-            Json::String(text) => (&**key, Some(&**text)),
-            _ => (&**key, self.child(self.path.key(key), value).string()),
+            Json::String(text) => (*key, Some(*text)),
+            _ => (*key, self.child(self.path.key(key), value).string()),
         })
     }
 
@@ -81,10 +82,10 @@ impl<'a, 'w> Field<'a, 'w> {
 
     fn items_named_by(&self, name_field: Option<&'static str>) -> impl Iterator<Item = Self> + use<'a, 'w> {
         let items = match self.json {
-            Json::List(items) => items.as_slice(),
+            Json::List(items) => *items,
             _ => self.mismatch(Expected::List).unwrap_or_default(),
         };
-        let list = self.clone();
+        let list = *self;
         items.iter().enumerate().map(move |(index, item)| {
             let name = name_field.and_then(|name_field| item.get(name_field).as_str());
             list.child(list.path.item(index, name), item)
@@ -122,6 +123,7 @@ impl<'a, 'w> Field<'a, 'w> {
         value.or_else(|| self.mismatch(Expected::Integer))
     }
 
+    #[inline]
     fn members(&self) -> &'a Entries<'a> {
         match self.json {
             Json::Map(members) => members,
@@ -140,6 +142,6 @@ impl<'a, 'w> Field<'a, 'w> {
 
     #[cold]
     fn note_wrong_type(&self, expected: Expected, found: &'a Json<'a>) {
-        self.wrong_types.note(WrongType { path: self.path.clone(), expected, found });
+        self.wrong_types.note(WrongType { path: self.path, expected, found });
     }
 }

@@ -35,24 +35,25 @@ impl Keep {
 
 #[rustfmt::skip]
 fn known_field(name: &str) -> Option<Keep> {
-    match name {
-        "annotations" | "labels" | "matchLabels" => Some(Keep::Strings),
-        "jsonPatches" => Some(Keep::Everything),
+    // Bytes are matched in one pass, and strings one after another.
+    match name.as_bytes() {
+        b"annotations" | b"labels" | b"matchLabels" => Some(Keep::Strings),
+        b"jsonPatches" => Some(Keep::Everything),
         // The request.
-        "operation" | "kind" | "group" | "version" | "resource" | "subResource" | "name" | "namespace"
-        | "userInfo" | "username" | "groups"
+        b"operation" | b"kind" | b"group" | b"version" | b"resource" | b"subResource" | b"name" | b"namespace"
+        | b"userInfo" | b"username" | b"groups"
         // Any object.
-        | "apiVersion" | "metadata" | "spec" | "template" | "deletionTimestamp" | "ownerReferences" | "uid" | "resourceVersion"
-        | "controller" | "managedFields" | "subresource" | "fieldsV1" | "f:spec" | "f:replicas"
+        | b"apiVersion" | b"metadata" | b"spec" | b"template" | b"deletionTimestamp" | b"ownerReferences" | b"uid" | b"resourceVersion"
+        | b"controller" | b"managedFields" | b"subresource" | b"fieldsV1" | b"f:spec" | b"f:replicas"
         // Node groups.
-        | "replicas" | "selector" | "matchExpressions" | "taints" | "key" | "value" | "effect"
-        | "propagation" | "bootstrap" | "configRef" | "apiGroup" | "clusterName" | "infrastructureRef"
-        | "infrastructureMachineKind"
+        | b"replicas" | b"selector" | b"matchExpressions" | b"taints" | b"key" | b"value" | b"effect"
+        | b"propagation" | b"bootstrap" | b"configRef" | b"apiGroup" | b"clusterName" | b"infrastructureRef"
+        | b"infrastructureMachineKind"
         // Clusters and classes.
-        | "topology" | "class" | "classNamespace" | "classRef" | "controlPlane" | "workers"
-        | "machineDeployments" | "machinePools" | "patches" | "definitions" | "infrastructure" | "templateRef" | "ref"
+        | b"topology" | b"class" | b"classNamespace" | b"classRef" | b"controlPlane" | b"workers"
+        | b"machineDeployments" | b"machinePools" | b"patches" | b"definitions" | b"infrastructure" | b"templateRef" | b"ref"
         // Workloads.
-        | "jobTemplate" => Some(Keep::KnownFields),
+        | b"jobTemplate" => Some(Keep::KnownFields),
         _ => None,
     }
 }

@@ -2,12 +2,16 @@
 
 mod field;
 mod json;
+mod json_reader;
 mod keep;
 mod path;
 mod splice;
 mod wrong_type;
 pub(crate) mod yaml;
 
+/// Holds all that is read from one request, and is freed at once.
+pub(crate) use bumpalo::Bump as Arena;
+pub(crate) use bumpalo::collections::Vec as ArenaVec;
 pub(crate) use field::Field;
 pub(crate) use json::{Entries, Json, member};
 pub(crate) use keep::Keep;

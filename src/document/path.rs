@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
 
+use super::Arena;
 use crate::text::{self, Escaped};
 
 const KEY_LENGTH: usize = 120;
@@ -12,12 +12,21 @@ const NAME_LENGTH: usize = 256;
 const SHORT_KEY_LENGTH: usize = 33;
 
 /// A path shares its parent's segments, so that every field can carry one.
-#[derive(Clone, Default)]
-pub(crate) struct Path<'a>(Option<Rc<(Path<'a>, Segment<'a>)>>);
+#[derive(Clone, Copy)]
+pub(crate) struct Path<'a> {
+    /// Where its segments live, and those of the paths below it.
+    pub arena: &'a Arena,
+    last: Option<&'a Link<'a>>,
+}
+
+struct Link<'a> {
+    parent: Option<&'a Link<'a>>,
+    segment: Segment<'a>,
+}
 
 enum Segment<'a> {
     /// Starts a path in another object than the request's.
-    Object(&'a ObjectName),
+    Object(&'a ObjectName<'a>),
     Field(&'static str),
     /// Ends a path whose value is written in a class, at the place given.
     InheritedFrom(Path<'a>),
@@ -29,16 +38,20 @@ enum Segment<'a> {
 }
 
 /// An object that was looked up.
-pub(crate) struct ObjectName {
-    pub api_version: String,
-    pub kind: String,
-    pub namespace: String,
-    pub name: String,
+pub(crate) struct ObjectName<'a> {
+    pub api_version: &'a str,
+    pub kind: &'a str,
+    pub namespace: &'a str,
+    pub name: &'a str,
 }
 
 impl<'a> Path<'a> {
-    pub(crate) fn in_object(name: &'a ObjectName) -> Self {
-        Self::default().join(Segment::Object(name))
+    pub(crate) fn root(arena: &'a Arena) -> Self {
+        Self { arena, last: None }
+    }
+
+    pub(crate) fn in_object(name: ObjectName<'a>, arena: &'a Arena) -> Self {
+        Self::root(arena).join(Segment::Object(arena.alloc(name)))
     }
 
     pub(crate) fn field(&self, name: &'static str) -> Self {
@@ -56,8 +69,8 @@ impl<'a> Path<'a> {
 
     /// The field `name` next to this one, whose value a pool entry takes from `source` in its class.
     pub(crate) fn beside(&self, name: &'static str, source: &Self) -> Self {
-        let parent = self.0.as_deref().map(|(parent, _)| parent.clone()).unwrap_or_default();
-        parent.field(name).join(Segment::InheritedFrom(source.clone()))
+        let parent = Self { last: self.last.and_then(|last| last.parent), ..*self };
+        parent.field(name).join(Segment::InheritedFrom(*source))
     }
 
     pub(crate) fn is_inherited(&self) -> bool {
@@ -72,7 +85,7 @@ impl<'a> Path<'a> {
     }
 
     /// The object that the value is written in and its pointer there, unless that is the request's own object.
-    pub(crate) fn source(&self) -> Option<(&'a ObjectName, String)> {
+    pub(crate) fn source(&self) -> Option<(&'a ObjectName<'a>, String)> {
         let path = self.inherited_from().unwrap_or(self);
         match path.last_to_first().last()? {
             Segment::Object(name) => Some((name, path.pointer())),
@@ -84,12 +97,13 @@ impl<'a> Path<'a> {
         self.join(Segment::Item { index, name })
     }
 
+    #[inline]
     fn join(&self, segment: Segment<'a>) -> Self {
-        Self(Some(Rc::new((self.clone(), segment))))
+        Self { last: Some(self.arena.alloc(Link { parent: self.last, segment })), ..*self }
     }
 
     fn last_to_first(&self) -> impl Iterator<Item = &Segment<'a>> {
-        std::iter::successors(self.0.as_deref(), |(parent, _)| parent.0.as_deref()).map(|(_, segment)| segment)
+        std::iter::successors(self.last, |link| link.parent).map(|link| &link.segment)
     }
 
     fn segments(&self) -> impl Iterator<Item = &Segment<'a>> {

@@ -8,7 +8,7 @@ use std::fmt;
 
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::Json;
+use super::{Arena, Json};
 
 // These bound the time spent on one object. What aliases repeat counts too. A whole Talos config has about 500 nodes.
 const MAX_BYTES: usize = 1 << 20;
@@ -42,10 +42,10 @@ struct Size {
 pub(crate) struct Reader(Cell<Size>);
 
 impl Reader {
-    pub(crate) fn documents(&self, text: &str) -> Result<Vec<Json<'static>>, Error> {
+    pub(crate) fn documents<'a>(&self, text: &str, arena: &'a Arena) -> Result<Vec<Json<'a>>, Error> {
         self.spend(Size { nodes: 0, bytes: text.len() })?;
         let mut builder =
-            Builder { reader: self, events: Parser::new_from_str(text), line: 1, anchors: HashMap::new() };
+            Builder { reader: self, arena, events: Parser::new_from_str(text), line: 1, anchors: HashMap::new() };
         std::iter::from_fn(|| builder.node(0).transpose()).collect()
     }
 
@@ -56,16 +56,17 @@ impl Reader {
     }
 }
 
-struct Builder<'b> {
+struct Builder<'b, 'a> {
+    arena: &'a Arena,
     reader: &'b Reader,
     events: Parser<'b, StrInput<'b>>,
     line: usize,
-    anchors: HashMap<usize, Json<'static>>,
+    anchors: HashMap<usize, Json<'a>>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'_, 'a> {
     /// `None` at the end of a list, a map or the text.
-    fn node(&mut self, depth: usize) -> Result<Option<Json<'static>>, Error> {
+    fn node(&mut self, depth: usize) -> Result<Option<Json<'a>>, Error> {
         let (node, anchor) = loop {
             let Some(next) = self.events.next() else { return Ok(None) };
             let (event, span) = next.map_err(|error| Error::Malformed(error.marker().line()))?;
@@ -75,12 +76,14 @@ impl Builder<'_> {
                 Event::SequenceStart { .. } | Event::MappingStart { .. } if depth == MAX_DEPTH => {
                     return Err(Error::TooLarge);
                 }
-                Event::SequenceStart { anchor_id, .. } => break (Json::List(self.items(depth + 1)?), anchor_id),
+                Event::SequenceStart { anchor_id, .. } => {
+                    break (Json::List(self.arena.alloc_slice_copy(&self.items(depth + 1)?)), anchor_id);
+                }
                 Event::MappingStart { anchor_id, .. } => break (self.map(depth + 1)?, anchor_id),
                 Event::Scalar { value, style, anchor_id, .. } => {
                     let is_null = matches!(style, ScalarStyle::Plain { .. })
                         && matches!(&*value, "" | "~" | "null" | "Null" | "NULL");
-                    break (if is_null { Json::Null } else { Json::String(value.into_owned().into()) }, anchor_id);
+                    break (if is_null { Json::Null } else { Json::String(self.arena.alloc_str(&value)) }, anchor_id);
                 }
                 Event::Alias { anchor_id, .. } => {
                     break (self.copy(self.anchors.get(&anchor_id).ok_or(Error::Malformed(self.line))?, depth)?, 0);
@@ -95,28 +98,29 @@ impl Builder<'_> {
         Ok(Some(node))
     }
 
-    fn items(&mut self, depth: usize) -> Result<Vec<Json<'static>>, Error> {
+    fn items(&mut self, depth: usize) -> Result<Vec<Json<'a>>, Error> {
         std::iter::from_fn(|| self.node(depth).transpose()).collect()
     }
 
     /// Merged members come first, since the last of a repeated name wins.
-    fn map(&mut self, depth: usize) -> Result<Json<'static>, Error> {
+    fn map(&mut self, depth: usize) -> Result<Json<'a>, Error> {
         let (mut merged, mut own) = (Vec::new(), Vec::new());
         let mut items = self.items(depth)?.into_iter();
         while let (Some(key), Some(value)) = (items.next(), items.next()) {
             match (key, value) {
-                (Json::String(key), Json::List(maps)) if key == "<<" => merged.extend(maps.into_iter().rev()),
-                (Json::String(key), map) if key == "<<" => merged.push(map),
+                (Json::String("<<"), Json::List(maps)) => merged.extend(maps.iter().rev()),
+                (Json::String("<<"), map) => merged.push(map),
                 (Json::String(key), value) => own.push((key, value)),
                 _ => {}
             }
         }
-        let merged = merged.into_iter().flat_map(|map| if let Json::Map(members) = map { members } else { Vec::new() });
-        Ok(Json::Map(merged.chain(own).collect()))
+        let merged = merged.into_iter().flat_map(|map| if let Json::Map(members) = map { members } else { &[] });
+        let members: Vec<_> = merged.copied().chain(own).collect();
+        Ok(Json::Map(self.arena.alloc_slice_copy(&members)))
     }
 
-    fn copy(&self, node: &Json<'static>, depth: usize) -> Result<Json<'static>, Error> {
-        self.pay_for(node, depth).map(|()| node.clone())
+    fn copy(&self, node: &Json<'a>, depth: usize) -> Result<Json<'a>, Error> {
+        self.pay_for(node, depth).map(|()| *node)
     }
 
     fn pay_for(&self, node: &Json<'_>, depth: usize) -> Result<(), Error> {

@@ -11,13 +11,13 @@ use crate::rules::{Action, Context, RULES, Report};
 /// Gives each finding, with its fingerprint, the last override without which it would be absent or different.
 pub(super) fn name_overrides(
     policy: &Policy,
-    layers: &Layers,
+    layers: &Layers<'_>,
     rule_position: usize,
     cx: &Context<'_, '_>,
     mut unexplained: Vec<(u64, &mut Finding)>,
 ) {
     let rule = &RULES[rule_position];
-    let action = layers.profile.active_action(rule_position);
+    let action = layers.active_actions[rule_position];
     for (count, position) in layers.overrides.iter().enumerate().rev() {
         if unexplained.is_empty() {
             return;

@@ -4,9 +4,10 @@ use super::judge::Task;
 use super::lookup::Lookup;
 use super::policy::Policy;
 use super::related::{Related, Side, Sources};
-use super::request::{Request, RequestError};
+use super::request::{Request, RequestError, RequestJson};
 use super::scope::Scopes;
 use crate::decision::Subject;
+use crate::document::Arena;
 use crate::objects::Object;
 use crate::objects::identity::Identity;
 use crate::objects::marker::List;
@@ -50,14 +51,15 @@ impl Policy {
     ///
     /// If the request cannot be read.
     pub fn node_groups(&self, request: &str, lookup: &dyn Lookup) -> Result<Vec<NodeGroupInfo>, RequestError> {
-        let json = serde_json::from_str(request)?;
+        let arena = Arena::new();
+        let json = RequestJson::parse(request, &arena)?;
         let Some(request) = Request::read(&json, self.settings())?.filter(|it| !it.is_copy) else {
             return Ok(Vec::new());
         };
         let sources = Sources { current: lookup, previous: None };
         let task = Task { sources, is_manifest: true, most_findings: 0 };
         let related = Related::new(self, &request, sources);
-        let mut object = Object::read(request.kind, request.object, &self.keys);
+        let mut object = Object::read(request.kind, request.object, &self.keys, request.arena);
         related.attach(&mut object, Side::New, |relation| relation == Relation::Class);
         let verdicts = self.run_rules(&request, &related, &mut object, task);
 

@@ -11,7 +11,7 @@ use crate::decision::Decision;
 use crate::objects::Object;
 use crate::objects::identity::Identity;
 use crate::objects::reference::Relation;
-use crate::rules::{RULES, Target};
+use crate::rules::{RULES, Rule, Target};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'t> {
@@ -25,7 +25,7 @@ impl Policy {
     pub(crate) fn decide(&self, request: &RequestJson<'_>, task: Task<'_>) -> Result<Decision, RequestError> {
         let Some(request) = Request::read(request, self.settings())? else { return Ok(Decision::default()) };
         let related = Related::new(self, &request, task.sources);
-        let mut object = Object::read(request.kind, request.object, &self.keys);
+        let mut object = Object::read(request.kind, request.object, &self.keys, request.arena);
         Ok(self.run_rules(&request, &related, &mut object, task).decision)
     }
 
@@ -33,20 +33,19 @@ impl Policy {
     pub(super) fn run_rules<'a>(
         &'a self,
         request: &'a Request<'a>,
-        related: &'a Related<'a>,
+        related: &Related<'a>,
         object: &mut Object<'a>,
         task: Task<'a>,
     ) -> Verdicts<'a> {
         let lookup_failures = related.attach(object, Side::New, |relation| self.needs(relation));
         // The stored object is judged even if it is a copy, or orphaning a MachineSet would hang a deletion.
         let read_old = |is_wanted: fn(Relation) -> bool| {
-            let mut old = Object::read(request.kind, request.old_object?, &self.keys);
+            let mut old = Object::read(request.kind, request.old_object?, &self.keys, request.arena);
             related.attach(&mut old, Side::Stored, |relation| is_wanted(relation) && self.needs(relation));
             Some(old)
         };
         let old = read_old(|relation| relation == Relation::Class);
         let old_entries = old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
-        let old_in_full = OnceCell::new();
 
         let identity = identity_of(request, object);
         let mut scopes = Scopes::new(self, &identity, &request.user_groups);
@@ -55,26 +54,33 @@ impl Policy {
 
         let (target, is_readable) = (Target::of(request.kind), object.wrong_types.is_empty());
         let mut verdicts = Verdicts::new(self, request, task, is_readable, lookup_failures);
-        for (rule_position, rule) in RULES.iter().enumerate() {
-            // What cannot be read in full is never edited, and a copy is its controller's to edit.
-            if (rule.is_fix() && (!is_readable || request.is_copy)) || (rule.is_for_manifests_only && !task.is_manifest)
-            {
-                continue;
-            }
-            let earlier_fixes = verdicts.decision.fixes.len();
+        let is_run = |(_, rule): &(usize, &Rule)| task.is_manifest || !rule.is_for_manifests_only;
+
+        // What cannot be read in full is never edited, and a copy is its controller's to edit.
+        let fixes = RULES.iter().enumerate().take_while(|(_, rule)| rule.is_fix() && is_readable && !request.is_copy);
+        for (position, _) in fixes.filter(is_run).filter(|(_, rule)| rule.judges.contains(&target)) {
+            let (layers, earlier_fixes) = (&scope.for_fixes, verdicts.decision.fixes.len());
+            let cx = verdicts.context(&scope, layers, object, old.as_ref());
+            verdicts.run(position, &Part { target, identity, layers, cx, old_in_full: None });
+            verdicts.decision.fixes[earlier_fixes..].iter().for_each(|(_, edit)| edit.apply(object));
+        }
+
+        let old_in_full = OnceCell::new();
+        let old_in_full = &|| old_in_full.get_or_init(|| read_old(|_| true)).as_ref();
+        let cx = verdicts.context(&scope, &scope.for_checks, object, old.as_ref());
+        let whole = Part { target, identity, layers: &scope.for_checks, cx, old_in_full: Some(old_in_full) };
+        let mut entries = Vec::with_capacity(object.entries.len());
+        for (position, (entry, scope)) in object.entries.iter().zip(&entry_scopes).enumerate() {
+            let (target, identity, layers) = (Target::PoolEntry, identity.of_entry(entry), &scope.for_checks);
+            let cx = verdicts.context(scope, layers, entry, old_entries.get(position).copied().flatten());
+            entries.push(Part { target, identity, layers, cx, old_in_full: None });
+        }
+        for (position, rule) in RULES.iter().enumerate().filter(is_run).filter(|(_, rule)| !rule.is_fix()) {
             if rule.judges.contains(&target) {
-                let (old, old_in_full) = (old.as_ref(), &|| old_in_full.get_or_init(|| read_old(|_| true)).as_ref());
-                verdicts.run(rule_position, &Part { target, identity, scope: &scope, object, old, old_in_full });
+                verdicts.run(position, &whole);
             }
-            if !object.entries.is_empty() && rule.judges.contains(&Target::PoolEntry) {
-                for (position, (object, scope)) in object.entries.iter().zip(&entry_scopes).enumerate() {
-                    let (target, identity) = (Target::PoolEntry, identity.of_entry(object));
-                    let old = old_entries.get(position).copied().flatten();
-                    verdicts.run(rule_position, &Part { target, identity, scope, object, old, old_in_full: &|| old });
-                }
-            }
-            for (_, edit) in &verdicts.decision.fixes[earlier_fixes..] {
-                edit.apply(object);
+            if !entries.is_empty() && rule.judges.contains(&Target::PoolEntry) {
+                entries.iter().for_each(|entry| verdicts.run(position, entry));
             }
         }
         verdicts

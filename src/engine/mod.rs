@@ -17,9 +17,10 @@ pub use lookup::{Lookup, ObjectRef};
 pub use policy::Policy;
 pub(crate) use related::Sources;
 pub use request::RequestError;
-pub(crate) use request::RequestJson;
+pub(crate) use request::{RequestJson, RequestReader};
 
 use crate::decision::Decision;
+use crate::document::Arena;
 use crate::objects::kind::Kind;
 
 /// Far more than anyone reads, and few enough to hold.
@@ -33,7 +34,10 @@ impl Policy {
     /// If the request cannot be read. An object that breaks a rule is a finding, not an error.
     pub fn evaluate(&self, request: &str, lookup: &dyn Lookup) -> Result<Decision, RequestError> {
         let sources = Sources { current: lookup, previous: None };
-        self.decide(&serde_json::from_str(request)?, Task { sources, is_manifest: false, most_findings: usize::MAX })
+        self.decide(
+            &RequestJson::parse(request, &Arena::new())?,
+            Task { sources, is_manifest: false, most_findings: usize::MAX },
+        )
     }
 
     /// As [`evaluate`](Self::evaluate), for a request that was made from files.
@@ -52,7 +56,7 @@ impl Policy {
     ) -> Result<Decision, RequestError> {
         let sources = Sources { current: lookup, previous: Some(previous) };
         let task = Task { sources, is_manifest: true, most_findings: MOST_FINDINGS_IN_A_MANIFEST };
-        self.decide(&serde_json::from_str(request)?, task)
+        self.decide(&RequestJson::parse(request, &Arena::new())?, task)
     }
 
     /// The API group and name of each kind that is judged.

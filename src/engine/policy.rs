@@ -1,5 +1,7 @@
 //! Settings, joined with the list of rules.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use crate::objects::keys::Keys;
@@ -65,11 +67,11 @@ impl Policy {
     }
 
     /// The top level, with the overrides at these positions applied in order.
-    pub(super) fn profile(&self, overrides: &[usize]) -> Profile {
-        let mut profile = self.top_level.clone();
+    pub(super) fn profile(&self, overrides: &[usize]) -> Cow<'_, Profile> {
+        let mut profile = Cow::Borrowed(&self.top_level);
         for at in overrides {
-            self.settings().overrides[*at].apply_to(&mut profile.settings);
-            profile.choose(self.overridden_actions.get(*at).map_or(&[], Vec::as_slice));
+            self.settings().overrides[*at].apply_to(&mut profile.to_mut().settings);
+            profile.to_mut().choose(self.overridden_actions.get(*at).map_or(&[], Vec::as_slice));
         }
         profile
     }
@@ -93,6 +95,7 @@ impl Profile {
     }
 
     /// `None` if the rule at this position is ignored, or has nothing to find.
+    #[inline]
     pub(super) fn active_action(&self, at: usize) -> Option<Action> {
         Some(self.actions[at]).filter(|action| *action != Action::Ignore && (RULES[at].is_turned_on)(&self.settings))
     }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::lookup::{Lookup, ObjectRef};
 use super::policy::Policy;
 use super::request::Request;
-use crate::document::{Json, ObjectName, Path};
+use crate::document::{Arena, Json, ObjectName, Path};
 use crate::objects::Object;
 use crate::objects::identity::Identity;
 use crate::objects::infrastructure::InfrastructurePool;
@@ -44,18 +44,21 @@ struct Query {
     name: String,
 }
 
-struct Fetched {
+/// The object with the path of its root, or `None` if there is none, or why it could not be read.
+type Outcome<'a> = Result<Option<(Path<'a>, &'a Json<'a>)>, String>;
+
+struct Fetched<'a> {
     query: Query,
     relation: Relation,
     kind: Kind,
-    outcome: Result<Option<(ObjectName, Json<'static>)>, String>,
+    outcome: Outcome<'a>,
 }
 
 pub(super) struct Related<'r> {
     policy: &'r Policy,
     request: &'r Request<'r>,
     sources: Sources<'r>,
-    cache: [OnceCell<Box<Fetched>>; CACHE_SIZE],
+    cache: [OnceCell<Box<Fetched<'r>>>; CACHE_SIZE],
 }
 
 impl<'r> Related<'r> {
@@ -65,9 +68,9 @@ impl<'r> Related<'r> {
 
     /// Follows the references that are wanted, and says which could not be read. Not found is no failure, since
     /// objects arrive in any order.
-    pub(super) fn attach<'a>(
-        &'a self,
-        object: &mut Object<'a>,
+    pub(super) fn attach(
+        &self,
+        object: &mut Object<'r>,
         side: Side,
         is_wanted: impl Fn(Relation) -> bool,
     ) -> Vec<String> {
@@ -91,17 +94,17 @@ impl<'r> Related<'r> {
         failures
     }
 
-    fn fetched(&self) -> impl Iterator<Item = &Fetched> {
+    fn fetched(&self) -> impl Iterator<Item = &Fetched<'r>> {
         self.cache.iter().map_while(|slot| slot.get().map(Box::as_ref))
     }
 
     /// `None` for a reference that leads to nothing that the policy can read.
-    fn fetch_once(&self, reference: Reference<'_>, side: Side) -> Option<&Fetched> {
+    fn fetch_once(&self, reference: Reference<'_>, side: Side) -> Option<&Fetched<'r>> {
         let previous = self.sources.previous.filter(|_| side == Side::Stored);
         let (kind, query) = self.query(reference, if previous.is_some() { side } else { Side::New })?;
         let slot = self.cache.iter().find(|slot| slot.get().is_none_or(|fetched| fetched.query == query));
         Some(slot.expect("no view has more references than the cache holds").get_or_init(|| {
-            let outcome = fetch(previous.unwrap_or(self.sources.current), &query);
+            let outcome = fetch(previous.unwrap_or(self.sources.current), &query, self.request.arena);
             Box::new(Fetched { query, relation: reference.relation, kind, outcome })
         }))
     }
@@ -130,8 +133,8 @@ impl<'r> Related<'r> {
     }
 
     /// Gives the view its answer. The error says why that is a failure.
-    fn merge<'a>(&'a self, fetched: &'a Fetched, object: &mut Object<'a>) -> Result<(), String> {
-        let keys = &self.policy.keys;
+    fn merge(&self, fetched: &Fetched<'r>, object: &mut Object<'r>) -> Result<(), String> {
+        let (keys, arena) = (&self.policy.keys, self.request.arena);
         let (answer, outcome) = match self.view(fetched) {
             Ok(Some(related)) => (Answer::Found(related), Ok(())),
             Ok(None) => (Answer::Missing, Ok(())),
@@ -139,7 +142,7 @@ impl<'r> Related<'r> {
         };
         match (fetched.relation, answer, &mut object.scale) {
             (Relation::Class, Answer::Found((class, _)), _) => {
-                object.merge_class(&class, &fetched.query.namespace, keys)?
+                object.merge_class(&class, arena.alloc_str(&fetched.query.namespace), keys)?
             }
             (Relation::BootstrapConfig, answer, _) => {
                 object.bootstrap = answer.map(|(mut config, _)| config.kubelets.pop().unwrap_or_default().into());
@@ -153,7 +156,7 @@ impl<'r> Related<'r> {
             (Relation::ScaledGroup, answer, Some(scale)) => {
                 scale.group = answer.map(|(group, json)| {
                     let Identity { cluster, pool, .. } =
-                        Identity::read(fetched.kind, "", json, "", &fetched.query.name);
+                        Identity::read(fetched.kind, "", json, "", arena.alloc_str(&fetched.query.name));
                     let is_judged = !fetched.kind.is_copy(json) && !is_being_deleted(json);
                     ScaledGroup { cluster, pool, is_judged, limits: group.scalable.map(|it| it.limits) }
                 });
@@ -163,12 +166,12 @@ impl<'r> Related<'r> {
         outcome
     }
 
-    fn view<'a>(&'a self, fetched: &'a Fetched) -> Result<Option<(Object<'a>, &'a Json<'a>)>, String> {
-        let Some((name, json)) = fetched.outcome.as_ref()? else { return Ok(None) };
-        if json.get("kind").as_str() != Some(&name.kind) {
+    fn view(&self, fetched: &Fetched<'r>) -> Result<Option<(Object<'r>, &'r Json<'r>)>, String> {
+        let Some((root, json)) = fetched.outcome.clone()? else { return Ok(None) };
+        if json.get("kind").as_str() != Some(&fetched.query.kind) {
             return Err("the answer is not an object of that kind".to_owned());
         }
-        let related = Object::read_at(Path::in_object(name), fetched.kind, json, &self.policy.keys);
+        let related = Object::read_at(root, fetched.kind, json, &self.policy.keys);
         match (related.wrong_types.first(), related.unreadable.first()) {
             (Some(wrong), _) => Err(format!("its {:#} {wrong}", wrong.path)),
             (_, Some(text)) => Err(format!("its {:#} {}", text.path, text.cause)),
@@ -178,16 +181,18 @@ impl<'r> Related<'r> {
 }
 
 /// A version that cannot be read is no failure while another version gives an answer.
-fn fetch(source: &dyn Lookup, query: &Query) -> Result<Option<(ObjectName, Json<'static>)>, String> {
+fn fetch<'a>(source: &dyn Lookup, query: &Query, arena: &'a Arena) -> Outcome<'a> {
     let Query { kind, namespace, name, .. } = query;
     let mut errors = Vec::new();
     for api_version in &query.api_versions {
         match source.get(ObjectRef { api_version, kind, namespace, name }) {
             Ok(Some(value)) => {
                 let keep = Kind::fields_to_keep(api_version.split('/').next().unwrap_or_default(), kind);
-                let json = Json::read(value, keep).map_err(|error| error.to_string())?;
-                let [api_version, kind, namespace, name] = [api_version, kind, namespace, name].map(String::clone);
-                return Ok(Some((ObjectName { api_version, kind, namespace, name }, json)));
+                let json = Json::read(value, keep, arena).map_err(|error| error.to_string())?;
+                let [api_version, kind, namespace, name] =
+                    [api_version, kind, namespace, name].map(|it| &*arena.alloc_str(it));
+                let root = Path::in_object(ObjectName { api_version, kind, namespace, name }, arena);
+                return Ok(Some((root, arena.alloc(json))));
             }
             Ok(None) => {}
             Err(error) => errors.push(without_backtrace(&error).to_owned()),

@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 use std::fmt;
 
-use serde::{Deserialize, Deserializer};
+use serde::de::{DeserializeSeed, Deserializer};
 
-use crate::document::{Entries, Field, Json, Keep, WrongTypes, member};
+use crate::document::{Arena, Entries, Field, Json, Keep, WrongTypes, member};
 use crate::objects::identity::Identity;
 use crate::objects::keys::GroupKind;
 use crate::objects::kind::{Kind, is_being_deleted};
@@ -31,11 +31,28 @@ impl From<serde_json::Error> for RequestError {
 }
 
 /// An `AdmissionRequest`, with as much of its objects as their kind's view may read.
-pub(crate) struct RequestJson<'a>(Json<'a>);
+pub(crate) struct RequestJson<'a> {
+    json: &'a Json<'a>,
+    arena: &'a Arena,
+}
 
-impl<'de: 'a, 'a> Deserialize<'de> for RequestJson<'a> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Json::read_choosing(input, what_to_keep).map(Self)
+impl<'a> RequestJson<'a> {
+    pub(super) fn parse(text: &'a str, arena: &'a Arena) -> Result<Self, RequestError> {
+        let mut input = serde_json::Deserializer::from_str(text);
+        let request = RequestReader(arena).deserialize(&mut input)?;
+        input.end()?;
+        Ok(request)
+    }
+}
+
+pub(crate) struct RequestReader<'a>(pub &'a Arena);
+
+impl<'a> DeserializeSeed<'a> for RequestReader<'a> {
+    type Value = RequestJson<'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, input: D) -> Result<Self::Value, D::Error> {
+        let Self(arena) = self;
+        Ok(RequestJson { json: arena.alloc(Json::read_choosing(input, what_to_keep, arena)?), arena })
     }
 }
 
@@ -65,16 +82,17 @@ pub(super) struct Request<'a> {
     pub object: &'a Json<'a>,
     /// Set on an UPDATE.
     pub old_object: Option<&'a Json<'a>>,
+    pub arena: &'a Arena,
 }
 
 impl<'a> Request<'a> {
     /// `None` for a request that is accepted untouched and in silence.
     pub(super) fn read(
-        RequestJson(json): &'a RequestJson<'a>,
+        RequestJson { json, arena }: &RequestJson<'a>,
         settings: &'a Settings,
     ) -> Result<Option<Self>, RequestError> {
         let wrong_types = WrongTypes::default();
-        let request = Self::read_fields(&Field::root(json, &wrong_types), settings);
+        let request = Self::read_fields(&Field::root(json, arena, &wrong_types), settings);
         match wrong_types.into_vec().first() {
             Some(wrong) => Err(error_at(&wrong.path.to_string(), format_args!("must be {}", wrong.expected))),
             None => request,
@@ -119,6 +137,7 @@ impl<'a> Request<'a> {
             user_groups: user.get("groups").items().filter_map(|group| group.string()).collect(),
             object,
             old_object,
+            arena: request.path.arena,
         }))
     }
 }

@@ -1,28 +1,32 @@
 //! Which overrides apply to an object, or to one of its pool entries.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::policy::{Policy, Profile};
 use crate::objects::identity::Identity;
-use crate::rules::Rule;
+use crate::rules::{Action, RULE_COUNT};
 
 /// Some overrides, by position, and the settings that they give.
-pub(super) struct Layers {
+pub(super) struct Layers<'p> {
     pub overrides: Vec<usize>,
-    pub profile: Profile,
+    pub profile: Cow<'p, Profile>,
+    /// The profile's active action for each rule, worked out once for all the entries that share it.
+    pub active_actions: [Option<Action>; RULE_COUNT],
 }
 
 #[derive(Clone)]
-pub(super) struct Scope {
-    for_checks: Rc<Layers>,
+pub(super) struct Scope<'p> {
+    pub for_checks: Rc<Layers<'p>>,
     /// Without the overrides that match on the user, since a fix that varied with the writer would flap.
-    pub for_fixes: Rc<Layers>,
+    pub for_fixes: Rc<Layers<'p>>,
 }
 
-impl Scope {
-    pub(super) fn layers_for(&self, rule: &Rule) -> &Layers {
-        if rule.is_fix() { &self.for_fixes } else { &self.for_checks }
+impl<'p> Layers<'p> {
+    fn new(policy: &'p Policy, overrides: Vec<usize>) -> Self {
+        let profile = policy.profile(&overrides);
+        Self { active_actions: std::array::from_fn(|at| profile.active_action(at)), profile, overrides }
     }
 }
 
@@ -31,7 +35,7 @@ pub(super) struct Scopes<'s> {
     /// The overrides that match if their pools do.
     candidates: Vec<usize>,
     /// Most of a Cluster's entries match the same overrides.
-    known: BTreeMap<Vec<usize>, Scope>,
+    known: BTreeMap<Vec<usize>, Scope<'s>>,
 }
 
 impl<'s> Scopes<'s> {
@@ -41,10 +45,10 @@ impl<'s> Scopes<'s> {
         Self { policy, candidates: (0..overrides.len()).filter(matches).collect(), known: BTreeMap::new() }
     }
 
-    pub(super) fn of_pool(&mut self, pool: Option<&str>) -> Scope {
+    pub(super) fn of_pool(&mut self, pool: Option<&str>) -> Scope<'s> {
         let policy = self.policy;
         let selector = |at: &usize| &policy.settings().overrides[*at].selector;
-        let layers = |overrides: Vec<usize>| Rc::new(Layers { profile: policy.profile(&overrides), overrides });
+        let layers = |overrides| Rc::new(Layers::new(policy, overrides));
         let matching = self.candidates.iter().copied().filter(|at| selector(at).matches_pool(pool)).collect();
         let scope = self.known.entry(matching).or_insert_with_key(|matching| {
             let for_checks = layers(matching.clone());

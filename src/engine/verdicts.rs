@@ -11,17 +11,24 @@ use crate::objects::edit::Edit;
 use crate::objects::identity::Identity;
 use crate::objects::kind::was_stored;
 use crate::objects::{Object, marker};
-use crate::rules::{Action, Context, Observation, RULES, Report, Target};
+use crate::rules::{Action, Context, Observation, RULES, Report, Rule, Target};
 
 /// The object itself, or one of its pool entries.
 pub(super) struct Part<'p, 'a> {
     pub target: Target,
     pub identity: Identity<'a>,
-    pub scope: &'p Scope,
-    pub object: &'p Object<'a>,
-    pub old: Option<&'p Object<'a>>,
-    /// As `old`, with all its lookups, which only a denial pays for.
-    pub old_in_full: &'p dyn Fn() -> Option<&'p Object<'a>>,
+    pub layers: &'p Layers<'p>,
+    pub cx: Context<'p, 'a>,
+    /// The stored object with all its lookups, which only a denial pays for. `None` where `cx.old` is enough.
+    pub old_in_full: Option<&'p dyn Fn() -> Option<&'p Object<'a>>>,
+}
+
+/// What one rule has found in one part.
+#[derive(Default)]
+struct Found {
+    old_faults: OldFaults,
+    /// Each with its fingerprint.
+    kept: Vec<(u64, Finding, Option<Edit>)>,
 }
 
 pub(super) struct Verdicts<'v> {
@@ -51,8 +58,8 @@ impl<'v> Verdicts<'v> {
 
     pub(super) fn context<'c, 'a>(
         &self,
-        scope: &'c Scope,
-        layers: &'c Layers,
+        scope: &'c Scope<'_>,
+        layers: &'c Layers<'_>,
         object: &'c Object<'a>,
         old: Option<&'c Object<'a>>,
     ) -> Context<'c, 'a>
@@ -74,53 +81,62 @@ impl<'v> Verdicts<'v> {
         }
     }
 
+    /// Most runs find nothing, so all else waits for the first observation.
+    #[inline]
     pub(super) fn run(&mut self, rule_position: usize, part: &Part<'_, '_>) {
-        let rule = &RULES[rule_position];
-        let layers = part.scope.layers_for(rule);
-        let Some(action) = layers.profile.active_action(rule_position) else { return };
-        let cx = self.context(part.scope, layers, part.object, part.old);
-        let Self { policy, request, task, ref mut decision, .. } = *self;
-
-        let judge_stored = |report: &mut Report<'_>| {
-            if let Some(object) = (part.old_in_full)() {
-                (rule.run)(&Context { object, old: None, ..cx }, report);
-            }
-        };
-        let old_faults = OldFaults::default();
-        let find_excuse = |seen: &Observation<'_>| {
-            let is_spared = request.is_from_controller() && !rule.binds_controllers_on.contains(&part.target);
-            let exemption = (is_spared || request.is_from_exempt_user()).then_some(Excuse::ExemptAccount);
-            let unenforced = (!cx.settings.enforce).then_some(Excuse::NotEnforced);
-            exemption
-                .or_else(|| old_faults.excuse(seen, judge_stored))
-                .or(seen.is_stored_elsewhere.then_some(Excuse::AlreadyStored))
-                .or(seen.is_unconfirmed.then_some(Excuse::Unconfirmed))
-                .or(unenforced)
-        };
-
-        let mut kept = Vec::new();
-        let mut record = |seen: Observation<'_>| {
-            let (outcome, excuse) = match (action, seen.edit) {
-                (Action::Fix, Some(_)) => (Outcome::Fixed, None),
-                // Nobody should be asked to write the marker by hand.
-                (_, Some(Edit::Annotation(marker::KEY, _))) => return,
-                (Action::Deny, _) => {
-                    find_excuse(&seen).map_or((Outcome::Denied, None), |it| (Outcome::Warned, Some(it)))
-                }
-                _ => (Outcome::Warned, None),
-            };
-            if decision.count_in(outcome, task.most_findings) {
-                let finding = Finding::new(rule.id, outcome, excuse, part.identity, &seen);
-                let fingerprint = if layers.overrides.is_empty() { 0 } else { fingerprint(&seen) };
-                kept.push((fingerprint, finding, seen.edit.cloned()));
-            }
-        };
-        (rule.run)(&cx, &mut Report(&mut record));
-
-        if !kept.is_empty() {
-            let findings = kept.iter_mut().map(|(fingerprint, finding, _)| (*fingerprint, finding)).collect();
-            attribution::name_overrides(policy, layers, rule_position, &cx, findings);
-            kept.into_iter().for_each(|(_, finding, edit)| decision.add(finding, edit));
+        let Some(action) = part.layers.active_actions[rule_position] else { return };
+        let (rule, mut found) = (&RULES[rule_position], None);
+        (rule.run)(
+            &part.cx,
+            &mut Report(&mut |seen| self.record(rule, action, part, &seen, found.get_or_insert_default())),
+        );
+        if let Some(found) = found {
+            self.keep(rule_position, part, found);
         }
+    }
+
+    fn record(&mut self, rule: &Rule, action: Action, part: &Part<'_, '_>, seen: &Observation<'_>, found: &mut Found) {
+        let (outcome, excuse) = match (action, seen.edit) {
+            (Action::Fix, Some(_)) => (Outcome::Fixed, None),
+            // Nobody should be asked to write the marker by hand.
+            (_, Some(Edit::Annotation(marker::KEY, _))) => return,
+            (Action::Deny, _) => {
+                let excuse = self.excuse(rule, part, seen, &found.old_faults);
+                (if excuse.is_some() { Outcome::Warned } else { Outcome::Denied }, excuse)
+            }
+            _ => (Outcome::Warned, None),
+        };
+        if self.decision.count_in(outcome, self.task.most_findings) {
+            let finding = Finding::new(rule.id, outcome, excuse, part.identity, seen);
+            let fingerprint = if part.layers.overrides.is_empty() { 0 } else { fingerprint(seen) };
+            found.kept.push((fingerprint, finding, seen.edit.cloned()));
+        }
+    }
+
+    fn excuse(
+        &self,
+        rule: &Rule,
+        part: &Part<'_, '_>,
+        seen: &Observation<'_>,
+        old_faults: &OldFaults,
+    ) -> Option<Excuse> {
+        let judge_stored = |report: &mut Report<'_>| {
+            if let Some(object) = part.old_in_full.map_or(part.cx.old, |read| read()) {
+                (rule.run)(&Context { object, old: None, ..part.cx }, report);
+            }
+        };
+        let is_spared = self.request.is_from_controller() && !rule.binds_controllers_on.contains(&part.target);
+        (is_spared || self.request.is_from_exempt_user())
+            .then_some(Excuse::ExemptAccount)
+            .or_else(|| old_faults.excuse(seen, judge_stored))
+            .or(seen.is_stored_elsewhere.then_some(Excuse::AlreadyStored))
+            .or(seen.is_unconfirmed.then_some(Excuse::Unconfirmed))
+            .or((!part.cx.settings.enforce).then_some(Excuse::NotEnforced))
+    }
+
+    fn keep(&mut self, rule_position: usize, part: &Part<'_, '_>, Found { mut kept, .. }: Found) {
+        let findings = kept.iter_mut().map(|(fingerprint, finding, _)| (*fingerprint, finding)).collect();
+        attribution::name_overrides(self.policy, part.layers, rule_position, &part.cx, findings);
+        kept.into_iter().for_each(|(_, finding, edit)| self.decision.add(finding, edit));
     }
 }

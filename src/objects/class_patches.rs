@@ -2,13 +2,13 @@
 
 use super::Object;
 use super::providers::{self, Reading};
-use crate::document::{Field, Json, Path, WrongTypes};
+use crate::document::{Arena, Field, Json, Path, WrongTypes};
 use crate::syntax::go_template;
 
 /// What a patch writes, as far as the class itself says.
-struct Written<'a> {
+struct Written<'a, 'v> {
     path: Path<'a>,
-    value: Json<'a>,
+    value: Json<'v>,
     /// False if parts of it depend on conditions.
     is_exact: bool,
 }
@@ -22,11 +22,15 @@ pub(super) fn read<'a>(patches: &Field<'a, '_>, reading: &Reading<'_>, class: &m
         };
         for patch in definition.get("jsonPatches").items() {
             let pointer = patch.text("path").unwrap_or_default();
-            let Some(Written { path, value, is_exact }) = written(&patch, reading) else { continue };
+            // Only the labels and taints outlive a patch, so many patches take no more memory than one.
+            let arena = Arena::new();
+            let Some(Written { path, value, is_exact }) = written(&patch, reading, &arena) else { continue };
             // The provider reads a template that holds nothing but what this patch adds.
-            let (Some(added), unjudged) = (Json::nested(pointer, value), WrongTypes::default()) else { continue };
+            let (Some(added), unjudged) = (Json::nested(pointer, value, &arena), WrongTypes::default()) else {
+                continue;
+            };
             let mut template = Object::default();
-            provided.read_into(&Field::root(&added, &unjudged), wrapping, reading, &mut template);
+            provided.read_into(&Field::root(&added, &arena, &unjudged), wrapping, reading, &mut template);
 
             let sets_part_of_an_item = pointer.rsplit('/').nth(1).is_some_and(|step| step.parse::<u32>().is_ok());
             let kubelets = template.kubelets.into_iter();
@@ -39,17 +43,17 @@ pub(super) fn read<'a>(patches: &Field<'a, '_>, reading: &Reading<'_>, class: &m
     }
 }
 
-fn written<'a>(patch: &Field<'a, '_>, reading: &Reading<'_>) -> Option<Written<'a>> {
+fn written<'a: 'v, 'v>(patch: &Field<'a, '_>, reading: &Reading<'_>, arena: &'v Arena) -> Option<Written<'a, 'v>> {
     let value = patch.get("value");
     if let Some(json) = value.json() {
-        return Some(Written { path: value.path, value: json.clone(), is_exact: true });
+        return Some(Written { path: value.path, value: *json, is_exact: true });
     }
     let field = patch.at(&["valueFrom", "template"]);
     let template = field.string()?;
     // A comma keeps the branches of a list apart, but can break a map.
     [",", ""].into_iter().find_map(|between_branches| {
         let outline = go_template::outline(template, between_branches)?;
-        let value = reading.yaml.documents(&outline.text).ok()?.pop()?;
-        Some(Written { path: field.path.clone(), value, is_exact: outline.is_exact })
+        let value = reading.yaml.documents(&outline.text, arena).ok()?.pop()?;
+        Some(Written { path: field.path, value, is_exact: outline.is_exact })
     })
 }

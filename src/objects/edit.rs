@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Object;
-use crate::document::Path;
+use crate::document::{Arena, Path};
 
 #[derive(Clone)]
 pub(crate) enum Edit {
@@ -21,10 +21,10 @@ impl Edit {
         }
     }
 
-    pub(crate) fn path(&self) -> Path<'static> {
+    pub(crate) fn path<'a>(&self, arena: &'a Arena) -> Path<'a> {
         match self {
-            Self::Replicas(_) => Path::default().field("spec").field("replicas"),
-            Self::Annotation(key, _) => Path::default().field("metadata").field("annotations").key(key),
+            Self::Replicas(_) => Path::root(arena).field("spec").field("replicas"),
+            Self::Annotation(key, _) => Path::root(arena).field("metadata").field("annotations").key(key),
         }
     }
 

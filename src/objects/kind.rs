@@ -1,9 +1,9 @@
 //! The kinds that the policy knows, and the objects of those kinds that it leaves alone.
 
-use super::keys::GroupKind;
+use super::keys::{DEFAULT_API_GROUP, GroupKind};
 use super::metadata;
 use super::providers::{self, ProvidedKind, Role, Wrapping};
-use crate::document::{Field, Json, Keep, WrongTypes};
+use crate::document::{Arena, Field, Json, Keep, WrongTypes};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
@@ -70,7 +70,7 @@ impl Kind {
 
     /// How much of an object to hold. It is chosen before the settings, and so the API group, are known.
     pub(crate) fn fields_to_keep(group: &str, kind: &str) -> Keep {
-        if group == KARPENTER_GROUP || providers::find(group, kind).is_some() {
+        if group != DEFAULT_API_GROUP && (group == KARPENTER_GROUP || providers::find(group, kind).is_some()) {
             Keep::WholeSpec
         } else {
             Keep::KnownFields
@@ -79,8 +79,8 @@ impl Kind {
 
     /// Whether a controller stamped the object out of another, which is the one to judge.
     pub(crate) fn is_copy(self, object: &Json<'_>) -> bool {
-        let unread = WrongTypes::default();
-        let owners = || metadata::owners(&Field::root(object, &unread));
+        let (arena, unread) = (Arena::new(), WrongTypes::default());
+        let owners = || metadata::owners(&Field::root(object, &arena, &unread));
         match self {
             Self::Group(GroupKind::MachineSet) => owners().any(|owner| owner.kind == "MachineDeployment"),
             Self::Machine => owners().any(|owner| owner.is_controller),

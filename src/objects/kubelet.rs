@@ -168,11 +168,10 @@ impl<'a> Kubelet<'a> {
     /// The same values as written at one other place, or `None` if there are none.
     pub(super) fn moved_to<'b>(self, path: &Path<'b>) -> Option<Kubelet<'b>> {
         let moved = |flags: Vec<Flag<'a>>| -> Vec<Flag<'b>> {
-            let moved =
-                |Flag { value, strays, reader, fate, .. }| Flag { path: path.clone(), value, strays, reader, fate };
+            let moved = |Flag { value, strays, reader, fate, .. }| Flag { path: *path, value, strays, reader, fate };
             flags.into_iter().map(moved).collect()
         };
-        let moved_doubt = |Doubt { value, problem, remedy, .. }| Doubt { path: path.clone(), value, problem, remedy };
+        let moved_doubt = |Doubt { value, problem, remedy, .. }| Doubt { path: *path, value, problem, remedy };
         let kubelet = Kubelet {
             labels: moved(self.labels),
             taints: self.taints.into_iter().filter(|list| !list.is_empty()).map(moved).collect(),
@@ -186,7 +185,7 @@ impl<'a> Kubelet<'a> {
 
     /// Adds text that systemd splits into words, so that one flag's value can hold another flag.
     pub(super) fn add_line(&mut self, path: &Path<'a>, line: &str) {
-        self.add_words(command_line::words(line).into_iter().map(|word| (path.clone(), word)));
+        self.add_words(command_line::words(line).into_iter().map(|word| (*path, word)));
     }
 }
 

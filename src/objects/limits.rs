@@ -1,7 +1,5 @@
 //! A min and a max size.
 
-use std::borrow::Cow;
-
 use super::keys::Keys;
 use super::metadata::StringMap;
 use crate::document::{Field, Path};
@@ -41,7 +39,7 @@ pub(crate) struct Limit<'a> {
     pub path: Path<'a>,
     pub is_set: bool,
     /// `None` if it is absent or has the wrong type.
-    pub text: Option<Cow<'a, str>>,
+    pub text: Option<&'a str>,
     /// `None` unless the text is a count.
     pub count: Option<i32>,
 }
@@ -61,13 +59,13 @@ pub(crate) fn parse_count(text: &str) -> Option<i32> {
 impl<'a> Limit<'a> {
     fn of_annotation(annotations: &StringMap<'a>, key: &'a str) -> Self {
         let entry = annotations.entry(key);
-        let text = entry.cloned().flatten();
-        let path = if entry.is_some() { annotations.path_of(key) } else { annotations.path.clone() };
-        Self { path, is_set: entry.is_some(), count: text.as_deref().and_then(parse_count), text }
+        let text = entry.flatten();
+        let path = if entry.is_some() { annotations.path_of(key) } else { annotations.path };
+        Self { path, is_set: entry.is_some(), count: text.and_then(parse_count), text }
     }
 
     pub(crate) fn as_str(&self) -> &str {
-        self.text.as_deref().unwrap_or_default()
+        self.text.unwrap_or_default()
     }
 }
 
@@ -84,7 +82,10 @@ impl<'a> Limits<'a> {
     pub(super) fn of_fields(fields: [(Field<'a, '_>, Option<i32>); 2], rules: &'static SizeRules) -> Self {
         let [min, max] = fields.map(|(field, default)| {
             let number = if field.is_set() { field.int32() } else { default };
-            let (text, count) = (number.map(|number| number.to_string().into()), number.filter(|number| *number >= 0));
+            let (text, count) = (
+                number.map(|number| &*field.path.arena.alloc_str(&number.to_string())),
+                number.filter(|number| *number >= 0),
+            );
             Limit { is_set: field.is_set() || default.is_some(), path: field.path, text, count }
         });
         Self { min, max, provider_rules: Some(rules) }
@@ -102,11 +103,7 @@ impl<'a> Limits<'a> {
 
     /// Where min is, or where its annotation would go.
     pub(crate) fn min_path(&self, keys: &'a Keys) -> Path<'a> {
-        if self.min.is_set || self.provider_rules.is_some() {
-            self.min.path.clone()
-        } else {
-            self.min.path.key(&keys.min)
-        }
+        if self.min.is_set || self.provider_rules.is_some() { self.min.path } else { self.min.path.key(&keys.min) }
     }
 
     pub(crate) fn paths(&self) -> [&Path<'a>; 2] {

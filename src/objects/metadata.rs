@@ -1,12 +1,9 @@
 //! Labels, annotations and owners.
 
-use std::borrow::Cow;
-use std::rc::Rc;
-
 use crate::document::{Field, Path};
 use crate::syntax::compare;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Metadata<'a> {
     pub labels: StringMap<'a>,
     pub annotations: StringMap<'a>,
@@ -32,32 +29,28 @@ impl<'a> Metadata<'a> {
     }
 
     pub(super) fn inherit(&mut self, class: &Self) {
-        self.labels.inherited = Some(class.labels.as_inherited());
-        self.annotations.inherited = Some(class.annotations.as_inherited());
+        self.labels.inherited = Some(class.labels.path.arena.alloc(class.labels));
+        self.annotations.inherited = Some(class.annotations.path.arena.alloc(class.annotations));
     }
 }
 
 /// Sorted by key. A value is `None` if it has the wrong type: the key is there, its meaning unknown.
-type Entries<'a> = [(&'a str, Option<Cow<'a, str>>)];
+type Entries<'a> = [(&'a str, Option<&'a str>)];
 
 /// Labels or annotations. They come in the order of their keys, whichever order a host sent.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct StringMap<'a> {
     pub path: Path<'a>,
-    own: Rc<Entries<'a>>,
-    /// The class's entries, and their place in it.
-    inherited: Option<(Rc<Entries<'a>>, Path<'a>)>,
+    own: &'a Entries<'a>,
+    /// The class's own map.
+    inherited: Option<&'a StringMap<'a>>,
 }
 
 impl<'a> StringMap<'a> {
     pub(crate) fn read(map: &Field<'a, '_>) -> Self {
-        let mut own: Rc<Entries<'a>> = map.strings().map(|(key, value)| (key, value.map(Cow::Borrowed))).collect();
-        Rc::make_mut(&mut own).sort_unstable_by(|(a, _), (b, _)| compare::order(a, b));
-        Self { path: map.path.clone(), own, inherited: None }
-    }
-
-    fn as_inherited(&self) -> (Rc<Entries<'a>>, Path<'a>) {
-        (Rc::clone(&self.own), self.path.clone())
+        let own = map.path.arena.alloc_slice_fill_iter(map.strings());
+        own.sort_unstable_by(|(a, _), (b, _)| compare::order(a, b));
+        Self { path: map.path, own, inherited: None }
     }
 
     pub(crate) fn contains(&self, key: &str) -> bool {
@@ -65,16 +58,16 @@ impl<'a> StringMap<'a> {
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&str> {
-        self.entry(key)?.as_deref()
+        self.entry(key)?
     }
 
-    pub(super) fn entry(&self, key: &str) -> Option<&Option<Cow<'a, str>>> {
-        find(&self.own, key).or_else(|| find(&self.inherited.as_ref()?.0, key))
+    pub(super) fn entry(&self, key: &str) -> Option<Option<&'a str>> {
+        find(self.own, key).or_else(|| find(self.inherited?.own, key))
     }
 
-    fn entries(&self) -> impl Iterator<Item = &(&'a str, Option<Cow<'a, str>>)> {
-        let inherited = self.inherited.as_ref().map_or([].as_slice(), |(entries, _)| entries);
-        self.own.iter().chain(inherited.iter().filter(|(key, _)| find(&self.own, key).is_none()))
+    fn entries(&self) -> impl Iterator<Item = &(&'a str, Option<&'a str>)> {
+        let inherited = self.inherited.map_or([].as_slice(), |class| class.own);
+        self.own.iter().chain(inherited.iter().filter(|(key, _)| find(self.own, key).is_none()))
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &'a str> {
@@ -83,7 +76,7 @@ impl<'a> StringMap<'a> {
 
     /// The entries whose values are strings.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&'a str, &str)> {
-        self.entries().filter_map(|(key, value)| Some((*key, value.as_deref()?)))
+        self.entries().filter_map(|(key, value)| Some((*key, (*value)?)))
     }
 
     pub(crate) fn path_of<'k>(&self, key: &'k str) -> Path<'k>
@@ -91,10 +84,8 @@ impl<'a> StringMap<'a> {
         'a: 'k,
     {
         let path: &Path<'k> = &self.path;
-        match &self.inherited {
-            Some((entries, class_map)) if find(&self.own, key).is_none() && find(entries, key).is_some() => {
-                path.inherited_key(key, class_map)
-            }
+        match self.inherited {
+            Some(class) if find(self.own, key).is_none() && class.contains(key) => path.inherited_key(key, &class.path),
             _ => path.key(key),
         }
     }
@@ -103,20 +94,20 @@ impl<'a> StringMap<'a> {
     pub(super) fn set(&mut self, key: &'static str, value: Option<&str>) {
         let mut own: Vec<_> = self.own.iter().filter(|(other, _)| *other != key).cloned().collect();
         if let Some(value) = value {
-            own.insert(own.partition_point(|(other, _)| *other < key), (key, Some(value.to_owned().into())));
+            own.insert(own.partition_point(|(other, _)| *other < key), (key, Some(self.path.arena.alloc_str(value))));
         }
-        self.own = own.into();
+        self.own = self.path.arena.alloc_slice_copy(&own);
     }
 }
 
 /// Most maps are tiny, and a scan rules keys out by their length alone.
-fn find<'e, 'a>(entries: &'e Entries<'a>, key: &str) -> Option<&'e Option<Cow<'a, str>>> {
+fn find<'a>(entries: &Entries<'a>, key: &str) -> Option<Option<&'a str>> {
     let at = if entries.len() <= 16 {
         entries.iter().position(|(other, _)| compare::same(other, key))
     } else {
         entries.binary_search_by(|(other, _)| compare::order(other, key)).ok()
     };
-    Some(&entries[at?].1)
+    Some(entries[at?].1)
 }
 
 pub(super) struct Owner<'a> {

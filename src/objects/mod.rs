@@ -35,14 +35,14 @@ use scalable::Scalable;
 use topology::PoolEntry;
 use workload::Workload;
 
-use crate::document::{Field, Json, Path, WrongType, WrongTypes, yaml};
+use crate::document::{Arena, Field, Json, Path, WrongType, WrongTypes, yaml};
 
 /// What the rules can see of an object, or of one of its pool entries. Each kind fills in the parts that it has.
 #[derive(Default)]
 pub(crate) struct Object<'a> {
     /// Set for a node group and for a pool entry.
     pub scalable: Option<Scalable<'a>>,
-    pub group: Option<Box<NodeGroup<'a>>>,
+    pub group: Option<&'a NodeGroup<'a>>,
     pub entry: Option<PoolEntry<'a>>,
     /// The metadata that its Machines get, or a Machine's own.
     pub machines: Option<Metadata<'a>>,
@@ -76,13 +76,13 @@ pub(crate) struct UnreadableText<'a> {
 
 impl UnreadableText<'_> {
     fn moved_to<'b>(self, path: &Path<'b>) -> UnreadableText<'b> {
-        UnreadableText { path: path.clone(), cause: self.cause, is_templated: self.is_templated }
+        UnreadableText { path: *path, cause: self.cause, is_templated: self.is_templated }
     }
 }
 
 impl<'a> Object<'a> {
-    pub(crate) fn read(kind: Kind, json: &'a Json<'a>, keys: &'a Keys) -> Self {
-        Self::read_at(Path::default(), kind, json, keys)
+    pub(crate) fn read(kind: Kind, json: &'a Json<'a>, keys: &'a Keys, arena: &'a Arena) -> Self {
+        Self::read_at(Path::root(arena), kind, json, keys)
     }
 
     pub(crate) fn read_at(path: Path<'a>, kind: Kind, json: &'a Json<'a>, keys: &'a Keys) -> Self {
@@ -105,7 +105,7 @@ impl<'a> Object<'a> {
 
     fn add_control_plane_machines(&mut self, template: &Field<'a, '_>) {
         let metadata = Metadata::read(template);
-        self.control_plane.push(metadata.clone());
+        self.control_plane.push(metadata);
         self.machines = Some(metadata);
     }
 
@@ -115,7 +115,7 @@ impl<'a> Object<'a> {
 
     /// What a node group has, beside what it shares with pool entries.
     pub(crate) fn as_group(&self) -> Option<(&Scalable<'a>, &NodeGroup<'a>)> {
-        self.scalable.as_ref().zip(self.group.as_deref())
+        self.scalable.as_ref().zip(self.group)
     }
 
     pub(crate) fn limits(&self) -> Option<&Limits<'a>> {

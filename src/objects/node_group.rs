@@ -8,13 +8,13 @@ use super::reference::{Answer, Reference, Relation};
 use super::replicas::{Author, Count};
 use super::scalable::Scalable;
 use super::{Object, taints};
-use crate::document::Field;
+use crate::document::{ArenaVec, Field};
 
 pub(crate) struct NodeGroup<'a> {
     /// The count as it arrived.
     pub sent_replicas: Option<i32>,
     pub author: Author,
-    pub sorted_selector_keys: Vec<&'a str>,
+    pub sorted_selector_keys: &'a [&'a str],
 }
 
 pub(super) fn read<'a>(kind: GroupKind, root: &Field<'a, '_>, keys: &'a Keys, object: &mut Object<'a>) {
@@ -25,7 +25,7 @@ pub(super) fn read<'a>(kind: GroupKind, root: &Field<'a, '_>, keys: &'a Keys, ob
     let mut scalable = Scalable::new(kind, Metadata::read(root), replicas, keys);
     let author = Author::read(root, &scalable.replicas);
     object.machines = Some(Metadata::read(&template));
-    object.group = Some(Box::new(NodeGroup {
+    object.group = Some(root.path.arena.alloc(NodeGroup {
         sent_replicas: scalable.replicas.value,
         author,
         sorted_selector_keys: selector_keys(&spec.get("selector")),
@@ -33,8 +33,9 @@ pub(super) fn read<'a>(kind: GroupKind, root: &Field<'a, '_>, keys: &'a Keys, ob
     scalable.taints = taints::read(&machine.get("taints"));
     // Only pools and predictions depend on the provider.
     let (is_pool, needs_predictions) = (kind == GroupKind::MachinePool, scalable.limits.scale_from_zero());
-    let config = Reference::read(Relation::BootstrapConfig, &machine.at(&["bootstrap", "configRef"]));
-    object.references.extend(config.filter(|_| needs_predictions));
+    if needs_predictions {
+        object.references.extend(Reference::read(Relation::BootstrapConfig, &machine.at(&["bootstrap", "configRef"])));
+    }
     if (is_pool || needs_predictions)
         && let Some(reference) = Reference::read(Relation::InfrastructurePool, &machine.get("infrastructureRef"))
     {
@@ -47,9 +48,10 @@ pub(super) fn read<'a>(kind: GroupKind, root: &Field<'a, '_>, keys: &'a Keys, ob
     object.scalable = Some(scalable);
 }
 
-fn selector_keys<'a>(selector: &Field<'a, '_>) -> Vec<&'a str> {
-    let mut keys: Vec<_> = selector.get("matchLabels").strings().map(|(key, _)| key).collect();
+fn selector_keys<'a>(selector: &Field<'a, '_>) -> &'a [&'a str] {
+    let mut keys = ArenaVec::new_in(selector.path.arena);
+    keys.extend(selector.get("matchLabels").strings().map(|(key, _)| key));
     keys.extend(selector.get("matchExpressions").items().filter_map(|expression| expression.text("key")));
     keys.sort_unstable();
-    keys
+    keys.into_bump_slice()
 }

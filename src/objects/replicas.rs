@@ -6,7 +6,7 @@ use super::limits::Limits;
 use super::reference::{Answer, Reference, Relation};
 use crate::document::{Field, Json, Path};
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Count<'a> {
     pub path: Path<'a>,
     pub is_set: bool,

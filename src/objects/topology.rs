@@ -12,7 +12,7 @@ use super::replicas::Count;
 use super::scalable::Scalable;
 use super::taints::ListedTaint;
 use super::{Object, class_patches, taints};
-use crate::document::Field;
+use crate::document::{Field, Path};
 
 const LISTS: [(&str, GroupKind); 2] =
     [("machineDeployments", GroupKind::MachineDeployment), ("machinePools", GroupKind::MachinePool)];
@@ -41,7 +41,9 @@ pub(crate) enum Maker {
 }
 
 pub(super) fn read_cluster<'a>(topology: &Field<'a, '_>, keys: &'a Keys, cluster: &mut Object<'a>) {
-    for (kind, field) in entries(topology, "name") {
+    let entries = entries(topology, "name");
+    cluster.entries.reserve(entries.len());
+    for (kind, field) in entries {
         let metadata = Metadata::read(&field);
         let [name, class] = ["name", "class"].map(|name| field.text(name).unwrap_or_default());
         let scalable = Scalable::new(kind, metadata, Count::read(field.get("replicas")), keys);
@@ -57,7 +59,8 @@ pub(super) fn read_class<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, class:
         let v1beta1_template = field.get("template");
         let holder = if v1beta1_template.is_set() { &v1beta1_template } else { &field };
         let name = field.text("class").unwrap_or_default();
-        let mut scalable = Scalable::new(kind, Metadata::read(holder), Count::default(), reading.keys);
+        let no_count = Count { path: Path::root(field.path.arena), is_set: false, value: None };
+        let mut scalable = Scalable::new(kind, Metadata::read(holder), no_count, reading.keys);
         let [config, infrastructure] =
             [("bootstrap", Relation::BootstrapConfig), ("infrastructure", Relation::InfrastructurePool)].map(
                 |(name, relation)| {
@@ -75,21 +78,19 @@ pub(super) fn read_class<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, class:
 }
 
 /// A topology puts an entry's metadata both on the group and on its machine template.
-fn entry<'a>(field: &Field<'a, '_>, entry: PoolEntry<'a>, scalable: Scalable<'a>) -> Object<'a> {
-    Object {
-        entry: Some(entry),
-        machines: Some(scalable.metadata.clone()),
-        scalable: Some(Scalable { is_complete: false, taints: taints::read(&field.get("taints")), ..scalable }),
-        ..Object::default()
-    }
+#[inline]
+fn entry<'a>(field: &Field<'a, '_>, entry: PoolEntry<'a>, mut scalable: Scalable<'a>) -> Object<'a> {
+    scalable.is_complete = false;
+    scalable.taints = taints::read(&field.get("taints"));
+    Object { entry: Some(entry), machines: Some(scalable.metadata), scalable: Some(scalable), ..Object::default() }
 }
 
-fn entries<'a, 'w>(
-    parent: &Field<'a, 'w>,
-    name_field: &'static str,
-) -> impl Iterator<Item = (GroupKind, Field<'a, 'w>)> {
-    let workers = parent.get("workers");
-    LISTS.into_iter().flat_map(move |(list, kind)| workers.get(list).named_items(name_field).map(move |it| (kind, it)))
+fn entries<'a, 'w>(parent: &Field<'a, 'w>, name_field: &'static str) -> Vec<(GroupKind, Field<'a, 'w>)> {
+    let (workers, mut entries) = (parent.get("workers"), Vec::new());
+    for (list, kind) in LISTS {
+        entries.extend(workers.get(list).named_items(name_field).map(|it| (kind, it)));
+    }
+    entries
 }
 
 fn class_reference<'a>(topology: &Field<'a, '_>) -> Option<Reference<'a>> {
@@ -153,7 +154,7 @@ impl<'a> Object<'a> {
                 }
                 entry.references =
                     references.iter().map(|it| Reference { namespace: Some(namespace), ..*it }).collect();
-                entry.machines = Some(scalable.metadata.clone());
+                entry.machines = Some(scalable.metadata);
             }
         }
         Ok(())

@@ -21,7 +21,7 @@ impl<'a> Workload<'a> {
             WorkloadKind::CronJob => &["jobTemplate", "template"],
         };
         let mut wrappers = Vec::new();
-        let mut holder = root.clone();
+        let mut holder = *root;
         for template in templates {
             wrappers.push(Metadata::read(&holder));
             holder = holder.at(&["spec", template]);

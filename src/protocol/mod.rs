@@ -1,29 +1,19 @@
 //! Kubewarden's two calls, from bytes to bytes. Neither can fail: to the host an error is a denial
 //! that no `failurePolicy` softens.
 
+mod payload;
 mod wording;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use payload::{Payload, as_json_object, original_object};
+use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::document::Members;
-use crate::engine::{Lookup, Policy, RequestError, RequestJson, Sources, Task};
-use crate::settings::{Settings, SettingsError};
-
-/// Twice the most that policy-server takes.
-const MAX_PAYLOAD_BYTES: usize = 4 << 20;
-
-/// The SDK's request type would copy the whole payload, and loses the resource of a `/scale` request.
-#[derive(Deserialize)]
-struct Payload<'a> {
-    #[serde(borrow)]
-    request: RequestJson<'a>,
-    #[serde(default, deserialize_with = "Settings::from_payload")]
-    settings: Settings,
-}
+use crate::document::{Arena, Members};
+use crate::engine::{Lookup, Policy, RequestError, Sources, Task};
+use crate::settings::SettingsError;
 
 /// The SDK's `ValidationResponse`, with the object as text so that no number is rewritten.
 #[derive(Default, Serialize)]
@@ -59,7 +49,8 @@ pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
 
 fn respond(payload: &[u8], lookup: &dyn Lookup) -> Result<Response, Box<dyn std::error::Error>> {
     let text = as_json_object(payload)?;
-    let Payload { request, settings } = serde_json::from_str(text).map_err(|error| why_unreadable(text, error))?;
+    let arena = Arena::with_capacity(text.len());
+    let Payload { request, settings } = Payload::parse(text, &arena).map_err(|error| why_unreadable(text, error))?;
     let sources = Sources { current: lookup, previous: None };
     let task = Task { sources, is_manifest: false, most_findings: wording::MOST_FINDINGS };
     let decision = Policy::with(settings)?.decide(&request, task)?;
@@ -86,30 +77,4 @@ fn why_unreadable(payload: &str, error: serde_json::Error) -> Box<dyn std::error
         Some(error) => error.into(),
         None => RequestError::from(error).into(),
     }
-}
-
-fn as_json_object(payload: &[u8]) -> Result<&str, RequestError> {
-    if payload.len() > MAX_PAYLOAD_BYTES {
-        return Err(RequestError(format!("it is larger than {} MiB", MAX_PAYLOAD_BYTES >> 20)));
-    }
-    // Serde's error for any other value would quote it.
-    if !payload.trim_ascii_start().starts_with(b"{") {
-        return Err(RequestError("it is not a JSON object".to_owned()));
-    }
-    str::from_utf8(payload).map_err(|error| RequestError(error.to_string()))
-}
-
-/// A second pass over the payload, which only a fixed request pays for.
-fn original_object(payload: &str) -> serde_json::Result<Members<'_>> {
-    #[derive(Deserialize)]
-    struct Payload<'a> {
-        #[serde(borrow)]
-        request: Request<'a>,
-    }
-    #[derive(Deserialize)]
-    struct Request<'a> {
-        #[serde(borrow)]
-        object: Members<'a>,
-    }
-    serde_json::from_str(payload).map(|payload: Payload<'_>| payload.request.object)
 }

@@ -37,7 +37,7 @@ rule! {
 fn restricted(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(pool) = &cx.object.node_pool else { return };
     let labels = pool.template.labels.keys().map(|key| (pool.template.labels.path_of(key), key));
-    for (path, key) in labels.chain(pool.requirements.iter().map(|it| (it.key_path.clone(), it.key))) {
+    for (path, key) in labels.chain(pool.requirements.iter().map(|it| (it.key_path, it.key))) {
         if is_always_refused(key) {
             report.fault(
                 &path,
@@ -100,7 +100,7 @@ fn capacity_type_unknown(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(pool) = &cx.object.node_pool else { return };
     let labels = &pool.template.labels;
     let requirements = pool.requirements.iter().filter(|requirement| requirement.key == CAPACITY_TYPE);
-    let required = requirements.flat_map(|it| it.values.iter().map(|value| (it.values_path.clone(), *value)));
+    let required = requirements.flat_map(|it| it.values.iter().map(|value| (it.values_path, *value)));
     let labelled = labels.get(CAPACITY_TYPE).map(|value| (labels.path_of(CAPACITY_TYPE), value));
     for (path, value) in required.chain(labelled).filter(|(_, value)| !TYPES.contains(value)) {
         let meant = TYPES.into_iter().find(|right| spelling::typo(value, right).is_some());

@@ -28,8 +28,9 @@ fn is_in_synced_domain(key: &str) -> bool {
 }
 
 pub(super) fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
-    let is_own = |domain| [DEFAULT_API_GROUP, &cx.settings.api_group.0].contains(&domain);
-    label::domain(key).map_or(key == "machine-template-hash", |it| is_own(it.strip_prefix("topology.").unwrap_or(it)))
+    let rest = key.strip_prefix("topology.").unwrap_or(key);
+    let is_in = |domain| label::name_under(rest, domain).is_some();
+    is_in(DEFAULT_API_GROUP) || is_in(&cx.settings.api_group.0) || key == "machine-template-hash"
 }
 
 rule! {

@@ -147,4 +147,9 @@ mod tests {
         assert_eq!(ids.len(), RULES.len());
         assert!(RULES.is_sorted_by_key(|rule| !rule.is_fix()));
     }
+
+    #[test]
+    fn no_fix_is_for_pool_entries() {
+        assert!(!RULES.iter().any(|rule| rule.is_fix() && rule.judges.contains(&Target::PoolEntry)));
+    }
 }

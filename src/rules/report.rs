@@ -2,7 +2,7 @@
 
 use std::fmt::Arguments;
 
-use crate::document::Path;
+use crate::document::{Arena, Path};
 use crate::objects::edit::Edit;
 
 /// The words stay unformatted until someone will read them, since most of a long list is cut.
@@ -75,6 +75,9 @@ impl Report<'_> {
 
     /// A fault that `edit` mends. The words are shown when fixes are off.
     pub(super) fn fix(&mut self, edit: &Edit, judged: &[&str], problem: Arguments<'_>, remedy: Arguments<'_>) {
-        self.add(Observation { edit: Some(edit), ..Observation::new(&edit.path(), judged, problem, remedy) });
+        self.add(Observation {
+            edit: Some(edit),
+            ..Observation::new(&edit.path(&Arena::new()), judged, problem, remedy)
+        });
     }
 }

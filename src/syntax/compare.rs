@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+#[inline]
 pub(crate) fn same(a: &str, b: &str) -> bool {
     a.len() == b.len() && starts_with(a.as_bytes(), b.as_bytes())
 }
@@ -19,19 +20,20 @@ pub(crate) fn order(a: &str, b: &str) -> Ordering {
     a[shared..].cmp(&b[shared..])
 }
 
-#[inline]
 fn starts_with(text: &[u8], prefix: &[u8]) -> bool {
     let Some(text) = text.get(..prefix.len()) else { return false };
-    // The last word may overlap the one before it. Keys that differ mostly do so there.
-    if let (Some(last), Some(other_last)) = (text.last_chunk(), prefix.last_chunk()) {
-        let (words, other_words) = (text.as_chunks::<8>().0, prefix.as_chunks::<8>().0);
-        return word(last) == word(other_last) && words.iter().zip(other_words).all(|(a, b)| word(a) == word(b));
-    }
-    let halves = |text: &[u8]| Some([text.first_chunk()?, text.last_chunk()?].map(|half| u32::from_ne_bytes(*half)));
-    match (halves(text), halves(prefix)) {
-        (Some([first, last]), Some([other_first, other_last])) => first == other_first && last == other_last,
+    match prefix.len() {
+        4..8 => have_same_ends::<4>(text, prefix),
+        8..16 => have_same_ends::<8>(text, prefix),
+        16..32 => have_same_ends::<16>(text, prefix),
+        32..64 => have_same_ends::<32>(text, prefix),
         _ => text == prefix,
     }
+}
+
+/// A fixed length is compared without a loop. The two ends cover any text of up to twice that length.
+fn have_same_ends<const LENGTH: usize>(a: &[u8], b: &[u8]) -> bool {
+    a.last_chunk::<LENGTH>() == b.last_chunk() && a.first_chunk::<LENGTH>() == b.first_chunk()
 }
 
 fn word(bytes: &[u8; 8]) -> u64 {

@@ -49,7 +49,7 @@ fn nodeadm<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
         options
             .get("flags")
             .strings_in_list()
-            .flat_map(|(path, flags)| command_line::words(flags).into_iter().map(move |word| (path.clone(), word))),
+            .flat_map(|(path, flags)| command_line::words(flags).into_iter().map(move |word| (path, word))),
     );
     object.kubelets.push(kubelet);
 }

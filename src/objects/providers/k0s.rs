@@ -64,7 +64,7 @@ fn words<'a>(args: &Field<'a, '_>) -> Vec<(Path<'a>, String)> {
         let item = template::with_shell_placeholders(item);
         match item.split_once('=').filter(|(flag, _)| flag.strip_prefix("--") == Some(EXTRA_ARGS)) {
             Some((flag, value)) => words.push((path, format!("{flag}={}", value.trim_matches(['"', '\''])))),
-            None => words.extend(command_line::words(&item).into_iter().map(|word| (path.clone(), word))),
+            None => words.extend(command_line::words(&item).into_iter().map(|word| (path, word))),
         }
     }
     words
@@ -77,8 +77,7 @@ fn kubelet<'a>(words: Vec<(Path<'a>, String)>) -> Kubelet<'a> {
         match argument.name.as_str() {
             "labels" => labels.push(Flag::of_argument(argument, &KUBELET)),
             "taints" => taints.push(Flag::of_argument(argument, &K0S)),
-            _ => extra_words
-                .extend(command_line::words(&argument.value).into_iter().map(|it| (argument.place.clone(), it))),
+            _ => extra_words.extend(command_line::words(&argument.value).into_iter().map(|it| (argument.place, it))),
         }
     }
     let mut kubelet = Kubelet::new(labels, taints);

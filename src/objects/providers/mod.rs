@@ -167,7 +167,7 @@ impl ProvidedKind {
         object: &mut Object<'a>,
     ) {
         let unwrapped = match wrapping {
-            Wrapping::Plain => root.clone(),
+            Wrapping::Plain => *root,
             Wrapping::Template => root.at(&["spec", "template"]),
         };
         if self.role == Role::ControlPlane {

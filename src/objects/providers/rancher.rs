@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::{ProvidedKind, Provider, Reading, Role, k3s};
-use crate::document::{Field, Json, Path};
+use crate::document::{Field, Json};
 use crate::objects::Object;
 use crate::objects::infrastructure::InfrastructurePool;
 use crate::objects::keys::{GroupKind, Keys};
@@ -123,7 +123,7 @@ pub(in crate::objects) fn pool_behind<'a>(template: &Metadata<'a>) -> Option<Inf
     }
 
     template.labels.get(POOL_LABEL)?;
-    let flag = |value| Flag::new(Path::default(), value, &AGENT);
+    let flag = |value| Flag::new(template.annotations.path, value, &AGENT);
     let labels: serde_json::Map<_, _> = noted(template, "rke.cattle.io/labels");
     let taints: Vec<NotedTaint> = noted(template, "rke.cattle.io/taints");
     let kubelet = Kubelet::new(

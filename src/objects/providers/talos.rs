@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{ProvidedKind, Provider, Reading, Role};
-use crate::document::{Field, Json, Path, WrongTypes};
+use crate::document::{Arena, Field, Json, Path, WrongTypes};
 use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, Reader, is_labels_or_taints};
 use crate::objects::{Object, UnreadableText};
 use crate::syntax::kubelet::{self, LabelError};
@@ -85,12 +85,13 @@ fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'_>, object: &mut O
 fn config<'a>(spec: &Field<'a, '_>, reading: &Reading<'_>, object: &mut Object<'a>) {
     let generated_as = spec.text("generateType");
     let mut config = Config { is_worker: matches!(generated_as, Some("worker" | "join")), ..Config::default() };
-    let mut apply_text = |config: &mut Config<'a>, path: Path<'a>, text: &str| match reading.yaml.documents(text) {
-        Ok(documents) => documents.iter().for_each(|document| config.apply(document, &path)),
-        Err(cause) => {
-            object.unreadable.push(UnreadableText { path, cause, is_templated: template::is_templated(text) })
-        }
-    };
+    let mut apply_text =
+        |config: &mut Config<'a>, path: Path<'a>, text: &str| match reading.yaml.documents(text, &Arena::new()) {
+            Ok(documents) => documents.iter().for_each(|document| config.apply(document, &path)),
+            Err(cause) => {
+                object.unreadable.push(UnreadableText { path, cause, is_templated: template::is_templated(text) })
+            }
+        };
 
     let data = spec.get("data");
     if let Some(text) = data.string().filter(|_| generated_as.is_none_or(|it| it == "none")) {
@@ -118,9 +119,9 @@ impl<'a> Config<'a> {
     fn apply_operation(&mut self, operation: &Json<'_>, path: &Path<'a>) {
         let pointer = operation.get("path").as_str().unwrap_or_default();
         let (value, replaces) = match operation.get("op").as_str() {
-            Some("add") => (operation.get("value").clone(), false),
-            Some("replace") => (operation.get("value").clone(), true),
-            Some("remove") => (Json::Map(vec![("$patch".into(), Json::String("delete".into()))]), true),
+            Some("add") => (*operation.get("value"), false),
+            Some("replace") => (*operation.get("value"), true),
+            Some("remove") => (Json::Map(&[("$patch", Json::String("delete"))]), true),
             _ => return,
         };
         let is_at_or_under =
@@ -132,7 +133,7 @@ impl<'a> Config<'a> {
                 self.sections[section as usize].clear();
             }
         }
-        Json::nested(pointer, value).into_iter().for_each(|document| self.merge(&document, path));
+        Json::nested(pointer, value, &Arena::new()).into_iter().for_each(|document| self.merge(&document, path));
     }
 
     fn merge(&mut self, document: &Json<'_>, path: &Path<'a>) {
@@ -150,10 +151,11 @@ impl<'a> Config<'a> {
                 (None, _) => values.clear(),
                 (Some(list), Section::RegisteredTaints) => {
                     let unjudged = WrongTypes::default();
-                    let taints =
-                        Flag::of_taints(&Field::root(list, &unjudged), &KUBELET).into_iter().map(|it| it.value);
+                    let taints = Flag::of_taints(&Field::root(list, path.arena, &unjudged), &KUBELET)
+                        .into_iter()
+                        .map(|it| it.value);
                     // An item that only says what to delete, or a part of an item, has no key.
-                    let taints = taints.filter(|it| !it.starts_with([':', '='])).map(|it| (path.clone(), it));
+                    let taints = taints.filter(|it| !it.starts_with([':', '='])).map(|it| (*path, it));
                     values.entry(String::new()).or_default().extend(taints);
                 }
                 (Some(Json::Map(members)), Section::Arguments) => {
@@ -165,16 +167,16 @@ impl<'a> Config<'a> {
                         let items = if let Json::List(items) = value { items } else { std::slice::from_ref(value) };
                         values.insert(
                             name.to_string(),
-                            items.iter().filter_map(text).map(|text| (path.clone(), text)).collect(),
+                            items.iter().filter_map(text).map(|text| (*path, text)).collect(),
                         );
                     }
                 }
                 (Some(Json::Map(members)), _) => {
-                    for (key, value) in members.iter().filter(|(key, _)| key != "$patch") {
-                        values.insert(key.to_string(), Vec::from_iter(text(value).map(|text| (path.clone(), text))));
+                    for (key, value) in members.iter().filter(|(key, _)| *key != "$patch") {
+                        values.insert(key.to_string(), Vec::from_iter(text(value).map(|text| (*path, text))));
                     }
                 }
-                (Some(Json::List(_)), _) => self.misshapen.push((path.clone(), pointer)),
+                (Some(Json::List(_)), _) => self.misshapen.push((*path, pointer)),
                 _ => {}
             }
         }
@@ -222,12 +224,12 @@ fn add_through_api<'a>(
         let key = key_of(&label.value);
         if kubelet::label_error(&key, "") == Some(LabelError::Reserved) {
             let problem = "is refused to a Talos worker, which then joins with none of its nodeLabels.";
-            kubelet.doubt(label.path.clone(), key, problem, "Use a domain of your own.");
+            kubelet.doubt(label.path, key, problem, "Use a domain of your own.");
         }
     }
     for taint in taints.iter().filter(|taint| !taints_arrive && !registered.contains(&key_of(&taint.value))) {
         let problem = "is refused to a worker before Talos 1.14, which then joins without it or its nodeLabels.";
-        kubelet.doubt(taint.path.clone(), key_of(&taint.value), problem, "Use kubelet.extraConfig.registerWithTaints.");
+        kubelet.doubt(taint.path, key_of(&taint.value), problem, "Use kubelet.extraConfig.registerWithTaints.");
     }
     if !kubelet.doubts.is_empty() {
         labels.iter_mut().for_each(|label| label.fate = Fate::Lost);
