@@ -128,12 +128,13 @@ mutants:
 generate:
 	REGENERATE=1 $(E2E_TEST) generated
 
+# The host is optimised, as policy-server is. Otherwise its own work would swamp that of a small request.
 bench: policy.wasm
 	scripts/wasm-cargo build --locked --package baseline --profile wasm
 	cp $(WASM_OUT)/wasm/baseline.wasm target/accept-all.wasm
 	scripts/wasm-cargo build --locked --package baseline --profile wasm --features sdk-parse
 	cp $(WASM_OUT)/wasm/baseline.wasm target/sdk-parse.wasm
-	$(E2E_RUN) bench
+	$(E2E_RUN) bench --release
 	cargo bench --locked --package node-autoscaling-lint --bench scale
 
 clean:

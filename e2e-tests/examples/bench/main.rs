@@ -46,9 +46,7 @@ struct Bench {
 struct Target {
     measure: String,
     figure: f64,
-    goal: f64,
-    /// Above the goal where that is not met yet; `docs/performance.md` says why.
-    fails_above: f64,
+    limit: f64,
 }
 
 fn main() -> Result<()> {
@@ -91,16 +89,12 @@ fn main() -> Result<()> {
     for (what, row) in
         [("update with no findings", &clean), ("50 pool entries", &entries[0]), ("500 pool entries", &entries[1])]
     {
-        bench.goal(
-            &format!("{what}, time against the SDK's parse"),
-            row.policy.milliseconds / row.parse.milliseconds,
-            1.0,
-            1.5,
-        );
+        let ratio = row.policy.milliseconds / row.parse.milliseconds;
+        bench.target(&format!("{what}, time against the SDK's parse"), ratio, 1.0);
     }
-    bench.goal("update with no findings, fuel per byte", clean.policy.fuel_per_byte, 50.0, 80.0);
+    bench.target("update with no findings, fuel per byte", clean.policy.fuel_per_byte, 50.0);
     bench.target("the same with 50 overrides, fuel per byte", overridden[0].policy.fuel_per_byte, 80.0);
-    bench.goal("50 pool entries, fuel per byte", entries[0].policy.fuel_per_byte, 75.0, 125.0);
+    bench.target("50 pool entries, fuel per byte", entries[0].policy.fuel_per_byte, 75.0);
     bench.target(
         "most expensive fix, fuel per byte",
         worst(&fixes.map(|row| row.policy), |it| it.fuel_per_byte),
@@ -113,12 +107,10 @@ fn main() -> Result<()> {
     bench.target("policy.wasm, KB", policy_path().metadata()?.len() as f64 / 1000.0, 800.0);
 
     println!("\n| measure | figure | target |\n| --- | --: | --: |");
-    for Target { measure, figure, goal, fails_above } in &bench.targets {
-        let missed = if figure > goal { format!(" (missed; held to {fails_above})") } else { String::new() };
-        println!("| {measure} | {figure:.0$} | {goal}{missed} |", if *figure < 2.0 { 2 } else { 1 });
+    for Target { measure, figure, limit } in &bench.targets {
+        println!("| {measure} | {figure:.0$} | {limit} |", if *figure < 2.0 { 2 } else { 1 });
     }
-    let missed: Vec<_> =
-        bench.targets.iter().filter(|it| it.figure > it.fails_above).map(|it| it.measure.as_str()).collect();
+    let missed: Vec<_> = bench.targets.iter().filter(|it| it.figure > it.limit).map(|it| it.measure.as_str()).collect();
     ensure!(missed.is_empty(), "missed: {}", missed.join("; "));
     Ok(())
 }
@@ -172,11 +164,7 @@ impl Bench {
     }
 
     fn target(&mut self, measure: &str, figure: f64, limit: f64) {
-        self.goal(measure, figure, limit, limit);
-    }
-
-    fn goal(&mut self, measure: &str, figure: f64, goal: f64, fails_above: f64) {
-        self.targets.push(Target { measure: measure.to_owned(), figure, goal, fails_above });
+        self.targets.push(Target { measure: measure.to_owned(), figure, limit });
     }
 }
 
