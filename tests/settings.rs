@@ -40,6 +40,9 @@ fn a_refusal_names_the_path_and_the_way_out() {
             json!({ "rules": { "limits-zero": false } }),
             r#"write "deny", "warn" or "ignore" (the word for off), not false"#,
         ),
+        (json!({ "roles": {} }), r#"did you mean "rules"?"#),
+        (json!({ "rates": {} }), "no such setting; the keys here are rules,"),
+        (json!({ "overrides": [{ "reason": "a" }] }), "settings.overrides[0]: missing field `match`"),
         (json!({ "deniedDomains": [] }), r#"no such setting here; it belongs under "nodeLabels""#),
         (
             json!({ "limits": { "mutate": false } }),

@@ -33,3 +33,6 @@ cases:
     object: {<<: *md, metadata: {labels: *member, annotations: {*gpus : "", capacity.cluster-autoscaler.kubernetes.io/gpu-type: ""}}}
     expect: {denied: [capacity-invalid]}
   - {name: and no MachinePool, object: {<<: *mp, metadata: {labels: *member, annotations: {*cpu : ""}}}}
+  - name: Karpenter reads a GPU count only beside its type
+    object: {<<: *md, metadata: {labels: {node.cluster.x-k8s.io/karpenter-member: ""}, annotations: {*gpus : "", capacity.cluster-autoscaler.kubernetes.io/gpu-type: a, *labels : ""}}}
+    expect: {denied: [capacity-invalid], says: [gpu-count]}

@@ -27,3 +27,8 @@ cases:
   - {name: a reason that is turned off needs none, object: {<<: *nodepool, spec: {disruption: {consolidationPolicy: WhenEmpty, budgets: [{reasons: [Empty, Drifted]}]}}}}
   - {name: nor does any consolidation, object: {<<: *nodepool, spec: {disruption: {consolidateAfter: Never, budgets: [{reasons: [Drifted]}]}}}}
   - {name: an empty list replaces the default, object: {<<: *nodepool, spec: {disruption: {budgets: []}}}, expect: {warned: [karpenter-budget-gap], says: [at any time]}}
+  - {name: a window that opens as often as it lasts, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@every 1h", duration: 1h}]}}}}
+  - {name: one that opens less often is never active, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@every 2h", duration: 1h}]}}}, expect: {warned: [karpenter-budget-gap], says: [at any time]}}
+  - {name: a budget that the CRD refuses hides any gap, object: {<<: *nodepool, spec: {disruption: {budgets: [{duration: 1h, reasons: [Empty]}]}}}}
+  - {name: a day or a weekday is enough, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "0 0 1 * 0-6", duration: 24h}]}}}}
+  - {name: items and steps may overlap, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "0 */2,0-12/4 * * *", duration: 2h}]}}}}

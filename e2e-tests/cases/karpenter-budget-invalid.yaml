@@ -7,3 +7,5 @@ cases:
   - {name: no time zone, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: TZ=Europe/Paris 0 0 * * *, duration: 8h}]}}}, expect: {<<: *denied, says: [names a time zone]}}
   - {name: no seconds, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: 0 0 9 * * *, duration: 8h}]}}}, expect: {<<: *denied, says: [does not have five fields]}}
   - {name: a name with more after it, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@daily 9", duration: 8h}]}}}, expect: *denied}
+  - {name: a step of 0, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "*/0 * * * *", duration: 1h}]}}}, expect: {denied: [karpenter-budget-invalid], says: [bad minute]}}
+  - {name: an unknown name, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@nightly", duration: 1h}]}}}, expect: {denied: [karpenter-budget-invalid], says: [no known @ name]}}

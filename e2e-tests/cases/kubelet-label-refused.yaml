@@ -64,3 +64,11 @@ cases:
                   - {op: add, path: &flag /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/node-labels, value: node-role.kubernetes.io/worker=}
                   - {op: add, path: *flag, valueFrom: {template: "a=b,\n{{- if .c }} c=d{{ end }}"}}
     expect: *denied
+  - name: a template's synced label belongs on the machine template
+    object: {<<: *kct, spec: {template: {spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {node-labels: node-role.kubernetes.io/a=}}}}}}}
+    expect: {denied: [kubelet-label-refused], says: ["machine template, which reach the Node."]}
+  - name: a restricted label is not renamed
+    object: {<<: *eks-pool, spec: {labels: {node-restriction.kubernetes.io/a: b}}}
+    expect: {denied: [kubelet-label-refused], says: [Have a controller put it on the Node]}
+  - name: a flag with no name is not judged for its form
+    object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{value: k8s.io/a=b}]}}}}

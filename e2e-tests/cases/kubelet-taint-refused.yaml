@@ -34,3 +34,17 @@ cases:
           - definitions:
               - selector: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
                 jsonPatches: [{op: replace, path: /spec/template/spec/joinConfiguration/nodeRegistration/taints/0/effect, value: NoExecute}]
+  - name: a class's patch that holds only taints
+    object:
+      <<: *class
+      spec:
+        patches:
+          - name: a
+            definitions:
+              - selector: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate}
+                jsonPatches: [{op: add, path: /spec/template/spec/joinConfiguration/nodeRegistration/taints, value: [{key: a, effect: Never}]}]
+              - selector: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta1, kind: TalosConfigTemplate}
+                jsonPatches:
+                  - {op: add, path: /spec/template/spec/strategicPatches, value: ["machine: {nodeTaints: {b: Never}}"]}
+                  - {op: add, path: /spec/template/spec/strategicPatches, value: ["machine: {nodeLabels: [a]}"]}
+    expect: {denied: [kubelet-taint-refused, kubelet-taint-refused], warned: [provider-value-ignored]}

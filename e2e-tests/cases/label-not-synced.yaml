@@ -50,3 +50,6 @@ cases:
       metadata:
         labels: {nodepool: a, node-role.kubernetes.io: "", machine-template-hash: "1", topology.cluster.x-k8s.io/owned: "", cluster.x-k8s.io/set-name: a, x.app.kubernetes.io/a: b}
     expect: {denied: [label-not-synced], says: [node.cluster.x-k8s.io/nodepool.]}
+  - name: Cluster API's own labels pass in both its groups
+    settings: {apiGroup: cluster.example.com, nodeLabels: {requireSynced: true}}
+    object: {apiVersion: cluster.example.com/v1beta2, kind: Machine, metadata: {labels: {cluster.x-k8s.io/cluster-name: a, topology.cluster.example.com/owned: ""}}}

@@ -91,3 +91,26 @@ cases:
     object: {<<: *mp, metadata: {annotations: *from-zero}, spec: {template: {spec: *on-eks}}}
     lookups: *two-to-five
     expect: {warned: [replicas-default], says: ["default is 2, its infrastructure pool's min size"]}
+  - name: an Auto Scaling group is predicted from its bootstrap config
+    settings: *on
+    object: {<<: *mp, metadata: {annotations: *from-zero}, spec: {replicas: 0, template: {spec: {<<: *on-asg, bootstrap: *bootstrap}}}}
+    lookups: [*config, {get: *get-asg, returns: {<<: *asg, spec: {minSize: 0, maxSize: 6}}}]
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : disk=ssd, *marker : '{"version":1,"labels":{"value":"disk=ssd","lookedUp":"disk=ssd"}}'}}}
+  - name: a reference to a kind of another role is not followed
+    settings: *on
+    object:
+      <<: *mp
+      metadata: {annotations: *from-zero}
+      spec:
+        replicas: 0
+        template:
+          spec:
+            bootstrap: {configRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSMachinePool, name: a}}
+            infrastructureRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: KubeadmConfig, name: a}
+  - name: a default that is the pool's min too keeps its own source
+    settings: {<<: *on, mutate: false, replicas: {default: 2}}
+    object: *omitted
+    lookups: *two-to-five
+    expect: {warned: [replicas-default], says: ["2, from replicas.default"]}

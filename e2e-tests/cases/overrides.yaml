@@ -56,3 +56,17 @@ cases:
     request: {subResource: scale, resource: {group: cluster.x-k8s.io, version: v1beta2, resource: machinedeployments}}
     lookups: [{get: [cluster.x-k8s.io/v1beta2, MachineDeployment, default, workers], returns: *gpu}]
     expect: {denied: [replicas-outside-limits]}
+  - {name: a class's label is no cluster, settings: &by-name {limits: {maxNodes: 5}, overrides: [{match: {clusters: [prod]}, limits: {maxNodes: 9}}]}, object: {<<: *class, metadata: {labels: {cluster.x-k8s.io/cluster-name: prod}}, spec: {workers: {machinePools: [{class: a, metadata: {annotations: *two-to-six}}]}}}, expect: *denied}
+  - name: a copy goes by the group that it was made from
+    settings: {exempt: {copies: false}, limits: {maxNodes: 5}, overrides: [{match: {pools: [gpu]}, limits: {maxNodes: 9}}]}
+    object: {<<: *ms, metadata: {name: gpu-x7k2p, labels: {cluster.x-k8s.io/deployment-name: gpu}, annotations: *two-to-six, ownerReferences: [{kind: MachineDeployment}]}}
+  - name: a Scale goes by its own name
+    settings: {limits: {maxNodes: 5}, overrides: [{match: {pools: [gpu]}, limits: {maxNodes: 9}}]}
+    object: {apiVersion: autoscaling/v1, kind: Scale, metadata: {name: gpu}, spec: {replicas: 9}}
+    before: {spec: {replicas: 2}}
+    request: {subResource: scale, resource: {group: cluster.x-k8s.io, version: v1beta2, resource: machinedeployments}}
+  - name: enforce does not change a warning
+    settings: {overrides: [{match: *all, enforce: false}, {match: *all, reason: idle}]}
+    object: {<<: *md, metadata: {annotations: *two-to-six}, spec: {replicas: 9}}
+    expect: {warned: [replicas-outside-limits], saysNot: [override]}
+  - {name: a floor may equal the ceiling, settings: {limits: {minNodes: 2, maxNodes: 2}}, object: *md}

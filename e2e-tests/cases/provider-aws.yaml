@@ -23,3 +23,7 @@ cases:
   - name: but no malformed taint, or a min above its max
     object: {<<: *rosa, spec: {taints: [{key: a b, effect: NoSchedule}], autoscaling: {minReplicas: 5, maxReplicas: 3}}}
     expect: {denied: [limits-invalid, kubelet-taint-refused], says: [so ROSA refuses]}
+  - {name: a malformed key in a taint that is a map, object: {<<: *eks-pool, spec: {taints: [{key: a b, effect: no-schedule}]}}, expect: {denied: [kubelet-taint-refused], says: ["Spell its key and value as a label's."]}}
+  - name: an override finds a pool by its own name
+    settings: {limits: {maxNodes: 5}, overrides: [{match: {pools: [gpu]}, limits: {maxNodes: 9}}]}
+    object: {<<: *asg, metadata: {name: gpu}, spec: {minSize: 1, maxSize: 9}}

@@ -9,3 +9,7 @@ cases:
   - {name: a pool that is not autoscaled has no floor, settings: &floor {limits: {minNodes: 2}}, object: {<<: *gke, spec: {scaling: {enableAutoscaling: false}}}}
   - {name: nor has one that says nothing, settings: *floor, object: {<<: *gke, spec: {}}}
   - {name: GKE sets restricted labels itself, object: {<<: *gke, spec: {kubernetesLabels: {node-restriction.kubernetes.io/workloadType: untrusted}}}}
+  - name: a pool that GKE scales needs no limits
+    settings: {lookups: true, limits: {required: true}}
+    object: {<<: *mp, spec: {replicas: 2, template: {spec: {infrastructureRef: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePool, name: a}}}}}
+    lookups: [{get: [infrastructure.cluster.x-k8s.io/v1beta1, GCPManagedMachinePool, default, a], returns: *gke}]

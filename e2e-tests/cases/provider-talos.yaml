@@ -45,3 +45,22 @@ cases:
   - name: a control plane has no machine template to advise
     object: {<<: *kcp, kind: TalosControlPlane, spec: {controlPlaneConfig: {init: {strategicPatches: ["machine: {kubelet: {extraArgs: {node-labels: node-role.kubernetes.io/a=}}}"]}}}}
     expect: {<<: *denied, says: [Rename it]}
+  - {name: a single merge key, object: {<<: *talos, spec: {strategicPatches: ["x: &x {a: b c}\nmachine: {nodeLabels: {<<: *x}}"]}}, expect: *denied}
+  - {name: a JSON patch replaces a value, object: {<<: *talos, spec: {configPatches: [{op: replace, path: /machine/nodeLabels/a, value: b c}]}}, expect: *denied}
+  - name: and leaves the other labels
+    object: {<<: *talos, spec: {data: *bad, configPatches: [{op: replace, path: /machine/nodeLabels/b, value: c}]}}
+    expect: *denied
+  - name: registered taints outlast a patch elsewhere, and one that adds to them
+    object:
+      <<: *talos
+      spec:
+        data: &bad-taint "machine: {kubelet: {extraConfig: {registerWithTaints: [{key: a, effect: Never}]}}}"
+        configPatches:
+          - {op: remove, path: /machine/nodeLabels}
+          - {op: add, path: /machine/kubelet/extraConfig/registerWithTaints/-, value: {key: b, effect: NoSchedule}}
+    expect: {denied: [kubelet-taint-refused]}
+  - {name: but not one that removes an item, object: {<<: *talos, spec: {data: *bad-taint, configPatches: [{op: remove, path: /machine/kubelet/extraConfig/registerWithTaints/0}]}}}
+  - name: a label of any scalar type has a key to judge
+    object: {<<: *talos, spec: {configPatches: [{op: add, path: /machine/nodeLabels, value: {a a: null, b b: true, c c: 3}}]}}
+    expect: {denied: [kubelet-label-refused, kubelet-label-refused, kubelet-label-refused]}
+  - {name: another flag is always one word, object: {<<: *talos, spec: {strategicPatches: ["machine: {kubelet: {extraArgs: {v: '2 --node-labels=k8s.io/a=b'}}}"]}}}

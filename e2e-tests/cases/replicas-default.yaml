@@ -94,3 +94,7 @@ cases:
     object: {<<: *md, metadata: {annotations: {*default : "60"}}, spec: {}}
     before: {spec: {replicas: 60}}
     expect: {<<: *to-fifty, warned: [replicas-shrunk]}
+  - name: with this fix alone turned off, an autoscaled group is not told to declare a count
+    settings: {rules: {replicas-default: warn}}
+    object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *default : "3"}}, spec: {}}
+    expect: {warned: [replicas-default], says: [leave replicas out]}

@@ -48,3 +48,7 @@ cases:
     object: {<<: *md, metadata: {annotations: {*min : "400", *max : "500"}, managedFields: *scaled}, spec: {replicas: 3}}
     before: {metadata: {annotations: {*min : "1"}}}
     expect: {warned: [replicas-outside-limits, limits-ceiling], says: [without --enforce-node-group-min-size]}
+  - name: a count that changes in the same write is left alone
+    object: {<<: *md, metadata: {annotations: {*min : "3", *max : "6"}, managedFields: *scaled}, spec: {replicas: 2}}
+    before: {metadata: {annotations: {*min : "1"}}, spec: {replicas: 4}}
+    expect: {warned: [replicas-outside-limits]}

@@ -74,3 +74,9 @@ cases:
     before: *twenty
     lookups: [{get: [cluster.x-k8s.io/v1beta2, ClusterClass, default, base], fails: timeout}]
     expect: {warned: [replicas-shrunk, lookup-failed]}
+  - name: a failed lookup excuses only an entry, whose class may hold its limits
+    settings: {lookups: true, rules: {replicas-shrunk: deny}}
+    object: {<<: *mp, spec: {template: {spec: *on-asg}}}
+    before: {spec: {replicas: 9}}
+    lookups: [{get: *get-asg, fails: timeout}]
+    expect: {denied: [replicas-shrunk], warned: [lookup-failed]}

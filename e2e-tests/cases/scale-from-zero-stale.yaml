@@ -32,3 +32,7 @@ cases:
     lookups: [{get: *get-bootstrap, returns: {<<: *kct, spec: {template: {spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {node-labels: "{{ labels }}"}}}}}}}}]
   - {name: without its config nothing is known, settings: *on, object: *tiered, lookups: [{get: *get-bootstrap}, {get: *get-old-bootstrap}]}
   - {name: nor without lookups, object: *tiered}
+manifestCases:
+  - name: a placeholder may hold what seems to be missing
+    object: {<<: *md, metadata: {annotations: {<<: *from-zero, *labels : "a=${REST}"}}, spec: {template: {metadata: {labels: {node.cluster.x-k8s.io/a: b}}}}}
+    settings: {rules: {capacity-invalid: ignore, replicas-default: ignore}}

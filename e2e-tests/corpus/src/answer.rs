@@ -85,6 +85,9 @@ impl Answer {
         for piece in &expect.says {
             ensure!(said().any(|text| text.contains(piece)), "does not say {piece:?}");
         }
+        for piece in &expect.says_not {
+            ensure!(!said().any(|text| text.contains(piece)), "says {piece:?}");
+        }
         Ok(())
     }
 }

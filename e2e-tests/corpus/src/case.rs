@@ -31,6 +31,8 @@ pub struct Expected {
     pub changes: Option<Value>,
     /// Pieces of the message or the warnings.
     pub says: Vec<String>,
+    #[serde(rename = "saysNot")]
+    pub says_not: Vec<String>,
     /// For a case that only asks whether anything is changed or denied.
     #[serde(skip)]
     pub any_warnings: bool,
