@@ -55,6 +55,18 @@ fn each_deployed_policy_has_this_module_and_valid_settings() {
 }
 
 #[test]
+fn the_copies_component_leaves_out_every_default_controller() {
+    let condition = read_text("deploy/components/copies/condition-patch.yaml");
+    let schema = node_autoscaling_policy::settings_schema();
+    let accounts = schema.pointer("/properties/exempt/properties/controllers/default").unwrap().as_array().unwrap();
+    assert!(!accounts.is_empty());
+    for account in accounts.iter().map(|account| account.as_str().unwrap()) {
+        let test = account.strip_suffix('*').map_or(format!("'{account}',"), |start| format!("startsWith('{start}')"));
+        assert!(condition.contains(&test), "the match condition lacks {test}");
+    }
+}
+
+#[test]
 fn every_link_in_the_docs_leads_to_a_file_and_a_heading() {
     for page in files_below("docs").into_iter().chain(["README.md".into(), "CONTRIBUTING.md".into()]) {
         for link in read_text(&page).split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
