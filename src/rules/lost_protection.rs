@@ -11,8 +11,9 @@ use crate::text::Quoted;
 rule! {
     /// A protection from eviction has no effect.
     ///
-    /// That is so as a label, on a workload's or a NodePool's own metadata instead of its template, under a misspelled
-    /// key, or with a value that nothing reads, such as `"True"` or `"yes"`. Karpenter reads a duration only on a pod,
+    /// A protection has no effect when it is a label, is on a workload's or a NodePool's own metadata instead of its
+    /// template, has a misspelled key, or has a value that nothing reads, such as `"True"` or `"yes"`.
+    /// Karpenter reads a duration only on a pod,
     /// and only since 1.12. This covers Pods, Deployments, StatefulSets, DaemonSets, ReplicaSets, Jobs, CronJobs and
     /// NodePools.
     INEFFECTIVE = ineffective { id: "disruption-ineffective", default: Warn, judges: [NodePool, Workload] }

@@ -29,7 +29,7 @@ rule! {
     /// YAML inside a string could not be read, so it was not checked.
     ///
     /// Talos keeps its config and patches in strings. Its own parser may differ from this one, so text that does not
-    /// parse is only warned about. For one object, the policy reads up to 1 MiB and 20,000 nodes of such text.
+    /// parse is only warned about. So is text past [the largest input](decisions.md#the-largest-input-and-output).
     UNREADABLE = unreadable { id: "config-unreadable", default: Warn, judges: [ClusterClass, ControlPlane, BootstrapConfig] }
 }
 

@@ -9,7 +9,7 @@ rule! {
     ///
     /// Removing `replicas` from a manifest resets the group to its default, or cuts it to its max size. The topology
     /// controller passes a pool entry's omission on to its group, so an entry is judged by the count that its group
-    /// will get. Where the class is out of sight, an entry with one limit is taken to inherit the other.
+    /// will get. Where the class was not looked up, an entry with one limit is taken to inherit the other.
     SHRUNK = shrunk { id: "replicas-shrunk", default: Warn, judges: [NodeGroup, PoolEntry], needs: [Class] }
 }
 

@@ -13,7 +13,7 @@ use crate::objects::identity::Identity;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Override {
-    /// What it applies to. Every list that is given must have a matching item, in which `*` stands for any text.
+    /// What it applies to. Every list that is not empty must have a matching item, in which `*` stands for any text.
     #[serde(rename = "match", deserialize_with = "section")]
     pub selector: Selector,
     /// Shown in each finding that this override changes.
@@ -48,7 +48,7 @@ pub(crate) struct Selector {
     /// A pool entry's name, also for what is made from it; else a node group's or NodePool's own name.
     #[serde(deserialize_with = "null_as_empty")]
     pools: Vec<NamePattern>,
-    /// Any group of the requesting user. Such an override counts for checks alone.
+    /// Any group of the requesting user. Such an override never changes a fix.
     #[serde(deserialize_with = "null_as_empty")]
     user_groups: Vec<NamePattern>,
 }
