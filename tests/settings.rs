@@ -41,6 +41,7 @@ fn a_refusal_names_the_path_and_the_way_out() {
             r#"write "deny", "warn" or "ignore" (the word for off), not false"#,
         ),
         (json!({ "roles": {} }), r#"did you mean "rules"?"#),
+        (json!({ "opiGraup": "a" }), r#"did you mean "apiGroup"?"#),
         (json!({ "rates": {} }), "no such setting; the keys here are rules,"),
         (json!({ "overrides": [{ "reason": "a" }] }), "settings.overrides[0]: missing field `match`"),
         (json!({ "deniedDomains": [] }), r#"no such setting here; it belongs under "nodeLabels""#),

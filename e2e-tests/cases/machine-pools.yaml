@@ -109,6 +109,11 @@ cases:
           spec:
             bootstrap: {configRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSMachinePool, name: a}}
             infrastructureRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: KubeadmConfig, name: a}
+  - name: a min that is the pool's too is the group's own
+    settings: {<<: *on, mutate: false}
+    object: {<<: *mp, metadata: {annotations: {*min : "2", *max : "2"}}, spec: {template: {spec: *on-eks}}}
+    lookups: *two-to-five
+    expect: {warned: [replicas-default], says: ["2, its autoscaler min size"]}
   - name: a default that is the pool's min too keeps its own source
     settings: {<<: *on, mutate: false, replicas: {default: 2}}
     object: *omitted

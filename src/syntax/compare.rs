@@ -39,3 +39,21 @@ fn have_same_ends<const LENGTH: usize>(a: &[u8], b: &[u8]) -> bool {
 fn word(bytes: &[u8; 8]) -> u64 {
     u64::from_ne_bytes(*bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_is_seen_at_any_place_in_text_of_any_length() {
+        for length in 0..=80 {
+            let text = "a".repeat(length);
+            assert!(same(&text, &text) && !same(&format!("{text}a"), &text));
+            assert_eq!(strip_prefix(&format!("{text}/b"), &text), Some("/b"));
+            for place in 0..length {
+                let other = format!("{}b{}", &text[..place], &text[place + 1..]);
+                assert_eq!((same(&text, &other), order(&text, &other)), (false, Ordering::Less), "{other}");
+            }
+        }
+    }
+}
