@@ -122,8 +122,11 @@ fuzz:
 		cargo fuzz run --sanitizer none --debug-assertions $$target -- -max_total_time=$(FUZZ_SECONDS) || exit; \
 	done
 
+# SINCE is a commit: only the lines that changed after it are mutated.
 mutants:
-	cargo mutants --package node-autoscaling-policy
+	mkdir -p target && git diff "$${SINCE:-HEAD}" -- src lint/src >target/changed.diff
+	cargo mutants --package node-autoscaling-policy --package node-autoscaling-lint \
+		$${SINCE:+--in-diff target/changed.diff}
 
 generate:
 	REGENERATE=1 $(E2E_TEST) generated
