@@ -47,6 +47,8 @@ test-cluster: policy.wasm
 
 # Some controllers listen on every address, so cargo runs this test in a network namespace of its own.
 CONTROLLERS_TEST = $(with_kubernetes) \
+	$(call with,kube-scheduler,kubernetes-server=$(KUBERNETES)) \
+	$(call with,kube-controller-manager,kubernetes-server=$(KUBERNETES)) \
 	folder=$$(scripts/cluster-api manager) && export PATH="$$PATH:$$folder" && \
 	CLUSTER_API_SOURCE=$$(scripts/cluster-api source) && export CLUSTER_API_SOURCE && \
 	$(E2E_TEST) controllers --config 'target."cfg(unix)".runner = ["$(CURDIR)/scripts/loopback-only"]' -- \

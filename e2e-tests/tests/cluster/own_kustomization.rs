@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::harness::{ApiServer, Kubectl, deploy_folders, guide};
 
+const MODULE: &str = concat!("registry://host/org/node-autoscaling-policy:v", env!("CARGO_PKG_VERSION"));
+
 fn from_the_guide(heading: &str) -> Value {
     serde_saphyr::from_str(&guide::example(heading, "yaml")).unwrap()
 }
@@ -16,22 +18,22 @@ fn policies_of(cluster: &ApiServer, kustomization: &Value) -> Vec<Value> {
 }
 
 pub(crate) fn the_registry_is_set_with_no_file_edited(cluster: &ApiServer) {
-    let module = format!("registry://host/org/node-autoscaling-policy:v{}", env!("CARGO_PKG_VERSION"));
     let modules = |kustomization: &Value| -> Vec<Value> {
         policies_of(cluster, kustomization).iter().map(|policy| policy["spec"]["module"].clone()).collect()
     };
     let mut kustomization = from_the_guide("Install");
-    assert_eq!(modules(&kustomization), [json!(module)]);
+    assert_eq!(modules(&kustomization), [json!(MODULE)]);
 
     let folders = deploy_folders::with_a_policy();
     kustomization["resources"] = folders.iter().map(|folder| deploy_folders::from_outside(folder)).collect();
-    assert_eq!(modules(&kustomization), vec![json!(module); folders.len()]);
+    assert_eq!(modules(&kustomization), vec![json!(MODULE); folders.len()]);
 }
 
 pub(crate) fn settings_reach_every_policy(cluster: &ApiServer) {
     let policies = policies_of(cluster, &from_the_guide("Settings and options"));
     assert_eq!(policies.len(), 2);
     for policy in &policies {
+        assert_eq!([&policy["spec"]["module"], &policy["spec"]["mode"]], [MODULE, "monitor"]);
         let settings = &policy["spec"]["settings"];
         assert_eq!(settings["limits"], json!({ "maxNodes": 100 }));
         let answer = e2e_tests::policy().validate_settings(settings.to_string().as_bytes()).unwrap();

@@ -27,7 +27,7 @@ mod cluster_api {
         Management::run(|management| {
             together!(management;
                 replicas::without_the_policy_the_default_is_ignored,
-                replicas::without_the_policy_an_entry_shrinks_in_silence,
+                replicas::without_the_policy_machines_go_in_silence,
                 labels::without_the_policy_labels_go_astray,
                 stored::store_groups,
             );
@@ -35,7 +35,7 @@ mod cluster_api {
             let server = management.install(&Install::base().with_settings(labels::denied_domain()));
             together!(management;
                 replicas::the_default_holds_in_every_version_and_through_a_topology,
-                replicas::an_entry_that_shrinks_is_warned_of,
+                replicas::shrinking_is_warned_of,
                 replicas::a_hand_over_keeps_the_machines,
                 labels::labels_that_would_go_astray_are_refused,
                 labels::a_label_on_an_owned_machine_reaches_the_node,
@@ -118,6 +118,7 @@ mod kubewarden {
     fn installs_and_audits() {
         Management::run(|management| {
             together!(management; installation::every_kustomization_is_accepted, audit::store_faults);
+            together!(management; installation::the_guides_stages_follow_each_other);
             let server = management.install(&installation::every_policy());
             together!(management; installation::every_policy_has_its_webhook, audit::the_scanner_reports_them);
             drop(server);

@@ -22,7 +22,7 @@ pub(crate) type Server = Box<dyn std::any::Any>;
 /// Applies the kustomizations, and puts all the cluster's policies in force.
 pub(crate) fn deploy(cluster: &ApiServer, kustomizations: &[&str]) -> Server {
     for folder in kustomizations {
-        cluster.admin.run(&format!("apply --kustomize {folder}"));
+        cluster.admin.run(&format!("apply --server-side --kustomize {folder}"));
     }
     let listed = cluster.admin.get("clusteradmissionpolicies");
     let named =

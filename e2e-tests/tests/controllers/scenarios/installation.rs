@@ -15,11 +15,38 @@ pub(crate) fn every_kustomization_is_accepted(management: &Management) {
             .attempt(&format!("apply --dry-run=server --validate=strict -k {folder}"), None)
             .is_accepted_in_silence();
     }
+    let mut everything = every_policy().with_component("copies").with_component("lookups");
+    for folder in deploy_folders::with_a_policy().iter().filter(|it| corpus::project_path(it).join("lookups").exists())
+    {
+        everything = everything.with_component_in(&format!("{folder}/lookups"));
+    }
+    let folder = deploy_folders::write_own(&management.cluster, &everything.kustomization());
+    kubectl.attempt(&format!("apply --dry-run=server --validate=strict -k {folder}"), None).is_accepted_in_silence();
+
     // The CRD takes this, so only the controller's webhook can refuse it.
     let mut broken = corpus::read_yaml("deploy/base/policy.yaml");
     broken["spec"]["matchConditions"][0]["expression"] = "not CEL (".into();
     let refused = kubectl.attempt("apply --dry-run=server", Some(&broken));
     assert!(refused.stderr.contains("compilation failed"), "{}", refused.stderr);
+}
+
+pub(crate) fn the_guides_stages_follow_each_other(management: &Management) {
+    let kubectl = &management.cluster.admin;
+    let create = |pool: Pool| kubectl.attempt("create --dry-run=server --output=json", Some(&pool.as_group("default")));
+    let (faulty, defaulted) = (|| create(Pool::new("a").limits(5, 3)), || create(Pool::new("a").default_replicas(3)));
+
+    let server = management.install(&Install::base().with_component("monitor"));
+    faulty().is_accepted_in_silence();
+    assert_eq!(defaulted().replicas(), 1);
+    drop(server);
+
+    let server = management.install(&Install::base().with_component("warn"));
+    faulty().warns("would be denied");
+    assert_eq!(defaulted().replicas(), 3);
+    drop(server);
+
+    let _server = management.install(&Install::base());
+    faulty().is_denied("limits-invalid");
 }
 
 pub(crate) fn every_policy() -> Install {

@@ -35,16 +35,25 @@ pub(crate) fn shrink_an_entry(workload: &Workload) -> Run {
     workload.apply_topology(&[Pool::new("web").default_replicas(1)])
 }
 
-pub(crate) fn without_the_policy_an_entry_shrinks_in_silence(management: &Management) {
-    let workload = Workload::create(management, "shrink-without");
-    shrink_an_entry(&workload).is_accepted_in_silence();
-    workload.wait_for_size("web", 1);
+/// The same for a plain group, whose manifest just loses `replicas`.
+fn shrink_a_group(workload: &Workload) -> Run {
+    workload.apply_group(&Pool::new("plain").replicas(3)).is_accepted();
+    workload.wait_for_size("plain", 3);
+    workload.apply_group(&Pool::new("plain"))
 }
 
-pub(crate) fn an_entry_that_shrinks_is_warned_of(management: &Management) {
+pub(crate) fn without_the_policy_machines_go_in_silence(management: &Management) {
+    let workload = Workload::create(management, "shrink-without");
+    shrink_an_entry(&workload).is_accepted_in_silence();
+    shrink_a_group(&workload).is_accepted_in_silence();
+    ["web", "plain"].into_iter().for_each(|name| workload.wait_for_size(name, 1));
+}
+
+pub(crate) fn shrinking_is_warned_of(management: &Management) {
     let workload = Workload::create(management, "shrink-with");
     shrink_an_entry(&workload).warns("replicas-shrunk");
-    workload.wait_for_size("web", 1);
+    shrink_a_group(&workload).warns("replicas-shrunk");
+    ["web", "plain"].into_iter().for_each(|name| workload.wait_for_size(name, 1));
 }
 
 pub(crate) fn a_hand_over_keeps_the_machines(management: &Management) {

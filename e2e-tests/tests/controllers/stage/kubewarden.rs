@@ -66,7 +66,7 @@ fn create_authority(cluster: &ApiServer) {
 /// Applies a kustomization, and waits until the controller has put all the cluster's policies in force.
 pub(crate) fn deploy(cluster: &ApiServer, kustomization: &str) -> Daemon {
     let kubectl = &cluster.admin;
-    kubectl.run(&format!("apply --kustomize {kustomization}"));
+    kubectl.run(&format!("apply --server-side --kustomize {kustomization}"));
     let policies = kubectl.get("clusteradmissionpolicies")["items"].take();
 
     let mut config = String::new();
@@ -74,14 +74,19 @@ pub(crate) fn deploy(cluster: &ApiServer, kustomization: &str) -> Daemon {
         let get = "get configmap/policy-server-default -n kubewarden -o jsonpath={.data.policies\\.yml}";
         config = kubectl.attempt(get, None).stdout;
         let entries: Value = serde_json::from_str(&config).unwrap_or_default();
-        items(&policies).iter().all(|policy| entries[unique_name(policy)]["settings"] == policy["spec"]["settings"])
+        items(&policies).iter().all(|policy| {
+            let (entry, spec) = (&entries[unique_name(policy)], &policy["spec"]);
+            entry["settings"] == spec["settings"] && entry["policyMode"] == spec["mode"]
+        })
     });
     let server = start_policy_server(cluster, &config);
 
     wait_until("the controller has written each policy's webhook", || {
         let policies = kubectl.get("clusteradmissionpolicies");
         items(&policies["items"]).iter().all(|policy| {
-            let is_current = |webhook: Value| webhook["matchConditions"] == policy["spec"]["matchConditions"];
+            let is_current = |webhook: Value| {
+                ["matchConditions", "failurePolicy"].iter().all(|field| webhook[field] == policy["spec"][field])
+            };
             condition(policy, "PolicyActive")["status"] == "True" && webhook_of(cluster, policy).is_some_and(is_current)
         })
     });

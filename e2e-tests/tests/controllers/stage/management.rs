@@ -76,9 +76,14 @@ impl Management {
             Some(_) => Box::new(kubewarden::deploy(&self.cluster, &folder)),
             None => kubewarden_stand_in::deploy(&self.cluster, &[&folder]),
         };
-        let probe = Pool::new("probe").limits(5, 3).as_group("default");
-        wait_until("the policy is enforced", || {
-            self.cluster.admin.attempt("create --dry-run=server", Some(&probe)).stderr.contains("limits-invalid")
+        // A warning arrives in every stage.
+        let probe = Pool::new("probe").limits(1, 3).replicas(9).as_group("default");
+        wait_until("the policy answers", || {
+            self.cluster
+                .admin
+                .attempt("create --dry-run=server", Some(&probe))
+                .stderr
+                .contains("replicas-outside-limits")
         });
         server
     }

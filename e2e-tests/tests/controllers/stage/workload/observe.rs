@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use e2e_tests::wait_until;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Workload;
 use crate::harness::CLUSTER_API;
@@ -107,7 +107,11 @@ impl Workload<'_> {
     #[track_caller]
     pub(crate) fn assert_idle(&self) {
         let mut log = self.follow_writes();
-        self.attempt(&format!("annotate cluster/{} --overwrite woken={}", self.name, fastrand::u64(..))).is_accepted();
+        // A change of the spec, so that the Cluster's status shows when the controller has run.
+        let control_plane = json!({ "metadata": { "annotations": { "woken": fastrand::u64(..).to_string() } } });
+        let patch = json!({ "spec": { "topology": { "controlPlane": control_plane } } });
+        self.attempt(&format!("patch cluster/{} --type=merge -p {patch}", self.name)).is_accepted();
+        wait_until("the topology controller has run", || self.is_topology_reconciled());
         std::thread::sleep(IDLE_TIME);
         let mut writes = log.read();
         assert!(writes.iter().any(|write| write.resource == "clusters"), "the audit log misses writes");
