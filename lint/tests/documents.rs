@@ -39,6 +39,18 @@ fn a_fixed_object_keeps_its_order_its_types_and_its_placeholders() {
 }
 
 #[test]
+fn an_object_that_the_policy_would_not_change_has_no_fixed_form() {
+    let template = "{metadata: {annotations: {karpenter.sh/do-not-disrupt: 'true'}}}";
+    let workload = format!("apiVersion: apps/v1\nkind: Deployment\nspec: {{template: {template}}}");
+    for (text, verdict) in
+        [(workload, Verdict::Accepted), (read_text("examples/label-not-synced.yaml"), Verdict::Denied)]
+    {
+        let document = report(&text).documents.remove(0);
+        assert_eq!((document.verdict, document.findings.len(), document.fixed), (verdict, 1, None));
+    }
+}
+
+#[test]
 fn settings_in_the_wrong_place_are_an_error() {
     let error = |body: &str| read_policy("s", &format!("kind: ClusterAdmissionPolicy\n{body}")).err();
     for (body, line) in [

@@ -1,5 +1,9 @@
 //! The exit status, and each form of the report.
 
+use std::process::{Command, Stdio};
+
+use assert_cmd::assert::OutputAssertExt;
+
 use super::*;
 
 #[test]
@@ -45,6 +49,25 @@ fn the_exit_status_tells_denials_from_warnings_from_unreadable_input() {
     ] {
         lint(arguments, &files).append_context("arguments", arguments).code(status);
     }
+}
+
+fn denial_written_to(out: impl Into<Stdio>) -> Assert {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_node-autoscaling-lint"));
+    command.arg(corpus::project_path("examples/invalid-limits.yaml")).stdout(out).assert()
+}
+
+#[test]
+fn a_reader_that_stops_early_does_not_change_the_exit_status() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    denial_written_to(writer).code(1).stderr("");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_that_cannot_be_written_is_an_error() {
+    let run = denial_written_to(fs::File::options().write(true).open("/dev/full").unwrap()).code(2);
+    assert!(run.get_output().stderr.starts_with(b"error: cannot write the report"));
 }
 
 #[test]

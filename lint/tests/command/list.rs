@@ -12,7 +12,8 @@ fn rows(items: &Value, fields: &str) -> Value {
 fn the_page_shows_real_output() {
     let run =
         lint_in(&corpus::project_path(""), "--list examples/default-replicas.yaml examples/scale-from-zero.yaml", "");
-    assert!(read_text("docs/linter.md").contains(stdout(&run)), "{}", stdout(&run));
+    let block = format!("examples/scale-from-zero.yaml\n{}```", stdout(&run));
+    assert!(read_text("docs/linter.md").contains(&block), "{block}");
 }
 
 #[test]
@@ -67,6 +68,8 @@ fn a_dump_of_a_cluster_counts_each_group_once() {
         made("MachineSet", "MachineDeployment").to_string(),
     ];
     let dump = format!(r#"{{"apiVersion": "v1", "kind": "List", "items": [{}]}}"#, items.join(","));
+    let named_as_its_entry = report("--list -", &[("-", &dump.replace("a-workers-x1", "workers"))]);
+    assert_eq!(rows(&named_as_its_entry["groups"], "kind count"), json!([["MachineDeployment", 7]]));
     let report = report("--list -", &[("-", &dump)]);
     assert_eq!(rows(&report["groups"], "name pool count"), json!([["a-workers-x1", "workers", 7]]));
     assert_eq!(rows(&report["totals"], "groups count max"), json!([[1, 7, 9]]));

@@ -1,5 +1,7 @@
 //! The command, as users run it.
 
+mod classes;
+mod coverage;
 mod formats;
 mod list;
 mod pull_requests;
@@ -77,6 +79,11 @@ fn stdout(run: &Assert) -> &str {
 #[track_caller]
 fn says(run: &Assert, words: &str) {
     assert!(stdout(run).contains(words), "{words:?} is not in:\n{}", stdout(run));
+}
+
+#[track_caller]
+fn never_says(run: &Assert, words: &str) {
+    assert!(!stdout(run).contains(words), "{words:?} is in:\n{}", stdout(run));
 }
 
 fn json_of(run: &Assert) -> Value {

@@ -8,6 +8,7 @@ fn previous_manifests_make_updates_but_tell_no_live_count() {
     let five = format!("{bare}spec: {{replicas: 5}}\n");
     let run = lint("new --previous old", &[("new", &bare), ("old", &five)]).code(0);
     assert!(stdout(&run).contains("this shrinks the group from 5 to 1"));
+    never_says(&run, "judged as new");
 
     let changes = |old: &str, new: &str| findings("new --previous old --show-fixes", &[("new", new), ("old", old)]);
     assert_eq!(changes(&five.replace("name: a", "name: a, namespace: other"), &bare), ["replicas-default@1"]);
@@ -41,56 +42,13 @@ fn a_repeated_name_is_matched_within_its_own_environment() {
     assert_eq!(findings(only_in_previous, &files), ["limits-invalid@1"]);
 }
 
-/// Thirty Clusters with these annotations, whose class changes. Its annotations start on line 15.
-fn class_change(annotations: &Value, [old, new]: [Value; 2], format: &str) -> Assert {
-    let clusters: String = (0..30).map(|n| cluster(&format!("c{n}"), annotations.clone())).collect();
-    let files = [
-        ("base/class.json", &*class(old)),
-        ("base/clusters.json", &clusters),
-        ("pr/class.json", &class(new)),
-        ("pr/clusters.json", &clusters),
-        ("s", "lookups: true"),
-    ];
-    lint(&format!("pr --previous base --settings s --format {format}"), &files)
-}
-
-#[test]
-fn a_class_change_that_breaks_its_clusters_fails_once_at_the_class() {
-    let limits = |min: &str, max: &str| json!({ MIN: min, MAX: max });
-    for (in_clusters, new, line) in [
-        (json!({ MAX: "3" }), limits("5", "9"), 16),
-        (json!({ MIN: "4" }), limits("1", "3"), 15),
-        (json!({}), limits("1", "many"), 15),
-    ] {
-        let report = json_of(&class_change(&in_clusters, [limits("1", "9"), new], "json").code(1));
-        assert_eq!(rules_and_lines(&report), [format!("limits-invalid@{line}")]);
-        let finding = &report["findings"][0];
-        assert_eq!([&finding["file"], &finding["kind"]], ["pr/class.json", "ClusterClass"]);
-        assert_eq!(finding["breaks"].as_array().unwrap().len(), 30);
-    }
-    let run = class_change(&json!({ MAX: "3" }), [limits("1", "9"), limits("5", "9")], "text");
-    says(&run, "in: ClusterClass default/base, spec.workers.machineDeployments[web].metadata.annotations[cluster.");
-    says(&run, "breaks: 30 Clusters: default/c0, default/c1, ");
-
-    let unrelated = class_change(&json!({ MAX: "3" }), [limits("5", "9"), limits("5", "8")], "text").code(0);
-    says(&unrelated, "0 denials, 30 warnings");
-}
-
-#[test]
-fn an_inherited_fault_shows_the_line_of_the_class_too() {
-    let files =
-        [("a", &*cluster("a", json!({ MAX: "3" }))), ("b", &class(json!({ MIN: "5" }))), ("s", "lookups: true")];
-    let related = &report("a b --settings s", &files)["findings"][0]["related"];
-    assert_eq!(json!([related["kind"], related["file"], related["line"]]), json!(["ClusterClass", "b", 15]));
-    says(&lint("a b --settings s", &files), "from ClusterClass default/base");
-}
-
 #[test]
 fn a_base_that_is_broken_or_missing_does_not_fail_its_repair() {
     for (base, note) in [("broken-base/base", "broken-base/base/md.yaml:"), ("nowhere", "note: nowhere: ")] {
         let run = on_samples(&format!("broken-base/pr --previous {base} --show-fixes")).code(0);
         says(&run, note);
         says(&run, "fix[replicas-default]");
+        never_says(&run, "the base holds no objects");
     }
     says(&lint("a --previous b", &[("a", &group("'1'", "'2'")), ("b", "")]).code(0), "every object is judged as new");
 }
@@ -120,24 +78,4 @@ fn a_file_counts_once_and_on_one_side() {
     for paths in ["pr pr/prod ./pr/prod/md.yaml --previous base", "pr ./pr/ --previous base --previous base/prod"] {
         says(&lint(paths, &files).code(1), "Checked 2 objects: 1 denial, 1 warning.");
     }
-}
-
-#[test]
-fn a_changed_class_is_tried_on_the_clusters_that_only_the_base_holds() {
-    let files = [
-        ("base/prod/class.json", &*class(json!({ MIN: "1", MAX: "9" }))),
-        ("base/prod/a.json", &cluster("a", json!({ MAX: "3" }))),
-        ("base/prod/b.json", &cluster("b", json!({}))),
-        ("base/dev/class.json", &class(json!({ MIN: "1", MAX: "9" }))),
-        ("base/dev/c.json", &cluster("c", json!({ MAX: "3" }))),
-        ("pr/prod/class.json", &class(json!({ MIN: "5", MAX: "9" }))),
-        ("pr/prod/b.json", &cluster("b", json!({}))),
-        ("s", "lookups: true"),
-    ];
-    says(&lint("pr/prod/class.json --previous base --settings s", &files).code(1), "breaks: 1 Cluster: default/a\n");
-    says(&lint("pr --previous base --settings s", &files).code(0), "Not denied: these Clusters are only in the base");
-    let unjudged = "no Cluster was judged with it";
-    says(&lint("pr --previous base", &files).code(0), unjudged);
-    assert!(!stdout(&lint("pr --previous base --settings s", &files)).contains(unjudged));
-    assert!(!stdout(&lint("base --previous base", &files)).contains(unjudged));
 }

@@ -85,8 +85,8 @@ fn encodings_streams_merges_and_numbers_are_kubectls() {
 
 #[test]
 fn json_may_hold_characters_that_yaml_forbids() {
-    let text = object("MachineSet", "a\u{7f}\u{9b}", json!(3));
-    assert_eq!(report("-", &[("-", &text)])["findings"][0]["name"], "a\u{7f}\u{9b}");
+    let text = object("MachineSet", "a\u{7f}\u{9b}\u{fffe}\u{ffff}", json!(3));
+    assert_eq!(report("-", &[("-", &text)])["findings"][0]["name"], "a\u{7f}\u{9b}\u{fffe}\u{ffff}");
 }
 
 #[test]

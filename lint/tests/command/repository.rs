@@ -1,4 +1,4 @@
-//! A repository as it is, rendered input, and what was not checked.
+//! A repository as it is, and rendered input.
 
 use super::*;
 
@@ -60,6 +60,7 @@ fn rendered_input_points_back_at_its_source() {
         (&helm, "--stdin-name charts/a", "charts/a/templates/md.yaml"),
         (&kustomize, "", "../base/md.yaml"),
         (&kustomize, "--stdin-name ./charts/a", "charts/base/md.yaml"),
+        (&kustomize, "--stdin-name .", "../base/md.yaml"),
         (&faulty, "--stdin-name md.yaml", "md.yaml,line=6,col=5"),
     ] {
         let files = [("-", &**text), ("charts/a/Chart.yaml", "")];
@@ -70,6 +71,8 @@ fn rendered_input_points_back_at_its_source() {
     let finding = &report("out.yaml", &[("out.yaml", &helm)])["findings"][0];
     assert_eq!([&finding["file"], &finding["source"]], ["out.yaml", "name/templates/md.yaml"]);
     says(&lint("out.yaml --format github", &[("out.yaml", &helm)]), "file=out.yaml,line=8");
+    says(&lint("out.yaml", &[("out.yaml", &helm)]), "rendered from: name/templates/md.yaml");
+    never_says(&lint("-", &[("-", &helm)]), "rendered from");
 }
 
 #[test]
@@ -81,65 +84,47 @@ fn a_pipe_with_no_document_fails() {
 }
 
 #[test]
-fn when_nothing_was_checked_it_says_why() {
-    let deleted = format!("{HEAD}metadata: {{deletionTimestamp: '2026-01-01T00:00:00Z'}}");
-    let copy = HEAD.replace("Deployment", "Set") + "metadata: {ownerReferences: [{kind: MachineDeployment}]}";
-    for (path, text, why) in [
-        (".", "", "every file was passed over"),
-        ("a.yaml", "", "holds no documents"),
-        ("a.yaml", "a: b", "it has no kind"),
-        ("a.yaml", "apiVersion: v1\nkind: Secret", "no rule reads this kind"),
-        (".", &deleted, "it is being deleted"),
-        (".", &copy, "a controller's copy"),
-        (".", "kind: {{ .kind }}", "Render them"),
-    ] {
-        for format in ["text", "json", "github", "sarif"] {
-            says(&lint(&format!("{path} --format {format}"), &[("a.yaml", text)]).code(0), why);
-        }
-    }
-}
-
-#[test]
-fn kinds_that_are_not_read_and_near_misses_are_named() {
-    let types = [
-        ("karpenter.sh/v1", "NodeClaim"),
-        ("karpenter.sh/v1", "NodeClaim"),
-        ("cluster.x-k8s.io/v1beta2", "MachineHealthCheck"),
-        ("postgresql.cnpg.io/v1", "Cluster"),
-        ("cluster.x-k8s.io/v1beta2", "Machinedeployment"),
-        ("cluster.k8s.io/v1beta2", "Cluster"),
-        ("machine.openshift.io/v1beta1", "MachineSet"),
-        ("bootstrap.cluster.x-k8s.io/v1beta1", "GKEConfig"),
-        ("infrastructure.cluster.x-k8s.io/v1beta2", "AROMachinePool"),
-    ];
-    let text = types.map(|(version, kind)| format!("apiVersion: {version}\nkind: {kind}\n---\n")).concat();
-    let run = lint(".", &[("a.yaml", &text)]).code(0);
-    says(&run, "No rule reads AROMachinePool (1), GKEConfig (1), MachineHealthCheck (1), NodeClaim (2).\n");
-    says(&run, "Machinedeployment.cluster.x-k8s.io at ./a.yaml:14:1 (is MachineDeployment.cluster.x-k8s.io meant?)");
-    says(&run, "Cluster.cluster.k8s.io at");
-    says(&run, "MachineSet.machine.openshift.io at");
-    assert!(!stdout(&run).contains("cnpg"));
-}
-
-#[test]
-fn a_lookup_that_fails_or_finds_nothing_is_shown_once() {
-    let clusters = cluster("a", json!({})) + &cluster("b", json!({}));
-    let run = lint("- --settings s", &[("-", &clusters), ("s", "lookups: true")]).code(0);
-    says(&run, "judged without ClusterClass default/base, which is not among the manifests (here, and in 1 more)");
-    let files = [("-", &*(clusters + &class(json!({ MIN: 3 })))), ("s", "lookups: true")];
-    says(&lint("- --settings s", &files), "which could not be read");
-}
-
-#[test]
 fn a_broken_manifest_is_not_taken_for_a_template() {
     for fault in [
         "name: {{ ds.meta_data.local_hostname }}",
         "run:\n- echo \"host: {{ v1.local_hostname }}\" >a",
         "content: | # a script\n  {{ if a }}\nb: [",
         "${KEY}: ${VALUE}\nb: [",
+        "b: [\n}",
     ] {
         says(&lint(".", &[("a.yaml", &format!("{HEAD}{fault}\n"))]).code(2), "a.yaml:");
     }
+}
+
+#[test]
+fn a_broken_file_is_ours_only_if_it_names_both_a_kind_and_its_group() {
+    for head in ["apiVersion: v1\nkind: Secret", "apiVersion: postgresql.cnpg.io/v1\nkind: Cluster"] {
+        says(&lint(".", &[("a.yaml", &format!("{head}\nb: ["))]).code(0), "1 file with nothing to judge");
+    }
+}
+
+#[test]
+fn a_charts_templates_are_those_in_its_templates_folder_or_linked_with_it() {
+    let text = &*group("'{{ .Values.min }}'", "'2'");
+    let names = ["chart/templates/a.yaml", "chart/files/b.yaml", "plain/templates/c.yaml"];
+    let folder = folder_with(&[&names.map(|name| (name, text))[..], &[("chart/Chart.yaml", "")]].concat());
+    for (link, target) in [("in.yaml", names[0]), ("chart/templates/out.yaml", "../files/b.yaml")] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    let report = json_of(&lint_in(folder.path(), ". --format json", ""));
+    assert_eq!([&report["passedOver"]["template"], &report["checked"]], [3, 2]);
+}
+
+#[test]
+fn a_folder_that_cannot_be_opened_is_an_error() {
+    // Permissions do not stop root, but a path that is too long does.
+    let folder = folder_with(&[("deep/a.yaml", "")]);
+    let [deep, outer] = ["deep", "outer"].map(|name| folder.path().join(name));
+    for _ in 0..20 {
+        fs::create_dir(&outer).unwrap();
+        fs::rename(&deep, outer.join("x".repeat(250))).and_then(|()| fs::rename(&outer, &deep)).unwrap();
+    }
+    says(&lint_in(folder.path(), ".", "").code(2), "1 unreadable input");
 }
 
 #[test]
