@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use node_autoscaling_policy::Finding;
 
 use crate::class::inherited_entry;
-use crate::diagnostic::{Diagnostic, PlacedObject};
+use crate::diagnostic::{Diagnostic, Level, PlacedObject};
 use crate::manifest::{Manifest, bounded};
 use crate::read::{Node, steps};
 use crate::report::Report;
@@ -54,13 +54,18 @@ pub(crate) fn report(breakages: Vec<Breakage<'_>>, report: &mut Report) {
     }
     let key = |it: &Diagnostic| (it.place.file.clone(), it.place.line, it.place.column, it.rule, it.level);
     let mut causes: HashMap<_, _> = report.findings.iter().enumerate().map(|(at, it)| (key(it), at)).collect();
+    // A fault between two fields is the class's own at one of them, though the other may be the one that changed.
+    let own: HashMap<_, _> = report.findings.iter().enumerate().map(|(at, it)| (fault_in_entry(it), at)).collect();
     for Breakage { class, pointer, finding, document } in breakages {
         let cluster = PlacedObject { place: finding.place, object: finding.object };
         let (place, object, path) = (class.place(&pointer), class.object(), path_in(class, &pointer));
         let cause = Diagnostic { place, object, path, cluster: None, pool: None, related: None, ..finding };
-        let at = *causes.entry(key(&cause)).or_insert_with(|| {
-            report.findings.push(cause);
-            report.findings.len() - 1
+        let at = own.get(&fault_in_entry(&cause)).copied().filter(|_| !causes.contains_key(&key(&cause)));
+        let at = at.unwrap_or_else(|| {
+            *causes.entry(key(&cause)).or_insert_with(|| {
+                report.findings.push(cause);
+                report.findings.len() - 1
+            })
         });
         let is_new = match document.map(|document| &mut report.documents[document].findings) {
             Some(findings) if findings.contains(&at) => false,
@@ -72,6 +77,12 @@ pub(crate) fn report(breakages: Vec<Breakage<'_>>, report: &mut Report) {
         };
         report.findings[at].breaks.extend(is_new.then_some(cluster));
     }
+}
+
+/// What is wrong and with which entry of which class, whichever of the entry's fields it is reported at.
+fn fault_in_entry(it: &Diagnostic) -> ([String; 4], &'static str, Level) {
+    let entry = it.path.split(']').next().unwrap_or_default();
+    ([it.place.to_open().0.to_owned(), it.object.to_string(), entry.to_owned(), it.problem.clone()], it.rule, it.level)
 }
 
 /// A pointer in the form that findings use, as in `spec.workers.machinePools[web].metadata.labels[a]`.

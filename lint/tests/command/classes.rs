@@ -54,6 +54,14 @@ fn another_field_of_the_class_with_the_same_value_is_not_blamed() {
 }
 
 #[test]
+fn a_class_whose_max_drops_below_its_own_min_fails_once() {
+    let classes = ["9", "3"].map(|max| json!({ MIN: "5", MAX: max }));
+    let run = class_change(&json!({}), classes, "text").code(1);
+    says(&run, "breaks: 30 Clusters");
+    says(&run, "1 denial, 0 warnings");
+}
+
+#[test]
 fn a_clusters_own_fault_stays_apart_from_what_its_class_breaks() {
     let own = json!({ MAX: "3", "capacity.cluster-autoscaler.kubernetes.io/cpu": "many" });
     let run = class_change(&own, ["1", "5"].map(|min| json!({ MIN: min, MAX: "9" })), "text").code(1);
