@@ -99,8 +99,10 @@ fn unpack(mut location: Location, mut node: Node, documents: &mut Vec<Parsed>) {
             return documents.push(Parsed { location, content: Ok(node) });
         }
     };
-    // The API server leaves the type off the items of a list such as a DeploymentList.
-    let item_kind = kind.strip_suffix("List").filter(|it| !it.is_empty() && kind.len() + api_version.len() < 512);
+    // The API server leaves the type off the items of a list such as a DeploymentList. kubectl gives them the
+    // list's, whether or not its kind ends in List.
+    let item_kind = kind.strip_suffix("List").unwrap_or(&kind);
+    let item_kind = Some(item_kind).filter(|it| !it.is_empty() && kind.len() + api_version.len() < 512);
     for (start, mut item) in items {
         let has_no_type = item.text_at(&["kind"]).is_empty() && item.text_at(&["apiVersion"]).is_empty();
         if let (Some(kind), Node::Map(_), true) = (item_kind, &item, has_no_type) {

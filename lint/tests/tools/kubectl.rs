@@ -172,6 +172,7 @@ fn odd_files_are_read_alike_or_refused_by_both() {
         "a: b\t# c",
         "a:\tb",
         "items: []",
+        "items: [{metadata: {name: b}}]",
     ];
     let whole = [
         format!("%YAML 1.1\n---\n{HEAD}"),
