@@ -223,3 +223,15 @@ fn merged(value: Node) -> Option<Vec<Member>> {
     let maps: Option<Vec<_>> = items.into_iter().rev().map(|(_, node)| members_of(node)).collect();
     Some(maps?.into_iter().flatten().collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_refused_past_three_million_nodes() {
+        let piece = Piece { text: "[a, b]", start: Span::START, is_json: false, is_beside_separator: false };
+        let is_read_after = |nodes| parse(&piece, &mut Budget { nodes, ..Budget::default() }).is_ok();
+        assert_eq!([2_999_997, 2_999_998].map(is_read_after), [true, false]);
+    }
+}
