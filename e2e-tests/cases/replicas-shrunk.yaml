@@ -38,6 +38,9 @@ cases:
     object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "1"}}}]}}}}
     before: &twenty {spec: {topology: {workers: {machineDeployments: [{name: a, replicas: 20}]}}}}
     expect: {warned: [replicas-shrunk], says: [from 20 to 1, "Keep replicas: 20"]}
+  - name: a pool entry that drops a count of 1 keeps it, whatever its default
+    object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*default : "0"}}}]}}}}
+    before: {spec: {topology: {workers: {machineDeployments: [{name: a, replicas: 1}]}}}}
   - name: a pool entry gets limits below its count
     settings: {rules: {replicas-shrunk: deny}}
     object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*min : "1", *max : "3"}}}]}}}}

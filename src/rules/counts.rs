@@ -20,6 +20,11 @@ pub(super) fn is_omitted(cx: &Context<'_, '_>) -> bool {
         && (sent == 1 || cluster_api_default(&scalable.limits, cx.old_count()) == Some(sent))
 }
 
+/// For a write that has yet to pass Cluster API's webhook. That fills in 1, which will not look omitted if it is unchanged.
+pub(super) fn will_stay_at_one(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> bool {
+    cx.old_count() == Some(1) && !scalable.limits.are_both_set()
+}
+
 /// What Cluster API's webhook fills in; `None` where it fails. It does not check that limits make sense.
 pub(super) fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -> Option<i32> {
     if !limits.are_both_set() {

@@ -1,6 +1,6 @@
 //! The only two rules that change a replica count.
 
-use super::counts::{cluster_api_default, highest_allowed, is_omitted, policy_default};
+use super::counts::{cluster_api_default, highest_allowed, is_omitted, policy_default, will_stay_at_one};
 use super::{Context, Report, rule};
 use crate::objects::edit::Edit;
 use crate::objects::node_group::NodeGroup;
@@ -18,7 +18,7 @@ fn default(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(group) = &cx.object.scalable else { return };
     // A group whose manifest already left replicas out keeps its live count.
     let has_unknown_count = cx.is_manifest && cx.old.is_some() && cx.old_count().is_none();
-    if !is_omitted(cx) || has_unknown_count {
+    if !is_omitted(cx) || has_unknown_count || (cx.is_manifest && will_stay_at_one(cx, group)) {
         return;
     }
     let Some((count, source)) = policy_default(cx, group) else { return };

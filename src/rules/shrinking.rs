@@ -1,6 +1,6 @@
 //! Updates that delete machines without saying so.
 
-use super::counts::{cluster_api_default, is_omitted, policy_default};
+use super::counts::{cluster_api_default, is_omitted, policy_default, will_stay_at_one};
 use super::{Context, Observation, Report, replica_fixes, rule};
 use crate::objects::scalable::Scalable;
 
@@ -47,6 +47,7 @@ fn coming_count(cx: &Context<'_, '_>, scalable: &Scalable<'_>, running: i32) -> 
     if !scalable.is_complete && limits.min.is_set != limits.max.is_set {
         return limits.max.count;
     }
-    let fixed = policy_default(cx, scalable).filter(|_| cx.applies(&replica_fixes::DEFAULT));
+    let gets_default = cx.applies(&replica_fixes::DEFAULT) && !will_stay_at_one(cx, scalable);
+    let fixed = policy_default(cx, scalable).filter(|_| gets_default);
     fixed.map(|(count, _)| count).or(cluster_apis)
 }

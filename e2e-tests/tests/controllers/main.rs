@@ -37,6 +37,7 @@ mod cluster_api {
                 replicas::the_default_holds_in_every_version_and_through_a_topology,
                 replicas::shrinking_is_warned_of,
                 replicas::a_hand_over_keeps_the_machines,
+                replicas::removing_a_count_of_one_brings_no_default,
                 labels::labels_that_would_go_astray_are_refused,
                 labels::a_label_on_an_owned_machine_reaches_the_node,
                 topology::replicas_follow_min_and_an_upgrade_completes,

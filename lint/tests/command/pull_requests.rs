@@ -18,6 +18,19 @@ fn previous_manifests_make_updates_but_tell_no_live_count() {
 }
 
 #[test]
+fn removing_a_count_of_one_promises_no_default() {
+    let bare = format!("{HEAD}metadata: {{name: a}}\n");
+    let after_removing = |count: u8, new: &str| {
+        let old = format!("{bare}spec: {{replicas: {count}}}\n");
+        let files = [("new", new), ("old", &old), ("settings", "replicas: {default: 3}")];
+        findings("new --previous old --settings settings --show-fixes", &files)
+    };
+    assert_eq!(after_removing(1, &bare), [""; 0]);
+    assert_eq!(after_removing(2, &bare), ["replicas-default@1"]);
+    assert_eq!(after_removing(1, &group("'2'", "'9'")), ["replicas-default@1"]);
+}
+
+#[test]
 fn a_repeated_name_is_matched_within_its_own_environment() {
     let class = |max: u8| {
         let entry = json!({ "class": "a", "metadata": { "annotations": { MAX: max.to_string() } } });

@@ -70,3 +70,16 @@ pub(crate) fn a_hand_over_keeps_the_machines(management: &Management) {
     let before = machines_after(|name| Pool::new(name).replicas(3));
     assert_eq!(machines_after(|name| Pool::new(name).limits(1, 5).default_replicas(1)), before);
 }
+
+/// Cluster API fills in the 1 that was removed, so the policy sees no change. The linter and `replicas-shrunk` rely on it.
+pub(crate) fn removing_a_count_of_one_brings_no_default(management: &Management) {
+    let workload = Workload::create(management, "count-of-one");
+    let apply = |pool: fn(&str) -> Pool| {
+        workload.apply_group(&pool("group")).is_accepted_in_silence();
+        workload.apply_topology(&[pool("entry")]).is_accepted_in_silence();
+        e2e_tests::wait_until("the topology is reconciled", || workload.is_topology_reconciled());
+        ["group", "entry"].into_iter().for_each(|name| workload.wait_for_size(name, 1));
+    };
+    apply(|name| Pool::new(name).replicas(1));
+    apply(|name| Pool::new(name).default_replicas(0));
+}
