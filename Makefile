@@ -5,10 +5,16 @@ E2E_TEST = cargo test --locked --package e2e-tests --test
 E2E_RUN = cargo run --locked --package e2e-tests --example
 WASM_OUT = target/wasm/wasm32-unknown-unknown
 SITE = cargo run --locked --package playground --example site -- $(WASM_OUT)/playground/playground.wasm
-OPT_IN_TESTS = --test kwctl --test cluster --test publish --test cron --test tools --test controllers
+# --all-targets leaves these out, even when they are named beside it.
+OPT_IN_TESTS = --test kwctl --test cluster --test publish --test cron --test tools --test controllers --test karpenter
 KUBERNETES = 1.34.3
 FUZZ_SECONDS ?= 180
 PORT ?= 8080
+
+# With --jobs, cargo would look for make's job server, and warn that it is closed.
+unexport MAKEFLAGS MFLAGS
+# Kubernetes' programs then collect garbage less often, which leaves the tests more of a small machine.
+export GOGC ?= 400
 
 # Puts a program on PATH for the rest of the line, from conda-forge if it is not there yet.
 with = folder=$$(scripts/tool $(1) $(2)) && export PATH="$$PATH:$$folder" &&
@@ -16,10 +22,12 @@ with_kubernetes = $(call with,etcd,etcd) \
 	$(call with,kube-apiserver,kubernetes-server=$(KUBERNETES)) \
 	$(call with,kubelet,kubernetes-node=$(KUBERNETES)) \
 	$(call with,kubectl,kubernetes-client=$(KUBERNETES))
+# Never the Helm on PATH, which may be Helm 3.
+with_helm = helm=$$(scripts/conda-install helm 'kubernetes-helm>=4') && export PATH="$$helm:$$PATH" &&
 with_go = $(call with,go,'go-nocgo>=1.26')
 
-.PHONY: all demo test e2e-tests test-cluster test-publish test-playground test-reproducible FORCE
-.PHONY: test-cluster-api test-controllers test-cron test-crds test-lint-tools lint-archive
+.PHONY: all demo test e2e-tests test-cluster test-chart test-publish test-playground test-reproducible FORCE
+.PHONY: test-cluster-api test-controllers test-karpenter test-cron test-crds test-lint-tools lint-archive
 .PHONY: lint generate bench fuzz mutants address publish playground playground-site clean
 
 all: policy.wasm
@@ -43,23 +51,35 @@ e2e-tests: policy.wasm
 	$(E2E_TEST) kwctl -- --nocapture
 
 test-cluster: policy.wasm
-	@$(with_kubernetes) $(E2E_TEST) cluster -- --nocapture --test-threads=1
+	@$(with_kubernetes) $(E2E_TEST) cluster -- --nocapture --test-threads=1 --skip chart::
 
-# Some controllers listen on every address, so cargo runs this test in a network namespace of its own.
+test-chart: policy.wasm
+	@$(with_kubernetes) $(with_helm) $(call with,oras,oras) $(E2E_TEST) cluster -- --nocapture --test-threads=1 chart::
+
+# Some controllers listen on every address, so cargo runs their tests in a network namespace of their own.
+ON_LOOPBACK = --config 'target."cfg(unix)".runner = ["$(CURDIR)/scripts/loopback-only"]'
 CONTROLLERS_TEST = $(with_kubernetes) \
 	$(call with,kube-scheduler,kubernetes-server=$(KUBERNETES)) \
 	$(call with,kube-controller-manager,kubernetes-server=$(KUBERNETES)) \
 	folder=$$(scripts/cluster-api manager) && export PATH="$$PATH:$$folder" && \
+	folder=$$(scripts/go-module cluster-api build flux-reconcile ./flux-reconcile) && export PATH="$$PATH:$$folder" && \
 	CLUSTER_API_SOURCE=$$(scripts/cluster-api source) && export CLUSTER_API_SOURCE && \
-	$(E2E_TEST) controllers --config 'target."cfg(unix)".runner = ["$(CURDIR)/scripts/loopback-only"]' -- \
-	--nocapture --test-threads=1
+	$(E2E_TEST) controllers $(ON_LOOPBACK) -- --nocapture --test-threads=1
 
 test-cluster-api: policy.wasm
 	@$(CONTROLLERS_TEST) cluster_api::
 
 test-controllers: policy.wasm
 	@scripts/check-controllers
-	@$(CONTROLLERS_TEST) $${ONLY:+"$$ONLY"}
+	@$(with_helm) $(call with,oras,oras) $(CONTROLLERS_TEST) $${ONLY:+"$$ONLY"}
+
+test-karpenter: policy.wasm
+	@$(with_kubernetes) $(call with,kube-controller-manager,kubernetes-server=$(KUBERNETES)) \
+	$(call with,kube-scheduler,kubernetes-server=$(KUBERNETES)) \
+	controller=$$(scripts/go-module karpenter build karpenter-kwok sigs.k8s.io/karpenter/kwok) && \
+	oracle=$$(scripts/go-module karpenter build karpenter-oracle ./oracle) && export PATH="$$PATH:$$controller:$$oracle" && \
+	KARPENTER_SOURCE=$$(scripts/go-module karpenter source sigs.k8s.io/karpenter) && export KARPENTER_SOURCE && \
+	$(E2E_TEST) karpenter $(ON_LOOPBACK) -- --nocapture $${ONLY:+"$$ONLY"}
 
 test-cron:
 	@$(with_go) cargo test --locked --package node-autoscaling-policy --test cron -- --nocapture
@@ -74,7 +94,7 @@ test-lint-tools: lint-archive
 	cargo test --locked --package node-autoscaling-lint --test tools -- --nocapture
 
 test-publish: policy.wasm
-	@$(call with,oras,oras) $(E2E_TEST) publish -- --nocapture
+	@$(with_helm) $(call with,oras,oras) $(E2E_TEST) publish -- --nocapture
 
 test-playground: playground-site
 	npm --prefix playground test
@@ -91,7 +111,7 @@ address:
 	@scripts/address "$$REGISTRY"
 
 publish: policy.wasm
-	@scripts/publish $${REGISTRY:+"$$REGISTRY"}
+	@module=$$(scripts/publish $${REGISTRY:+"$$REGISTRY"}) && echo "$$module" && scripts/publish-chart "$$module"
 
 playground-site: playground/node_modules
 	scripts/wasm-cargo build --locked --package playground --profile playground
@@ -108,12 +128,16 @@ playground/node_modules: playground/package-lock.json
 lint: playground-site
 	cargo fmt --all --check
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
-	cargo clippy --locked --workspace --all-targets $(OPT_IN_TESTS) -- -D warnings
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --workspace $(OPT_IN_TESTS) -- -D warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	scripts/wasm-cargo clippy --locked --package node-autoscaling-policy --package baseline --package playground \
 		--features node-autoscaling-policy/guest -- -D warnings
 	npm --prefix playground run lint
 	@$(with_go) cd tests/cron/oracle && test -z "$$(gofmt -l .)" && go vet .
+	scripts/go-module cluster-api lint
+	scripts/go-module karpenter lint
+	@$(with_helm) helm lint --strict charts/node-autoscaling-policy --set 'repository=host/org,covers={cluster-api,scale}'
 	@$(call with,shellcheck,shellcheck) $(call with,actionlint,actionlint) shellcheck scripts/* .ci/run && actionlint
 
 # The code is safe Rust, so no sanitizer and no nightly compiler are needed.
@@ -141,6 +165,7 @@ bench: policy.wasm
 	cp $(WASM_OUT)/wasm/baseline.wasm target/sdk-parse.wasm
 	$(E2E_RUN) bench --release
 	cargo bench --locked --package node-autoscaling-lint --bench scale
+	$(call with,jq,jq) cargo bench --locked --package node-autoscaling-lint --bench why
 
 clean:
 	rm -rf policy.wasm target fuzz/target .tools

@@ -23,6 +23,10 @@ annotations:
         system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager
       - >-
         system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager
+      - system:serviceaccount:openshift-cluster-api:capi-manager
+      - system:serviceaccount:openshift-cluster-api:capi-controllers
+      - system:serviceaccount:openshift-cluster-api:cluster-capi-operator
+      - system:serviceaccount:hypershift:operator
       - system:serviceaccount:rke2-bootstrap-system:rke2-bootstrap-manager
       - system:serviceaccount:rke2-control-plane-system:rke2-control-plane-manager
       - system:serviceaccount:capi-k3s-bootstrap-system:default
@@ -42,7 +46,7 @@ annotations:
       required: false
       tooltip: >-
         Accounts that create objects from stored ones. Their denials become warnings,
-        except `limits-invalid`.
+        except `limits-invalid`. Setting this replaces the default list.
       type: array[
       variable: exempt.controllers
     - default: true
@@ -52,6 +56,15 @@ annotations:
       tooltip: "`false` judges what a controller stamped out, such as an owned Machine, when anyone but `exempt.controllers` writes it."
       type: boolean
       variable: exempt.copies
+    - default: []
+      group: Settings
+      label: exempt.extraControllers
+      required: false
+      tooltip: >-
+        Accounts to add to `exempt.controllers`, whether that is set or left at its
+        default.
+      type: array[
+      variable: exempt.extraControllers
     - default: []
       group: Settings
       label: exempt.groups
@@ -64,8 +77,8 @@ annotations:
       label: exempt.users
       required: false
       tooltip: >-
-        Users whose denials become warnings. Here and in the other two lists, `*`
-        stands for any text.
+        Users whose denials become warnings. Here and in the other lists, `*` stands
+        for any text.
       type: array[
       variable: exempt.users
     - group: Settings
@@ -77,11 +90,25 @@ annotations:
       type: string
       variable: karpenterVersion
     - group: Settings
+      label: limits.maxDisruption
+      required: false
+      tooltip: >-
+        The most Nodes that a NodePool's budgets may let Karpenter disrupt at once, as
+        in `3` or `"20%"`. Unset means any.
+      type: string
+      variable: limits.maxDisruption
+    - group: Settings
       label: limits.maxNodes
       required: false
-      tooltip: "The ceiling: the highest max size or count that a node group may have. Unset means none."
+      tooltip: "The ceiling: the highest max size or count that a node group or a NodePool may have. Unset means none."
       type: int
       variable: limits.maxNodes
+    - group: Settings
+      label: limits.maxResources
+      required: false
+      tooltip: "The most of each resource that one node group or NodePool may hold, as in `{cpu: \"256\", nvidia.com/gpu: \"8\"}`."
+      type: map[
+      variable: limits.maxResources
     - group: Settings
       label: limits.minNodes
       required: false
@@ -230,6 +257,17 @@ annotations:
       variable: rules.capacity-missing
     - default: warn
       group: Rules
+      label: class-missing
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A Cluster's class is missing, so a setting could not be checked.
+      type: enum
+      variable: rules.class-missing
+    - default: warn
+      group: Rules
       label: config-unreadable
       options:
       - deny
@@ -305,6 +343,17 @@ annotations:
       tooltip: A field has the wrong type.
       type: enum
       variable: rules.field-invalid
+    - default: deny
+      group: Rules
+      label: karpenter-budget-ceiling
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A NodePool allows more disruption than `limits.maxDisruption`.
+      type: enum
+      variable: rules.karpenter-budget-ceiling
     - default: warn
       group: Rules
       label: karpenter-budget-gap
@@ -324,7 +373,7 @@ annotations:
       - warn
       - ignore
       required: false
-      tooltip: Karpenter cannot parse a budget's schedule.
+      tooltip: Karpenter cannot read a budget.
       type: enum
       variable: rules.karpenter-budget-invalid
     - default: warn
@@ -360,6 +409,72 @@ annotations:
       tooltip: No NodePool can select on a synced label.
       type: enum
       variable: rules.karpenter-label-unselectable
+    - default: warn
+      group: Rules
+      label: karpenter-limits-ceiling
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A NodePool can outgrow `limits.maxNodes`.
+      type: enum
+      variable: rules.karpenter-limits-ceiling
+    - default: warn
+      group: Rules
+      label: karpenter-limits-doubtful
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A NodePool's limit limits nothing, or not what was meant.
+      type: enum
+      variable: rules.karpenter-limits-doubtful
+    - default: deny
+      group: Rules
+      label: karpenter-limits-invalid
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: No Node fits under a NodePool's limit.
+      type: enum
+      variable: rules.karpenter-limits-invalid
+    - default: warn
+      group: Rules
+      label: karpenter-replicas-shrunk
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: An update shrinks a static NodePool, or changes its mode.
+      type: enum
+      variable: rules.karpenter-replicas-shrunk
+    - default: deny
+      group: Rules
+      label: karpenter-requirements-impossible
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: No Node can meet a NodePool's requirements and labels.
+      type: enum
+      variable: rules.karpenter-requirements-impossible
+    - default: warn
+      group: Rules
+      label: karpenter-requirements-narrowed
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A NodePool's label cuts one of its requirements down.
+      type: enum
+      variable: rules.karpenter-requirements-narrowed
     - default: warn
       group: Rules
       label: karpenter-startup-taint
@@ -489,7 +604,7 @@ annotations:
       - warn
       - ignore
       required: false
-      tooltip: An update turns autoscaling off.
+      tooltip: An update removes limits.
       type: enum
       variable: rules.limits-removed
     - default: deny
@@ -514,6 +629,17 @@ annotations:
       tooltip: Max size is 0.
       type: enum
       variable: rules.limits-zero
+    - default: ignore
+      group: Rules
+      label: machines-replaced
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: An update replaces a group's machines.
+      type: enum
+      variable: rules.machines-replaced
     - default: deny
       group: Rules
       label: options-invalid
@@ -525,6 +651,17 @@ annotations:
       tooltip: A group's autoscaling option does not parse.
       type: enum
       variable: rules.options-invalid
+    - default: warn
+      group: Rules
+      label: pool-removed
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: An update removes or renames a pool entry, which deletes its machines.
+      type: enum
+      variable: rules.pool-removed
     - default: warn
       group: Rules
       label: provider-value-ignored
@@ -555,7 +692,7 @@ annotations:
       - warn
       - ignore
       required: false
-      tooltip: A manifest declares `replicas` beside limits.
+      tooltip: A manifest declares `replicas` beside limits, or as null.
       type: enum
       variable: rules.replicas-declared
     - default: fix
@@ -621,9 +758,20 @@ annotations:
       - warn
       - ignore
       required: false
-      tooltip: Omitting `replicas` deletes machines.
+      tooltip: An update deletes machines, and declares no lower count.
       type: enum
       variable: rules.replicas-shrunk
+    - default: deny
+      group: Rules
+      label: resources-ceiling
+      options:
+      - deny
+      - warn
+      - ignore
+      required: false
+      tooltip: A group can hold more of a resource than `limits.maxResources`.
+      type: enum
+      variable: rules.resources-ceiling
     - default: warn
       group: Rules
       label: scale-from-zero-blocked
@@ -673,10 +821,7 @@ annotations:
       tooltip: Keys of further start-up taints, to leave out of predictions.
       type: array[
       variable: scaleFromZero.ignoreTaints
-  kubewarden/resources: >-
-    MachineDeployment, MachineSet, MachinePool, Machine, Cluster, ClusterClass,
-    KubeadmConfig, KubeadmConfigTemplate, KubeadmControlPlane,
-    KubeadmControlPlaneTemplate
+  kubewarden/resources: MachineDeployment, MachineSet, MachinePool, Machine, Cluster, ClusterClass, KubeadmConfig, KubeadmConfigTemplate, KubeadmControlPlane, KubeadmControlPlaneTemplate
   kubewarden/rules: |
     - apiGroups:
       - cluster.x-k8s.io
@@ -716,18 +861,16 @@ annotations:
       - kubeadmcontrolplanes
       - kubeadmcontrolplanetemplates
 containersImages:
-- image: registry.example/kubewarden/node-autoscaling-policy:v0.1.0
+- image: registry.example/kubewarden/node-autoscaling-policy:v0.2.0
   name: policy
-createdAt: "2026-12-25T00:00:00Z"
-description: >-
-  Defaults the replicas of Cluster API node groups, and refuses autoscaler limits
-  and node labels that cannot work
+createdAt: "2026-12-29T00:00:00Z"
+description: Defaults the replicas of Cluster API node groups, and refuses autoscaler limits and node labels that cannot work
 displayName: Node Autoscaling Policy
 install: |
-  Make a manifest with kwctl, then apply it:
+  Use the Helm chart in `charts/` beside the module. Or make a manifest with kwctl, then apply it:
 
   ```console
-  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example/kubewarden/node-autoscaling-policy:v0.1.0
+  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example/kubewarden/node-autoscaling-policy:v0.2.0
   ```
 keywords:
 - cluster-api
@@ -736,4 +879,4 @@ keywords:
 - autoscaling
 license: Apache-2.0
 name: node-autoscaling-policy
-version: "0.1.0"
+version: "0.2.0"

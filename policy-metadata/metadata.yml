@@ -1,5 +1,5 @@
 # Only Cluster API's and kubeadm's kinds are listed, and no lookups are asked for, so that
-# `kwctl scaffold manifest` gives a safe install. deploy/ has the opt-in policies.
+# `kwctl scaffold manifest` gives a safe install. The chart and deploy/ have the rest.
 rules:
   - apiGroups: [cluster.x-k8s.io]
     apiVersions: [v1beta1, v1beta2]
@@ -22,7 +22,7 @@ annotations:
   io.artifacthub.keywords: cluster-api, cluster-autoscaler, karpenter, autoscaling
   io.artifacthub.resources: MachineDeployment, MachineSet, MachinePool, Machine, Cluster, ClusterClass, KubeadmConfig, KubeadmConfigTemplate, KubeadmControlPlane, KubeadmControlPlaneTemplate
   io.kubewarden.policy.title: node-autoscaling-policy
-  io.kubewarden.policy.version: 0.1.0
+  io.kubewarden.policy.version: 0.2.0
   io.kubewarden.policy.description: Defaults the replicas of Cluster API node groups, and refuses autoscaler limits and node labels that cannot work
   # A placeholder. `make address REGISTRY=host/org` sets it here and wherever it is copied.
   io.kubewarden.policy.ociUrl: registry.example/kubewarden/node-autoscaling-policy

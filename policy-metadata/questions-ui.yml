@@ -20,6 +20,10 @@ questions:
     system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager
   - >-
     system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager
+  - system:serviceaccount:openshift-cluster-api:capi-manager
+  - system:serviceaccount:openshift-cluster-api:capi-controllers
+  - system:serviceaccount:openshift-cluster-api:cluster-capi-operator
+  - system:serviceaccount:hypershift:operator
   - system:serviceaccount:rke2-bootstrap-system:rke2-bootstrap-manager
   - system:serviceaccount:rke2-control-plane-system:rke2-control-plane-manager
   - system:serviceaccount:capi-k3s-bootstrap-system:default
@@ -39,7 +43,7 @@ questions:
   required: false
   tooltip: >-
     Accounts that create objects from stored ones. Their denials become warnings,
-    except `limits-invalid`.
+    except `limits-invalid`. Setting this replaces the default list.
   type: array[
   variable: exempt.controllers
 - default: true
@@ -49,6 +53,15 @@ questions:
   tooltip: "`false` judges what a controller stamped out, such as an owned Machine, when anyone but `exempt.controllers` writes it."
   type: boolean
   variable: exempt.copies
+- default: []
+  group: Settings
+  label: exempt.extraControllers
+  required: false
+  tooltip: >-
+    Accounts to add to `exempt.controllers`, whether that is set or left at its
+    default.
+  type: array[
+  variable: exempt.extraControllers
 - default: []
   group: Settings
   label: exempt.groups
@@ -61,8 +74,8 @@ questions:
   label: exempt.users
   required: false
   tooltip: >-
-    Users whose denials become warnings. Here and in the other two lists, `*`
-    stands for any text.
+    Users whose denials become warnings. Here and in the other lists, `*` stands
+    for any text.
   type: array[
   variable: exempt.users
 - group: Settings
@@ -74,11 +87,25 @@ questions:
   type: string
   variable: karpenterVersion
 - group: Settings
+  label: limits.maxDisruption
+  required: false
+  tooltip: >-
+    The most Nodes that a NodePool's budgets may let Karpenter disrupt at once, as
+    in `3` or `"20%"`. Unset means any.
+  type: string
+  variable: limits.maxDisruption
+- group: Settings
   label: limits.maxNodes
   required: false
-  tooltip: "The ceiling: the highest max size or count that a node group may have. Unset means none."
+  tooltip: "The ceiling: the highest max size or count that a node group or a NodePool may have. Unset means none."
   type: int
   variable: limits.maxNodes
+- group: Settings
+  label: limits.maxResources
+  required: false
+  tooltip: "The most of each resource that one node group or NodePool may hold, as in `{cpu: \"256\", nvidia.com/gpu: \"8\"}`."
+  type: map[
+  variable: limits.maxResources
 - group: Settings
   label: limits.minNodes
   required: false
@@ -227,6 +254,17 @@ questions:
   variable: rules.capacity-missing
 - default: warn
   group: Rules
+  label: class-missing
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A Cluster's class is missing, so a setting could not be checked.
+  type: enum
+  variable: rules.class-missing
+- default: warn
+  group: Rules
   label: config-unreadable
   options:
   - deny
@@ -302,6 +340,17 @@ questions:
   tooltip: A field has the wrong type.
   type: enum
   variable: rules.field-invalid
+- default: deny
+  group: Rules
+  label: karpenter-budget-ceiling
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A NodePool allows more disruption than `limits.maxDisruption`.
+  type: enum
+  variable: rules.karpenter-budget-ceiling
 - default: warn
   group: Rules
   label: karpenter-budget-gap
@@ -321,7 +370,7 @@ questions:
   - warn
   - ignore
   required: false
-  tooltip: Karpenter cannot parse a budget's schedule.
+  tooltip: Karpenter cannot read a budget.
   type: enum
   variable: rules.karpenter-budget-invalid
 - default: warn
@@ -357,6 +406,72 @@ questions:
   tooltip: No NodePool can select on a synced label.
   type: enum
   variable: rules.karpenter-label-unselectable
+- default: warn
+  group: Rules
+  label: karpenter-limits-ceiling
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A NodePool can outgrow `limits.maxNodes`.
+  type: enum
+  variable: rules.karpenter-limits-ceiling
+- default: warn
+  group: Rules
+  label: karpenter-limits-doubtful
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A NodePool's limit limits nothing, or not what was meant.
+  type: enum
+  variable: rules.karpenter-limits-doubtful
+- default: deny
+  group: Rules
+  label: karpenter-limits-invalid
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: No Node fits under a NodePool's limit.
+  type: enum
+  variable: rules.karpenter-limits-invalid
+- default: warn
+  group: Rules
+  label: karpenter-replicas-shrunk
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: An update shrinks a static NodePool, or changes its mode.
+  type: enum
+  variable: rules.karpenter-replicas-shrunk
+- default: deny
+  group: Rules
+  label: karpenter-requirements-impossible
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: No Node can meet a NodePool's requirements and labels.
+  type: enum
+  variable: rules.karpenter-requirements-impossible
+- default: warn
+  group: Rules
+  label: karpenter-requirements-narrowed
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A NodePool's label cuts one of its requirements down.
+  type: enum
+  variable: rules.karpenter-requirements-narrowed
 - default: warn
   group: Rules
   label: karpenter-startup-taint
@@ -486,7 +601,7 @@ questions:
   - warn
   - ignore
   required: false
-  tooltip: An update turns autoscaling off.
+  tooltip: An update removes limits.
   type: enum
   variable: rules.limits-removed
 - default: deny
@@ -511,6 +626,17 @@ questions:
   tooltip: Max size is 0.
   type: enum
   variable: rules.limits-zero
+- default: ignore
+  group: Rules
+  label: machines-replaced
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: An update replaces a group's machines.
+  type: enum
+  variable: rules.machines-replaced
 - default: deny
   group: Rules
   label: options-invalid
@@ -522,6 +648,17 @@ questions:
   tooltip: A group's autoscaling option does not parse.
   type: enum
   variable: rules.options-invalid
+- default: warn
+  group: Rules
+  label: pool-removed
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: An update removes or renames a pool entry, which deletes its machines.
+  type: enum
+  variable: rules.pool-removed
 - default: warn
   group: Rules
   label: provider-value-ignored
@@ -552,7 +689,7 @@ questions:
   - warn
   - ignore
   required: false
-  tooltip: A manifest declares `replicas` beside limits.
+  tooltip: A manifest declares `replicas` beside limits, or as null.
   type: enum
   variable: rules.replicas-declared
 - default: fix
@@ -618,9 +755,20 @@ questions:
   - warn
   - ignore
   required: false
-  tooltip: Omitting `replicas` deletes machines.
+  tooltip: An update deletes machines, and declares no lower count.
   type: enum
   variable: rules.replicas-shrunk
+- default: deny
+  group: Rules
+  label: resources-ceiling
+  options:
+  - deny
+  - warn
+  - ignore
+  required: false
+  tooltip: A group can hold more of a resource than `limits.maxResources`.
+  type: enum
+  variable: rules.resources-ceiling
 - default: warn
   group: Rules
   label: scale-from-zero-blocked

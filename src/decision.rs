@@ -1,5 +1,7 @@
 //! What the policy concludes about a request.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -178,6 +180,8 @@ pub struct Decision {
     pub(crate) warnings: Tally,
     pub(crate) fixes: Vec<(Finding, Edit)>,
     pub(crate) lookup_failures: Vec<String>,
+    /// By position, the overrides that match or do not, as a placeholder turns out.
+    pub(crate) undetermined_overrides: BTreeSet<usize>,
 }
 
 /// The first findings of a kind, and a count of them all.
@@ -208,6 +212,25 @@ impl Decision {
     /// For each related object that could not be read, a sentence that says which and why. The rules ran without it.
     pub fn lookup_failures(&self) -> &[String] {
         &self.lookup_failures
+    }
+
+    /// What a manifest left open, and so was not checked.
+    #[doc(hidden)]
+    pub fn notes(&self) -> Vec<String> {
+        let note = |first: &usize| {
+            let others = self.undetermined_overrides.len() - 1;
+            let others = if others > 0 { format!(" or {others} more") } else { String::new() };
+            format!(
+                "which override applies is not known, as a name holds a placeholder; what overrides[{first}]{others} would change was not checked"
+            )
+        };
+        self.undetermined_overrides.first().map(note).into_iter().collect()
+    }
+
+    /// Takes back [`count_in`](Self::count_in).
+    pub(crate) fn count_out(&mut self, outcome: Outcome) {
+        self.denials.count -= usize::from(outcome == Outcome::Denied);
+        self.warnings.count -= usize::from(outcome == Outcome::Warned);
     }
 
     /// Counts a finding, and says whether it is among the first `limit` of its kind, which are kept.

@@ -4,6 +4,7 @@ use kubewarden_policy_sdk::host_capabilities::kubernetes::{GetResourceRequest, g
 use kubewarden_policy_sdk::{protocol_version_guest, wapc_guest};
 use serde_json::Value;
 
+use crate::document::PlainValue;
 use crate::{ObjectRef, validate, validate_settings};
 
 const METADATA_JSON: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/metadata.json"));
@@ -29,7 +30,7 @@ fn ask_host(object: ObjectRef<'_>) -> Result<Option<Value>, String> {
         disable_cache: false,
         field_masks: None,
     };
-    get_resource(&request).map(Some).or_else(|error| {
+    get_resource(&request).map(|PlainValue(object)| Some(object)).or_else(|error| {
         // The host reports a missing object only in words.
         let (error, not_found) =
             (error.to_string(), format!("Cannot find {}/{} named", object.api_version, object.kind));

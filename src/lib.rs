@@ -25,10 +25,15 @@
 mod decision;
 mod document;
 mod engine;
+#[doc(hidden)]
+pub mod fleet;
 #[cfg(feature = "guest")]
 mod guest;
 mod objects;
+#[doc(hidden)]
+pub mod plan;
 mod protocol;
+mod rollout;
 mod rule_info;
 mod rules;
 #[cfg(feature = "schema")]
@@ -36,11 +41,16 @@ mod schema;
 mod settings;
 mod syntax;
 mod text;
+#[doc(hidden)]
+pub mod why;
 
 pub use decision::{Decision, Finding, Outcome, Source, Subject};
-pub use engine::{Lookup, NodeGroupInfo, ObjectRef, Policy, Prediction, RequestError};
+pub use engine::{Lookup, ObjectRef, Policy, RequestError};
+pub use fleet::group_info::{NodeGroupInfo, Prediction};
 pub use protocol::{validate, validate_settings};
 pub use rule_info::{RuleInfo, rules};
 #[cfg(feature = "schema")]
 pub use schema::{provider_facts, settings_schema};
 pub use settings::SettingsError;
+#[doc(hidden)]
+pub use syntax::spelling::nearest;

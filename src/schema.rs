@@ -3,7 +3,8 @@
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-use crate::objects::providers::{Machines, PROVIDERS, ProvidedKind, Provider};
+use crate::objects::infrastructure::Machines;
+use crate::objects::providers::{PROVIDERS, ProvidedKind, Provider, Role};
 use crate::rules::{Action, RULES};
 use crate::settings::Settings;
 
@@ -24,7 +25,28 @@ pub fn settings_schema() -> Value {
     }
     // An override's keys have no defaults: one that is left out keeps its value, and a switch cannot be null.
     remove_defaults(&mut schema["properties"]["overrides"]["items"]);
+    add_patterns(&mut schema);
     schema
+}
+
+/// So that Helm and editors refuse a misspelt domain or key. Lengths are left to the policy.
+fn add_patterns(schema: &mut Value) {
+    let word = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+    let domain = format!(r"{word}(\.{word})*");
+    // A domain is a key too.
+    let key = format!("({domain}/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?");
+    schema["properties"]["apiGroup"]["pattern"] = format!("^{domain}$").into();
+    for level in ["", "/properties/overrides/items"] {
+        for (section, list, pattern) in [
+            ("nodeLabels", "allowedDomains", &domain),
+            ("nodeLabels", "deniedDomains", &domain),
+            ("nodeLabels", "machineOnly", &key),
+            ("scaleFromZero", "ignoreTaints", &key),
+        ] {
+            let items = schema.pointer_mut(&format!("{level}/properties/{section}/properties/{list}/items"));
+            items.expect("both levels have this list")["pattern"] = format!("^{pattern}$").into();
+        }
+    }
 }
 
 fn remove_defaults(schema: &mut Value) {
@@ -41,10 +63,18 @@ fn remove_defaults(schema: &mut Value) {
         .for_each(remove_defaults);
 }
 
-/// What is read of each provider, for this project's own docs and tests. Its shape may change.
+/// What is read of each provider, for this project's own docs, chart and tests. Its shape may change.
 #[doc(hidden)]
 pub fn provider_facts() -> Value {
-    let kind = |kind: &ProvidedKind| json!({ "group": kind.group(), "names": kind.names().collect::<Value>(), "versions": kind.versions, "fields": kind.fields });
+    let kind = |kind: &ProvidedKind| {
+        let role = match kind.role {
+            Role::Bootstrap => "Bootstrap",
+            Role::ControlPlane => "ControlPlane",
+            Role::InfrastructurePool => "InfrastructurePool",
+            Role::Cluster(_) => "Cluster",
+        };
+        json!({ "role": role, "group": kind.group(), "names": kind.names().collect::<Value>(), "versions": kind.versions, "fields": kind.fields })
+    };
     let provider = |provider: &&Provider| {
         let pools = provider.pools.iter().map(|pool| {
             let machines = match pool.machines {

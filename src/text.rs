@@ -33,6 +33,11 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
+pub(crate) fn counted(count: impl fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 /// For a message from elsewhere, which has quotes of its own and may hold users' text.
 pub(crate) fn printable(message: &str, length: usize) -> String {
     let chars = message.chars().take(length + 1).map(|c| if matches!(c, ' '..='~') { c } else { '?' });

@@ -1,6 +1,6 @@
 //! `validate_settings`.
 
-use node_autoscaling_policy::validate_settings;
+use node_autoscaling_policy::{ObjectRef, Policy, validate_settings};
 use serde_json::{Value, json};
 
 fn answer(payload: &[u8]) -> Value {
@@ -30,7 +30,21 @@ fn a_refusal_names_the_path_and_the_way_out() {
             json!({ "nodeLabels": { "allowDomains": [] } }),
             r#"settings.nodeLabels.allowDomains: no such setting; did you mean "allowedDomains"?"#,
         ),
-        (json!({ "limits": { "max": null } }), r#"settings.limits.max: no such setting; did you mean "maxNodes"?"#),
+        (json!({ "limits": { "min": null } }), r#"settings.limits.min: no such setting; did you mean "minNodes"?"#),
+        (
+            json!({ "limits": { "maxResources": { "cpu": "256", "memory": "1TB" } } }),
+            r#"settings.limits.maxResources.memory: "1TB" is not a quantity"#,
+        ),
+        (
+            second(json!({ "limits": { "maxResources": { "cpu": -1 } } })),
+            "overrides[1].limits.maxResources.cpu: -1 is not",
+        ),
+        (json!({ "limits": { "maxResources": { "cpu": {} } } }), "settings.limits.maxResources.cpu: {} is not"),
+        (json!({ "limits": { "maxResources": { "gpu": 8 } } }), r#"named "gpu"; write nvidia.com/gpu"#),
+        (json!({ "limits": { "maxResources": { "a\nb/c": 8 } } }), "no Node has a resource named"),
+        (json!({ "limits": { "maxResources": ["cpu"] } }), "settings.limits.maxResources: "),
+        (json!({ "limits": { "maxDisruption": "101%" } }), r#"settings.limits.maxDisruption: "101%" is not a count"#),
+        (json!({ "limits": { "maxDisruption": 0.2 } }), "settings.limits.maxDisruption: 0.2 is not a count"),
         (json!({ "scaleFromZero": { "IGNORETAINTS": [] } }), r#"did you mean "ignoreTaints"?"#),
         (
             json!({ "rules": { "limit-zero": "warn" } }),
@@ -138,5 +152,97 @@ fn broken_or_huge_settings_get_a_short_printable_answer() {
         let answer = answer(payload);
         let message = answer["message"].as_str().unwrap();
         assert!(answer["valid"] == false && message.len() < 500 && !message.contains('\n'), "{answer}");
+    }
+}
+
+#[test]
+fn a_refusal_points_at_the_setting() {
+    let pointer = |settings| Policy::new(&settings).err().unwrap().pointer().to_owned();
+    assert_eq!(pointer(second(json!({ "limits": { "maxNodes": "9" } }))), "/overrides/1/limits/maxNodes");
+    assert_eq!(pointer(second(json!({ "limits": { "minNodes": 9 } }))), "/overrides/1/limits/minNodes");
+    assert_eq!(pointer(json!({ "rules": { "a/b": "warn" } })), "/rules/a~1b");
+    assert_eq!(pointer(json!([])), "");
+}
+
+#[test]
+fn every_section_knows_its_keys() {
+    let sections = |message: String| -> Vec<String> {
+        message.split_once("the keys here are ").unwrap().1.split(", ").map(str::to_owned).collect()
+    };
+    let refusal = |settings: Value| Policy::new(&settings).err().map(|error| error.to_string()).unwrap_or_default();
+    for wrap in [|keys| keys, |keys| json!({ "overrides": [keys] })] {
+        for section in sections(refusal(wrap(json!({ "?": 1 })))) {
+            let message = refusal(wrap(json!({ section: { "?": 1 } })));
+            assert!(!message.contains("unknown field"), "{message}");
+        }
+    }
+}
+
+fn warnings(settings: Value) -> Vec<String> {
+    Policy::new(&settings).unwrap().settings_warnings().iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn overrides_that_combine_to_a_floor_above_a_ceiling_are_pointed_out() {
+    let ceiling = json!({ "match": { "namespaces": ["team-*"] }, "limits": { "maxNodes": 3 } });
+    let floor = |selector| json!({ "match": selector, "limits": { "minNodes": 5 } });
+    for selector in [json!({ "clusters": ["prod"] }), json!({ "namespaces": ["a", "*-ml"] })] {
+        let found = warnings(json!({ "overrides": [ceiling, floor(selector)] }));
+        let start = "settings.overrides[1].limits.minNodes: minNodes 5 is above the maxNodes 3 of overrides[0]";
+        assert!(found.len() == 1 && found[0].starts_with(start), "{found:?}");
+    }
+    let apart = floor(json!({ "namespaces": ["web-*"] }));
+    assert_eq!(warnings(json!({ "overrides": [ceiling, apart] })), [""; 0]);
+    let mended = json!({ "match": { "clusters": ["prod"] }, "limits": { "minNodes": 5, "maxNodes": null } });
+    assert_eq!(warnings(json!({ "overrides": [ceiling, mended] })), [""; 0]);
+}
+
+#[test]
+fn patterns_that_no_name_can_match_are_pointed_out() {
+    let count = |list: &str, names: &[&str]| warnings(json!({ "overrides": [{ "match": { list: names } }] })).len();
+    assert_eq!(count("namespaces", &["Team", "team, web", "^team$", "a.b", "team-", "", &"a".repeat(64)]), 7);
+    assert_eq!(count("namespaces", &["team", "team-*", "*", "${NAMESPACE}"]), 0);
+    assert_eq!((count("clusters", &["a.b", "Prod"]), count("pools", &["GPU_a.b", "gpu?"])), (1, 1));
+}
+
+#[test]
+fn values_without_effect_are_pointed_out() {
+    let found = warnings(json!({
+        "replicas": { "default": 9 },
+        "limits": { "maxNodes": 3 },
+        "nodeLabels": { "allowedDomains": ["b.io", "ml.a.io"], "deniedDomains": ["a.io"] },
+        "overrides": [{ "match": { "userGroups": ["sre"] }, "replicas": { "lowerToMax": true } }],
+    }));
+    let paths: Vec<_> = found.iter().map(|it| it.split(':').next().unwrap()).collect();
+    assert_eq!(
+        paths,
+        ["settings.replicas.default", "settings.nodeLabels.allowedDomains[1]", "settings.overrides[0].replicas"]
+    );
+}
+
+#[test]
+fn what_an_unknown_namespace_could_change_is_a_note_and_no_finding() {
+    let overrides = json!([{ "match": { "namespaces": ["team"] }, "limits": { "maxNodes": 9 } }]);
+    let policy = Policy::new(&json!({ "limits": { "maxNodes": 2 }, "overrides": overrides })).unwrap();
+    let judge = |namespace: &str| {
+        let annotations = json!({ corpus::MIN: "4", corpus::MAX: "3" });
+        let metadata = json!({ "namespace": namespace, "annotations": annotations });
+        let group =
+            json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "MachineDeployment", "metadata": metadata });
+        let nothing = |_: ObjectRef<'_>| Ok(None);
+        let decision =
+            policy.evaluate_manifest(&corpus::request(&group, None).to_string(), &nothing, &nothing).unwrap();
+        (decision.findings().map(|it| it.rule).collect::<Vec<_>>(), decision.notes().len(), decision.left_out())
+    };
+    assert_eq!(judge("${NAMESPACE}"), (vec!["limits-invalid"], 1, 0));
+    assert_eq!(judge("web-${STAGE}"), (vec!["limits-invalid", "limits-ceiling"], 0, 0));
+}
+
+#[test]
+fn a_key_that_serde_keeps_for_itself_is_text() {
+    let wrapped = |text: &str| json!({ "$serde_json::private::RawValue": text });
+    let in_rules = json!({ "rules": { "limits-zero": wrapped("\"ignore\"") } });
+    for settings in [wrapped("{}"), in_rules, json!({ "limits": { "maxNodes": wrapped("3") } })] {
+        assert_eq!(answer(settings.to_string().as_bytes())["valid"], false, "{settings}");
     }
 }

@@ -85,10 +85,13 @@ jobs:
           # Kubewarden cannot verify the bundle that cosign 3 writes by default, so it gets the older format too.
           cosign sign --yes --new-bundle-format=false --use-signing-config=false "$reference"
           cosign attest --yes --type cyclonedx --predicate policy-sbom.json "$reference"
+          chart=$(scripts/publish-chart "$reference")
+          cosign sign --yes "$chart"
 
       - name: Make the release
         env:
           GH_TOKEN: ${{ github.token }}
-        run: >-
-          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
-          policy.wasm policy-sbom.json "$RUNNER_TEMP"/dist/*
+        run: |
+          awk -v version="${GITHUB_REF_NAME#v}" '/^## / { shown = $2 == version; next } shown' CHANGELOG.md >notes.md
+          gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file notes.md \
+            policy.wasm policy-sbom.json "$RUNNER_TEMP"/dist/*

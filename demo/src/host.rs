@@ -1,25 +1,12 @@
-//! Calls the module's `validate` through waPC, in an interpreter.
+//! Calls the module's `validate` in an interpreter.
 
 use anyhow::{Context, Result};
-use serde_json::Value;
-use wasmi::{Caller, Engine, Linker, Memory, Module, Store};
-
-/// Answers `get_resource`, given the apiVersion, kind, namespace and name.
-type Lookup<'l> = &'l dyn Fn([&str; 4]) -> Option<Value>;
-
-const OPERATION: &str = "validate";
+use corpus::wapc::{Conversation, IMPORTS, Lookup};
+use wasmi::{Caller, Engine, FuncType, Linker, Module, Store, Val, ValType};
 
 pub(crate) struct Policy(Module);
 
-struct Exchange<'e> {
-    payload: &'e str,
-    lookup: Lookup<'e>,
-    /// The object that was looked up, or the error.
-    looked_up: Vec<u8>,
-    response: Vec<u8>,
-}
-
-type Host<'h, 'e> = Caller<'h, Exchange<'e>>;
+type State<'l> = (Conversation, &'l Lookup<'l>);
 
 impl Policy {
     pub(crate) fn load() -> Result<Self> {
@@ -27,59 +14,29 @@ impl Policy {
         Ok(Self(Module::new(&Engine::default(), bytes)?))
     }
 
-    pub(crate) fn validate(&self, payload: &str, lookup: Lookup<'_>) -> Result<Vec<u8>> {
-        let mut store =
-            Store::new(self.0.engine(), Exchange { payload, lookup, looked_up: Vec::new(), response: Vec::new() });
+    pub(crate) fn validate<'l>(&self, payload: &str, lookup: &'l Lookup<'l>) -> Result<Vec<u8>> {
+        let mut store = Store::new(self.0.engine(), (Conversation::new("validate", payload.as_bytes()), lookup));
         let mut linker = Linker::new(self.0.engine());
-        linker.func_wrap("wapc", "__guest_request", |mut host: Host<'_, '_>, operation: u32, payload: u32| {
-            let (memory, exchange) = memory(&host).data_and_store_mut(&mut host);
-            write(memory, operation, OPERATION.as_bytes());
-            write(memory, payload, exchange.payload.as_bytes());
-        })?;
-        for name in ["__guest_response", "__guest_error"] {
-            linker.func_wrap("wapc", name, |mut host: Host<'_, '_>, at: u32, length: u32| {
-                let (memory, exchange) = memory(&host).data_and_store_mut(&mut host);
-                exchange.response = memory[at as usize..][..length as usize].to_vec();
-            })?;
+        for import in IMPORTS {
+            let signature = FuncType::new(vec![ValType::I32; import.parameters], vec![ValType::I32; import.results]);
+            linker.func_new(
+                "wapc",
+                import.name,
+                signature,
+                move |mut host: Caller<'_, State<'l>>, arguments, results| {
+                    let memory = host.get_export("memory").and_then(|it| it.into_memory()).expect("memory is exported");
+                    let (memory, (conversation, lookup)) = memory.data_and_store_mut(&mut host);
+                    let arguments: Vec<_> =
+                        arguments.iter().filter_map(Val::i32).map(|it| it as u32 as usize).collect();
+                    results.fill(Val::I32((import.run)(conversation, memory, *lookup, &arguments) as i32));
+                    Ok(())
+                },
+            )?;
         }
-        for name in ["__host_response", "__host_error"] {
-            linker
-                .func_wrap("wapc", &format!("{name}_len"), |host: Host<'_, '_>| host.data().looked_up.len() as u32)?;
-            linker.func_wrap("wapc", name, |mut host: Host<'_, '_>, at: u32| {
-                let (memory, exchange) = memory(&host).data_and_store_mut(&mut host);
-                write(memory, at, &exchange.looked_up);
-            })?;
-        }
-        // The first six arguments name the operation, which is always `get_resource`.
-        linker.func_wrap(
-            "wapc",
-            "__host_call",
-            |host: Host<'_, '_>, _: u32, _: u32, _: u32, _: u32, _: u32, _: u32, at: u32, length: u32| {
-                u32::from(get_resource(host, at, length))
-            },
-        )?;
-
         let instance = linker.instantiate_and_start(&mut store, &self.0)?;
         instance.get_typed_func::<(), ()>(&store, "wapc_init")?.call(&mut store, ())?;
-        let lengths = (OPERATION.len().try_into()?, payload.len().try_into()?);
+        let lengths = store.data().0.lengths()?;
         instance.get_typed_func::<(u32, u32), u32>(&store, "__guest_call")?.call(&mut store, lengths)?;
-        Ok(store.into_data().response)
+        store.into_data().0.into_response()
     }
-}
-
-fn get_resource(mut host: Host<'_, '_>, at: u32, length: u32) -> bool {
-    let (memory, exchange) = memory(&host).data_and_store_mut(&mut host);
-    let request: Value = serde_json::from_slice(&memory[at as usize..][..length as usize]).unwrap_or_default();
-    let object = ["api_version", "kind", "namespace", "name"].map(|field| request[field].as_str().unwrap_or_default());
-    let found = (exchange.lookup)(object);
-    exchange.looked_up = found.as_ref().map_or_else(|| corpus::not_found(object), Value::to_string).into_bytes();
-    found.is_some()
-}
-
-fn memory(host: &Host<'_, '_>) -> Memory {
-    host.get_export("memory").and_then(|export| export.into_memory()).expect("the module exports its memory")
-}
-
-fn write(memory: &mut [u8], at: u32, bytes: &[u8]) {
-    memory[at as usize..][..bytes.len()].copy_from_slice(bytes);
 }

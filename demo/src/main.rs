@@ -47,7 +47,7 @@ fn show(policy: &Policy, file: &Path, settings_file: Option<&Path>) -> Result<()
     }
     for manifest in manifests.iter() {
         let payload = format!(r#"{{"request":{},"settings":{settings}}}"#, manifest.request(None));
-        let answer = Answer::parse(&policy.validate(&payload, &|object| manifests.json_of(object, manifest))?)?;
+        let answer = Answer::parse(&policy.validate(&payload, &|object| Ok(manifests.json_of(object, manifest)))?)?;
         print_answer(&format!("{} {}", manifest.kind().escape_debug(), manifest.name().escape_debug()), &answer);
     }
     Ok(())

@@ -23,12 +23,10 @@ cases:
     expect: {<<: *warned, says: [2032-12-31]}
   - {name: a date that never comes is always active, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: 0 0 30 2 *, duration: 1h}]}}}}
   - {name: no budgets leave the default, object: {<<: *nodepool, spec: {disruption: {consolidateAfter: 1m}}}}
-  - {name: a budget that the CRD refuses, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@daily"}]}}}}
   - {name: a reason that is turned off needs none, object: {<<: *nodepool, spec: {disruption: {consolidationPolicy: WhenEmpty, budgets: [{reasons: [Empty, Drifted]}]}}}}
   - {name: nor does any consolidation, object: {<<: *nodepool, spec: {disruption: {consolidateAfter: Never, budgets: [{reasons: [Drifted]}]}}}}
   - {name: an empty list replaces the default, object: {<<: *nodepool, spec: {disruption: {budgets: []}}}, expect: {warned: [karpenter-budget-gap], says: [at any time]}}
-  - {name: a window that opens as often as it lasts, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@every 1h", duration: 1h}]}}}}
-  - {name: one that opens less often is never active, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "@every 2h", duration: 1h}]}}}, expect: {warned: [karpenter-budget-gap], says: [at any time]}}
-  - {name: a budget that the CRD refuses hides any gap, object: {<<: *nodepool, spec: {disruption: {budgets: [{duration: 1h, reasons: [Empty]}]}}}}
+  - {name: a budget that the CRD refuses hides any gap, object: {<<: *nodepool, spec: {disruption: {budgets: [{duration: 1h, reasons: [Empty]}]}}}, expect: {denied: [karpenter-budget-invalid]}}
+  - {name: a static pool is disrupted only for drift, object: {<<: *nodepool, spec: {replicas: 2, disruption: {budgets: [{reasons: [Drifted]}]}}}}
   - {name: a day or a weekday is enough, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "0 0 1 * 0-6", duration: 24h}]}}}}
   - {name: items and steps may overlap, object: {<<: *nodepool, spec: {disruption: {budgets: [{schedule: "0 */2,0-12/4 * * *", duration: 2h}]}}}}

@@ -9,9 +9,19 @@ cases:
   - name: a missing min is 0
     settings: *two
     object: {<<: *md, metadata: {annotations: {*max : "6"}}}
-    expect: {denied: [limits-floor], warned: [limits-incomplete], says: ["min-size]: a min size of 0"]}
+    expect: {denied: [limits-floor], warned: [limits-incomplete], says: ["min-size]: min size 0"]}
   - {name: unless the class may hold it, settings: *two, object: {<<: *cluster, spec: {topology: {workers: {machinePools: [{name: a, metadata: {annotations: {*max : "6"}}}]}}}}}
   - {name: a class's entry, settings: *two, object: {<<: *class, spec: {workers: {machinePools: [{class: a, metadata: {annotations: {*min : "0"}}}]}}}, expect: *denied}
   - {name: a step up toward the floor, settings: *two, object: *one, before: {metadata: {annotations: {*min : "0"}}}, expect: &step {warned: [limits-floor], says: [Not denied]}}
   - {name: so is giving a min where there was none, settings: *two, object: *one, before: {metadata: {annotations: {*min : null}}}, expect: *step}
   - {name: a step away, settings: {limits: {minNodes: 3}}, object: *one, before: {metadata: {annotations: {*min : "2"}}}, expect: {denied: [limits-floor]}}
+  - name: a stored max below the floor is no second fault
+    settings: {limits: {minNodes: 9}}
+    object: *one
+    before: {metadata: {labels: {a: b}}}
+    expect: {warned: [limits-floor], says: [min size 1]}
+  - name: max cannot be lowered to a min that is below the floor
+    settings: *two
+    object: {<<: *md, metadata: {annotations: {*min : "1", *max : "1"}}, spec: {replicas: 1}}
+    before: {metadata: {annotations: {*max : "6"}}}
+    expect: {denied: [limits-floor], warned: [limits-floor], says: [max size 1]}

@@ -9,7 +9,7 @@ cases:
   - name: the ceiling and the floor
     settings: {limits: {minNodes: 2, maxNodes: 50}}
     object: {<<: *asg, spec: {minSize: 1, maxSize: 500}}
-    expect: {denied: [limits-ceiling, limits-floor], says: [Write 50 or less., "spec.minSize: a min size of 1"]}
+    expect: {denied: [limits-ceiling, limits-floor], says: [Write 50 or less., "spec.minSize: min size 1"]}
   - {name: an EKS pool, object: {<<: *eks-pool, spec: {labels: {tier: gpu}, taints: [{key: gpu, value: "", effect: no-schedule}, {key: gpu, effect: no-execute}, {key: a, effect: prefer-no-schedule}], scaling: {minSize: 1, maxSize: 3}}}}
   - name: with a node role
     object: {<<: *eks-pool, spec: {labels: {node-role.kubernetes.io/worker: "true"}}}

@@ -42,3 +42,42 @@ cases:
       fixed: [scale-from-zero-sync]
       changes: {metadata: {annotations: {*labels : tier=gpu, *taints : "gpu:NoSchedule", *marker : '{"version":1,"labels":{"value":"tier=gpu","fromPool":"tier=gpu"},"taints":{"value":"gpu:NoSchedule","fromPool":"gpu:NoSchedule"}}'}}}
   - {name: a Cluster of another group, object: {apiVersion: provisioning.example.com/v1, kind: Cluster, spec: {rkeConfig: 3}}}
+  - name: a raised min does not move a group's count, which Rancher would write back
+    object:
+      <<: *md
+      metadata: {annotations: {*min : "3", *max : "9"}, managedFields: *scaled}
+      spec: {replicas: 1, template: {metadata: {labels: {rke.cattle.io/rke-machine-pool-name: a}}}}
+    before: {metadata: {annotations: {*min : "1"}}}
+    request: {userInfo: {username: "system:serviceaccount:cattle-system:rancher"}}
+    expect: {warned: [replicas-outside-limits]}
+  - name: whoever raises it on the Cluster is told
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, quantity: 1, autoscalingMinSize: 3, autoscalingMaxSize: 9}]}}}
+    before: {spec: {rkeConfig: {machinePools: [{name: a, quantity: 1, autoscalingMinSize: 1, autoscalingMaxSize: 9}]}}}
+    expect: {warned: [replicas-outside-limits], says: ["machinePools[a].quantity", Scale the group to 3]}
+  - name: noted labels reach the Node, and Rancher's own need not
+    settings: {nodeLabels: {requireSynced: true, allowedDomains: [example.com, node.kubernetes.io]}}
+    object:
+      <<: *md
+      spec:
+        replicas: 2
+        template:
+          metadata:
+            labels: {rke.cattle.io/rke-machine-pool-name: a, rke.cattle.io/worker-role: "true", cattle.io/os: linux, example.com/a: b, node.kubernetes.io/c: d}
+            annotations: {rke.cattle.io/labels: '{"example.com/a":"b","node.kubernetes.io/c":"d"}'}
+  - name: a label that is not noted stays on the Machine
+    edit: {spec: {template: {metadata: {labels: {example.com/e: f}}}}}
+    expect: {denied: [label-not-synced], says: [example.com/e]}
+  - name: a noted label goes through kubelet
+    object:
+      <<: *md
+      spec:
+        replicas: 2
+        template:
+          metadata:
+            labels: {rke.cattle.io/rke-machine-pool-name: a, workload.node-role.kubernetes.io/db: "true"}
+            annotations: {rke.cattle.io/labels: '{"workload.node-role.kubernetes.io/db":"true"}'}
+    expect: {warned: [provider-value-ignored], says: [kubelet exits on the label, Change it in the pool]}
+  - name: kubelet's flag replaces the pools' taints
+    object: {<<: *rancher, spec: {rkeConfig: {machineGlobalConfig: &flag {kubelet-arg: ["register-with-taints=a:NoSchedule"]}, machinePools: [{name: a, taints: [{key: b, effect: NoSchedule}]}]}}}
+    expect: {warned: [provider-value-ignored], says: [replaces the taints of every pool]}
+  - {name: if they have any, object: {<<: *rancher, spec: {rkeConfig: {machineGlobalConfig: *flag, machinePools: [{name: a}]}}}}

@@ -26,8 +26,8 @@ cases:
     object: {<<: *talos, spec: {strategicPatches: ["kind: KubeNodeConfig\nlabels: {pci.example.com/a: b}\n---\nkind: KubeletConfig\nextraArgs: {node-labels: [c=d, pci.example.com/e=f]}"]}}
     expect: {denied: [label-domain-denied, label-domain-denied]}
   - name: predictions
-    settings: {lookups: true, scaleFromZero: {bootstrapTaints: true}}
-    object: {<<: *md, metadata: {annotations: *from-zero}, spec: {replicas: 0, template: {spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: TalosConfig, name: a}}}}}}
+    settings: &looking {lookups: true, scaleFromZero: {bootstrapTaints: true}}
+    object: &group {<<: *md, metadata: {annotations: *from-zero}, spec: {replicas: 0, template: {spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: TalosConfig, name: a}}}}}}
     lookups:
       - get: &get [bootstrap.cluster.x-k8s.io/v1beta1, TalosConfig, default, a]
         returns: {<<: *talos, spec: {generateType: worker, strategicPatches: [&sound "machine: {nodeLabels: {a: b}, kubelet: {extraArgs: {node-labels: c=d}, extraConfig: {registerWithTaints: [{key: e, effect: NoSchedule}]}}}"]}}
@@ -64,3 +64,82 @@ cases:
     object: {<<: *talos, spec: {configPatches: [{op: add, path: /machine/nodeLabels, value: {a a: null, b b: true, c c: 3}}]}}
     expect: {denied: [kubelet-label-refused, kubelet-label-refused, kubelet-label-refused]}
   - {name: another flag is always one word, object: {<<: *talos, spec: {strategicPatches: ["machine: {kubelet: {extraArgs: {v: '2 --node-labels=k8s.io/a=b'}}}"]}}}
+  - name: a label that kubelet sets too
+    object: &two-values {<<: *talos, spec: {generateType: worker, strategicPatches: ["machine: {nodeLabels: {disk: hdd, a: b}, kubelet: {extraArgs: {node-labels: disk=ssd}}}"]}}
+    expect: {warned: [provider-value-ignored], says: ['"disk=hdd" never reaches the Node']}
+  - name: keeps kubelet's value
+    settings: *looking
+    object: *group
+    lookups:
+      - get: *get
+        returns: *two-values
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : "a=b,disk=ssd", *marker : '{"version":1,"labels":{"value":"a=b,disk=ssd","lookedUp":"a=b,disk=ssd"}}'}}}
+  - name: even one that is not known
+    settings: *looking
+    object: *group
+    lookups:
+      - get: *get
+        returns: {<<: *talos, spec: {generateType: worker, strategicPatches: ["machine: {nodeLabels: {disk: hdd, a: b}, kubelet: {extraArgs: {node-labels: 'disk=${DISK}'}}}"]}}
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : "a=b", *marker : '{"version":1,"labels":{"value":"a=b","lookedUp":"a=b"}}'}}}
+  - {name: the same value in both places, object: {<<: *talos, spec: {generateType: worker, strategicPatches: ["machine: {nodeLabels: {a: b}, nodeTaints: {c: ':NoSchedule'}, kubelet: {extraArgs: {node-labels: a=b, register-with-taints: 'c:NoSchedule'}}}"]}}}
+  - name: a taint whose key kubelet registers with another effect
+    object: &two-effects {<<: *talos, spec: {generateType: worker, strategicPatches: ["{kind: KubeNodeConfig, labels: {c: d}, taints: {b: NoExecute}}", "{kind: KubeletConfig, config: {registerWithTaints: [{key: b, effect: NoSchedule}]}}"]}}
+    expect: {warned: [provider-value-ignored], says: ['"b:NoExecute" never reaches the Node']}
+  - name: is skipped, and loses no label
+    settings: *looking
+    object: *group
+    lookups:
+      - get: *get
+        returns: *two-effects
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : "c=d", *taints : "b:NoSchedule", *marker : '{"version":1,"labels":{"value":"c=d","lookedUp":"c=d"},"taints":{"value":"b:NoSchedule","lookedUp":"b:NoSchedule"}}'}}}
+  - name: nodeTaints beside kubelet's flag
+    object: &two-lists {<<: *talos, spec: {generateType: worker, talosVersion: v1.14, strategicPatches: ["machine: {nodeLabels: {c: d}, nodeTaints: {b: 'x:NoSchedule'}, kubelet: {extraArgs: {register-with-taints: 'a=x:NoSchedule'}}}"]}}
+    expect: &beside-flag {warned: [provider-value-ignored], says: ['"b" is lost, with all nodeLabels, on a worker whose kubelet']}
+  - name: are lost, with the labels
+    settings: *looking
+    object: *group
+    lookups:
+      - get: *get
+        returns: *two-lists
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*taints : "a=x:NoSchedule", *marker : '{"version":1,"taints":{"value":"a=x:NoSchedule","lookedUp":"a=x:NoSchedule"}}'}}}
+  - {name: in Talos 1.14's documents too, object: {<<: *talos, spec: {generateType: worker, strategicPatches: ["{kind: KubeNodeConfig, labels: {c: d}, taints: {b: 'x:NoSchedule'}}", "{kind: KubeletConfig, extraArgs: {register-with-taints: 'a=x:NoSchedule'}}"]}}, expect: *beside-flag}
+  - {name: but not on a control plane, object: {<<: *talos, spec: {generateType: controlplane, strategicPatches: ["machine: {nodeLabels: {c: d}, nodeTaints: {b: 'x:NoSchedule'}, kubelet: {extraArgs: {register-with-taints: 'a=x:NoSchedule'}}}"]}}}
+  - name: an old config format predicts neither list
+    settings: *looking
+    object: *group
+    lookups:
+      - get: *get
+        returns: &old-format {<<: *talos, spec: {generateType: worker, talosVersion: v1.9, strategicPatches: ["machine: {nodeLabels: {c: d}, nodeTaints: {b: 'x:NoSchedule'}}"]}}
+  - name: nor does a new one
+    settings: *looking
+    object: *group
+    lookups:
+      - get: *get
+        returns: {<<: *talos, spec: {generateType: worker, talosVersion: v1.14, strategicPatches: ["machine: {nodeLabels: {c: d}, nodeTaints: {b: 'x:NoSchedule'}}"]}}
+  - name: a document that needs Talos 1.14 predicts both
+    settings: *looking
+    object: *group
+    lookups:
+      - get: *get
+        returns: {<<: *talos, spec: {generateType: worker, strategicPatches: ["{kind: KubeNodeConfig, labels: {c: d}, taints: {b: 'x:NoSchedule'}}"]}}
+    expect:
+      fixed: [scale-from-zero-sync]
+      changes: {metadata: {annotations: {*labels : "c=d", *taints : "b=x:NoSchedule", *marker : '{"version":1,"labels":{"value":"c=d","lookedUp":"c=d"},"taints":{"value":"b=x:NoSchedule","lookedUp":"b=x:NoSchedule"}}'}}}
+  - name: labels that may arrive are not said to be missing
+    settings: *looking
+    object: {<<: *md, metadata: {annotations: {<<: *from-zero, *labels : c=d}}, spec: {replicas: 0, template: {metadata: {labels: {c: d}}, spec: {bootstrap: {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: TalosConfig, name: a}}}}}}
+    lookups: [{get: *get, returns: *old-format}]
+  - name: a config that Talos cannot make predicts nothing
+    settings: *looking
+    object: *group
+    lookups:
+      - get: *get
+        returns: {<<: *talos, spec: {generateType: worker, strategicPatches: ["machine: {nodeTaints: [a], kubelet: {extraArgs: {node-labels: c=d}}}"]}}

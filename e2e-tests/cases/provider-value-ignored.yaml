@@ -6,7 +6,9 @@ cases:
   - name: a Talos worker's taint
     object: {<<: *talos, spec: &tainted {generateType: worker, strategicPatches: ["machine: {nodeTaints: {gpu: 'true:NoSchedule'}}"]}}
     expect: {<<: *warned, says: [before Talos 1.14, registerWithTaints]}
-  - {name: works since 1.14, object: {<<: *talos, spec: {<<: *tainted, talosVersion: v1.14}}}
+  - {name: an old config format may run on a new Talos, object: {<<: *talos, spec: {<<: *tainted, talosVersion: v1.9}}, expect: &depends {<<: *warned, says: [if the worker boots an image from before]}}
+  - {name: so the format changes nothing, object: {<<: *talos, spec: {<<: *tainted, talosVersion: v1.14}}, expect: *depends}
+  - {name: it works in a document that needs 1.14, object: {<<: *talos, spec: {generateType: worker, strategicPatches: ["{kind: KubeNodeConfig, taints: {gpu: NoSchedule}}"]}}}
   - name: or if kubelet registers it too
     object: {<<: *talos, spec: {generateType: worker, strategicPatches: ["machine: {nodeTaints: {gpu: NoSchedule}, kubelet: {extraArgs: {register-with-taints: 'gpu:NoSchedule'}}}"]}}
   - name: k0s's labels are replaced by kubelet's flag

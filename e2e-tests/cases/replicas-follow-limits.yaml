@@ -35,7 +35,7 @@ cases:
     settings: &lower {replicas: {lowerToMax: true}}
     object: &at-eight {<<: *md, metadata: {annotations: *two-to-six, managedFields: *scaled}, spec: {replicas: 8}}
     before: {metadata: {annotations: {*max : "9"}}}
-    expect: &to-six {fixed: [replicas-follow-limits], changes: {spec: {replicas: 6}}}
+    expect: &to-six {warned: [replicas-shrunk], fixed: [replicas-follow-limits], changes: {spec: {replicas: 6}}}
   - {name: lowerToMax acts on new limits, settings: *lower, object: *at-eight, before: {metadata: {annotations: null}}, expect: *to-six}
   - {name: lowerToMax ignores other edits, settings: *lower, object: *at-eight, before: {metadata: {annotations: {*min : "1"}}}, expect: *outside}
   - {name: lowerToMax ignores a raised max, settings: *lower, object: *at-eight, before: {metadata: {annotations: {*max : "5"}}}, expect: *outside}
@@ -47,7 +47,8 @@ cases:
     settings: {limits: {maxNodes: 50}}
     object: {<<: *md, metadata: {annotations: {*min : "400", *max : "500"}, managedFields: *scaled}, spec: {replicas: 3}}
     before: {metadata: {annotations: {*min : "1"}}}
-    expect: {warned: [replicas-outside-limits, limits-ceiling], says: [without --enforce-node-group-min-size]}
+    request: *controller
+    expect: {warned: [replicas-outside-limits, limits-ceiling, limits-ceiling], says: [without --enforce-node-group-min-size]}
   - name: a count that changes in the same write is left alone
     object: {<<: *md, metadata: {annotations: {*min : "3", *max : "6"}, managedFields: *scaled}, spec: {replicas: 2}}
     before: {metadata: {annotations: {*min : "1"}}, spec: {replicas: 4}}

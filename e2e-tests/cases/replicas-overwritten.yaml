@@ -10,3 +10,9 @@ cases:
   - {name: the count is the same, object: *declares, before: {metadata: {managedFields: *scaled}}}
   - {name: the group has a fixed size, object: {<<: *md, metadata: {annotations: {*min : "2", *max : "2"}, managedFields: *declared}}, before: *scaled-to-five}
   - {name: the group has no limits, object: {<<: *md, metadata: {managedFields: *declared}}, before: *scaled-to-five}
+  - name: Rancher passes on a new quantity
+    object:
+      <<: *md
+      metadata: {annotations: *two-to-six, managedFields: *declared}
+      spec: {replicas: 3, template: {metadata: {labels: {rke.cattle.io/rke-machine-pool-name: workers}}}}
+    before: {metadata: {managedFields: *scaled}, spec: {replicas: 5}}

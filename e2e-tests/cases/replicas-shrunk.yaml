@@ -19,11 +19,11 @@ cases:
   - name: a pool entry drops replicas, matched by name
     object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a}, {name: b}, {name: c}, {name: d, replicas: 2}]}}}}
     before: {spec: {topology: {workers: {machineDeployments: [{name: b, replicas: 2}, {name: a, replicas: 1}, {name: d, replicas: 5}], machinePools: [{name: c, replicas: 5}]}}}}
-    expect: {warned: [replicas-shrunk], says: ["machineDeployments[b].replicas", from 2 to 1]}
-  - name: a pool entry gains a limit or a default
+    expect: {warned: [replicas-shrunk, pool-removed], says: ["machineDeployments[b].replicas", from 2 to 1]}
+  - name: a pool entry gains limits or a default
     object:
       <<: *cluster
-      spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*max : "6"}}}, {name: b, metadata: {annotations: {*default : "5"}}}]}}}
+      spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: *two-to-six}}, {name: b, metadata: {annotations: {*default : "5"}}}]}}}
     before: {spec: {topology: {workers: {machineDeployments: [{name: a, replicas: 5}, {name: b, replicas: 5}]}}}}
   - name: with the fix off, Cluster API's default counts
     settings: {rules: {replicas-default: ignore}}

@@ -48,6 +48,23 @@ cases:
   - name: a user's value outlives the marker
     object: {<<: *md, metadata: {annotations: {*labels : a=b, <<: [*two-to-six, *stored]}}}
     expect: {fixed: [scale-from-zero-sync], changes: {metadata: {annotations: {*marker : null}}}}
+  - name: a value that was copied into an applied manifest is the user's
+    object:
+      <<: *md
+      metadata:
+        annotations: {<<: [*from-zero, *stored]}
+        managedFields:
+          - {manager: gitops, operation: Apply, fieldsV1: {"f:metadata": {"f:annotations": &owns-labels {"f:capacity.cluster-autoscaler.kubernetes.io/labels": {}}}}}
+    expect: {fixed: [scale-from-zero-sync], changes: {metadata: {annotations: {*marker : null}}}}
+  - name: unless the marker was copied too, or the writer does not apply it again
+    object:
+      <<: *md
+      metadata:
+        annotations: {<<: [*from-zero, *stored]}
+        managedFields:
+          - {manager: gitops, operation: Apply, fieldsV1: {"f:metadata": {"f:annotations": {<<: *owns-labels, "f:node-autoscaling-policy/scale-from-zero": {}}}}}
+          - {manager: editor, operation: Update, fieldsV1: {"f:metadata": {"f:annotations": *owns-labels}}}
+    expect: *removed
   - name: an unreadable marker claims nothing
     object: {<<: *md, metadata: {annotations: {<<: *from-zero, *labels : a=b, *marker : '{"version":2,"labels":{"value":"a=b"}}'}}}
   - name: a generated taints value does not make the labels the policy's

@@ -1,38 +1,41 @@
 //! `make test-publish`: pushes to a real registry on loopback, pulls, and runs what came back.
 
+#[path = "harness/registry.rs"]
+mod registry;
+
 use std::fs;
 use std::process::Command;
 
 use corpus::{project_path, read_yaml};
-use e2e_tests::{Daemon, Guest, free_ports, no_lookups, policy_path, stdout_of};
-use serde_json::{Value, json};
+use e2e_tests::{Guest, no_lookups, policy_path, stdout_of};
+use registry::Registry;
+use serde_json::Value;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[test]
-fn what_is_pulled_is_what_was_built() {
-    let found = Command::new("docker-registry").arg("--version").output();
-    found.expect("docker-registry is not on PATH. On Debian or Ubuntu: apt-get install docker-registry");
-    let folder = tempfile::tempdir().unwrap();
-    let [port] = free_ports();
-    let config = folder.path().join("registry.yml");
-    let storage = json!({ "filesystem": { "rootdirectory": folder.path().join("blobs") } });
-    fs::write(
-        &config,
-        json!({ "version": "0.1", "storage": storage, "http": { "addr": format!("127.0.0.1:{port}") } }).to_string(),
-    )
-    .unwrap();
-    let _registry =
-        Daemon::start(Command::new("docker-registry").arg("serve").arg(config), port, &folder.path().join("log"));
+fn the_chart_that_is_pulled_renders_as_its_source_does() {
+    let registry = Registry::with_the_release();
+    let digest = registry.digest_of(&format!("charts/node-autoscaling-policy:{VERSION}"));
+    let pushed = format!("oci://{}/charts/node-autoscaling-policy@{digest}", registry.repository);
+    let helm = |arguments: &[&str]| {
+        let mut helm = Command::new("helm");
+        helm.args(arguments).arg("--plain-http").env("HELM_CACHE_HOME", registry.folder.path());
+        stdout_of(helm.env("KUBECONFIG", "no-cluster").current_dir(project_path("")))
+    };
+    let render = |chart: &str| helm(&["template", chart, "--set=repository=host/org,covers={cluster-api}"]);
+    assert!(render(&pushed).ends_with(&render("charts/node-autoscaling-policy")));
+    assert!(helm(&["show", "readme", &pushed]).contains("## Values"));
+}
 
-    let registry = format!("127.0.0.1:{port}/team");
-    let said = stdout_of(
-        Command::new("make").args(["publish", &format!("REGISTRY={registry}")]).current_dir(project_path("")),
-    );
-    let address = format!("{registry}/node-autoscaling-policy");
-    let reference = format!("{address}:v{}", env!("CARGO_PKG_VERSION"));
-    assert!(said.contains(&format!("{reference}@sha256:")), "{said}");
+#[test]
+fn the_module_that_is_pulled_is_what_was_built() {
+    let registry = Registry::with_the_release();
+    let (folder, address) = (&registry.folder, format!("{}/node-autoscaling-policy", registry.repository));
+    let reference = format!("{address}@{}", registry.digest_of(&format!("node-autoscaling-policy:v{VERSION}")));
 
     let oras = |verb: &[&str]| {
-        stdout_of(Command::new("oras").args(verb).args(["--plain-http", &reference]).current_dir(&folder))
+        stdout_of(Command::new("oras").args(verb).args(["--plain-http", &reference]).current_dir(folder))
     };
     let manifest: Value = serde_json::from_str(&oras(&["manifest", "fetch"])).unwrap();
     assert_eq!(manifest["config"]["mediaType"], "application/vnd.wasm.config.v1+json");

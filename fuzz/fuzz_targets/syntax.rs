@@ -11,6 +11,8 @@ mod syntax;
 mod exercise;
 
 // The names that `exercise` expects beside it.
-use syntax::{command_line, compare, cron, duration, go_template, kubelet, label, quantity, spelling, taint, template};
+use syntax::{
+    budget, command_line, cron, duration, go_template, kubelet, label, quantity, resource, spelling, taint, template,
+};
 
 libfuzzer_sys::fuzz_target!(|text: &str| exercise::exercise(text));

@@ -23,18 +23,25 @@ struct Shape {
     arguments: &'static str,
     status: i32,
     max_seconds: f64,
+    /// How many times the time of the row above it may take.
+    max_ratio: f64,
 }
 
 const fn shape(name: &'static str, files: fn(usize) -> Files, arguments: &'static str, status: i32) -> Shape {
-    Shape { name, files, arguments, status, max_seconds: f64::INFINITY }
+    Shape { name, files, arguments, status, max_seconds: f64::INFINITY, max_ratio: f64::INFINITY }
 }
 
 /// The smallest come first, since Linux counts this program's own peak memory in its children's.
-const SHAPES: [Shape; 7] = [
+const SHAPES: [Shape; 9] = [
     shape("unrelated files", unrelated_files, "head", 0),
     shape("faulty labels that 100 pool entries inherit", inherited_faults, "head --settings settings", 1),
     Shape { max_seconds: 2.0, ..shape("node groups in one file", groups, "head", 1) },
-    shape("groups of one name, each in a folder, with a base", namesakes, "head --previous head", 0),
+    shape("groups of one name, each in a folder, with a base", namesakes, "head --previous base", 0),
+    shape("pools, 10 to a Cluster, whose class changes", changed_class, "head --previous base", 0),
+    Shape {
+        max_ratio: 2.0,
+        ..shape("the same with `--plan`", changed_class, "head --previous base --plan --fail-on replace", 1)
+    },
     shape("classes of one name, each with a Cluster", class_namesakes, "head --settings settings", 1),
     shape("Clusters of one class with as many entries", large_class, "head --settings settings", 1),
     shape("Clusters that a change to that class breaks", large_class, "head --previous base --settings settings", 1),
@@ -43,14 +50,18 @@ const SHAPES: [Shape; 7] = [
 fn main() -> Result<()> {
     println!("\n| input | seconds for {} | seconds for {} | growth | peak MB |", SIZES[0], SIZES[1]);
     println!("| --- | --: | --: | --: | --: |");
-    let mut missed = Vec::new();
+    let (mut missed, mut seconds_above) = (Vec::new(), f64::INFINITY);
     for shape in &SHAPES {
         let [(tenth, _), (seconds, megabytes)] = measure(shape)?;
         let growth = seconds / tenth;
         println!("| {} | {tenth:.2} | {seconds:.2} | {growth:.1} | {megabytes} |", shape.name);
-        if growth > MAX_GROWTH || megabytes > MAX_MEGABYTES || seconds > shape.max_seconds {
+        if growth > MAX_GROWTH
+            || megabytes > MAX_MEGABYTES
+            || seconds > shape.max_seconds.min(shape.max_ratio * seconds_above)
+        {
             missed.push(shape.name);
         }
+        seconds_above = seconds;
     }
     ensure!(missed.is_empty(), "these missed a target: {missed:?}");
     Ok(())
@@ -95,7 +106,7 @@ fn groups(count: usize) -> Files {
 
 fn namesakes(count: usize) -> Files {
     let group = read_text("examples/default-replicas.yaml");
-    (0..count).map(|n| (format!("head/{n}/group.yaml"), group.clone())).collect()
+    (0..count).flat_map(|n| ["head", "base"].map(|side| (format!("{side}/{n}/group.yaml"), group.clone()))).collect()
 }
 
 fn class_namesakes(count: usize) -> Files {
@@ -107,6 +118,52 @@ fn class_namesakes(count: usize) -> Files {
 fn large_class(count: usize) -> Files {
     let clusters: String = (0..count).map(cluster).collect();
     [("base", "1"), ("head", "5")].map(|(side, min)| (format!("{side}/all.json"), class(count, min) + &clusters)).into()
+}
+
+/// Every worker class's bootstrap template is edited, and a patch reads a variable. Half of the pools are autoscaled.
+fn changed_class(pools: usize) -> Files {
+    let template = |group, kind, spec| {
+        let api_version = format!("{group}.cluster.x-k8s.io/v1beta2");
+        json!({ "apiVersion": api_version, "kind": kind, "metadata": { "name": "t" }, "spec": { "template": { "spec": spec } } })
+    };
+    let reference =
+        |it: &Value| json!({ "templateRef": { "apiVersion": it["apiVersion"], "kind": it["kind"], "name": "t" } });
+    let entry = |cluster: usize, n: usize| {
+        let mut entry = json!({ "name": format!("p{n}"), "class": format!("c{n}") });
+        match n % 2 {
+            0 => entry["replicas"] = (1 + cluster % 9).into(),
+            _ => entry["metadata"]["annotations"] = json!({ MIN: "1", MAX: (2 + cluster % 9).to_string() }),
+        }
+        entry
+    };
+    let cluster = |n: usize| {
+        let workers = json!({ "machineDeployments": Value::from_iter((0..10).map(|pool| entry(n, pool))) });
+        let variables = json!([{ "name": "size", "value": format!("size-{n}") }]);
+        let topology =
+            json!({ "classRef": { "name": "base" }, "version": "v1.34.1", "variables": variables, "workers": workers });
+        object("Cluster", &format!("n{n}"), json!({ "topology": topology }))
+    };
+    let side = |side| {
+        let config = template("bootstrap", "KubeadmConfigTemplate", json!({ "preKubeadmCommands": [side] }));
+        let machines = template("infrastructure", "AWSMachineTemplate", json!({ "instanceType": "any" }));
+        let worker = |n| json!({ "class": format!("c{n}"), "bootstrap": reference(&config), "infrastructure": reference(&machines) });
+        let every_class = json!({ "machineDeploymentClass": { "names": ["*"] } });
+        let definition = json!({
+            "selector": { "apiVersion": machines["apiVersion"], "kind": machines["kind"], "matchResources": every_class },
+            "jsonPatches": [{ "op": "replace", "path": "/spec/template/spec/instanceType", "valueFrom": { "variable": "size" } }],
+        });
+        let class = json!({
+            "workers": { "machineDeployments": Value::from_iter((0..10).map(worker)) },
+            "variables": [{ "name": "size" }],
+            "patches": [{ "name": "size", "definitions": [definition] }],
+        });
+        let clusters: String = (0..pools / 10).map(cluster).collect();
+        (
+            format!("{side}/all.json"),
+            format!("{config}\n{machines}\n{}{clusters}", object("ClusterClass", "base", class)),
+        )
+    };
+    ["base", "head"].map(side).into()
 }
 
 fn inherited_faults(count: usize) -> Files {

@@ -1,22 +1,17 @@
 //! Judges manifests, and keeps what can be known without a cluster.
 
-use std::collections::{HashMap, HashSet};
-use std::ptr;
+use std::collections::HashSet;
 
-use node_autoscaling_policy::{Decision, Finding, Outcome, Policy, RequestError};
+use node_autoscaling_policy::{Decision, Finding, Outcome, Policy};
 
-use crate::class::UsedClass;
-use crate::class_change::{self, Breakage};
-use crate::diagnostic::{Diagnostic, Level};
-use crate::kinds::Kinds;
-use crate::manifest::{Manifest, User};
-use crate::manifests::{Entry, Manifests};
-use crate::read::{Node, placeholder, steps};
-use crate::related::Related;
-use crate::report::{Document, InputError, Report, Verdict};
-use crate::{fixed, succession};
-
-const MAX_FINDINGS_PER_OBJECT: usize = 100;
+use crate::base;
+use crate::class_changes::ClassChanges;
+use crate::judge::{Judge, MAX_FINDINGS_PER_OBJECT, diagnostic, fixed, rests_on_placeholder};
+use crate::lookups::{Catalog, Related};
+use crate::manifests::{Entry, Kinds, Manifest, Manifests, User, old_versions};
+use crate::plan::{PlanOptions, Planning};
+use crate::read::{InputError, Place};
+use crate::report::{Document, PassedOver, Report, Verdict};
 
 #[derive(Default)]
 pub struct Options {
@@ -24,6 +19,10 @@ pub struct Options {
     pub hides_fixes: bool,
     /// Fills in [`Document::fixed`].
     pub wants_fixed_objects: bool,
+    /// Where the previous manifests came from, if any were asked for.
+    pub base_name: Option<String>,
+    /// Adds the plan to the report.
+    pub plan: Option<PlanOptions>,
 }
 
 pub fn check(policy: &Policy, manifests: Manifests, previous: Manifests) -> Report {
@@ -33,152 +32,99 @@ pub fn check(policy: &Policy, manifests: Manifests, previous: Manifests) -> Repo
 /// An object that `previous` also holds is judged as an update, and any other as new.
 pub fn check_with(policy: &Policy, mut manifests: Manifests, mut previous: Manifests, options: &Options) -> Report {
     let kinds = Kinds::of(policy);
-    let mut report = Report::on(&mut manifests, &kinds);
-    // A broken base must not fail the change that mends it.
-    let on_base = |error: InputError| {
-        (error.place, format!("changes against this part of the base were not checked: {}", error.message))
-    };
-    report.add_notes(previous.errors.drain(..).map(on_base));
+    let mut report = manifests.start_report(&kinds);
+    let (is_base_whole, base_errors) = (previous.errors.is_empty(), previous.errors.clone());
+    report.add_notes(previous.errors.drain(..).map(base::note_on_error));
+    let old_versions = old_versions(manifests.objects(), previous.objects());
+    if let Some(name) = options.base_name.as_deref().filter(|_| is_base_whole || previous.iter().next().is_some()) {
+        let note = base::note_on_pairing(&manifests, &previous, &old_versions, &kinds);
+        report.add_notes(note.map(|note| (Place::whole_file(name), note)));
+    }
 
-    let mut run = Run {
-        policy,
-        options,
-        manifests: &manifests,
-        previous: &previous,
-        report,
-        breakages: Vec::new(),
-        used_classes: HashSet::new(),
-    };
-    let predecessors = succession::predecessors(manifests.objects(), previous.objects());
+    let judge = Judge { policy, user: &options.user, manifests: &manifests, previous: &previous };
+    let catalog = Catalog { manifests: &manifests, previous: &previous, user: &options.user };
+    let mut run = Run { judge, options, report, class_changes: ClassChanges::new(judge, &catalog) };
     for entry in &manifests.entries {
         let document = match entry {
-            Entry::Object(at) => run.document(&manifests.objects()[*at], predecessors[*at], &kinds),
+            Entry::Object(at) => {
+                let manifest = &manifests.objects()[*at];
+                let document = run.document(manifest, old_versions[*at], &kinds);
+                run.with_text_warnings(document, manifest, &kinds)
+            }
             Entry::Other(document) => Document::clone(document),
         };
         run.report.documents.push(document);
     }
-    run.follow_changed_classes(&predecessors, &kinds);
 
-    let Run { mut report, breakages, .. } = run;
-    class_change::report(breakages, &mut report);
+    let Run { mut report, class_changes, .. } = run;
+    class_changes.report(&old_versions, &kinds, &mut report);
     let notes = report.documents.iter().flat_map(|it| it.notes.iter().map(|note| (it.place.clone(), note.clone())));
     report.add_notes(notes.collect::<Vec<_>>());
+    if let Some(plan) = &options.plan {
+        let catalog = Catalog { manifests: &manifests, previous: &previous, user: &options.user };
+        Planning { policy, catalog, old_versions: &old_versions, base_errors: &base_errors, options: plan }
+            .add_to(&mut report);
+    }
     report.nothing_checked = (report.checked == 0).then(|| report.why_nothing());
     report
 }
 
 struct Run<'m> {
-    policy: &'m Policy,
+    judge: Judge<'m>,
     options: &'m Options,
-    manifests: &'m Manifests,
-    previous: &'m Manifests,
     report: Report,
-    breakages: Vec<Breakage<'m>>,
-    /// Those that a Cluster was judged with.
-    used_classes: HashSet<*const Manifest>,
-}
-
-/// What a Cluster would be told if its class had not changed.
-struct WithOldClass<'m> {
-    /// The old and the new.
-    classes: [&'m Manifest; 2],
-    findings: HashSet<(&'static str, String, bool)>,
+    class_changes: ClassChanges<'m>,
 }
 
 impl<'m> Run<'m> {
     fn document(&mut self, manifest: &'m Manifest, old: Option<&'m Manifest>, kinds: &Kinds) -> Document {
-        let not_judged = |reason| Document::of(manifest, Verdict::NotJudged).because(reason);
-        if let Some(fault) = kinds.fault_in_type(manifest) {
-            return Document::of(manifest, Verdict::Unreadable).because(fault);
+        let not_judged = |reason| manifest.document(Verdict::NotJudged).because(reason);
+        if let Some(fault) = kinds.fault_in_shape(manifest) {
+            return Document::new(fault.place, manifest.object(), Verdict::Unreadable).because(&fault.message);
         } else if !kinds.reads(manifest) {
             return not_judged(&kinds.why_unread(manifest));
         }
-        let shelves = [Some((self.manifests, manifest)), old.map(|old| (self.previous, old))];
-        let related = Related::new(manifest, shelves.into_iter().flatten());
-        match self.evaluate(manifest, old, &related) {
+        let areas = [Some((self.judge.manifests, manifest)), old.map(|old| (self.judge.previous, old))];
+        let related = Related::new(manifest, areas.into_iter().flatten());
+        match self.judge.evaluate(manifest, old, &related) {
             Ok(decision) if decision.is_judged() => self.record(&decision, manifest, old, &related),
             Ok(_) if [Some(manifest), old].into_iter().flatten().any(Manifest::is_being_deleted) => {
+                self.report.pass_over(PassedOver::BeingDeleted);
                 not_judged("it is being deleted")
             }
-            Ok(_) => not_judged("it is a controller's copy of another object"),
+            Ok(_) => {
+                self.report.pass_over(PassedOver::Copy);
+                not_judged("it is a controller's copy of another object")
+            }
             Err(error) => {
                 self.report.errors.push(InputError { place: manifest.place(""), message: error.to_string() });
-                Document::of(manifest, Verdict::Unreadable).because(&error.to_string())
+                manifest.document(Verdict::Unreadable).because(&error.to_string())
             }
         }
     }
 
-    /// The old object is judged with the old related objects, so that what they newly break is a new fault.
-    fn evaluate(
-        &self,
-        new: &Manifest,
-        old: Option<&Manifest>,
-        related: &Related<'_>,
-    ) -> Result<Decision, RequestError> {
-        let formerly_related = Related::new(old.unwrap_or(new), old.map(|old| (self.previous, old)));
-        self.policy.evaluate_manifest(&new.request_by(&self.options.user, old), related, &formerly_related)
+    fn with_text_warnings(&mut self, mut document: Document, manifest: &Manifest, kinds: &Kinds) -> Document {
+        let warnings = manifest.text_warnings(kinds);
+        for warning in warnings.iter().take(MAX_FINDINGS_PER_OBJECT) {
+            document.findings.push(self.report.findings.len());
+            self.report.findings.push(manifest.diagnostic_of(warning));
+        }
+        let left_out = warnings.len().saturating_sub(MAX_FINDINGS_PER_OBJECT);
+        document.notes.extend((left_out > 0).then(|| format!("{left_out} more warnings on this text are left out")));
+        if !warnings.is_empty() && matches!(document.verdict, Verdict::Fixed | Verdict::Accepted) {
+            document.verdict = Verdict::Warned;
+        }
+        document
     }
 
-    /// `None` unless the Cluster was there before, and what it uses of its class has changed.
-    fn with_old_class(&self, cluster: &Manifest, old: &Manifest, class: &'m Manifest) -> Option<WithOldClass<'m>> {
-        let old_class = self.previous.find(&class.identity(), old)?;
-        if UsedClass::new(old_class, cluster).to_json() == UsedClass::new(class, cluster).to_json() {
-            return None;
-        }
-        let decision = self.evaluate(cluster, Some(old), &Related::new(cluster, [(self.previous, old)])).ok()?;
-        Some(WithOldClass { classes: [old_class, class], findings: decision.findings().map(comparable).collect() })
-    }
-
-    /// A changed class also reaches the Clusters that were not given with it.
-    fn follow_changed_classes(&mut self, predecessors: &[Option<&'m Manifest>], kinds: &Kinds) {
-        let (manifests, previous) = (self.manifests, self.previous);
-        let is = |kind, it: &Manifest| it.kind() == kind && kinds.reads(it);
-        let workers = |class: &Manifest| class.node.at(&["spec", "workers"]).map(Node::to_json);
-        let pairs = manifests.iter().zip(predecessors).filter_map(|(new, old)| Some(((*old)?, new)));
-        let changed: Vec<_> =
-            pairs.filter(|(old, new)| is("ClusterClass", new) && workers(old) != workers(new)).collect();
-        if changed.is_empty() {
-            return;
-        }
-        let successors: HashMap<_, _> = changed.iter().map(|(old, new)| (ptr::from_ref(*old), *new)).collect();
-        let succeeded: HashSet<_> = predecessors.iter().flatten().map(|old| ptr::from_ref(*old)).collect();
-        let may_be_deleted = manifests.iter().any(|it| is("Cluster", it));
-        for cluster in previous.iter().filter(|it| is("Cluster", it) && !succeeded.contains(&ptr::from_ref(*it))) {
-            self.try_on_successor(cluster, &successors, may_be_deleted);
-        }
-        let unused = changed.iter().filter(|(_, new)| !self.used_classes.contains(&ptr::from_ref(*new)));
-        let note =
-            "this class has changed, but no Cluster was judged with it; that takes its Clusters and `lookups: true`";
-        self.report.add_notes(unused.map(|(_, new)| (new.place(""), note.to_owned())));
-    }
-
-    /// Judges a Cluster of the base with what its class has become.
-    fn try_on_successor(
-        &mut self,
-        cluster: &'m Manifest,
-        successors: &HashMap<*const Manifest, &'m Manifest>,
-        may_be_deleted: bool,
-    ) -> Option<()> {
-        let in_base = Related::new(cluster, [(self.previous, cluster)]);
-        let before: HashSet<_> =
-            self.evaluate(cluster, Some(cluster), &in_base).ok()?.findings().map(comparable).collect();
-        let old_class = in_base.class()?;
-        let class = *successors.get(&ptr::from_ref(old_class))?;
-        let related = Related::new(cluster, [(self.manifests, class), (self.previous, cluster)]);
-        let decision = self.evaluate(cluster, Some(cluster), &related).ok()?;
-        self.used_classes.insert(class);
-        let is_new_denial = |it: &&Finding| it.outcome == Outcome::Denied && !before.contains(&comparable(it));
-        let denials = decision.findings().filter(is_new_denial).filter(|it| !rests_on_placeholder(it, cluster));
-        for denial in denials.take(MAX_FINDINGS_PER_OBJECT) {
-            let mut finding = Diagnostic::new(denial, cluster, &related);
-            if may_be_deleted {
-                finding.level = Level::Warn;
-                finding.excuse = Some("these Clusters are only in the base, so they are taken to be deleted");
-            }
-            let pointer = class_change::cause(denial, cluster, [old_class, class]);
-            self.breakages.push(Breakage { class, pointer, finding, document: None });
-        }
-        Some(())
+    /// Some values are right for the policy to fill in and wrong to commit, as a count beside autoscaler limits is.
+    fn fixed_manifest(&self, manifest: &Manifest, findings: &[&Finding]) -> Option<String> {
+        let stored = manifest.with_node(fixed::with_fixes(&manifest.node, findings.iter().copied()));
+        let related = Related::new(&stored, [(self.judge.manifests, manifest)]);
+        let again = self.judge.evaluate(&stored, None, &related).ok()?;
+        let faulted: HashSet<_> = again.findings().map(|finding| &finding.pointer).collect();
+        let safe = findings.iter().copied().filter(|fix| !faulted.contains(&fix.pointer));
+        fixed::to_yaml(&fixed::with_fixes(&manifest.node, safe))
     }
 
     fn record(
@@ -189,48 +135,31 @@ impl<'m> Run<'m> {
         related: &Related<'m>,
     ) -> Document {
         self.report.checked += 1;
-        self.used_classes.extend(related.class().map(ptr::from_ref));
         let (unknown, mut findings): (Vec<_>, Vec<_>) =
             decision.findings().partition(|finding| rests_on_placeholder(finding, manifest));
-        let mut document = Document::of(manifest, verdict(&findings));
+        let mut document = manifest.document(verdict(&findings));
         // As in a cluster, a denied object gets no fixes.
         findings.retain(|finding| finding.outcome != Outcome::Fixed || document.verdict != Verdict::Denied);
         if self.options.wants_fixed_objects && findings.iter().any(|finding| fixed::changes_object(finding)) {
             document.fixed = fixed::to_yaml(&fixed::with_fixes(&manifest.node, findings.iter().copied()));
+            document.fixed_manifest = self.fixed_manifest(manifest, &findings);
             document.unfixed = fixed::to_yaml(&manifest.node);
         }
         findings.retain(|finding| finding.outcome != Outcome::Fixed || !self.options.hides_fixes);
 
         let left_out = decision.left_out() + findings.len().saturating_sub(MAX_FINDINGS_PER_OBJECT);
         findings.truncate(MAX_FINDINGS_PER_OBJECT);
-        document.notes = [related.notes_on_missing(), decision.lookup_failures().to_vec()].concat();
+        document.notes = [related.notes_on_missing(), decision.lookup_failures().to_vec(), decision.notes()].concat();
         document.notes.extend((left_out > 0).then(|| format!("{left_out} more findings on this object are left out")));
         document.notes.extend(unknown.first().map(|_| "what rests on a ${VAR} placeholder was not checked".to_owned()));
 
-        let updated_with_class = old.zip(related.class()).filter(|_| !findings.is_empty());
-        let before = updated_with_class.and_then(|(old, class)| self.with_old_class(manifest, old, class));
-        let mut own = Vec::new();
-        for finding in findings {
-            let diagnostic = Diagnostic::new(finding, manifest, related);
-            match before.as_ref().filter(|before| !before.findings.contains(&comparable(finding))) {
-                Some(before) => self.breakages.push(Breakage {
-                    class: before.classes[1],
-                    pointer: class_change::cause(finding, manifest, before.classes),
-                    finding: diagnostic,
-                    document: Some(self.report.documents.len()),
-                }),
-                None => own.push(diagnostic),
-            }
-        }
+        self.class_changes.take_caused(&mut findings, manifest, old, related, self.report.documents.len());
+        let mut own: Vec<_> = findings.iter().map(|finding| diagnostic(finding, manifest, related)).collect();
         own.sort_by_key(|finding| (finding.place.line, finding.place.column));
         document.findings.extend(self.report.findings.len()..self.report.findings.len() + own.len());
         self.report.findings.append(&mut own);
         document
     }
-}
-
-fn comparable(finding: &Finding) -> (&'static str, String, bool) {
-    (finding.rule, finding.pointer.clone(), finding.outcome == Outcome::Denied)
 }
 
 fn verdict(findings: &[&Finding]) -> Verdict {
@@ -244,17 +173,4 @@ fn verdict(findings: &[&Finding]) -> Verdict {
     } else {
         Verdict::Accepted
     }
-}
-
-fn rests_on_placeholder(finding: &Finding, manifest: &Manifest) -> bool {
-    let key = steps(&finding.pointer).last().unwrap_or_default();
-    // A faulty key is faulty whatever its value becomes.
-    if finding.values.contains(&key) {
-        return placeholder::is_in(&key);
-    }
-    let text = manifest.node.nearest(&finding.pointer).1.as_str().unwrap_or_default();
-    let values = || finding.values.iter().filter(|value| !value.is_empty());
-    // The placeholder may hold what the field seems to lack.
-    let is_about_absence = || values().next().is_some() && values().all(|value| !text.contains(value));
-    values().any(|value| placeholder::is_in(value)) || (placeholder::is_in(text) && is_about_absence())
 }

@@ -5,29 +5,35 @@
 
 #![doc(hidden)]
 
-mod check;
-mod class;
-mod class_change;
-mod diagnostic;
-mod fixed;
-mod found;
-mod groups;
-mod kinds;
-mod manifest;
-mod manifests;
+// Each module uses only those above it.
+
 mod read;
-mod related;
+
 mod report;
+
+mod manifests;
+
+mod base;
+mod lookups;
 mod settings;
-mod succession;
+
+mod judge;
+
+mod class_changes;
+mod plan;
+
+mod check;
+mod list;
+mod why;
 
 pub use check::{Options, check, check_with};
-pub use diagnostic::{Diagnostic, Level, PlacedObject};
-pub use found::Kustomization;
-pub use groups::{Group, Inventory, Prediction, Total, list};
-pub use kinds::Kinds;
-pub use manifest::{Manifest, User};
-pub use manifests::Manifests;
-pub use read::{Excerpt, MAX_FILE_BYTES, Place, Source};
-pub use report::{Document, InputError, Object, PassedOver, Report, UnreadKind, Verdict};
-pub use settings::{read_named_policy, read_policy, read_settings};
+pub use list::list;
+pub use manifests::{FluxKustomization, Kinds, Kustomization, Manifest, Manifests, User};
+pub use plan::{Line, Outline, PlanOptions, Section, Unrendered};
+pub use read::{Dump, Excerpt, InputError, MAX_DUMP_BYTES, MAX_FILE_BYTES, Place, Source, WHOLE_FILE_BYTES, too_large};
+pub use report::{
+    Added, Cause, Change, Diagnostic, Document, Group, Inventory, Level, Numbers, Object, PassedOver, PlacedObject,
+    Plan, Prediction, Report, Rule, Total, UnreadKind, Verdict, counted, rules, some_of,
+};
+pub use settings::{Settings, read_policy, read_settings};
+pub use why::{Dumps, kinds_for_why, why};

@@ -69,3 +69,23 @@ fn settings_in_the_wrong_place_are_an_error() {
     let stored = "metadata: {managedFields: [{fieldsV1: {'f:settings': {}}}]}\nspec: {rules: [], mutating: true}";
     assert!(error(stored).is_none());
 }
+
+#[test]
+fn the_fixed_manifest_draws_no_finding_when_it_is_pasted_back() {
+    let document = report(&read_text("examples/default-replicas.yaml")).documents.remove(0);
+    assert_eq!(report(&document.fixed.unwrap()).findings[0].rule, "replicas-declared");
+    assert_eq!(document.fixed_manifest, document.unfixed);
+
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {annotations: {karpenter.sh/do-not-disrupt: 'true'}}";
+    let document = report(pod).documents.remove(0);
+    assert_eq!(document.fixed_manifest, document.fixed);
+    assert_eq!(report(&document.fixed_manifest.unwrap()).documents[0].verdict, Verdict::Accepted);
+}
+
+#[test]
+fn a_fault_in_the_text_is_on_its_document() {
+    let warned = report("apiVersion: v1\nkind: Pod\nspec: {}\nspec: {}").documents.remove(0);
+    assert_eq!((warned.verdict, warned.findings), (Verdict::Warned, vec![0]));
+    let refused = report("apiVersion: v1\nkind: Pod\nMetadata: {name: a}").documents.remove(0);
+    assert_eq!((refused.verdict, refused.place.line), (Verdict::Unreadable, Some(3)));
+}

@@ -1,10 +1,12 @@
-// The card that gives one object's verdict and findings.
+// The cards: one object's verdict and findings, or a message that is about no object.
 
 import { button, element } from "./dom.js";
 import { fixedYaml } from "./fixed-yaml.js";
+import { numbered } from "./folds.js";
 import { explainRule } from "./rules.js";
 
-/** @import { CheckedObject, Finding, Position, Verdict } from "./types.js" */
+/** @import { Folds } from "./folds.js" */
+/** @import { CheckedObject, Finding, Message, Position, Verdict } from "./types.js" */
 /** @typedef {(position: Position, pressed: HTMLElement) => void} Reveal */
 
 /** @type {Record<Verdict, string>} In the order in which objects are listed. */
@@ -21,11 +23,13 @@ const LEVELS = { deny: "Denial", warn: "Warning", fix: "Change" };
 
 /**
  * @param {CheckedObject} object
+ * @param {Folds} folds
  * @param {Reveal} reveal
  * @returns {HTMLElement}
  */
-export function objectCard(object, reveal) {
-  const { verdict, kind, name, namespace, reason, notes, findings, fixed, unfixed } = object;
+export function objectCard(object, folds, reveal) {
+  const { verdict, kind, name, namespace, reason, notes, findings } = object;
+  const foldNames = numbered(findings.map(({ rule }) => rule));
   const title = element(
     "h3",
     element("span.verdict", VERDICTS[verdict]),
@@ -37,28 +41,42 @@ export function objectCard(object, reveal) {
     element("div.heading", title, findings.length === 0 && lineButton(object, reveal)),
     reason && element("p", sentence(reason)),
     ...notes.map((note) => element("p.note", sentence(note))),
-    ...findings.map((finding) => findingItem(finding, reveal)),
-    fixed && unfixed && fixedYaml(unfixed, fixed),
+    ...findings.map((finding, at) => findingItem(finding, ruleFold(finding.rule, folds, foldNames[at]), reveal)),
+    fixedYaml(object, folds),
   );
 }
 
 /**
+ * @param {Verdict} tone
  * @param {string} title
- * @param {Position & { message: string }} error
+ * @param {Message} message
  * @param {Reveal} reveal
  * @returns {HTMLElement}
  */
-export function errorCard(title, error, reveal) {
-  const heading = element("div.heading", element("h3", element("span.verdict", title)), lineButton(error, reveal));
-  return element("article.unreadable", heading, element("p", error.message));
+export function messageCard(tone, title, message, reveal) {
+  const heading = element("div.heading", element("h3", element("span.verdict", title)), lineButton(message, reveal));
+  return element(`article.${tone}`, heading, element("p", sentence(message.message)));
+}
+
+/**
+ * @param {string} rule
+ * @param {Folds} folds
+ * @param {string} name Its name among them.
+ * @returns {HTMLElement}
+ */
+function ruleFold(rule, folds, name) {
+  const fold = explainRule(rule, "About this rule", folds.has(name));
+  fold.addEventListener("toggle", () => (fold.open ? folds.add(name) : folds.delete(name)));
+  return fold;
 }
 
 /**
  * @param {Finding} finding
+ * @param {HTMLElement} explanation
  * @param {Reveal} reveal
  * @returns {HTMLElement}
  */
-function findingItem(finding, reveal) {
+function findingItem(finding, explanation, reveal) {
   const { level, rule, path, problem, excuse, changedBy, related } = finding;
   const title = element("span", element("strong", `${LEVELS[level]} `), element("code", rule));
   return element(
@@ -70,7 +88,7 @@ function findingItem(finding, reveal) {
     related && element("p.heading", `See also ${related.kind} ${related.name}.`, lineButton(related, reveal)),
     excuse && element("p.note", `Not denied: ${excuse}.`),
     changedBy && element("p.note", `Changed by ${changedBy}.`),
-    explainRule(rule, "About this rule"),
+    explanation,
   );
 }
 
@@ -98,6 +116,6 @@ function sentence(clause) {
  * @param {Reveal} reveal
  * @returns {HTMLElement | false}
  */
-function lineButton(position, reveal) {
+export function lineButton(position, reveal) {
   return position.line !== null && button(`Line ${position.line}`, (pressed) => reveal(position, pressed));
 }

@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Listener
  * @property {(rules: Rule[]) => void} onRules
- * @property {(report: Report, input: Input) => void} onReport
+ * @property {(report: Report<unknown>, input: Input) => void} onReport
  * @property {(message: string) => void} onFailure
  */
 

@@ -1,13 +1,13 @@
 // A CodeMirror editor for YAML, with its Undo, Redo and Clear buttons.
 
 import * as commands from "@codemirror/commands";
-import { yaml } from "@codemirror/lang-yaml";
+import { yamlLanguage } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import * as views from "@codemirror/view";
-import { tags } from "@lezer/highlight";
+import { styleTags, tags } from "@lezer/highlight";
 import { byId } from "./dom.js";
 import { hangingIndent } from "./hanging-indent.js";
 
@@ -16,6 +16,15 @@ import { hangingIndent } from "./hanging-indent.js";
 
 const { EditorView } = views;
 const SAVED_FIELDS = { history: commands.historyField };
+/** They look like indentation, and YAML reads them as part of a key. */
+const SPACES_THAT_ARE_TEXT = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/;
+
+// The highlighter recurses, and stays off once it has run out of stack. `!` keeps it out of what lies this deep.
+const TOO_DEEP = ["FlowSequence", "FlowMapping", "BlockSequence", "BlockMapping"].map(
+  (collection) => `${"*/".repeat(200)}${collection}!`,
+);
+// The parser recurses too, within a buffer. Its usual 1024 characters of `[` are too many.
+const language = yamlLanguage.configure({ bufferLength: 128, props: [styleTags({ [TOO_DEEP.join(" ")]: [] })] });
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },
@@ -52,11 +61,12 @@ export class Editor {
       lintGutter(),
       views.highlightActiveLine(),
       views.highlightActiveLineGutter(),
-      views.highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
+      views.highlightSpecialChars({ addSpecialChars: SPACES_THAT_ARE_TEXT }),
       views.placeholder(textarea.placeholder),
-      commands.history({ minDepth: 1000 }),
+      // No step is forgotten, so a step keeps its depth.
+      commands.history({ minDepth: Infinity }),
       views.keymap.of([...commands.defaultKeymap, ...commands.historyKeymap, ...searchKeymap]),
-      yaml(),
+      language,
       syntaxHighlighting(colours),
       theme,
       EditorView.lineWrapping,
@@ -91,6 +101,11 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
+  /** @returns {number} How many steps can be undone. */
+  get depth() {
+    return commands.undoDepth(this.view.state);
+  }
+
   /** @returns {unknown} The text, the cursor and the undo history. */
   toJSON() {
     return this.view.state.toJSON(SAVED_FIELDS);
@@ -102,12 +117,11 @@ export class Editor {
   }
 
   /**
-   * Replaces the whole text, as one step that can be undone.
+   * Replaces the whole text, as one step that can be undone, even if it is the same.
    * @param {string} text
    * @returns {void}
    */
   replace(text) {
-    if (text === this.text) return;
     this.view.dispatch({
       changes: { from: 0, to: this.view.state.doc.length, insert: text },
       selection: { anchor: 0 },
@@ -167,7 +181,7 @@ export class Editor {
   /** @returns {void} */
   #enableButtons() {
     const { state } = this.view;
-    this.#button("undo").disabled = commands.undoDepth(state) === 0;
+    this.#button("undo").disabled = this.depth === 0;
     this.#button("redo").disabled = commands.redoDepth(state) === 0;
     this.#button("clear").disabled = state.doc.length === 0;
   }

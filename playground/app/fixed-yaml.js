@@ -2,33 +2,71 @@
 
 import { diffLines } from "diff";
 import { button, element } from "./dom.js";
+import { numbered } from "./folds.js";
 import { hangStyle } from "./hanging-indent.js";
+
+/** @import { Folds } from "./folds.js" */
+/** @import { CheckedObject } from "./types.js" */
 
 /** A run of unchanged lines longer than this is folded, so that the changes stay in sight. */
 const LONGEST_UNFOLDED = 12;
 const CONTEXT_LINES = 3;
 
 /**
- * @param {string} before
- * @param {string} after
- * @returns {HTMLElement}
+ * @param {CheckedObject} object
+ * @param {Folds} folds
+ * @returns {HTMLElement | false}
  */
-export function fixedYaml(before, after) {
-  const title = element("strong", "Resulting YAML");
-  const lines = diffLines(before, after).flatMap(({ added, removed, value }) => {
-    if (added || removed) return rows(added ? "ins" : "del", linesOf(value));
-    // A top-level key is never folded away, or a change in `spec` would seem to be in `metadata`.
-    return value.split(/^(?=\w)/m).flatMap((section) => unchanged(linesOf(section)));
-  });
+export function fixedYaml(object, folds) {
+  const { unfixed, fixed, fixedManifest } = object;
+  if (!unfixed || !fixed || !fixedManifest) return false;
+  const leftOut = diffLines(fixedManifest, fixed).flatMap(({ added, value }) => (added ? linesOf(value) : []));
+  const canCopy = fixedManifest !== unfixed;
   return element(
     "div.result",
     element(
       "div.heading",
-      title,
-      button("Copy YAML", (pressed) => copy(after, pressed)),
+      element("strong", "Resulting YAML"),
+      canCopy && button("Copy YAML", (pressed) => copy(fixedManifest, pressed)),
     ),
-    element("p.quiet", "The policy makes these changes as you apply. Your manifest can stay as it is."),
-    element("pre", ...lines),
+    element("p.quiet", `The policy makes these changes as you apply.${whatIsLeftToDo(object)}`),
+    leftOut.length > 0 &&
+      element(
+        "p.note",
+        "Keep ",
+        element("code", leftOut.map((line) => line.trim()).join(" ")),
+        " out of your manifest: there, each apply would undo the autoscaler.",
+        canCopy && " The copy leaves it out.",
+      ),
+    element("pre", ...changedLines(unfixed, fixed, folds)),
+  );
+}
+
+/**
+ * @param {CheckedObject} object
+ * @returns {string}
+ */
+function whatIsLeftToDo({ verdict, notes }) {
+  if (verdict === "warned") return " They do not mend what it warns of.";
+  return notes.length === 0 ? " Your manifest can stay as it is." : "";
+}
+
+/**
+ * @param {string} before
+ * @param {string} after
+ * @param {Folds} folds
+ * @returns {HTMLElement[]}
+ */
+function changedLines(before, after, folds) {
+  const runs = diffLines(before, after).flatMap(({ added, removed, value }) => {
+    if (added || removed) return [{ tag: added ? "ins" : "del", lines: linesOf(value) }];
+    // A top-level key is never folded away, or a change in `spec` would seem to be in `metadata`.
+    return value.split(/^(?=\w)/m).map((section) => ({ tag: "span", lines: linesOf(section) }));
+  });
+  const isLong = runs.map(({ tag, lines }) => tag === "span" && lines.length > LONGEST_UNFOLDED);
+  const names = numbered(isLong.map((long) => (long ? "long run" : "run")));
+  return runs.flatMap(({ tag, lines }, at) =>
+    isLong[at] && !folds.has(names[at]) ? folded(lines, () => folds.add(names[at])) : rows(tag, lines),
   );
 }
 
@@ -55,12 +93,15 @@ function rows(tag, lines) {
 
 /**
  * @param {string[]} lines
+ * @param {() => void} onUnfold
  * @returns {HTMLElement[]}
  */
-function unchanged(lines) {
-  if (lines.length <= LONGEST_UNFOLDED) return rows("span", lines);
-  const folded = lines.slice(CONTEXT_LINES, -CONTEXT_LINES);
-  const unfold = button(`Show ${folded.length} unchanged lines`, () => fold.replaceWith(...rows("span", folded)));
+function folded(lines, onUnfold) {
+  const hidden = lines.slice(CONTEXT_LINES, -CONTEXT_LINES);
+  const unfold = button(`Show ${hidden.length} unchanged lines`, () => {
+    fold.replaceWith(...rows("span", hidden));
+    onUnfold();
+  });
   const fold = element("span", unfold);
   return [...rows("span", lines.slice(0, CONTEXT_LINES)), fold, ...rows("span", lines.slice(-CONTEXT_LINES))];
 }

@@ -2,9 +2,11 @@
 
 import { Checker } from "./checker.js";
 import { byId } from "./dom.js";
+import { showMode, viewOf } from "./modes.js";
 import { connectPicker, showPicker } from "./picker.js";
 import { scrollToResults, showFailure, showReport } from "./results.js";
 import { setRules } from "./rules.js";
+import { keepFocusClearOfBar } from "./summary-bar.js";
 import { Workspace } from "./workspace.js";
 
 const TYPING_PAUSE_MS = 120;
@@ -16,7 +18,7 @@ const checker = new Checker({
   onReport(report, input) {
     // The text has changed again, so these lines are no longer its lines.
     if (pause !== 0) return;
-    showReport(report, input, workspace);
+    showReport(report, (answer) => viewOf(answer, input, workspace), workspace);
     byId("results").ariaBusy = "false";
   },
   onFailure(message) {
@@ -27,6 +29,8 @@ const checker = new Checker({
 
 /** @returns {void} */
 function checkAfterPause() {
+  // Text that was pasted early calls this while the workspace is still being made.
+  queueMicrotask(() => showMode(workspace.mode));
   byId("results").ariaBusy = "true";
   clearTimeout(pause);
   pause = setTimeout(check, TYPING_PAUSE_MS);
@@ -52,6 +56,7 @@ async function loadExamples() {
 }
 
 connectPicker(workspace);
+keepFocusClearOfBar();
 byId("to-results").addEventListener("click", scrollToResults);
 // Phones give no `beforeunload`, and only `beforeunload` can ask the user to stay.
 addEventListener("pagehide", () => workspace.save());

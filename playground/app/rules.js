@@ -24,12 +24,16 @@ export function setRules(rules) {
 /**
  * @param {string} id
  * @param {string} label
- * @returns {HTMLElement} A fold that is filled when it first opens, since there may be thousands.
+ * @param {boolean} [isOpen]
+ * @returns {HTMLDetailsElement} A fold that is filled when it first opens, since there may be thousands.
  */
-export function explainRule(id, label) {
-  const fold = element("details", element("summary", label));
+export function explainRule(id, label, isOpen = false) {
+  const fold = /** @type {HTMLDetailsElement} */ (element("details", element("summary", label)));
   const rule = rulesById.get(id);
-  if (rule) fold.addEventListener("toggle", () => fold.append(explanation(rule)), { once: true });
+  fold.open = isOpen;
+  // `toggle` comes later, and by then the results would have lost their height and their scroll position.
+  if (rule && isOpen) fold.append(explanation(rule));
+  else if (rule) fold.addEventListener("toggle", () => fold.append(explanation(rule)), { once: true });
   return fold;
 }
 

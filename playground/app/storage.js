@@ -1,15 +1,19 @@
 // Keeps the page's input across a reload or Back. Manifests may hold secrets, so it is kept for this tab alone.
 
-/** @import { EditorName, NamedTexts } from "./types.js" */
+/** @import { Switch } from "./switches.js" */
+/** @import { EditorName, Mode, NamedTexts, Setup } from "./types.js" */
 
 /**
  * @typedef {object} Saved
  * @property {unknown} manifests The editor's state.
  * @property {unknown} settings The editor's state.
+ * @property {unknown} [before] The editor's state.
+ * @property {Mode} [mode]
  * @property {Record<string, string>} request
  * @property {NamedTexts[]} drafts
  * @property {NamedTexts | null} example
  * @property {string | null} ownSettings
+ * @property {Switch<Setup>[]} [switches]
  */
 
 const KEY = "node-autoscaling-playground";

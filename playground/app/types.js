@@ -1,9 +1,11 @@
 // What passes between the page and the WebAssembly module. Documents and findings are the linter's own.
 
-/** @typedef {"manifests" | "settings"} EditorName */
-/** @typedef {Record<EditorName, string>} Texts */
+/** @typedef {"check" | "plan" | "why"} Mode */
+/** @typedef {"manifests" | "settings" | "before"} EditorName */
+/** @typedef {{ manifests: string, settings: string }} Texts What an example brings. */
 /** @typedef {Texts & { name: string }} NamedTexts */
-/** @typedef {Texts & { namespace: string, user: string, groups: string[] }} Input */
+/** @typedef {Texts & { mode: Mode, before: string, namespace: string, user: string, groups: string[] }} Input */
+/** @typedef {{ example: NamedTexts | null, settings: string, ownSettings: string | null }} Setup What goes with the manifests. */
 /** @typedef {{ line: number | null, column: number | null }} Position */
 /** @typedef {"denied" | "unreadable" | "warned" | "fixed" | "accepted" | "notJudged"} Verdict */
 
@@ -33,10 +35,17 @@
  * @property {Finding[]} findings
  * @property {string} [fixed] The object as YAML, with its fixes.
  * @property {string} [unfixed] The same without them.
+ * @property {string} [fixedManifest] The same with those fixes that a manifest may hold.
  */
 /** @typedef {Position & ObjectFields} CheckedObject */
 
-/** @typedef {{ settingsError?: Position & { message: string }, objects: CheckedObject[] }} Report */
+/** @typedef {Position & { message: string }} Message */
+/** @typedef {{ objects: CheckedObject[], notes: Message[] }} Verdicts */
+
+/**
+ * @template Answer
+ * @typedef {{ settingsError: Message } | { settingsNotes: Message[], answer: Answer }} Report
+ */
 
 /**
  * @typedef {object} Rule
@@ -48,6 +57,6 @@
  * @property {boolean} isForManifestsOnly
  */
 
-/** @typedef {{ rules: Rule[] } | { report: Report } | { failure: string }} WorkerMessage */
+/** @typedef {{ rules: Rule[] } | { report: Report<unknown> } | { failure: string }} WorkerMessage */
 
 export {};

@@ -1,8 +1,8 @@
 // Runs the policy off the page's thread, so that a large paste never freezes the editor.
 
-import init, { check, rules } from "./playground.js";
+import init, { check, plan, rules, why } from "./playground.js";
 
-/** @import { Input, Report, WorkerMessage } from "./types.js" */
+/** @import { Input, Mode, Report, Verdicts, WorkerMessage } from "./types.js" */
 
 /**
  * @param {() => Promise<WorkerMessage>} work
@@ -14,18 +14,29 @@ async function answer(work) {
 
 /**
  * @param {Input} input
- * @returns {Report}
+ * @returns {Report<Verdicts>}
  */
-function report({ manifests, settings, namespace, user, groups }) {
-  const { settingsError, documents, findings } = JSON.parse(check(manifests, settings, namespace, user, groups));
+function verdicts({ manifests, settings, namespace, user, groups }) {
+  const report = JSON.parse(check(manifests, settings, namespace, user, groups));
+  if (!report.answer) return report;
+  const { documents, findings, notes } = report.answer;
   const objects = documents.map((/** @type {{ findings: number[] }} */ document) => ({
     ...document,
     findings: document.findings.map((position) => findings[position]),
   }));
-  return { settingsError, objects };
+  return { ...report, answer: { objects, notes } };
 }
 
-addEventListener("message", ({ data }) => answer(async () => ({ report: report(data) })));
+/** @type {Record<Mode, (input: Input) => Report<unknown>>} */
+const CALLS = {
+  check: verdicts,
+  plan: (it) => JSON.parse(plan(it.before, it.manifests, it.settings, it.namespace, it.user, it.groups)),
+  why: (it) => JSON.parse(why(it.manifests, it.settings, it.namespace, it.user, it.groups)),
+};
+
+addEventListener("message", (/** @type {MessageEvent<Input>} */ { data }) =>
+  answer(async () => ({ report: CALLS[data.mode](data) })),
+);
 
 answer(async () => {
   await init();

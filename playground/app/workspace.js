@@ -1,34 +1,43 @@
 // The user's input, and how examples come and go without costing any of it.
 
+import { undoDepth } from "@codemirror/commands";
 import { button, byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import * as storage from "./storage.js";
+import { Switches } from "./switches.js";
 
 /** @import { ViewUpdate } from "@codemirror/view" */
-/** @import { Input, NamedTexts, Texts } from "./types.js" */
+/** @import { Input, Mode, NamedTexts, Setup, Texts } from "./types.js" */
 
 export class Workspace {
   /** @type {NamedTexts[]} */
   examples = [];
   /** @type {NamedTexts[]} The user's texts that something else took the place of. */
   drafts = [];
-  /** @type {NamedTexts | null} The example that the manifests came from, until the user pastes or starts afresh. */
+  /** @type {NamedTexts | null} The example that the manifests came from, until the user replaces most of them. */
   example = null;
   /** @type {string | null} The user's own settings, for as long as an example's stand in for them. */
   #ownSettings = null;
+  /** @type {Switches<Setup>} */
+  #switches;
   /** True while this class, and not the user, is writing to an editor. */
   #isWriting = false;
   #fields = [...byId("request").querySelectorAll("input")];
+  #modes = [...byId("modes").querySelectorAll("input")];
   #onChange;
 
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.#onChange = onChange;
     const saved = storage.load();
+    this.#switches = new Switches(saved?.switches ?? []);
     const early = { manifests: storage.earlyText("manifests"), settings: storage.earlyText("settings") };
     this.manifests = new Editor("manifests", saved?.manifests, (update) => this.#manifestsChanged(update));
     this.settings = new Editor("settings", saved?.settings, () => this.#settingsChanged());
+    /** The base of a plan. No example takes its place unless it is asked for. */
+    this.before = new Editor("before", saved?.before, onChange);
     if (saved) {
+      for (const radio of this.#modes) radio.checked = radio.value === (saved.mode ?? "check");
       this.drafts = saved.drafts;
       this.example = saved.example;
       this.#ownSettings = saved.ownSettings;
@@ -39,13 +48,24 @@ export class Workspace {
       this.openOwn({ manifests: early.manifests || this.manifests.text, settings });
     }
     byId("request").addEventListener("input", onChange);
+    byId("modes").addEventListener("change", () => {
+      // So that the next edit is the change to plan.
+      if (this.mode === "plan" && this.before.text === "") this.before.replace(this.manifests.text);
+      onChange();
+    });
+  }
+
+  /** @returns {Mode} */
+  get mode() {
+    return /** @type {Mode} */ (this.#modes.find((radio) => radio.checked)?.value);
   }
 
   /** @returns {Input} */
   get input() {
     const [namespace, user, groups] = this.#fields.map((field) => field.value.trim());
     const groupNames = groups.split(",").map((group) => group.trim());
-    return { ...this.#texts, namespace, user, groups: groupNames.filter(Boolean) };
+    const { mode, before } = this;
+    return { ...this.#texts, mode, before: before.text, namespace, user, groups: groupNames.filter(Boolean) };
   }
 
   /** @returns {boolean} */
@@ -65,10 +85,13 @@ export class Workspace {
     return storage.save({
       manifests: this.manifests.toJSON(),
       settings: this.settings.toJSON(),
+      before: this.before.toJSON(),
+      mode: this.mode,
       request: Object.fromEntries(this.#fields.map(({ name, value }) => [name, value])),
       drafts: this.drafts,
       example: this.example,
       ownSettings: this.#ownSettings,
+      switches: this.#switches.toJSON(),
     });
   }
 
@@ -88,21 +111,30 @@ export class Workspace {
    * @returns {void}
    */
   openExample(example) {
-    this.#setTextAside();
-    this.#write(this.manifests, example.manifests);
-    this.#enter(example);
+    const ownSettings = this.#ownSettings ?? this.settings.text;
+    this.#open(example.manifests, { example, settings: example.settings, ownSettings });
   }
 
   /**
    * @param {Texts} texts
    * @returns {void}
    */
-  openOwn(texts) {
+  openOwn({ manifests, settings }) {
+    this.#open(manifests, { example: null, settings, ownSettings: null });
+  }
+
+  /**
+   * @param {string} manifests
+   * @param {Setup} setup
+   * @returns {void}
+   */
+  #open(manifests, setup) {
     this.#setTextAside();
-    this.example = null;
-    this.#ownSettings = null;
-    this.#write(this.manifests, texts.manifests);
-    this.#write(this.settings, texts.settings);
+    const { depth } = this.manifests;
+    this.#write(this.manifests, manifests);
+    // One empty text for another makes no step.
+    if (this.manifests.depth > depth) this.#switchTo(setup);
+    else this.#apply(setup);
   }
 
   /** @returns {Texts} */
@@ -125,26 +157,58 @@ export class Workspace {
   }
 
   /**
-   * @param {NamedTexts} example
+   * Makes a change of setup part of the manifests' latest step, so that Undo takes back both.
+   * @param {Setup} after
    * @returns {void}
    */
-  #enter(example) {
-    this.example = example;
-    this.#ownSettings ??= this.settings.text;
-    this.#write(this.settings, example.settings);
+  #switchTo(after) {
+    const before = { example: this.example, settings: this.settings.text, ownSettings: this.#ownSettings };
+    this.#switches.add({ depth: this.manifests.depth, before, after });
+    this.#apply(after);
   }
 
-  /** @returns {void} */
+  /**
+   * @param {Setup} setup
+   * @returns {void}
+   */
+  #apply({ example, settings, ownSettings }) {
+    this.example = example;
+    this.#ownSettings = ownSettings;
+    if (settings !== this.settings.text) this.#write(this.settings, settings);
+    this.#onChange();
+  }
+
+  /**
+   * The example's settings stay, unless they took the place of the user's own.
+   * @returns {void}
+   */
   #leaveExample() {
-    const [own, borrowed] = [this.#ownSettings, this.settings.text];
-    this.example = null;
-    this.#ownSettings = null;
+    const [own, shown] = [this.#ownSettings, this.settings.text];
+    const use = (/** @type {string} */ label, /** @type {string} */ text) =>
+      button(label, () => this.settings.replace(text));
     showNotice();
-    if (own === null || own === borrowed) return;
-    this.#write(this.settings, own);
-    if (borrowed === "") return showNotice("Your own settings apply again.");
-    const keep = button("Use the example’s", () => this.settings.replace(borrowed));
-    showNotice(`The example’s settings no longer apply. ${own ? "Yours" : "The defaults"} do.`, keep);
+    if (own) {
+      this.#switchTo({ example: null, settings: own, ownSettings: null });
+      if (own !== shown) showNotice("Your own settings apply again.", shown && use("Use the example’s", shown));
+    } else {
+      this.#switchTo({ example: null, settings: shown, ownSettings: own });
+      if (this.usesExampleSettings) showNotice("The example’s settings still apply.", use("Use the defaults", ""));
+    }
+  }
+
+  /**
+   * @param {{ left: Setup, reached: Setup }} step One that Undo or Redo has just crossed.
+   * @returns {void}
+   */
+  #follow({ left, reached }) {
+    showNotice();
+    const { text } = this.settings;
+    if (text === left.settings) return this.#apply(reached);
+    // Settings that were typed since then were no part of that step.
+    this.#apply({ example: reached.example, settings: text, ownSettings: null });
+    if (reached.settings === "" || reached.settings === text) return;
+    const back = button("Use the earlier ones", () => this.settings.replace(reached.settings));
+    showNotice("The settings stay as you last typed them.", back);
   }
 
   /**
@@ -155,16 +219,13 @@ export class Workspace {
     const isNewText = replacesMostText(update);
     // Denials are listed first, so a new text's results must not open halfway down.
     if (isNewText) byId("results").scrollTo(0, 0);
-    if (this.#isWriting) return;
-    const text = hasEvent(update, "undo", "redo") ? this.manifests.text : null;
-    const returnedTo = this.examples.find((example) => example.manifests === text);
-    if (returnedTo) {
-      if (returnedTo.name !== this.example?.name) {
-        showNotice();
-        this.#enter(returnedTo);
-      }
-    } else if (this.example && (hasEvent(update, "input.paste", "input.drop") || isNewText)) {
-      this.#leaveExample();
+    const depthBefore = undoDepth(update.startState);
+    if (update.transactions.some((it) => it.isUserEvent("undo") || it.isUserEvent("redo"))) {
+      const step = this.#switches.crossed(depthBefore, this.manifests.depth);
+      if (step) this.#follow(step);
+    } else {
+      this.#switches.dropPast(depthBefore);
+      if (this.example && isNewText && !this.#isWriting) this.#leaveExample();
     }
     this.#onChange();
   }
@@ -187,7 +248,6 @@ export class Workspace {
     this.#isWriting = true;
     editor.replace(text);
     this.#isWriting = false;
-    this.#onChange();
   }
 }
 
@@ -207,15 +267,6 @@ function showNotice(...content) {
 function draftName(number, { manifests }) {
   const firstName = manifests.match(/\bname"?: *"?([\w.-]{1,40})/)?.[1];
   return `Your text ${number}${firstName ? `: ${firstName}` : ""}`;
-}
-
-/**
- * @param {ViewUpdate} update
- * @param {...string} events CodeMirror's names for what the user did.
- * @returns {boolean}
- */
-function hasEvent({ transactions }, ...events) {
-  return transactions.some((transaction) => events.some((event) => transaction.isUserEvent(event)));
 }
 
 /**

@@ -36,6 +36,11 @@ fn assemble(module: &Path, site: &Path) -> Result<()> {
         Ok(json!({ "name": name, "manifests": read_text(&manifest), "settings": settings }))
     };
     let examples: Value = corpus::examples().into_iter().map(as_json).collect::<Result<_>>()?;
+    let side = |name| {
+        corpus::files_below(format!("examples/plan/{name}")).iter().map(read_text).collect::<Vec<_>>().join("---\n")
+    };
+    fs::write(site.join("plan.json"), json!({ "before": side("before"), "after": side("after") }).to_string())?;
+    fs::write(site.join("why.json"), json!(read_text("examples/why/waiting.yaml")).to_string())?;
     Ok(fs::write(site.join("examples.json"), examples.to_string())?)
 }
 

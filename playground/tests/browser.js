@@ -90,7 +90,7 @@ export class User {
     this.page = page;
     this.screen = screen;
     page.context().on("request", (request) => this.requests.push(request.url()));
-    page.on("pageerror", (error) => this.errors.push(String(error)));
+    page.on("pageerror", (error) => this.errors.push(error.stack ?? String(error)));
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
   }
 
@@ -134,6 +134,18 @@ export class User {
    */
   async paste(label, text) {
     await this.startPaste(label, text);
+    await this.settled();
+  }
+
+  /**
+   * Types at the end of the text.
+   * @param {EditorLabel} label
+   * @param {string} text
+   * @returns {Promise<void>}
+   */
+  async append(label, text) {
+    await this.editor(label).press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
     await this.settled();
   }
 

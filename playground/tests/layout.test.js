@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { assertOnScreen, onEachScreen } from "./browser.js";
-import { group, joined, soundGroup } from "./manifests.js";
+import { group, joined, soundGroup, warnedGroup } from "./manifests.js";
 
 /** @import { User } from "./browser.js" */
 
@@ -62,6 +62,8 @@ onEachScreen("nothing scrolls sideways, however long the words", async (user) =>
 
 onEachScreen("the keyboard alone picks an example and reaches a finding's line", async (user) => {
   const { keyboard } = user.page;
+  // The choice of what to ask comes first.
+  await keyboard.press("Tab");
   await keyboard.press("Tab");
   await keyboard.type("invalid-limits");
   await user.settled();
@@ -84,4 +86,56 @@ onEachScreen("a finding is marked in the editor, and the mark goes when it is me
   await user.screenshot("dark");
   await user.paste("Manifests", soundGroup("a"));
   assert.equal(await user.page.locator(".cm-lintRange, .cm-lint-marker").count(), 0);
+});
+
+/**
+ * @param {User} user
+ * @returns {Promise<void>}
+ */
+function assertFocusIsOnScreen({ page }) {
+  return assertOnScreen(page.locator(".cm-editor:focus-within, :focus:not(.cm-content)"));
+}
+
+/** Its summary takes several lines on a phone. */
+const OF_EVERY_VERDICT = joined(group("a", 5, 3), "[\n", warnedGroup("b"), group("c", 2, 5), soundGroup("d"), "a: b\n");
+
+onEachScreen("the summary covers nothing that Tab reaches, forwards or backwards", async (user) => {
+  await user.paste("Manifests", OF_EVERY_VERDICT);
+  await user.page.getByLabel("Example").focus();
+  for (const [key, last] of [
+    ["Tab", "#all-rules > summary:focus"],
+    ["Shift+Tab", "#example:focus"],
+  ]) {
+    for (let presses = 0; (await user.page.locator(last).count()) === 0; presses++) {
+      assert.ok(presses < 40, `${key} should reach ${last}`);
+      await user.page.keyboard.press(key);
+      await assertFocusIsOnScreen(user);
+    }
+  }
+});
+
+onEachScreen("the summary covers no field that is tapped or typed in, even as it grows", async (user) => {
+  const { page } = user;
+  await user.paste("Manifests", OF_EVERY_VERDICT);
+  await user.paste("Settings", "[");
+  for (const field of [page.locator("#settings .cm-editor"), page.getByLabel("Groups")]) {
+    // Only the field's top shows above the bar.
+    await field.evaluate((it) => {
+      const bar = document.getElementById("summary-bar");
+      if (getComputedStyle(bar).position !== "sticky") return;
+      document.activeElement.blur();
+      scrollBy(0, it.getBoundingClientRect().top + 16 - (innerHeight - bar.offsetHeight));
+    });
+    const { x, y } = await field.boundingBox();
+    await page.mouse.click(x + 150, y + 8);
+    await assertFocusIsOnScreen(user);
+  }
+
+  await page.evaluate(() => scrollTo(0, 0));
+  await user.paste("Settings", "{}");
+  await assertFocusIsOnScreen(user);
+  await page.evaluate(() => scrollTo(0, 0));
+  await user.append("Settings", "\n# one\n# two\n# three\n# four");
+  await assertFocusIsOnScreen(user);
+  await user.screenshot("focus");
 });

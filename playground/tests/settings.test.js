@@ -1,8 +1,10 @@
 // Which settings are in force, and for whom.
 
 import assert from "node:assert/strict";
-import { onEachScreen } from "./browser.js";
+import { assertOnScreen, onEachScreen } from "./browser.js";
 import { group } from "./manifests.js";
+
+/** @import { User } from "./browser.js" */
 
 const LARGE = group("large", 1, 500);
 
@@ -17,51 +19,6 @@ spec:
   ${key}:
     limits: {maxNodes: 50}
 `;
-
-onEachScreen("every example, with its settings, shows the rule that it names", async (user) => {
-  for (const { name, manifests } of await user.examples()) {
-    await user.pick(name);
-    const [, rule] = manifests.match(/^# ([a-z-]+):/);
-    await user.sees(new RegExp(`^${rule}$`));
-  }
-});
-
-onEachScreen("an example's settings outlast typing, but not a paste", async (user) => {
-  await user.pick("limits-ceiling");
-  await user.editor("Manifests").press("ControlOrMeta+End");
-  await user.page.keyboard.type("# a note");
-  await user.settled();
-  assert.equal(await user.summary(), "1 denied.");
-  await user.sees("with the example’s settings");
-
-  await user.paste("Manifests", LARGE);
-  assert.equal(await user.read("Settings"), "");
-  assert.match(await user.summary(), /^1 accepted/);
-  await user.sees("The example’s settings no longer apply.");
-  await user.press("Use the example’s");
-  assert.equal(await user.summary(), "1 denied.");
-});
-
-onEachScreen("an example's settings go when it is cleared, even after a reload, and return with Undo", async (user) => {
-  await user.pick("limits-ceiling");
-  await user.page.reload();
-  await user.settled();
-  await user.press("Clear manifests");
-  assert.equal(await user.read("Settings"), "");
-  await user.press("Undo in manifests");
-  assert.match(await user.read("Settings"), /maxNodes: 50/);
-});
-
-onEachScreen("the user's own settings outlast a paste and an example", async (user) => {
-  await user.pick("limits-ceiling");
-  await user.paste("Settings", "limits: {maxNodes: 7}");
-  await user.paste("Manifests", LARGE);
-  await user.pick("karpenter-label");
-  await user.paste("Manifests", LARGE);
-  assert.equal(await user.read("Settings"), "limits: {maxNodes: 7}");
-  assert.equal(await user.summary(), "1 denied.");
-  await user.sees("with your settings");
-});
 
 onEachScreen("bad settings, and a misspelled spec.settings, are reported in place of a verdict", async (user) => {
   await user.paste("Manifests", LARGE);
@@ -79,6 +36,72 @@ onEachScreen("bad settings, and a misspelled spec.settings, are reported in plac
   await user.press("Line 5");
   assert.equal(await user.editor("Settings").locator(".cm-activeLine").textContent(), "  setings:");
   await user.screenshot("bad-settings");
+});
+
+/**
+ * Presses the results' Line buttons that belong to the settings.
+ * @param {User} user
+ * @returns {Promise<string[]>} The lines that they lead to.
+ */
+async function linesInSettings(user) {
+  const lines = [];
+  const card = user.page.getByRole("article").filter({ has: user.page.getByRole("heading", { name: /settings/i }) });
+  for (const button of await card.getByRole("button").all()) {
+    await button.click();
+    const line = user.editor("Settings").locator(".cm-activeLine");
+    await assertOnScreen(line);
+    lines.push((await line.textContent()).trim());
+  }
+  return lines;
+}
+
+onEachScreen("an error in the settings leads to its own line", async (user) => {
+  const overrides = "overrides:\n  - match: {namespaces: [a]}\n    enforce: false\n  - match: {namespaces: [b]}\n";
+  for (const [settings, line] of [
+    ["mutate: true\nlookup: true", "lookup: true"],
+    ["mutate: true\nlimits:\n  minNodes: 1\n  maxNodes: many", "maxNodes: many"],
+    ["rules:\n  limits-zero: warn\n  limits-cieling: warn", "limits-cieling: warn"],
+    [`${overrides}    limits:\n      maxNodes: -1`, "maxNodes: -1"],
+    [`${overrides}    enforce: false\noverrides: []`, "overrides: []"],
+    [policyWith("settings").replace("50", "many"), "limits: {maxNodes: many}"],
+  ]) {
+    await user.paste("Settings", settings);
+    assert.equal(await user.summary(), "Nothing was checked: the settings are not valid.");
+    assert.deepEqual(await linesInSettings(user), [line]);
+    assert.equal(await user.page.locator("#settings .cm-lint-marker-error").count(), 1);
+  }
+});
+
+onEachScreen("settings that cannot mean what was intended are warned of, and still apply", async (user) => {
+  await user.paste("Manifests", LARGE);
+  await user.paste(
+    "Settings",
+    `limits: {maxNodes: 50}
+overrides:
+  - match: {namespaces: [team]}
+    limits: {maxNodes: 3}
+  - match: {clusters: [prod]}
+    limits: {minNodes: 5}
+  - match: {namespaces: [Team]}
+    enforce: false`,
+  );
+  assert.equal(await user.summary(), "1 denied. 2 warnings about the settings.");
+  await user.sees(/overrides\[0\].*overrides\[1\]|overrides\[1\].*overrides\[0\]/);
+  await user.sees('"Team"');
+  await user.screenshot("settings-warnings");
+  assert.deepEqual(await linesInSettings(user), ["limits: {minNodes: 5}", "- match: {namespaces: [Team]}"]);
+
+  await user.press("Clear manifests");
+  assert.equal(await user.summary(), "Nothing was checked. 2 warnings about the settings.");
+  await user.press("Clear settings");
+  assert.equal(await user.summary(), "Nothing was checked.");
+  assert.equal(await user.page.locator("#settings .cm-lint-marker").count(), 0);
+});
+
+onEachScreen("the chart's values serve as settings, and enforce at any stage", async (user) => {
+  await user.paste("Manifests", LARGE);
+  await user.paste("Settings", "stage: monitor\nsettings:\n  limits: {maxNodes: 50}");
+  assert.equal(await user.summary(), "1 denied.");
 });
 
 onEachScreen("the namespace, the user and the groups choose overrides, which findings name", async (user) => {

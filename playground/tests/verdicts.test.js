@@ -96,40 +96,6 @@ onEachScreen("the cap on the list hides no denial", async (user) => {
   await assertOnScreen(user.page.getByText("Denied MachineDeployment only"));
 });
 
-onEachScreen("a fix shows the resulting YAML, which needs no further fix", async (user) => {
-  await user.pick("default-replicas");
-  await user.sees("The policy sets it to 3.");
-  assert.deepEqual(await user.page.getByRole("insertion").allTextContents(), ["  replicas: 3\n"]);
-  // The change is in sight without scrolling past the lines that stay.
-  if (user.screen === "desktop") await assertOnScreen(user.page.getByRole("insertion"));
-  await user.sees(/^spec:\s*$/);
-  await user.page.getByRole("button", { name: /^Show \d+ unchanged lines$/ }).click();
-  await user.sees("version: v1.34.1");
-
-  for (const name of ["pod-protection", "scale-from-zero"]) {
-    await user.pick(name);
-    await user.sees("Resulting YAML");
-    await user.screenshot(name);
-    await user.press("Copy YAML");
-    await user.sees("Copied");
-    await user.paste("Manifests", await user.page.evaluate(() => navigator.clipboard.readText()));
-    assert.match(await user.summary(), /^1 accepted/);
-    assert.equal(await user.page.locator(".finding.fix").count(), 0, name);
-  }
-});
-
-onEachScreen("a workload shows what its Pods will gain", async (user) => {
-  const template = '{metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}}}';
-  await user.paste(
-    "Manifests",
-    `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template: ${template}}}`,
-  );
-  assert.equal(await user.summary(), "1 accepted.");
-  await user.sees("karpenter.sh/do-not-disrupt]");
-  await user.sees('The policy sets it to "true" on each Pod');
-  assert.equal(await user.page.getByText("Resulting YAML").count(), 0);
-});
-
 onEachScreen("a finding explains its rule, and so does the list of all rules", async (user) => {
   await user.pick("invalid-limits");
   await user.page.getByText("About this rule").click();

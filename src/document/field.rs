@@ -1,7 +1,7 @@
 //! A cursor over a document that knows its path, and notes each field of the wrong type.
 
-use super::Arena;
 use super::json::{Entries, Json, member};
+use super::keep::Keep;
 use super::path::Path;
 use super::wrong_type::{Expected, WrongType, WrongTypes};
 
@@ -10,16 +10,14 @@ use super::wrong_type::{Expected, WrongType, WrongTypes};
 pub(crate) struct Field<'a, 'w> {
     pub path: Path<'a>,
     json: &'a Json<'a>,
+    /// What the reader has kept of it.
+    keep: Keep,
     wrong_types: &'w WrongTypes<'a>,
 }
 
 impl<'a, 'w> Field<'a, 'w> {
-    pub(crate) fn root(json: &'a Json<'a>, arena: &'a Arena, wrong_types: &'w WrongTypes<'a>) -> Self {
-        Self::at_path(Path::root(arena), json, wrong_types)
-    }
-
-    pub(crate) fn at_path(path: Path<'a>, json: &'a Json<'a>, wrong_types: &'w WrongTypes<'a>) -> Self {
-        Self { path, json, wrong_types }
+    pub(crate) fn root(path: Path<'a>, json: &'a Json<'a>, keep: Keep, wrong_types: &'w WrongTypes<'a>) -> Self {
+        Self { path, json, keep, wrong_types }
     }
 
     pub(crate) fn json(&self) -> Option<&'a Json<'a>> {
@@ -35,11 +33,12 @@ impl<'a, 'w> Field<'a, 'w> {
     }
 
     pub(crate) fn get(&self, name: &'static str) -> Self {
-        self.child(self.path.field(name), member(self.members(), name))
+        Self { keep: self.keep.checked_for(name), ..self.child(self.path.field(name), member(self.members(), name)) }
     }
 
     /// As `get(name).string()`. It makes a path only for a wrong type, and most fields are read this way.
     pub(crate) fn text(&self, name: &'static str) -> Option<&'a str> {
+        self.keep.checked_for(name);
         match member(self.members(), name) {
             Json::Null => None,
             Json::String(text) => Some(text),
@@ -53,12 +52,14 @@ impl<'a, 'w> Field<'a, 'w> {
 
     /// The members of a map whose keys are the user's.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&'a str, Self)> + use<'a, 'w> {
+        self.keep.check_every_key();
         let map = *self;
         self.members().iter().map(move |(key, value)| (*key, map.child(map.path.key(key), value)))
     }
 
     /// The entries of a map of strings. As in Go, a null is an empty string; a value of another type is `None`.
     pub(crate) fn strings(&self) -> impl ExactSizeIterator<Item = (&'a str, Option<&'a str>)> {
+        self.keep.check_every_key();
         self.members().iter().map(|(key, value)| match value {
             Json::Null => (*key, Some("")),
             // The usual case, which needs no path.
@@ -85,9 +86,10 @@ impl<'a, 'w> Field<'a, 'w> {
             Json::List(items) => *items,
             _ => self.mismatch(Expected::List).unwrap_or_default(),
         };
-        let list = *self;
+        let list = Self { keep: self.keep.of_items(), ..*self };
+        name_field.inspect(|name| _ = list.keep.checked_for(name));
         items.iter().enumerate().map(move |(index, item)| {
-            let name = name_field.and_then(|name_field| item.get(name_field).as_str());
+            let name = name_field.and_then(|name_field| item.key(name_field).as_str());
             list.child(list.path.item(index, name), item)
         })
     }
@@ -132,7 +134,7 @@ impl<'a, 'w> Field<'a, 'w> {
     }
 
     fn child(&self, path: Path<'a>, json: &'a Json<'a>) -> Self {
-        Self { path, json, wrong_types: self.wrong_types }
+        Self { path, json, ..*self }
     }
 
     fn mismatch<T>(&self, expected: Expected) -> Option<T> {

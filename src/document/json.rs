@@ -2,10 +2,10 @@
 //!
 //! It takes any type in any place, so that a wrong type becomes a finding with a path.
 
-use serde_json::Number;
+use serde_json::{Map, Number, Value};
 
 use super::Arena;
-use crate::syntax::compare;
+use super::keep::Keep;
 
 /// Deeper than any field that the policy reads.
 pub(super) const MAX_DEPTH: u8 = 16;
@@ -26,19 +26,41 @@ pub(crate) type Entries<'a> = [(&'a str, Json<'a>)];
 impl<'a> Json<'a> {
     /// A document that holds only `value`, at a JSON pointer. Any position in a list becomes its first.
     pub(crate) fn nested(pointer: &str, value: Self, arena: &'a Arena) -> Option<Self> {
-        let steps = pointer.strip_prefix('/')?.rsplit('/');
-        let wrap = |inner, step: &str| match step {
+        let wrap = |inner, step: String| match step {
             _ if step == "-" || step.parse::<u32>().is_ok() => Self::List(arena.alloc([inner])),
-            _ => Self::Map(arena.alloc([(&*arena.alloc_str(&step.replace("~1", "/").replace("~0", "~")), inner)])),
+            _ => Self::Map(arena.alloc([(&*arena.alloc_str(&step), inner)])),
         };
-        (steps.clone().count() <= MAX_DEPTH.into()).then(|| steps.fold(value, wrap))
+        let depth = super::pointer::steps(pointer).count();
+        (1..=MAX_DEPTH.into()).contains(&depth).then(|| super::pointer::steps(pointer).rev().fold(value, wrap))
     }
 
-    /// Null unless this is a map that has the member.
-    pub(crate) fn get(&self, name: &str) -> &'a Self {
+    /// As [`key`](Self::key), for a field that is kept of every object.
+    pub(crate) fn get(&self, name: &'static str) -> &'a Self {
+        Keep::KnownFields.checked_for(name);
+        self.key(name)
+    }
+
+    /// Null unless this is a map that has the member. The map must have been kept whole.
+    pub(crate) fn key(&self, name: &str) -> &'a Self {
         match self {
             Self::Map(members) => member(members, name),
             _ => &Self::Null,
+        }
+    }
+
+    pub(crate) fn to_value(self) -> Value {
+        match self {
+            Self::Null => Value::Null,
+            Self::Bool(value) => value.into(),
+            Self::Number(number) => number.clone().into(),
+            Self::String(text) => text.into(),
+            Self::List(items) => items.iter().map(|item| item.to_value()).collect(),
+            Self::Map(members) => {
+                // Collecting would sort first, which adds much code to the module.
+                let mut map = Map::new();
+                map.extend(members.iter().map(|(key, value)| ((*key).to_owned(), value.to_value())));
+                map.into()
+            }
         }
     }
 
@@ -52,5 +74,5 @@ impl<'a> Json<'a> {
 
 /// As in Go, the last of a repeated name wins.
 pub(crate) fn member<'m, 'a>(members: &'m Entries<'a>, name: &str) -> &'m Json<'a> {
-    members.iter().rfind(|(key, _)| compare::same(key, name)).map_or(&Json::Null, |(_, value)| value)
+    members.iter().rfind(|(key, _)| *key == name).map_or(&Json::Null, |(_, value)| value)
 }

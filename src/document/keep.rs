@@ -25,6 +25,21 @@ impl Keep {
         }
     }
 
+    /// What was kept inside a member that a view reads. A dropped one would read as absent, so tests stop at that.
+    pub(super) fn checked_for(self, name: &str) -> Self {
+        if !cfg!(debug_assertions) {
+            return self;
+        }
+        self.of_member(name).unwrap_or_else(|| panic!("a view reads `{name}`, which known_field drops"))
+    }
+
+    pub(super) fn check_every_key(self) {
+        debug_assert!(
+            matches!(self, Self::Strings | Self::Everything),
+            "a view reads a map whose keys known_field drops"
+        );
+    }
+
     pub(super) fn of_items(self) -> Self {
         match self {
             Self::Everything => Self::Everything,
@@ -35,25 +50,39 @@ impl Keep {
 
 #[rustfmt::skip]
 fn known_field(name: &str) -> Option<Keep> {
-    // Bytes are matched in one pass, and strings one after another.
-    match name.as_bytes() {
-        b"annotations" | b"labels" | b"matchLabels" => Some(Keep::Strings),
-        b"jsonPatches" => Some(Keep::Everything),
+    match name {
+        "annotations" | "labels" | "matchLabels" | "f:annotations" => Some(Keep::Strings),
+        "jsonPatches" | "variables" => Some(Keep::Everything),
         // The request.
-        b"operation" | b"kind" | b"group" | b"version" | b"resource" | b"subResource" | b"name" | b"namespace"
-        | b"userInfo" | b"username" | b"groups"
+        "operation" | "kind" | "group" | "version" | "resource" | "subResource" | "name" | "namespace"
+        | "object" | "oldObject" | "userInfo" | "username" | "groups"
         // Any object.
-        | b"apiVersion" | b"metadata" | b"spec" | b"template" | b"deletionTimestamp" | b"ownerReferences" | b"uid" | b"resourceVersion"
-        | b"controller" | b"managedFields" | b"subresource" | b"fieldsV1" | b"f:spec" | b"f:replicas"
+        | "apiVersion" | "metadata" | "spec" | "template" | "deletionTimestamp" | "ownerReferences" | "uid" | "resourceVersion"
+        | "controller" | "managedFields" | "subresource" | "fieldsV1" | "f:spec" | "f:replicas" | "f:metadata"
         // Node groups.
-        | b"replicas" | b"selector" | b"matchExpressions" | b"taints" | b"key" | b"value" | b"effect"
-        | b"propagation" | b"bootstrap" | b"configRef" | b"apiGroup" | b"clusterName" | b"infrastructureRef"
-        | b"infrastructureMachineKind"
+        | "replicas" | "selector" | "matchExpressions" | "taints" | "key" | "value" | "effect"
+        | "propagation" | "bootstrap" | "configRef" | "apiGroup" | "clusterName" | "infrastructureRef"
+        | "infrastructureMachineKind"
         // Clusters and classes.
-        | b"topology" | b"class" | b"classNamespace" | b"classRef" | b"controlPlane" | b"workers"
-        | b"machineDeployments" | b"machinePools" | b"patches" | b"definitions" | b"infrastructure" | b"templateRef" | b"ref"
+        | "topology" | "class" | "classNamespace" | "classRef" | "controlPlane" | "workers"
+        | "machineDeployments" | "machinePools" | "patches" | "definitions" | "infrastructure" | "templateRef" | "ref"
+        // What replaces machines.
+        | "failureDomain" | "failureDomains" | "dataSecretName" | "rollout" | "rolloutAfter" | "after" | "strategy"
+        | "type" | "machineInfrastructure" | "enabledIf"
         // Workloads.
-        | b"jobTemplate" => Some(Keep::KnownFields),
+        | "jobTemplate" => Some(Keep::KnownFields),
         _ => None,
+    }
+}
+
+#[cfg(all(test, debug_assertions))]
+mod tests {
+    use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes};
+
+    #[test]
+    #[should_panic(expected = "a view reads `minReadySeconds`")]
+    fn reading_a_dropped_field_fails_even_where_the_input_lacks_it() {
+        let (arena, wrong_types) = (Arena::new(), WrongTypes::default());
+        Field::root(Path::root(&arena), &Json::Null, Keep::KnownFields, &wrong_types).at(&["spec", "minReadySeconds"]);
     }
 }

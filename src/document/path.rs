@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
-use super::Arena;
+use super::{Arena, pointer};
 use crate::text::{self, Escaped};
 
 const KEY_LENGTH: usize = 120;
@@ -69,8 +69,19 @@ impl<'a> Path<'a> {
 
     /// The field `name` next to this one, whose value a pool entry takes from `source` in its class.
     pub(crate) fn beside(&self, name: &'static str, source: &Self) -> Self {
-        let parent = Self { last: self.last.and_then(|last| last.parent), ..*self };
-        parent.field(name).join(Segment::InheritedFrom(*source))
+        self.parent().field(name).join(Segment::InheritedFrom(*source))
+    }
+
+    pub(crate) fn parent(&self) -> Self {
+        Self { last: self.last.and_then(|last| last.parent), ..*self }
+    }
+
+    /// The name of the list item that this leads to.
+    pub(crate) fn item_name(&self) -> Option<&'a str> {
+        match self.last?.segment {
+            Segment::Item { name, .. } => name,
+            _ => None,
+        }
     }
 
     pub(crate) fn is_inherited(&self) -> bool {
@@ -116,7 +127,7 @@ impl<'a> Path<'a> {
         let step = |segment: &Segment<'_>| match segment {
             Segment::Object(_) | Segment::InheritedFrom(_) => String::new(),
             Segment::Field(name) => format!("/{name}"),
-            Segment::Key(key) => format!("/{}", key.replace('~', "~0").replace('/', "~1")),
+            Segment::Key(key) => pointer::join("", key),
             Segment::Item { index, .. } => format!("/{index}"),
         };
         self.segments().map(step).collect()

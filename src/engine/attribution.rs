@@ -1,31 +1,63 @@
-//! Which override changed a finding. Rules do not say which settings they read, so the rule is run again without it.
+//! Which overrides a finding depends on. Rules do not say which settings they read, so the rule is run again.
 
 use std::collections::HashMap;
 
 use super::excuses::fingerprint;
 use super::policy::Policy;
 use super::scope::Layers;
-use crate::decision::{Excuse, Finding};
+use crate::decision::{Excuse, Finding, Outcome};
 use crate::rules::{Action, Context, RULES, Report};
 
-/// Gives each finding, with its fingerprint, the last override without which it would be absent or different.
-pub(super) fn name_overrides(
-    policy: &Policy,
-    layers: &Layers<'_>,
-    rule_position: usize,
-    cx: &Context<'_, '_>,
-    mut unexplained: Vec<(u64, &mut Finding)>,
-) {
-    let rule = &RULES[rule_position];
-    let action = layers.active_actions[rule_position];
-    for (count, position) in layers.overrides.iter().enumerate().rev() {
-        if unexplained.is_empty() {
-            return;
+/// One run of one rule, to be repeated under other overrides.
+pub(super) struct Run<'r, 'a> {
+    pub policy: &'r Policy,
+    pub layers: &'r Layers<'r>,
+    pub rule_position: usize,
+    pub cx: &'r Context<'r, 'a>,
+}
+
+/// What a rule says under some other overrides.
+struct Repeat {
+    /// The problem and the remedy, by fingerprint.
+    words: HashMap<u64, Option<(String, String)>>,
+    /// Whether `enforce` differs, and the rule denies.
+    changes_enforce: bool,
+}
+
+impl Run<'_, '_> {
+    /// Gives each finding, with its fingerprint, the last override without which it would be absent or different.
+    pub(super) fn name_overrides(&self, mut unexplained: Vec<(u64, &mut Finding)>) {
+        for (count, position) in self.layers.overrides.iter().enumerate().rev() {
+            if unexplained.is_empty() {
+                return;
+            }
+            let without = self.repeat(&self.layers.overrides[..count], unexplained.iter().map(|it| it.0).collect());
+            for (_, finding) in unexplained.extract_if(.., |(fingerprint, it)| !without.agrees(*fingerprint, it)) {
+                finding.name_override(*position, self.policy.settings().overrides[*position].reason.as_deref());
+            }
         }
-        let without = policy.profile(&layers.overrides[..count]);
-        let mut words: HashMap<u64, Option<(String, String)>> = unexplained.iter().map(|it| (it.0, None)).collect();
-        if without.active_action(rule_position) == action {
-            let cx = Context { settings: &without.settings, ..*cx };
+    }
+
+    /// For each finding, whether it stays the same whichever undetermined override turns out to match.
+    pub(super) fn are_certain(&self, findings: &[(u64, &Finding)]) -> Vec<bool> {
+        let mut are_certain = vec![true; findings.len()];
+        for position in &self.layers.undetermined {
+            let mut overrides = self.layers.overrides.clone();
+            overrides.insert(overrides.partition_point(|at| at < position), *position);
+            let with = self.repeat(&overrides, findings.iter().map(|it| it.0).collect());
+            for (is_certain, (fingerprint, finding)) in are_certain.iter_mut().zip(findings) {
+                *is_certain &= with.agrees(*fingerprint, finding);
+            }
+        }
+        are_certain
+    }
+
+    fn repeat(&self, overrides: &[usize], fingerprints: Vec<u64>) -> Repeat {
+        let (rule, action) = (&RULES[self.rule_position], self.layers.active_actions[self.rule_position]);
+        let other = self.policy.profile(overrides);
+        let mut words: HashMap<_, _> = fingerprints.into_iter().map(|it| (it, None)).collect();
+        if other.active_action(self.rule_position) == action {
+            let cx = Context { settings: &other.settings, ..*self.cx };
             let cx = if rule.is_fix() { Context { fix_settings: cx.settings, ..cx } } else { cx };
             (rule.run)(
                 &cx,
@@ -36,16 +68,15 @@ pub(super) fn name_overrides(
                 }),
             );
         }
-        unexplained.retain_mut(|(fingerprint, finding)| {
-            let rests_on_enforce =
-                action == Some(Action::Deny) && matches!(finding.why_excused, None | Some(Excuse::NotEnforced));
-            let is_same =
-                words[fingerprint].as_ref().is_some_and(|it| it.0 == finding.problem && it.1 == finding.remedy)
-                    && (!rests_on_enforce || without.settings.enforce == layers.profile.settings.enforce);
-            if !is_same {
-                finding.name_override(*position, policy.settings().overrides[*position].reason.as_deref());
-            }
-            is_same
-        });
+        let changes_enforce = action == Some(Action::Deny) && other.settings.enforce != self.cx.settings.enforce;
+        Repeat { words, changes_enforce }
+    }
+}
+
+impl Repeat {
+    fn agrees(&self, fingerprint: u64, finding: &Finding) -> bool {
+        let rests_on_enforce = finding.outcome == Outcome::Denied || finding.why_excused == Some(Excuse::NotEnforced);
+        self.words[&fingerprint].as_ref().is_some_and(|it| it.0 == finding.problem && it.1 == finding.remedy)
+            && !(rests_on_enforce && self.changes_enforce)
     }
 }

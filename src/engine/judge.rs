@@ -3,23 +3,16 @@
 use std::cell::OnceCell;
 
 use super::policy::Policy;
-use super::related::{Related, Side, Sources};
+use super::related::{Related, Side};
 use super::request::{Request, RequestError, RequestJson};
 use super::scope::Scopes;
+use super::task::Task;
 use super::verdicts::{Part, Verdicts};
 use crate::decision::Decision;
-use crate::objects::Object;
 use crate::objects::identity::Identity;
 use crate::objects::reference::Relation;
+use crate::objects::{Object, StoredEntries};
 use crate::rules::{RULES, Rule, Target};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Task<'t> {
-    pub sources: Sources<'t>,
-    pub is_manifest: bool,
-    /// How many denials, and how many warnings, to keep. The rest are counted.
-    pub most_findings: usize,
-}
 
 impl Policy {
     pub(crate) fn decide(&self, request: &RequestJson<'_>, task: Task<'_>) -> Result<Decision, RequestError> {
@@ -37,23 +30,32 @@ impl Policy {
         object: &mut Object<'a>,
         task: Task<'a>,
     ) -> Verdicts<'a> {
-        let lookup_failures = related.attach(object, Side::New, |relation| self.needs(relation));
+        // Of a class, a Cluster without pool entries takes only its control plane's labels.
+        let is_class_used = !object.entries.is_empty() || self.settings().may_restrict_domains();
+        let needs = |relation| (relation != Relation::Class || is_class_used) && self.needs(relation);
+        let lookup_failures = related.attach(object, Side::New, needs);
         // The stored object is judged even if it is a copy, or orphaning a MachineSet would hang a deletion.
         let read_old = |is_wanted: fn(Relation) -> bool| {
             let mut old = Object::read(request.kind, request.old_object?, &self.keys, request.arena);
-            related.attach(&mut old, Side::Stored, |relation| is_wanted(relation) && self.needs(relation));
+            related.attach(&mut old, Side::Stored, |relation| is_wanted(relation) && needs(relation));
             Some(old)
         };
         let old = read_old(|relation| relation == Relation::Class);
-        let old_entries = old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
+        let StoredEntries { kept: old_entries, removed } =
+            old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
 
         let identity = identity_of(request, object);
-        let mut scopes = Scopes::new(self, &identity, &request.user_groups);
+        let mut scopes = Scopes::new(self, identity, &request.user_groups, task.is_manifest);
         let scope = scopes.of_pool(identity.pool);
         let entry_scopes: Vec<_> = object.entries.iter().map(|it| scopes.of_pool(identity.of_entry(it).pool)).collect();
+        let removed_scopes: Vec<_> = removed.iter().map(|it| scopes.of_pool(identity.of_entry(it).pool)).collect();
+        let old_scope = former_identity(request)
+            .map(|old| Scopes::new(self, old, &request.user_groups, task.is_manifest).of_pool(old.pool));
 
         let (target, is_readable) = (Target::of(request.kind), object.wrong_types.is_empty());
         let mut verdicts = Verdicts::new(self, request, task, is_readable, lookup_failures);
+        let undetermined = entry_scopes.iter().chain([&scope]).flat_map(|it| &it.for_checks.undetermined);
+        verdicts.decision.undetermined_overrides.extend(undetermined);
         let is_run = |(_, rule): &(usize, &Rule)| task.is_manifest || !rule.is_for_manifests_only;
 
         // What cannot be read in full is never edited, and a copy is its controller's to edit.
@@ -61,26 +63,39 @@ impl Policy {
         for (position, _) in fixes.filter(is_run).filter(|(_, rule)| rule.judges.contains(&target)) {
             let (layers, earlier_fixes) = (&scope.for_fixes, verdicts.decision.fixes.len());
             let cx = verdicts.context(&scope, layers, object, old.as_ref());
-            verdicts.run(position, &Part { target, identity, layers, cx, old_in_full: None });
+            verdicts.run(position, &Part { target, identity, layers, old_layers: None, cx, old_in_full: None });
             verdicts.decision.fixes[earlier_fixes..].iter().for_each(|(_, edit)| edit.apply(object));
         }
 
+        if task.most_findings == 0 {
+            return verdicts;
+        }
         let old_in_full = OnceCell::new();
         let old_in_full = &|| old_in_full.get_or_init(|| read_old(|_| true)).as_ref();
         let cx = verdicts.context(&scope, &scope.for_checks, object, old.as_ref());
-        let whole = Part { target, identity, layers: &scope.for_checks, cx, old_in_full: Some(old_in_full) };
+        let (layers, old_layers) = (&*scope.for_checks, old_scope.as_ref().map(|it| &*it.for_checks));
+        let whole = Part { target, identity, layers, old_layers, cx, old_in_full: Some(old_in_full) };
         let mut entries = Vec::with_capacity(object.entries.len());
         for (position, (entry, scope)) in object.entries.iter().zip(&entry_scopes).enumerate() {
             let (target, identity, layers) = (Target::PoolEntry, identity.of_entry(entry), &scope.for_checks);
             let cx = verdicts.context(scope, layers, entry, old_entries.get(position).copied().flatten());
-            entries.push(Part { target, identity, layers, cx, old_in_full: None });
+            entries.push(Part { target, identity, layers, old_layers: None, cx, old_in_full: None });
         }
+        let removed = removed.iter().zip(&removed_scopes).map(|(entry, scope)| {
+            let (target, identity, layers) = (Target::RemovedEntry, identity.of_entry(entry), &scope.for_checks);
+            let cx = verdicts.context(scope, layers, object, Some(entry));
+            Part { target, identity, layers, old_layers: None, cx, old_in_full: None }
+        });
+        let removed: Vec<_> = removed.collect();
         for (position, rule) in RULES.iter().enumerate().filter(is_run).filter(|(_, rule)| !rule.is_fix()) {
             if rule.judges.contains(&target) {
                 verdicts.run(position, &whole);
             }
             if !entries.is_empty() && rule.judges.contains(&Target::PoolEntry) {
                 entries.iter().for_each(|entry| verdicts.run(position, entry));
+            }
+            if rule.judges.contains(&Target::RemovedEntry) {
+                removed.iter().for_each(|entry| verdicts.run(position, entry));
             }
         }
         verdicts
@@ -91,4 +106,11 @@ impl Policy {
 fn identity_of<'a>(request: &Request<'a>, object: &Object<'a>) -> Identity<'a> {
     let group = object.scale.as_ref().and_then(|scale| scale.group.found());
     group.map_or(request.identity, |group| Identity { cluster: group.cluster, pool: group.pool, ..request.identity })
+}
+
+/// The stored object's identity, if its cluster or pool was another. A copy that is orphaned only seems to move.
+fn former_identity<'a>(request: &Request<'a>) -> Option<Identity<'a>> {
+    let (old, new) = (request.old_object?, request.identity);
+    let former = Identity::read(request.kind, new.kind, old, new.namespace.unwrap_or_default(), new.name);
+    ((former.cluster, former.pool) != (new.cluster, new.pool) && !request.kind.is_copy(old)).then_some(former)
 }

@@ -1,23 +1,23 @@
 //! Decides a request: skip, look up, fix, check, and excuse.
 
+mod admitted;
 mod attribution;
 mod excuses;
-mod inventory;
 mod judge;
 mod lookup;
 mod policy;
 mod related;
 mod request;
 mod scope;
+mod task;
 mod verdicts;
 
-pub use inventory::{NodeGroupInfo, Prediction};
-pub(crate) use judge::Task;
+pub(crate) use admitted::Admitted;
 pub use lookup::{Lookup, ObjectRef};
 pub use policy::Policy;
-pub(crate) use related::Sources;
 pub use request::RequestError;
 pub(crate) use request::{RequestJson, RequestReader};
+pub(crate) use task::{Sources, Task};
 
 use crate::decision::Decision;
 use crate::document::Arena;

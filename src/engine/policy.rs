@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use crate::document::{PlainValue, pointer};
 use crate::objects::keys::Keys;
 use crate::objects::reference::Relation;
 use crate::rules::{Action, RULE_COUNT, RULES, Rule};
@@ -32,27 +33,19 @@ impl Policy {
     ///
     /// If a setting or a rule is unknown, or a value is not valid.
     pub fn new(settings: &Value) -> Result<Self, SettingsError> {
-        Self::from_json(&settings.to_string())
-    }
-
-    /// As [`Policy::new`], for settings that are one JSON value as text.
-    pub(crate) fn from_json(settings: &str) -> Result<Self, SettingsError> {
-        Self::with(Settings::parse(settings, rule_ids)?)
-    }
-
-    pub(crate) fn with(settings: Settings) -> Result<Self, SettingsError> {
+        let settings = Settings::parse(settings, rule_ids)?;
         settings.check_conflicts()?;
         let read = |rules: &RuleActions, path: &dyn Fn() -> String| {
-            let read_one = |(id, chosen): (&String, &Value)| {
-                read_action(id, chosen).map_err(|cause| SettingsError::new(&format!("{}.{id}", path()), &cause))
+            let read_one = |(id, PlainValue(chosen)): (&String, &PlainValue)| {
+                read_action(id, chosen).map_err(|cause| SettingsError::new(&pointer::join(&path(), id), &cause))
             };
             rules.iter().map(read_one).collect::<Result<Vec<_>, _>>()
         };
-        let chosen = read(&settings.rules, &|| "rules".to_owned())?;
+        let chosen = read(&settings.rules, &|| "/rules".to_owned())?;
         let mut overridden_actions = Vec::new();
         for (position, it) in settings.overrides.iter().enumerate().filter(|(_, it)| !it.rules.is_empty()) {
             overridden_actions.resize_with(position, Vec::new);
-            overridden_actions.push(read(&it.rules, &|| format!("overrides[{position}].rules"))?);
+            overridden_actions.push(read(&it.rules, &|| format!("/overrides/{position}/rules"))?);
         }
 
         let keys = Keys::new(&settings.api_group.0);
@@ -61,8 +54,14 @@ impl Policy {
         Ok(Self { top_level, overridden_actions, keys })
     }
 
+    /// Settings that are accepted, and cannot mean what was intended.
+    #[doc(hidden)]
+    pub fn settings_warnings(&self) -> Vec<SettingsError> {
+        self.settings().warnings()
+    }
+
     /// The settings before any override.
-    pub(super) fn settings(&self) -> &Settings {
+    pub(crate) fn settings(&self) -> &Settings {
         &self.top_level.settings
     }
 
@@ -70,7 +69,7 @@ impl Policy {
     pub(super) fn profile(&self, overrides: &[usize]) -> Cow<'_, Profile> {
         let mut profile = Cow::Borrowed(&self.top_level);
         for at in overrides {
-            self.settings().overrides[*at].apply_to(&mut profile.to_mut().settings);
+            profile.to_mut().settings.apply(&self.settings().overrides[*at]);
             profile.to_mut().choose(self.overridden_actions.get(*at).map_or(&[], Vec::as_slice));
         }
         profile
@@ -79,7 +78,7 @@ impl Policy {
     /// Whether some rule may need such an object. Which overrides match can itself depend on the answer.
     pub(super) fn needs(&self, relation: Relation) -> bool {
         let may_run = |at| !self.settings().overrides.is_empty() || self.top_level.active_action(at).is_some();
-        let is_needed_by = |(at, rule): (usize, &Rule)| rule.needs.contains(&relation) && may_run(at);
+        let is_needed_by = |(at, rule): (usize, &Rule)| rule.uses(relation) && may_run(at);
         self.settings().lookups && RULES.iter().enumerate().any(is_needed_by)
     }
 }

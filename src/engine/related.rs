@@ -1,36 +1,28 @@
 //! Looks up the objects that a view refers to, and adds what they say to the view.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use super::lookup::{Lookup, ObjectRef};
 use super::policy::Policy;
 use super::request::Request;
+use super::task::Sources;
 use crate::document::{Arena, Json, ObjectName, Path};
 use crate::objects::Object;
 use crate::objects::identity::Identity;
 use crate::objects::infrastructure::InfrastructurePool;
 use crate::objects::kind::{Kind, is_being_deleted};
+use crate::objects::pool_entry::{ClassState, ClassUse};
 use crate::objects::providers::Role;
 use crate::objects::reference::{Answer, Reference, Relation};
 use crate::objects::replicas::ScaledGroup;
 use crate::text::{Quoted, printable};
-
-/// Two references for the new object, and two for the stored one.
-const CACHE_SIZE: usize = 4;
 
 /// Whose references are being followed.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Side {
     New,
     Stored,
-}
-
-/// Where related objects come from.
-#[derive(Clone, Copy)]
-pub(crate) struct Sources<'s> {
-    pub current: &'s dyn Lookup,
-    /// As things stood before the change, if that is known.
-    pub previous: Option<&'s dyn Lookup>,
 }
 
 /// A reference with nothing left to the request.
@@ -58,7 +50,7 @@ pub(super) struct Related<'r> {
     policy: &'r Policy,
     request: &'r Request<'r>,
     sources: Sources<'r>,
-    cache: [OnceCell<Box<Fetched<'r>>>; CACHE_SIZE],
+    cache: RefCell<Vec<Rc<Fetched<'r>>>>,
 }
 
 impl<'r> Related<'r> {
@@ -78,7 +70,7 @@ impl<'r> Related<'r> {
         let wanted: Vec<_> = object.references.extract_if(.., |it| is_wanted(it.relation)).collect();
         for reference in wanted {
             let Some(fetched) = self.fetch_once(reference, side) else { continue };
-            let merged = self.merge(fetched, object);
+            let merged = self.merge(&fetched, object);
             if let Err(cause) = &merged {
                 let (kind, name, cause) = (&fetched.query.kind, Quoted(&fetched.query.name), printable(cause, 200));
                 failures.push(format!("judged without {kind} {name}, which could not be read: {cause}"));
@@ -86,7 +78,7 @@ impl<'r> Related<'r> {
             // What cannot be read may well be like the new object's, which stands in so that old faults stay old.
             if side == Side::Stored
                 && merged.is_err()
-                && let Some(stand_in) = self.fetched().find(|other| other.relation == reference.relation)
+                && let Some(stand_in) = self.cache.borrow().iter().find(|other| other.relation == reference.relation)
             {
                 _ = self.merge(stand_in, object);
             }
@@ -94,19 +86,17 @@ impl<'r> Related<'r> {
         failures
     }
 
-    fn fetched(&self) -> impl Iterator<Item = &Fetched<'r>> {
-        self.cache.iter().map_while(|slot| slot.get().map(Box::as_ref))
-    }
-
     /// `None` for a reference that leads to nothing that the policy can read.
-    fn fetch_once(&self, reference: Reference<'_>, side: Side) -> Option<&Fetched<'r>> {
+    fn fetch_once(&self, reference: Reference<'_>, side: Side) -> Option<Rc<Fetched<'r>>> {
         let previous = self.sources.previous.filter(|_| side == Side::Stored);
         let (kind, query) = self.query(reference, if previous.is_some() { side } else { Side::New })?;
-        let slot = self.cache.iter().find(|slot| slot.get().is_none_or(|fetched| fetched.query == query));
-        Some(slot.expect("no view has more references than the cache holds").get_or_init(|| {
-            let outcome = fetch(previous.unwrap_or(self.sources.current), &query, self.request.arena);
-            Box::new(Fetched { query, relation: reference.relation, kind, outcome })
-        }))
+        if let Some(known) = self.cache.borrow().iter().find(|fetched| fetched.query == query) {
+            return Some(Rc::clone(known));
+        }
+        let outcome = fetch(previous.unwrap_or(self.sources.current), &query, self.request.arena);
+        let fetched = Rc::new(Fetched { query, relation: reference.relation, kind, outcome });
+        self.cache.borrow_mut().push(Rc::clone(&fetched));
+        Some(fetched)
     }
 
     fn query(&self, reference: Reference<'_>, side: Side) -> Option<(Kind, Query)> {
@@ -135,48 +125,60 @@ impl<'r> Related<'r> {
     /// Gives the view its answer. The error says why that is a failure.
     fn merge(&self, fetched: &Fetched<'r>, object: &mut Object<'r>) -> Result<(), String> {
         let (keys, arena) = (&self.policy.keys, self.request.arena);
-        let (answer, outcome) = match self.view(fetched) {
+        let (answer, outcome) = match self.view(fetched, object) {
             Ok(Some(related)) => (Answer::Found(related), Ok(())),
             Ok(None) => (Answer::Missing, Ok(())),
             Err(cause) => (Answer::Failed, Err(cause)),
         };
         match (fetched.relation, answer, &mut object.scale) {
             (Relation::Class, Answer::Found((class, _)), _) => {
-                object.merge_class(&class, arena.alloc_str(&fetched.query.namespace), keys)?
+                object.merge_class(&class, arena.alloc_str(&fetched.query.namespace), keys)?;
+                note_class(object, ClassState::Found);
             }
+            (Relation::Class, Answer::Missing, _) => note_class(object, ClassState::Missing),
             (Relation::BootstrapConfig, answer, _) => {
-                object.bootstrap = answer.map(|(mut config, _)| config.kubelets.pop().unwrap_or_default().into());
+                object.bootstrap.set(answer.map(|(mut config, _)| config.kubelets.pop().unwrap_or_default().into()));
             }
             (Relation::InfrastructurePool, answer, _) => {
-                object.pool = answer.map(|(mut related, _)| {
+                object.pool.set(answer.map(|(mut related, _)| {
                     let kubelet = related.kubelets.pop().unwrap_or_default();
                     Box::new(InfrastructurePool { kubelet, ..*related.own_pool.unwrap_or_default() })
-                });
+                }));
             }
             (Relation::ScaledGroup, answer, Some(scale)) => {
-                scale.group = answer.map(|(group, json)| {
+                scale.group.set(answer.map(|(group, json)| {
                     let Identity { cluster, pool, .. } =
                         Identity::read(fetched.kind, "", json, "", arena.alloc_str(&fetched.query.name));
-                    let is_judged = !fetched.kind.is_copy(json) && !is_being_deleted(json);
+                    let is_judged =
+                        !(is_being_deleted(json) || (fetched.kind.is_copy(json) && self.request.skips_copies()));
                     ScaledGroup { cluster, pool, is_judged, limits: group.scalable.map(|it| it.limits) }
-                });
+                }));
             }
             _ => {}
         }
         outcome
     }
 
-    fn view(&self, fetched: &Fetched<'r>) -> Result<Option<(Object<'r>, &'r Json<'r>)>, String> {
+    fn view(&self, fetched: &Fetched<'r>, asker: &Object<'r>) -> Result<Option<(Object<'r>, &'r Json<'r>)>, String> {
         let Some((root, json)) = fetched.outcome.clone()? else { return Ok(None) };
         if json.get("kind").as_str() != Some(&fetched.query.kind) {
             return Err("the answer is not an object of that kind".to_owned());
         }
-        let related = Object::read_at(root, fetched.kind, json, &self.policy.keys);
+        let related = match fetched.relation {
+            Relation::Class => asker.read_own_class(root, json, &self.policy.keys),
+            _ => Object::read_at(root, fetched.kind, json, &self.policy.keys),
+        };
         match (related.wrong_types.first(), related.unreadable.first()) {
             (Some(wrong), _) => Err(format!("its {:#} {wrong}", wrong.path)),
             (_, Some(text)) => Err(format!("its {:#} {}", text.path, text.cause)),
             _ => Ok(Some((related, json))),
         }
+    }
+}
+
+fn note_class(cluster: &mut Object<'_>, state: ClassState) {
+    if let Some(class) = cluster.class {
+        cluster.set_class(ClassUse { state, ..*class });
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer};
 
-use crate::document::{Arena, Entries, Field, Json, Keep, WrongTypes, member};
+use crate::document::{Arena, Entries, Field, Json, Keep, Path, WrongTypes, member};
 use crate::objects::identity::Identity;
 use crate::objects::keys::GroupKind;
 use crate::objects::kind::{Kind, is_being_deleted};
@@ -92,7 +92,8 @@ impl<'a> Request<'a> {
         settings: &'a Settings,
     ) -> Result<Option<Self>, RequestError> {
         let wrong_types = WrongTypes::default();
-        let request = Self::read_fields(&Field::root(json, arena, &wrong_types), settings);
+        let request =
+            Self::read_fields(&Field::root(Path::root(arena), json, Keep::KnownFields, &wrong_types), settings);
         match wrong_types.into_vec().first() {
             Some(wrong) => Err(error_at(&wrong.path.to_string(), format_args!("must be {}", wrong.expected))),
             None => request,
@@ -101,6 +102,10 @@ impl<'a> Request<'a> {
 
     pub(super) fn is_from_exempt_user(&self) -> bool {
         *self.is_exempt.get_or_init(|| self.exempt.covers(self.user, &self.user_groups))
+    }
+
+    pub(super) fn skips_copies(&self) -> bool {
+        self.exempt.skips_copies_by(self.user)
     }
 
     pub(super) fn is_from_controller(&self) -> bool {
@@ -115,7 +120,7 @@ impl<'a> Request<'a> {
         let Some((kind, version)) = kind_and_version(request, &settings.api_group.0)? else { return Ok(None) };
         let object = required(&request.get("object"), Field::map)?;
         let (exempt, is_copy, user) = (&settings.exempt, kind.is_copy(object), request.get("userInfo"));
-        if is_being_deleted(object) || (is_copy && (exempt.copies || exempt.is_controller(text(&user, "username")))) {
+        if is_being_deleted(object) || (is_copy && exempt.skips_copies_by(text(&user, "username"))) {
             return Ok(None);
         }
         let old_object =

@@ -6,14 +6,19 @@ use std::rc::Rc;
 
 use super::policy::{Policy, Profile};
 use crate::objects::identity::Identity;
-use crate::rules::{Action, RULE_COUNT};
+use crate::rules::{Action, RULE_COUNT, RULES};
+use crate::settings::PoolIndex;
+use crate::syntax::template;
 
 /// Some overrides, by position, and the settings that they give.
 pub(super) struct Layers<'p> {
     pub overrides: Vec<usize>,
+    /// Those that match for some value of a placeholder in the object's names. They are not applied.
+    pub undetermined: Vec<usize>,
     pub profile: Cow<'p, Profile>,
     /// The profile's active action for each rule, worked out once for all the entries that share it.
     pub active_actions: [Option<Action>; RULE_COUNT],
+    pub applied_fixes: Vec<&'static str>,
 }
 
 #[derive(Clone)]
@@ -24,38 +29,75 @@ pub(super) struct Scope<'p> {
 }
 
 impl<'p> Layers<'p> {
-    fn new(policy: &'p Policy, overrides: Vec<usize>) -> Self {
+    fn new(policy: &'p Policy, overrides: Vec<usize>, undetermined: Vec<usize>) -> Self {
         let profile = policy.profile(&overrides);
-        Self { active_actions: std::array::from_fn(|at| profile.active_action(at)), profile, overrides }
+        let applied = RULES.iter().zip(profile.actions).filter(|(_, action)| *action == Action::Fix);
+        let applied_fixes = applied.map(|(rule, _)| rule.id).collect();
+        Self {
+            active_actions: std::array::from_fn(|at| profile.active_action(at)),
+            applied_fixes,
+            profile,
+            overrides,
+            undetermined,
+        }
     }
 }
 
 pub(super) struct Scopes<'s> {
     policy: &'s Policy,
-    /// The overrides that match if their pools do.
-    candidates: Vec<usize>,
-    /// Most of a Cluster's entries match the same overrides.
-    known: BTreeMap<Vec<usize>, Scope<'s>>,
+    identity: Identity<'s>,
+    user_groups: &'s [&'s str],
+    /// Whether a name may hold a `${VAR}`.
+    is_manifest: bool,
+    /// The overrides that match whatever the pool.
+    for_every_pool: Vec<usize>,
+    /// Those that match if their pools do.
+    by_pool: PoolIndex<'s>,
+    /// By the overrides that match on the pool, and those that may match. Most of a Cluster's entries have the same.
+    known: BTreeMap<[Vec<usize>; 2], Scope<'s>>,
 }
 
 impl<'s> Scopes<'s> {
-    pub(super) fn new(policy: &'s Policy, identity: &Identity<'_>, user_groups: &[&str]) -> Self {
+    pub(super) fn new(
+        policy: &'s Policy,
+        identity: Identity<'s>,
+        user_groups: &'s [&'s str],
+        is_manifest: bool,
+    ) -> Self {
         let overrides = &policy.settings().overrides;
-        let matches = |at: &usize| overrides[*at].selector.matches_request(identity, user_groups);
-        Self { policy, candidates: (0..overrides.len()).filter(matches).collect(), known: BTreeMap::new() }
+        let matching =
+            (0..overrides.len()).filter(|at| overrides[*at].selector.matches_request(&identity, user_groups));
+        let (by_pool, for_every_pool): (Vec<_>, _) = matching.partition(|at| overrides[*at].selector.names_pools());
+        let by_pool = PoolIndex::new(overrides, &by_pool);
+        Self { policy, identity, user_groups, is_manifest, for_every_pool, by_pool, known: BTreeMap::new() }
     }
 
-    pub(super) fn of_pool(&mut self, pool: Option<&str>) -> Scope<'s> {
+    pub(super) fn of_pool(&mut self, pool: Option<&'s str>) -> Scope<'s> {
         let policy = self.policy;
-        let selector = |at: &usize| &policy.settings().overrides[*at].selector;
-        let layers = |overrides| Rc::new(Layers::new(policy, overrides));
-        let matching = self.candidates.iter().copied().filter(|at| selector(at).matches_pool(pool)).collect();
-        let scope = self.known.entry(matching).or_insert_with_key(|matching| {
-            let for_checks = layers(matching.clone());
-            let for_anyone: Vec<_> = matching.iter().copied().filter(|at| !selector(at).depends_on_user()).collect();
-            let for_fixes = if for_anyone == *matching { Rc::clone(&for_checks) } else { layers(for_anyone) };
+        let key = [self.by_pool.matching(pool), self.undetermined(pool)];
+        let scope = self.known.entry(key).or_insert_with_key(|[of_pool, undetermined]| {
+            let layers = |overrides| Rc::new(Layers::new(policy, overrides, undetermined.clone()));
+            let mut matching = [&*self.for_every_pool, of_pool].concat();
+            matching.sort_unstable();
+            let is_for_anyone = |at: &usize| !policy.settings().overrides[*at].selector.depends_on_user();
+            let for_anyone: Vec<_> = matching.iter().copied().filter(is_for_anyone).collect();
+            let for_checks = layers(matching);
+            let for_fixes =
+                if for_anyone == for_checks.overrides { Rc::clone(&for_checks) } else { layers(for_anyone) };
             Scope { for_checks, for_fixes }
         });
         scope.clone()
+    }
+
+    fn undetermined(&self, pool: Option<&'s str>) -> Vec<usize> {
+        let identity = Identity { pool, ..self.identity };
+        let names = [identity.namespace, identity.cluster, pool];
+        if !self.is_manifest || !names.into_iter().flatten().any(template::is_templated) {
+            return Vec::new();
+        }
+        let overrides = self.policy.settings().overrides.iter().map(|it| &it.selector).enumerate();
+        let not_matching =
+            overrides.filter(|(_, it)| !(it.matches_request(&identity, self.user_groups) && it.matches_pool(pool)));
+        not_matching.filter(|(_, it)| it.may_match(&identity, self.user_groups)).map(|(at, _)| at).collect()
     }
 }

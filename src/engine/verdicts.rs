@@ -1,23 +1,27 @@
 //! Turns what a rule observes into findings: fixed, denied, or excused.
 
-use super::attribution;
+use std::collections::HashSet;
+
+use super::attribution::Run;
 use super::excuses::{OldFaults, fingerprint};
-use super::judge::Task;
 use super::policy::Policy;
 use super::request::Request;
 use super::scope::{Layers, Scope};
+use super::task::Task;
 use crate::decision::{Decision, Excuse, Finding, Outcome};
 use crate::objects::edit::Edit;
 use crate::objects::identity::Identity;
 use crate::objects::kind::was_stored;
 use crate::objects::{Object, marker};
-use crate::rules::{Action, Context, Observation, RULES, Report, Rule, Target};
+use crate::rules::{Action, Context, Observation, RULES, Report, Target};
 
 /// The object itself, or one of its pool entries.
 pub(super) struct Part<'p, 'a> {
     pub target: Target,
     pub identity: Identity<'a>,
     pub layers: &'p Layers<'p>,
+    /// Those of the stored object, if this update moves it to another cluster or pool.
+    pub old_layers: Option<&'p Layers<'p>>,
     pub cx: Context<'p, 'a>,
     /// The stored object with all its lookups, which only a denial pays for. `None` where `cx.old` is enough.
     pub old_in_full: Option<&'p dyn Fn() -> Option<&'p Object<'a>>>,
@@ -36,6 +40,8 @@ pub(super) struct Verdicts<'v> {
     request: &'v Request<'v>,
     task: Task<'v>,
     is_readable: bool,
+    /// The fingerprints of the findings that pool entries share.
+    shared: HashSet<u64>,
     pub decision: Decision,
 }
 
@@ -52,6 +58,7 @@ impl<'v> Verdicts<'v> {
             request,
             task,
             is_readable,
+            shared: HashSet::new(),
             decision: Decision { is_judged: true, lookup_failures, ..Decision::default() },
         }
     }
@@ -71,7 +78,7 @@ impl<'v> Verdicts<'v> {
             old,
             settings: &layers.profile.settings,
             fix_settings: &scope.for_fixes.profile.settings,
-            fix_actions: &scope.for_fixes.profile.actions,
+            applied_fixes: &scope.for_fixes.applied_fixes,
             keys: &self.policy.keys,
             is_readable: self.is_readable,
             has_failed_lookup: !self.decision.lookup_failures.is_empty(),
@@ -86,43 +93,70 @@ impl<'v> Verdicts<'v> {
     pub(super) fn run(&mut self, rule_position: usize, part: &Part<'_, '_>) {
         let Some(action) = part.layers.active_actions[rule_position] else { return };
         let (rule, mut found) = (&RULES[rule_position], None);
+        if cfg!(debug_assertions) {
+            part.cx.object.take_lookups_read();
+        }
         (rule.run)(
             &part.cx,
-            &mut Report(&mut |seen| self.record(rule, action, part, &seen, found.get_or_insert_default())),
+            &mut Report(&mut |seen| self.record(rule_position, action, part, &seen, found.get_or_insert_default())),
+        );
+        debug_assert!(
+            part.target == Target::PoolEntry || part.cx.object.take_lookups_read().iter().all(|it| rule.uses(*it)),
+            "{} reads a lookup that its `needs` does not list",
+            rule.id
         );
         if let Some(found) = found {
             self.keep(rule_position, part, found);
         }
     }
 
-    fn record(&mut self, rule: &Rule, action: Action, part: &Part<'_, '_>, seen: &Observation<'_>, found: &mut Found) {
+    fn record(
+        &mut self,
+        rule_position: usize,
+        action: Action,
+        part: &Part<'_, '_>,
+        seen: &Observation<'_>,
+        found: &mut Found,
+    ) {
+        if seen.is_shared && !self.shared.insert(fingerprint(seen)) {
+            return;
+        }
         let (outcome, excuse) = match (action, seen.edit) {
             (Action::Fix, Some(_)) => (Outcome::Fixed, None),
             // Nobody should be asked to write the marker by hand.
             (_, Some(Edit::Annotation(marker::KEY, _))) => return,
-            (Action::Deny, _) => {
-                let excuse = self.excuse(rule, part, seen, &found.old_faults);
+            (Action::Deny, _) if !seen.is_only_a_warning => {
+                let excuse = self.excuse(rule_position, part, seen, &found.old_faults);
                 (if excuse.is_some() { Outcome::Warned } else { Outcome::Denied }, excuse)
             }
             _ => (Outcome::Warned, None),
         };
         if self.decision.count_in(outcome, self.task.most_findings) {
-            let finding = Finding::new(rule.id, outcome, excuse, part.identity, seen);
-            let fingerprint = if part.layers.overrides.is_empty() { 0 } else { fingerprint(seen) };
-            found.kept.push((fingerprint, finding, seen.edit.cloned()));
+            let identity = if seen.is_shared { self.request.identity } else { part.identity };
+            let finding = Finding::new(RULES[rule_position].id, outcome, excuse, identity, seen);
+            found.kept.push((fingerprint(seen), finding, seen.edit.cloned()));
         }
     }
 
     fn excuse(
         &self,
-        rule: &Rule,
+        rule_position: usize,
         part: &Part<'_, '_>,
         seen: &Observation<'_>,
         old_faults: &OldFaults,
     ) -> Option<Excuse> {
+        let rule = &RULES[rule_position];
+        // What its own overrides let through was no fault, so leaving them does not make it an old one.
+        let was_held_to_rule = |old: &Layers<'_>| {
+            old.active_actions[rule_position] == Some(Action::Deny)
+                && old.profile.settings.enforce >= part.cx.settings.enforce
+        };
         let judge_stored = |report: &mut Report<'_>| {
-            if let Some(object) = part.old_in_full.map_or(part.cx.old, |read| read()) {
-                (rule.run)(&Context { object, old: None, ..part.cx }, report);
+            if part.old_layers.is_none_or(was_held_to_rule)
+                && let Some(object) = part.old_in_full.map_or(part.cx.old, |read| read())
+            {
+                let settings = part.old_layers.map_or(part.cx.settings, |old| &old.profile.settings);
+                (rule.run)(&Context { object, old: None, settings, ..part.cx }, report);
             }
         };
         let is_spared = self.request.is_from_controller() && !rule.binds_controllers_on.contains(&part.target);
@@ -135,8 +169,16 @@ impl<'v> Verdicts<'v> {
     }
 
     fn keep(&mut self, rule_position: usize, part: &Part<'_, '_>, Found { mut kept, .. }: Found) {
-        let findings = kept.iter_mut().map(|(fingerprint, finding, _)| (*fingerprint, finding)).collect();
-        attribution::name_overrides(self.policy, part.layers, rule_position, &part.cx, findings);
-        kept.into_iter().for_each(|(_, finding, edit)| self.decision.add(finding, edit));
+        let run = Run { policy: self.policy, layers: part.layers, rule_position, cx: &part.cx };
+        run.name_overrides(kept.iter_mut().map(|(fingerprint, finding, _)| (*fingerprint, finding)).collect());
+        let are_certain =
+            run.are_certain(&kept.iter().map(|(fingerprint, it, _)| (*fingerprint, it)).collect::<Vec<_>>());
+        for ((_, finding, edit), is_certain) in kept.into_iter().zip(are_certain) {
+            if is_certain {
+                self.decision.add(finding, edit);
+            } else {
+                self.decision.count_out(finding.outcome);
+            }
+        }
     }
 }

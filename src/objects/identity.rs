@@ -1,7 +1,7 @@
 //! Which object a request is about, and which cluster and pool that belongs to.
 
-use super::Object;
 use super::kind::Kind;
+use super::object::Object;
 use super::providers::{ProvidedKind, Role, rancher};
 use crate::document::Json;
 
@@ -30,7 +30,7 @@ impl<'a> Identity<'a> {
         let text = |json: &'a Json<'a>| json.as_str().and_then(unless_empty);
         let metadata = json.get("metadata");
         let name = text(metadata.get("name")).unwrap_or(name);
-        let label = |key| text(metadata.get("labels").get(key));
+        let label = |key| text(metadata.get("labels").key(key));
         let cluster = || text(json.get("spec").get("clusterName")).or_else(|| label(CLUSTER_LABEL));
         let (cluster, pool) = match kind {
             Kind::Cluster | Kind::Provided(ProvidedKind { role: Role::Cluster(_), .. }, _) => {
@@ -44,7 +44,7 @@ impl<'a> Identity<'a> {
                 let entry_name = POOL_LABELS[..2].iter().copied().find_map(label);
                 (
                     cluster(),
-                    entry_name.or_else(|| text(template.get("labels").get(rancher::POOL_LABEL))).or(unless_empty(name)),
+                    entry_name.or_else(|| text(template.get("labels").key(rancher::POOL_LABEL))).or(unless_empty(name)),
                 )
             }
             Kind::Scale(_) => (None, unless_empty(name)),

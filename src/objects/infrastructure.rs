@@ -2,8 +2,6 @@
 
 use super::kubelet::Kubelet;
 use super::limits::Limits;
-use super::providers::{self, PoolKind};
-use super::reference::Reference;
 
 /// What a reference says of it, with no lookup.
 #[derive(Clone, Copy, Default)]
@@ -12,13 +10,20 @@ pub(crate) struct InfrastructureKind {
     pub publishes_capacity: bool,
 }
 
-impl InfrastructureKind {
-    pub(super) fn of(reference: &Reference<'_>) -> Self {
-        Self {
-            pool: providers::pool_kind(reference.kind),
-            publishes_capacity: providers::publishes_capacity(reference.group.unwrap_or_default(), reference.kind),
-        }
-    }
+pub(crate) struct PoolKind {
+    pub name: &'static str,
+    pub machines: Machines,
+    /// The field for its Nodes' labels. `None` if they come from a bootstrap config.
+    pub labels_field: Option<&'static str>,
+}
+
+/// Whether a pool has a Machine for each instance. Only through these do a MachinePool's template labels reach Nodes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Machines {
+    Always,
+    Never,
+    /// Behind a feature gate. The pool's status tells.
+    Optional,
 }
 
 /// A pool of machines that the cloud manages.

@@ -20,6 +20,11 @@ pub(crate) const AUTOSCALER_NAMES: [&str; 8] = [
 pub(crate) const DEFAULT_REPLICAS_NAME: &str = "default-replicas";
 
 pub(crate) mod capacity {
+    use crate::syntax::resource::{CPU, MEMORY, PODS, STORAGE};
+
+    /// Each resource that has an annotation of its own, with that one's name. Any other is a `gpu-type`.
+    pub(crate) const RESOURCES: [(&str, &str); 4] =
+        [(CPU, "cpu"), (MEMORY, "memory"), (STORAGE, "ephemeral-disk"), (PODS, "maxPods")];
     pub(crate) const DOMAIN: &str = "capacity.cluster-autoscaler.kubernetes.io";
     pub(crate) const LABELS: &str = "capacity.cluster-autoscaler.kubernetes.io/labels";
     pub(crate) const TAINTS: &str = "capacity.cluster-autoscaler.kubernetes.io/taints";
@@ -35,6 +40,10 @@ pub(crate) mod capacity {
         "labels",
         "taints",
     ];
+
+    pub(crate) fn name_for(resource: &str) -> Option<&'static str> {
+        RESOURCES.iter().find(|(known, _)| *known == resource).map(|(_, name)| *name)
+    }
 }
 
 /// The keys that depend on the API group.

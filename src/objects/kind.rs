@@ -3,7 +3,8 @@
 use super::keys::{DEFAULT_API_GROUP, GroupKind};
 use super::metadata;
 use super::providers::{self, ProvidedKind, Role, Wrapping};
-use crate::document::{Arena, Field, Json, Keep, WrongTypes};
+use super::workload::WorkloadKind;
+use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
@@ -32,15 +33,6 @@ const WORKLOADS: [(&str, &str, WorkloadKind); 7] = [
     ("batch", "Job", WorkloadKind::Controller),
     ("batch", "CronJob", WorkloadKind::CronJob),
 ];
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum WorkloadKind {
-    Pod,
-    /// Has its pod template at `spec.template`.
-    Controller,
-    DaemonSet,
-    CronJob,
-}
 
 impl Kind {
     /// `api_group` is the group that Cluster API's own kinds live in.
@@ -77,10 +69,15 @@ impl Kind {
         }
     }
 
+    /// What [`fields_to_keep`](Self::fields_to_keep) has chosen for this kind.
+    pub(super) fn kept_fields(self) -> Keep {
+        if matches!(self, Self::Provided(..) | Self::NodePool) { Keep::WholeSpec } else { Keep::KnownFields }
+    }
+
     /// Whether a controller stamped the object out of another, which is the one to judge.
     pub(crate) fn is_copy(self, object: &Json<'_>) -> bool {
         let (arena, unread) = (Arena::new(), WrongTypes::default());
-        let owners = || metadata::owners(&Field::root(object, &arena, &unread));
+        let owners = || metadata::owners(&Field::root(Path::root(&arena), object, Keep::KnownFields, &unread));
         match self {
             Self::Group(GroupKind::MachineSet) => owners().any(|owner| owner.kind == "MachineDeployment"),
             Self::Machine => owners().any(|owner| owner.is_controller),

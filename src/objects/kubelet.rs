@@ -11,18 +11,21 @@ use crate::syntax::{label, template};
 
 #[derive(Default)]
 pub(crate) struct Kubelet<'a> {
+    /// Of two values for one key, the Node gets the later.
     pub labels: Vec<Flag<'a>>,
     /// Each list must be sound, and only the last is in force.
     pub taints: Vec<Vec<Flag<'a>>>,
     /// Taints that the provider adds once the Node exists.
     pub later_taints: Vec<Flag<'a>>,
-    pub doubts: Vec<Doubt<'a>>,
+    pub ignored_values: Vec<IgnoredValue<'a>>,
     /// Whether a machine template could give its Node synced labels. `None` if that is not known.
     pub has_machine_template: Option<bool>,
+    /// Whether the values are written to a file that boot commands can edit before kubelet starts.
+    pub is_editable_at_boot: bool,
 }
 
 /// A value that the provider takes, and that will not do what it seems to.
-pub(crate) struct Doubt<'a> {
+pub(crate) struct IgnoredValue<'a> {
     pub path: Path<'a>,
     pub value: String,
     /// The end of a sentence that starts with the value.
@@ -37,14 +40,16 @@ pub(crate) struct Flag<'a> {
     /// Words that whitespace cuts off the value.
     pub strays: Vec<String>,
     pub reader: &'static Reader,
-    pub fate: Fate,
+    pub reaches_node: ReachesNode,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fate {
-    Arrives,
+pub(crate) enum ReachesNode {
+    Yes,
     /// It is checked, and then does not reach the Node.
-    Lost,
+    No,
+    /// It is checked, and whether it arrives depends on something that the config does not show.
+    Maybe,
     /// It may never be read at all, so no verdict on its form is safe.
     Unknown,
 }
@@ -75,7 +80,7 @@ pub(super) const KUBELET: Reader = Reader {
 
 impl<'a> Flag<'a> {
     pub(super) fn new(path: Path<'a>, value: String, reader: &'static Reader) -> Self {
-        Self { path, value, strays: Vec::new(), reader, fate: Fate::Arrives }
+        Self { path, value, strays: Vec::new(), reader, reaches_node: ReachesNode::Yes }
     }
 
     pub(super) fn of_argument(argument: Argument<Path<'a>>, reader: &'static Reader) -> Self {
@@ -96,6 +101,13 @@ impl<'a> Flag<'a> {
     /// One for each item of a list of taints that are written as maps.
     pub(super) fn of_taints(list: &Field<'a, '_>, reader: &'static Reader) -> Vec<Self> {
         taints::read(list).into_iter().map(|it| Self::new(it.path, it.taint.to_string(), reader)).collect()
+    }
+
+    /// Puts a placeholder for each part of the value that is filled in later.
+    pub(super) fn hide_parts(&mut self, mut is_unknown: impl FnMut(&str) -> bool) {
+        for text in [&mut self.value].into_iter().chain(&mut self.strays) {
+            *text = template::with_unknown_parts(text, &mut is_unknown);
+        }
     }
 
     /// Its keys and values, if it holds labels.
@@ -139,8 +151,17 @@ impl<'a> Kubelet<'a> {
         Self::new(Flag::of_labels(labels, reader), Flag::of_taints(taints, reader))
     }
 
-    pub(super) fn doubt(&mut self, path: Path<'a>, value: String, problem: &'static str, remedy: &'static str) {
-        self.doubts.push(Doubt { path, value, problem, remedy });
+    pub(super) fn note_ignored(&mut self, path: Path<'a>, value: String, problem: &'static str, remedy: &'static str) {
+        self.ignored_values.push(IgnoredValue { path, value, problem, remedy });
+    }
+
+    pub(super) fn flags_mut(&mut self) -> impl Iterator<Item = &mut Flag<'a>> {
+        self.labels.iter_mut().chain(self.taints.iter_mut().flatten()).chain(&mut self.later_taints)
+    }
+
+    /// For values that are still worth checking, though no Node will get them.
+    pub(super) fn lose_all(&mut self) {
+        self.flags_mut().for_each(|flag| flag.reaches_node = ReachesNode::No);
     }
 
     /// Adds the labels and taints among the words of kubelet's command line.
@@ -148,7 +169,7 @@ impl<'a> Kubelet<'a> {
         for argument in command_line::arguments(words, |name| is_labels_or_taints(name.trim_start_matches('-'))) {
             if argument.name.starts_with('-') {
                 let problem = "gets two more dashes from the provider, and kubelet knows no such flag.";
-                self.doubt(argument.place, argument.name, problem, "Write the name without dashes.");
+                self.note_ignored(argument.place, argument.name, problem, "Write the name without dashes.");
                 continue;
             }
             // Kubelet merges the first flag when it is repeated, and starts the second afresh.
@@ -162,24 +183,40 @@ impl<'a> Kubelet<'a> {
 
     /// What is left to judge of values that may never be used as they stand: the domains of the labels.
     pub(super) fn into_uncertain(self) -> Self {
-        Self::new(self.labels.into_iter().map(|flag| Flag { fate: Fate::Unknown, ..flag }).collect(), Vec::new())
+        Self::new(
+            self.labels.into_iter().map(|flag| Flag { reaches_node: ReachesNode::Unknown, ..flag }).collect(),
+            Vec::new(),
+        )
     }
 
-    /// The same values as written at one other place, or `None` if there are none.
-    pub(super) fn moved_to<'b>(self, path: &Path<'b>) -> Option<Kubelet<'b>> {
+    /// The same values as a class's patch writes them at `path`, or `None` if there are none.
+    pub(super) fn moved_to<'b>(mut self, path: &Path<'b>) -> Option<Kubelet<'b>> {
+        // The boot commands are in the template, or in another patch.
+        if self.is_editable_at_boot {
+            self.flags_mut().for_each(|flag| flag.hide_parts(template::has_placeholder_marks));
+        }
         let moved = |flags: Vec<Flag<'a>>| -> Vec<Flag<'b>> {
-            let moved = |Flag { value, strays, reader, fate, .. }| Flag { path: *path, value, strays, reader, fate };
+            let moved = |Flag { value, strays, reader, reaches_node, .. }| Flag {
+                path: *path,
+                value,
+                strays,
+                reader,
+                reaches_node,
+            };
             flags.into_iter().map(moved).collect()
         };
-        let moved_doubt = |Doubt { value, problem, remedy, .. }| Doubt { path: *path, value, problem, remedy };
+        let moved_value =
+            |IgnoredValue { value, problem, remedy, .. }| IgnoredValue { path: *path, value, problem, remedy };
         let kubelet = Kubelet {
             labels: moved(self.labels),
             taints: self.taints.into_iter().filter(|list| !list.is_empty()).map(moved).collect(),
             has_machine_template: self.has_machine_template,
+            is_editable_at_boot: self.is_editable_at_boot,
             later_taints: moved(self.later_taints),
-            doubts: self.doubts.into_iter().map(moved_doubt).collect(),
+            ignored_values: self.ignored_values.into_iter().map(moved_value).collect(),
         };
-        let count = kubelet.labels.len() + kubelet.taints.len() + kubelet.later_taints.len() + kubelet.doubts.len();
+        let count =
+            kubelet.labels.len() + kubelet.taints.len() + kubelet.later_taints.len() + kubelet.ignored_values.len();
         (count > 0).then_some(kubelet)
     }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keys::capacity;
 use super::metadata::StringMap;
+use crate::document::Json;
 
 pub(crate) const KEY: &str = "node-autoscaling-policy/scale-from-zero";
 const VERSION: u32 = 1;
@@ -67,9 +68,25 @@ impl Marker {
         }
     }
 
+    /// Gives up each annotation that a server-side apply holds without the marker: someone copied it into a manifest.
+    /// Were it rewritten, the next apply would see drift and put it back.
+    pub(crate) fn without_copied(&self, managed_fields: Option<&Json<'_>>) -> Option<Self> {
+        let entries = if let Some(Json::List(entries)) = managed_fields { *entries } else { &[] };
+        let is_copied = |list: List| {
+            let mut applied = entries.iter().filter(|entry| entry.get("operation").as_str() == Some("Apply"));
+            applied.any(|entry| owns_annotation(entry, list.key()) && !owns_annotation(entry, KEY))
+        };
+        Self::new(List::BOTH.map(|list| self.record(list).filter(|_| !is_copied(list)).cloned()))
+    }
+
     pub(crate) fn to_json(&self) -> String {
         serde_json::to_string(self).expect("strings and integers always serialise")
     }
+}
+
+fn owns_annotation(entry: &Json<'_>, key: &str) -> bool {
+    let Json::Map(owned) = entry.get("fieldsV1").get("f:metadata").get("f:annotations") else { return false };
+    owned.iter().any(|(field, _)| field.strip_prefix("f:") == Some(key))
 }
 
 /// Annotations, less the values that the policy generated.

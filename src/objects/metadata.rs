@@ -1,7 +1,6 @@
 //! Labels, annotations and owners.
 
 use crate::document::{Field, Path};
-use crate::syntax::compare;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Metadata<'a> {
@@ -49,7 +48,7 @@ pub(crate) struct StringMap<'a> {
 impl<'a> StringMap<'a> {
     pub(crate) fn read(map: &Field<'a, '_>) -> Self {
         let own = map.path.arena.alloc_slice_fill_iter(map.strings());
-        own.sort_unstable_by(|(a, _), (b, _)| compare::order(a, b));
+        own.sort_unstable_by_key(|(key, _)| *key);
         Self { path: map.path, own, inherited: None }
     }
 
@@ -103,9 +102,9 @@ impl<'a> StringMap<'a> {
 /// Most maps are tiny, and a scan rules keys out by their length alone.
 fn find<'a>(entries: &Entries<'a>, key: &str) -> Option<Option<&'a str>> {
     let at = if entries.len() <= 16 {
-        entries.iter().position(|(other, _)| compare::same(other, key))
+        entries.iter().position(|(other, _)| *other == key)
     } else {
-        entries.binary_search_by(|(other, _)| compare::order(other, key)).ok()
+        entries.binary_search_by(|(other, _)| (*other).cmp(key)).ok()
     };
     Some(entries[at?].1)
 }

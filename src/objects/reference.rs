@@ -1,5 +1,7 @@
 //! References to other objects, and what became of looking them up.
 
+use std::cell::Cell;
+
 use crate::document::Field;
 
 /// What the other object is to the one that refers to it.
@@ -33,6 +35,12 @@ pub(crate) enum Answer<T> {
     Missing,
     Failed,
     Found(T),
+}
+
+/// An answer that notes when it is read, so that tests catch a rule which uses a lookup and does not ask for it.
+pub(crate) struct LookedUp<T> {
+    answer: Answer<T>,
+    was_read: Cell<bool>,
 }
 
 impl<'a> Reference<'a> {
@@ -75,5 +83,31 @@ impl<T> Answer<T> {
             Self::Failed => Answer::Failed,
             Self::Found(value) => Answer::Found(change(value)),
         }
+    }
+}
+
+impl<T> Default for LookedUp<T> {
+    fn default() -> Self {
+        Self { answer: Answer::NotAsked, was_read: Cell::new(false) }
+    }
+}
+
+impl<T> LookedUp<T> {
+    pub(crate) fn set(&mut self, answer: Answer<T>) {
+        self.answer = answer;
+    }
+
+    pub(crate) fn as_ref(&self) -> Answer<&T> {
+        self.was_read.set(true);
+        self.answer.as_ref()
+    }
+
+    pub(crate) fn found(&self) -> Option<&T> {
+        self.was_read.set(true);
+        self.answer.found()
+    }
+
+    pub(super) fn take_was_read(&self) -> bool {
+        self.was_read.take()
     }
 }

@@ -1,9 +1,7 @@
 //! A replica count, and who wrote it.
 
-use super::Object;
-use super::keys::GroupKind;
 use super::limits::Limits;
-use super::reference::{Answer, Reference, Relation};
+use super::reference::LookedUp;
 use crate::document::{Field, Json, Path};
 
 #[derive(Clone)]
@@ -23,7 +21,7 @@ impl<'a> Count<'a> {
 /// The body of a request to `/scale`.
 pub(crate) struct Scale<'a> {
     pub replicas: Count<'a>,
-    pub group: Answer<ScaledGroup<'a>>,
+    pub group: LookedUp<ScaledGroup<'a>>,
 }
 
 pub(crate) struct ScaledGroup<'a> {
@@ -32,16 +30,6 @@ pub(crate) struct ScaledGroup<'a> {
     /// False for a controller's copy, and for a group that is being deleted.
     pub is_judged: bool,
     pub limits: Option<Limits<'a>>,
-}
-
-pub(super) fn read_scale<'a>(parent: GroupKind, root: &Field<'a, '_>, object: &mut Object<'a>) {
-    let mut replicas = Count::read(root.at(&["spec", "replicas"]));
-    // A Scale leaves out a count of zero.
-    if !replicas.is_set {
-        replicas.value = Some(0);
-    }
-    object.scale = Some(Box::new(Scale { replicas, group: Answer::NotAsked }));
-    object.references.push(Reference::to_own_kind(Relation::ScaledGroup, parent.name()));
 }
 
 /// Who set `spec.replicas`. The API server records owners before it calls webhooks, so a count that

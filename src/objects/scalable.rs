@@ -4,6 +4,7 @@ use super::infrastructure::InfrastructureKind;
 use super::keys::{GroupKind, Keys};
 use super::limits::Limits;
 use super::metadata::{Metadata, StringMap};
+use super::reference::Reference;
 use super::replicas::Count;
 use super::taints::ListedTaint;
 
@@ -16,6 +17,8 @@ pub(crate) struct Scalable<'a> {
     /// The machine template's taints.
     pub taints: Vec<ListedTaint<'a>>,
     pub infrastructure: InfrastructureKind,
+    /// Only for a group whose provider was read. A pool entry has it among its references.
+    pub infrastructure_reference: Option<&'a Reference<'a>>,
     /// False for a pool entry whose other half, in the class or the Cluster, is out of sight.
     pub is_complete: bool,
 }
@@ -30,6 +33,7 @@ impl<'a> Scalable<'a> {
             replicas,
             taints: Vec::new(),
             infrastructure: InfrastructureKind::default(),
+            infrastructure_reference: None,
             is_complete: true,
         }
     }

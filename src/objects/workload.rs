@@ -1,8 +1,16 @@
 //! Pods, and the controllers that make them.
 
-use super::kind::WorkloadKind;
 use super::metadata::{self, Metadata};
 use crate::document::Field;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum WorkloadKind {
+    Pod,
+    /// Has its pod template at `spec.template`.
+    Controller,
+    DaemonSet,
+    CronJob,
+}
 
 pub(crate) struct Workload<'a> {
     /// The Pod's metadata, or the pod template's.

@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 
 use payload::{Payload, as_json_object, original_object};
 use serde::Serialize;
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
-use crate::document::{Arena, Members};
+use crate::document::{Arena, PlainValue};
 use crate::engine::{Lookup, Policy, RequestError, Sources, Task};
 use crate::settings::SettingsError;
 
@@ -38,9 +38,10 @@ pub fn validate(payload: &[u8], lookup: &dyn Lookup) -> Vec<u8> {
 
 /// Answers Kubewarden's `validate_settings` call.
 pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
-    let settings = if payload.trim_ascii().is_empty() { Ok(Value::Null) } else { serde_json::from_slice(payload) };
+    let settings =
+        if payload.trim_ascii().is_empty() { Ok(PlainValue::default()) } else { serde_json::from_slice(payload) };
     let settings = settings.map_err(|error| SettingsError::new("", &error.to_string()));
-    let response = match settings.and_then(|settings| Policy::new(&settings)) {
+    let response = match settings.and_then(|settings| Policy::new(&settings.0)) {
         Ok(_) => json!({ "valid": true }),
         Err(error) => json!({ "valid": false, "message": error.to_string() }),
     };
@@ -50,10 +51,10 @@ pub fn validate_settings(payload: &[u8]) -> Vec<u8> {
 fn respond(payload: &[u8], lookup: &dyn Lookup) -> Result<Response, Box<dyn std::error::Error>> {
     let text = as_json_object(payload)?;
     let arena = Arena::with_capacity(text.len());
-    let Payload { request, settings } = Payload::parse(text, &arena).map_err(|error| why_unreadable(text, error))?;
+    let Payload { request, settings } = Payload::parse(text, &arena).map_err(RequestError::from)?;
     let sources = Sources { current: lookup, previous: None };
     let task = Task { sources, is_manifest: false, most_findings: wording::MOST_FINDINGS };
-    let decision = Policy::with(settings)?.decide(&request, task)?;
+    let decision = Policy::new(&settings)?.decide(&request, task)?;
 
     let message = wording::denial(&decision);
     let mut response = Response {
@@ -68,13 +69,4 @@ fn respond(payload: &[u8], lookup: &dyn Lookup) -> Result<Response, Box<dyn std:
         response.audit_annotations = wording::audit_annotations(&decision);
     }
     Ok(response)
-}
-
-/// Bad settings are worded as `validate_settings` words them.
-fn why_unreadable(payload: &str, error: serde_json::Error) -> Box<dyn std::error::Error> {
-    let members: Members<'_> = serde_json::from_str(payload).unwrap_or_default();
-    match members.get("settings").and_then(|settings| Policy::from_json(settings.get()).err()) {
-        Some(error) => error.into(),
-        None => RequestError::from(error).into(),
-    }
 }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
 
-use crate::document::{Arena, Members};
+use crate::document::{Arena, Members, PlainValue};
 use crate::engine::{RequestError, RequestJson, RequestReader};
-use crate::settings::Settings;
 
 /// Twice the most that policy-server takes.
 const MAX_PAYLOAD_BYTES: usize = 4 << 20;
@@ -15,7 +15,7 @@ const MAX_PAYLOAD_BYTES: usize = 4 << 20;
 /// The SDK's request type would copy the whole payload, and loses the resource of a `/scale` request.
 pub(super) struct Payload<'a> {
     pub request: RequestJson<'a>,
-    pub settings: Settings,
+    pub settings: Value,
 }
 
 impl<'a> Payload<'a> {
@@ -38,10 +38,6 @@ enum Part {
     Other,
 }
 
-#[derive(Deserialize)]
-#[serde(transparent)]
-struct GivenSettings(#[serde(deserialize_with = "Settings::from_payload")] Settings);
-
 impl<'a> Visitor<'a> for PayloadReader<'a> {
     type Value = Payload<'a>;
 
@@ -56,7 +52,7 @@ impl<'a> Visitor<'a> for PayloadReader<'a> {
                 Part::Request if request.is_some() => return Err(Error::duplicate_field("request")),
                 Part::Settings if settings.is_some() => return Err(Error::duplicate_field("settings")),
                 Part::Request => request = Some(map.next_value_seed(RequestReader(self.0))?),
-                Part::Settings => settings = Some(map.next_value::<GivenSettings>()?.0),
+                Part::Settings => settings = Some(map.next_value::<PlainValue>()?.0),
                 Part::Other => _ = map.next_value::<IgnoredAny>()?,
             }
         }

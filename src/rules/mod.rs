@@ -1,91 +1,80 @@
 //! The rules. Each is a pure function that reports what it finds in one object or pool entry, and knows nothing
 //! of exemptions or of old faults.
 
-mod annotation_keys;
-mod bounds;
-mod budget_gaps;
-mod budgets;
-mod capacity;
-mod counts;
+mod context;
 mod disruption;
 mod fields;
-mod forecast;
-mod karpenter;
-mod kubelet;
-mod label_domains;
-mod labels;
+pub(crate) mod karpenter;
+pub(crate) mod labels;
 mod limits;
-mod lost_protection;
-mod options;
-mod outlook;
-mod pools;
-mod prediction;
-mod provider_values;
-mod replica_checks;
-mod replica_fixes;
+mod replacement;
+pub(crate) mod replicas;
 mod report;
 mod rule;
-mod scale_from_zero;
-mod shrinking;
-mod stale_predictions;
-mod start_up_taints;
+pub(crate) mod scale_from_zero;
 
-pub(crate) use outlook::Outlook;
+pub(crate) use context::Context;
 pub(crate) use report::{Observation, Report};
 use rule::rule;
 pub(crate) use rule::{Action, Rule, Target};
 
-use crate::objects::Object;
-use crate::objects::keys::Keys;
-use crate::objects::scalable::Scalable;
-use crate::settings::Settings;
-
 /// In the order in which they run and report. Fixes come first, so that checks see their result.
 pub(crate) const DESCRIBED_RULES: &[Rule] = &[
-    replica_fixes::DEFAULT,
-    replica_fixes::FOLLOW_LIMITS,
-    scale_from_zero::SYNC,
-    disruption::ALIGN,
+    replicas::fixes::DEFAULT,
+    replicas::fixes::FOLLOW_LIMITS,
+    scale_from_zero::sync::SYNC,
+    disruption::protection::ALIGN,
     fields::INVALID,
-    replica_checks::OUTSIDE_LIMITS,
-    shrinking::SHRUNK,
-    replica_checks::OVERWRITTEN,
-    replica_checks::DECLARED,
-    replica_checks::PINNED,
-    replica_checks::DEFAULT_INVALID,
-    limits::INVALID,
-    limits::ZERO,
-    limits::INCOMPLETE,
-    bounds::LIMITS_CEILING,
-    bounds::REPLICAS_CEILING,
-    bounds::LIMITS_FLOOR,
-    bounds::LIMITS_REQUIRED,
-    bounds::LIMITS_REMOVED,
-    pools::LIMITS_OUTSIDE,
-    annotation_keys::MISSPELLED,
-    annotation_keys::MISPLACED,
-    labels::NOT_SYNCED,
-    labels::MISPLACED,
-    label_domains::DENIED,
-    kubelet::LABEL_REFUSED,
-    kubelet::TAINT_REFUSED,
-    provider_values::IGNORED,
-    provider_values::UNREADABLE,
-    karpenter::RESTRICTED,
-    karpenter::UNSELECTABLE,
-    karpenter::CAPACITY_TYPE_UNKNOWN,
-    start_up_taints::IN_NODE_POOL,
-    budgets::INVALID,
-    budgets::GAP,
-    stale_predictions::STALE,
-    start_up_taints::BLOCKS_SCALE_UP,
-    capacity::INVALID,
-    capacity::DOUBTFUL,
-    capacity::MISSING,
-    options::INVALID,
-    disruption::CONFLICT,
-    lost_protection::INEFFECTIVE,
-    disruption::RETIRED,
+    replicas::checks::OUTSIDE_LIMITS,
+    replicas::shrinking::SHRUNK,
+    replicas::shrinking::POOL_REMOVED,
+    replacement::REPLACED,
+    replicas::checks::OVERWRITTEN,
+    replicas::checks::DECLARED,
+    replicas::checks::PINNED,
+    replicas::checks::DEFAULT_INVALID,
+    limits::validity::INVALID,
+    limits::validity::ZERO,
+    limits::validity::INCOMPLETE,
+    limits::bounds::LIMITS_CEILING,
+    limits::bounds::REPLICAS_CEILING,
+    limits::resources::CEILING,
+    limits::bounds::LIMITS_FLOOR,
+    limits::bounds::LIMITS_REQUIRED,
+    limits::removal::LIMITS_REMOVED,
+    limits::missing_class::MISSING,
+    limits::infrastructure_pool::LIMITS_OUTSIDE,
+    limits::annotation_keys::MISSPELLED,
+    limits::annotation_keys::MISPLACED,
+    labels::syncing::NOT_SYNCED,
+    labels::syncing::MISPLACED,
+    labels::domains::DENIED,
+    labels::kubelet::LABEL_REFUSED,
+    labels::kubelet::TAINT_REFUSED,
+    labels::provider_values::IGNORED,
+    labels::provider_values::UNREADABLE,
+    karpenter::limits::INVALID,
+    karpenter::limits::DOUBTFUL,
+    karpenter::node_count::CEILING,
+    karpenter::node_count::SHRUNK,
+    karpenter::requirements::IMPOSSIBLE,
+    karpenter::requirements::NARROWED,
+    karpenter::labels::RESTRICTED,
+    karpenter::labels::UNSELECTABLE,
+    karpenter::labels::CAPACITY_TYPE_UNKNOWN,
+    karpenter::taints::IN_NODE_POOL,
+    karpenter::budgets::INVALID,
+    karpenter::budgets::GAP,
+    karpenter::budget_ceiling::CEILING,
+    scale_from_zero::stale::STALE,
+    scale_from_zero::start_up_taints::BLOCKS_SCALE_UP,
+    scale_from_zero::capacity::INVALID,
+    scale_from_zero::capacity::DOUBTFUL,
+    scale_from_zero::capacity::MISSING,
+    limits::options::INVALID,
+    disruption::protection::CONFLICT,
+    disruption::lost_protection::INEFFECTIVE,
+    disruption::protection::RETIRED,
 ];
 
 pub(crate) const RULE_COUNT: usize = DESCRIBED_RULES.len();
@@ -100,42 +89,6 @@ pub(crate) static RULES: [Rule; RULE_COUNT] = {
     }
     rules
 };
-
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'c, 'a> {
-    pub object: &'c Object<'a>,
-    /// The stored object or pool entry, on an UPDATE.
-    pub old: Option<&'c Object<'a>>,
-    pub settings: &'c Settings,
-    /// What fixes go by, which never depends on the user. The actions are in the order of [`RULES`].
-    pub fix_settings: &'c Settings,
-    pub fix_actions: &'c [Action],
-    pub keys: &'c Keys,
-    /// False if some field of the whole object has the wrong type, and so may hide something.
-    pub is_readable: bool,
-    pub has_failed_lookup: bool,
-    /// Whether a controller stamped the object out of another.
-    pub is_copy: bool,
-    /// Whether the object comes from a file, which has no live count and may hold placeholders.
-    pub is_manifest: bool,
-    /// Whether that file was saved from a cluster.
-    pub is_dump: bool,
-}
-
-impl<'c, 'a> Context<'c, 'a> {
-    /// Whether a fix is applied, and not just advised.
-    fn applies(&self, fix: &Rule) -> bool {
-        RULES.iter().zip(self.fix_actions).any(|(rule, action)| rule.id == fix.id && *action == Action::Fix)
-    }
-
-    fn old_scalable(&self) -> Option<&'c Scalable<'a>> {
-        self.old?.scalable.as_ref()
-    }
-
-    fn old_count(&self) -> Option<i32> {
-        self.old_scalable()?.replicas.value
-    }
-}
 
 #[cfg(test)]
 mod tests {

@@ -4,6 +4,7 @@ use std::fmt::Arguments;
 
 use crate::document::{Arena, Path};
 use crate::objects::edit::Edit;
+use crate::syntax::quantity::Amount;
 
 /// The words stay unformatted until someone will read them, since most of a long list is cut.
 #[derive(Clone, Copy)]
@@ -25,6 +26,10 @@ pub(crate) struct Observation<'o> {
     pub is_unconfirmed: bool,
     /// Whether the fault lies in another object, which is already stored. It is then never a denial.
     pub is_stored_elsewhere: bool,
+    /// Whether the harm is too small or too unsure for a denial, whatever action the rule has.
+    pub is_only_a_warning: bool,
+    /// Whether many pool entries find the same. It is then reported once, for their Cluster.
+    pub is_shared: bool,
     pub edit: Option<&'o Edit>,
 }
 
@@ -45,6 +50,8 @@ impl<'o> Observation<'o> {
             excess: None,
             is_unconfirmed: false,
             is_stored_elsewhere: false,
+            is_only_a_warning: false,
+            is_shared: false,
             edit: None,
         }
     }
@@ -55,6 +62,15 @@ impl<'o> Observation<'o> {
 
     pub(super) fn unconfirmed_if(self, is_unconfirmed: bool) -> Self {
         Self { is_unconfirmed, ..self }
+    }
+
+    pub(super) fn only_a_warning(self) -> Self {
+        Self { is_only_a_warning: true, ..self }
+    }
+
+    /// For an amount above its bound. `None` is no limit at all, from which any limit is a step toward the bound.
+    pub(super) fn above_bound(self, amount: Option<Amount>) -> Self {
+        Self { excess: Some(amount.map_or(i64::MAX, Amount::rank)), ..self }
     }
 
     pub(super) fn past_bound(self, number: i32, bound: i32) -> Self {

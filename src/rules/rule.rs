@@ -1,6 +1,7 @@
 //! What a rule says about itself. The engine, the schema, the reference and the linter all read this.
 
-use super::{Context, Report};
+use super::context::Context;
+use super::report::Report;
 use crate::objects::kind::Kind;
 use crate::objects::providers::Role;
 use crate::objects::reference::Relation;
@@ -19,6 +20,8 @@ pub(crate) enum Action {
 pub(crate) enum Target {
     NodeGroup,
     PoolEntry,
+    /// A pool entry that an update takes out of its Cluster. The object is the Cluster, and the old one the entry.
+    RemovedEntry,
     Scale,
     Machine,
     /// All of it but its pool entries. So too for a ClusterClass.
@@ -38,7 +41,7 @@ pub(crate) struct Rule {
     pub default: Action,
     /// It is run on nothing else.
     pub judges: &'static [Target],
-    /// An object is looked up only if an active rule needs it.
+    /// An object is looked up only if an active rule needs it. A rule that judges pool entries always needs the class.
     pub needs: &'static [Relation],
     /// For a rule that has nothing to find until a setting is given.
     pub is_turned_on: fn(&Settings) -> bool,
@@ -57,7 +60,7 @@ macro_rules! rule {
             $(, needs: [$($relation:ident),+])? $(, turned_on_by: $is_on:expr)? $(, is: $flag:ident)? }
     ) => {
         $(#[doc = $line])+
-        pub(super) const $name: $crate::rules::Rule = $crate::rules::Rule {
+        pub(crate) const $name: $crate::rules::Rule = $crate::rules::Rule {
             id: $id,
             description: concat!($($line, "\n"),+),
             default: $crate::rules::Action::$default,
@@ -91,6 +94,10 @@ impl Rule {
 
     pub(crate) fn is_fix(&self) -> bool {
         self.default == Action::Fix
+    }
+
+    pub(crate) fn uses(&self, relation: Relation) -> bool {
+        self.needs.contains(&relation) || (relation == Relation::Class && self.judges.contains(&Target::PoolEntry))
     }
 
     /// The actions that settings may choose.
@@ -133,6 +140,7 @@ impl Target {
         match self {
             Self::NodeGroup => "node groups",
             Self::PoolEntry => "pool entries",
+            Self::RemovedEntry => "removed pool entries",
             Self::Scale => "`/scale`",
             Self::Machine => "Machines",
             Self::Cluster => "Clusters",

@@ -1,13 +1,15 @@
 //! Settings that are valid one by one, and not together.
 
+use super::error::SettingsError;
 use super::sections::{Limits, NodeLabels};
-use super::{Settings, SettingsError};
+use super::top_level::Settings;
 use crate::text::Quoted;
 
 impl Settings {
     /// Checks the top level, and each override as it is merged over that.
     pub(crate) fn check_conflicts(&self) -> Result<(), SettingsError> {
-        let at = |prefix: &str, (path, cause): (String, String)| SettingsError::new(&format!("{prefix}{path}"), &cause);
+        let at =
+            |prefix: &str, (path, cause): (String, String)| SettingsError::new(&format!("{prefix}/{path}"), &cause);
         if let Some(conflict) = bounds(&self.limits, true).or_else(|| domains(&self.node_labels, true)) {
             return Err(at("", conflict));
         }
@@ -25,7 +27,7 @@ impl Settings {
                 domains(&labels, it.node_labels.denied_domains.is_some())
             };
             let conflict = empty_match().or_else(|| bounds(&limits, it.limits.min_nodes.is_some())).or_else(both_lists);
-            conflict.map_or(Ok(()), |conflict| Err(at(&format!("overrides[{position}]."), conflict)))?;
+            conflict.map_or(Ok(()), |conflict| Err(at(&format!("/overrides/{position}"), conflict)))?;
         }
         Ok(())
     }
@@ -36,7 +38,7 @@ impl Settings {
 fn bounds(limits: &Limits, has_floor: bool) -> Option<(String, String)> {
     let (floor, ceiling) = limits.floor().zip(limits.ceiling()).filter(|(floor, ceiling)| floor > ceiling)?;
     let key = if has_floor { "minNodes" } else { "maxNodes" };
-    Some((format!("limits.{key}"), format!("minNodes {floor} is above maxNodes {ceiling}, so no limits could pass")))
+    Some((format!("limits/{key}"), format!("minNodes {floor} is above maxNodes {ceiling}, so no limits could pass")))
 }
 
 fn domains(labels: &NodeLabels, has_denied: bool) -> Option<(String, String)> {
@@ -47,5 +49,5 @@ fn domains(labels: &NodeLabels, has_denied: bool) -> Option<(String, String)> {
     let [(key, written), (other_key, other)] = lists;
     let at = written.iter().position(|domain| other.contains(domain))?;
     let cause = format!("{} is in {other_key} too; remove it from one of the lists", Quoted(&written[at].0));
-    Some((format!("nodeLabels.{key}[{at}]"), cause))
+    Some((format!("nodeLabels/{key}/{at}"), cause))
 }

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use super::parse::{map_only, null_as_empty, section};
-use super::section::given;
+use super::name_pattern::{NamePattern, any_matches, common_name};
+use super::readers::{given, map_only, null_as_empty, section};
 use super::sections::{LimitsChanges, NodeLabelsChanges, ReplicasChanges, ScaleFromZeroChanges};
-use super::values::{List, NamePattern, any_matches};
-use super::{RuleActions, Settings};
+use super::values::{List, RuleActions};
 use crate::objects::identity::Identity;
+use crate::syntax::template;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
@@ -24,15 +24,15 @@ pub(crate) struct Override {
     /// As at the top level.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "bool"))]
-    enforce: Option<bool>,
+    pub(super) enforce: Option<bool>,
     #[serde(default, deserialize_with = "section")]
-    replicas: ReplicasChanges,
+    pub(super) replicas: ReplicasChanges,
     #[serde(default, deserialize_with = "section")]
     pub(super) limits: LimitsChanges,
     #[serde(default, deserialize_with = "section")]
     pub(super) node_labels: NodeLabelsChanges,
     #[serde(default, deserialize_with = "section")]
-    scale_from_zero: ScaleFromZeroChanges,
+    pub(super) scale_from_zero: ScaleFromZeroChanges,
 }
 
 #[derive(Default, Deserialize)]
@@ -41,16 +41,16 @@ pub(crate) struct Override {
 pub(crate) struct Selector {
     /// The object's namespace.
     #[serde(deserialize_with = "null_as_empty")]
-    namespaces: Vec<NamePattern>,
+    pub(super) namespaces: Vec<NamePattern>,
     /// A Cluster's name; elsewhere `spec.clusterName`, or the cluster-name label.
     #[serde(deserialize_with = "null_as_empty")]
-    clusters: Vec<NamePattern>,
+    pub(super) clusters: Vec<NamePattern>,
     /// A pool entry's name, also for what is made from it; else a node group's or NodePool's own name.
     #[serde(deserialize_with = "null_as_empty")]
-    pools: Vec<NamePattern>,
+    pub(super) pools: Vec<NamePattern>,
     /// Any group of the requesting user. Such an override never changes a fix.
     #[serde(deserialize_with = "null_as_empty")]
-    user_groups: Vec<NamePattern>,
+    pub(super) user_groups: Vec<NamePattern>,
 }
 
 /// A list of overrides, each of which must be a map.
@@ -60,17 +60,6 @@ pub(super) fn list<'de, D: serde::Deserializer<'de>>(input: D) -> Result<List<Ov
     struct Item(#[serde(deserialize_with = "map_only")] Override);
 
     null_as_empty(input).map(|items: Vec<Item>| items.into_iter().map(|item| item.0).collect::<Vec<_>>().into())
-}
-
-impl Override {
-    /// All but the rules' actions, which are the engine's to apply.
-    pub(crate) fn apply_to(&self, settings: &mut Settings) {
-        settings.enforce = self.enforce.unwrap_or(settings.enforce);
-        self.replicas.apply_to(&mut settings.replicas);
-        self.limits.apply_to(&mut settings.limits);
-        self.node_labels.apply_to(&mut settings.node_labels);
-        self.scale_from_zero.apply_to(&mut settings.scale_from_zero);
-    }
 }
 
 impl Selector {
@@ -87,6 +76,23 @@ impl Selector {
         allows(&self.namespaces, identity.namespace.as_slice())
             && allows(&self.clusters, identity.cluster.as_slice())
             && allows(&self.user_groups, user_groups)
+    }
+
+    /// Whether it would match for some value of the `${VAR}` placeholders in the object's names.
+    pub(crate) fn may_match(&self, identity: &Identity<'_>, user_groups: &[&str]) -> bool {
+        let may_allow = |patterns: &[NamePattern], name: Option<&str>| {
+            let name = name.map(template::as_pattern);
+            patterns.is_empty()
+                || name.is_some_and(|name| patterns.iter().any(|it| common_name(&it.0, &name).is_some()))
+        };
+        may_allow(&self.namespaces, identity.namespace)
+            && may_allow(&self.clusters, identity.cluster)
+            && may_allow(&self.pools, identity.pool)
+            && allows(&self.user_groups, user_groups)
+    }
+
+    pub(crate) fn names_pools(&self) -> bool {
+        !self.pools.is_empty()
     }
 
     pub(crate) fn matches_pool(&self, pool: Option<&str>) -> bool {

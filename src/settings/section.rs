@@ -1,12 +1,13 @@
 //! Sections of the settings that an override can change key by key.
 
-use serde::{Deserialize, Deserializer};
-
-/// Defines a section with its defaults, and its twin for overrides, in which every key may be left out.
+/// Defines a section with its defaults, and its twin for overrides, in which every key may be left out. An override's
+/// value replaces the earlier one, unless `=>` names a function that merges the two.
 macro_rules! overridable_section {
+    (@apply $field:expr, $value:ident) => { $field.clone_from($value) };
+    (@apply $field:expr, $value:ident, $merge:path) => { $merge(&mut $field, $value.as_ref()) };
     (
         $name:ident, $changes:ident {
-            $($(#[doc = $doc:literal])+ $field:ident: $type:ty = $default:expr,)+
+            $($(#[doc = $doc:literal])+ $field:ident: $type:ty = $default:expr $(=> $merge:path)?,)+
         }
         $(top_level_only { $(#[doc = $fixed_doc:literal])+ $fixed:ident: $fixed_type:ty, })?
     ) => {
@@ -30,7 +31,7 @@ macro_rules! overridable_section {
         pub(crate) struct $changes {
             $(
                 $(#[doc = $doc])+
-                #[serde(deserialize_with = "super::section::given", skip_serializing_if = "Option::is_none")]
+                #[serde(deserialize_with = "super::readers::given", skip_serializing_if = "Option::is_none")]
                 pub $field: Option<$type>,
             )+
         }
@@ -38,15 +39,10 @@ macro_rules! overridable_section {
         impl $changes {
             pub(super) fn apply_to(&self, section: &mut $name) {
                 $(if let Some(value) = &self.$field {
-                    section.$field.clone_from(value);
+                    overridable_section!(@apply section.$field, value $(, $merge)?);
                 })+
             }
         }
     };
 }
 pub(super) use overridable_section;
-
-/// Tells a key that is null, which lifts a bound, from one that is left out.
-pub(super) fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(input).map(Some)
-}

@@ -1,8 +1,11 @@
 //! The settings that can differ from team to team. Their doc comments are published.
 
+use super::ceilings::{DisruptionCeiling, ResourceCeilings};
 use super::section::overridable_section;
 use super::values::{Domain, DomainOrKey, Key, List, NodeCount, Pattern};
+use crate::syntax::budget::Size;
 use crate::syntax::label;
+use crate::syntax::quantity::Amount;
 
 overridable_section! {
     Replicas, ReplicasChanges {
@@ -17,8 +20,12 @@ overridable_section! {
     Limits, LimitsChanges {
         /// The floor: the lowest min size that an autoscaled group may have. Unset means none.
         min_nodes: Option<NodeCount<0>> = None,
-        /// The ceiling: the highest max size or count that a node group may have. Unset means none.
+        /// The ceiling: the highest max size or count that a node group or a NodePool may have. Unset means none.
         max_nodes: Option<NodeCount<1>> = None,
+        /// The most of each resource that one node group or NodePool may hold, as in `{cpu: "256", nvidia.com/gpu: "8"}`.
+        max_resources: Option<ResourceCeilings> = None => ResourceCeilings::merge,
+        /// The most Nodes that a NodePool's budgets may let Karpenter disrupt at once, as in `3` or `"20%"`. Unset means any.
+        max_disruption: Option<DisruptionCeiling> = None,
         /// Every node group must be autoscaled.
         required: bool = false,
     }
@@ -59,6 +66,14 @@ impl Limits {
 
     pub(crate) fn ceiling(&self) -> Option<i32> {
         self.max_nodes.map(|count| count.0)
+    }
+
+    pub(crate) fn resource_ceilings(&self) -> impl Iterator<Item = (&str, Amount)> {
+        self.max_resources.iter().flat_map(ResourceCeilings::iter)
+    }
+
+    pub(crate) fn disruption_ceiling(&self) -> Option<Size> {
+        self.max_disruption.map(|ceiling| ceiling.0)
     }
 }
 

@@ -1,14 +1,18 @@
 //! Setting values that are checked as they are read.
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use regex_lite::Regex;
 use serde::Deserialize;
-use serde_json::Value;
 
+use crate::document::PlainValue;
 use crate::syntax::label;
 use crate::text::Quoted;
+
+/// Rule ids and actions as they were written. The engine, which knows the rules, checks them.
+pub(crate) type RuleActions = BTreeMap<String, PlainValue>;
 
 /// Defines a string that passes `$is_valid`.
 macro_rules! checked_string {
@@ -59,13 +63,13 @@ impl serde::Serialize for Pattern {
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
 #[cfg_attr(feature = "schema", schemars(!try_from, extend("minimum" = LOWEST, "maximum" = i32::MAX)))]
-#[serde(try_from = "Value")]
+#[serde(try_from = "PlainValue")]
 pub(crate) struct NodeCount<const LOWEST: i32>(pub i32);
 
-impl<const LOWEST: i32> TryFrom<Value> for NodeCount<LOWEST> {
+impl<const LOWEST: i32> TryFrom<PlainValue> for NodeCount<LOWEST> {
     type Error = String;
 
-    fn try_from(value: Value) -> Result<Self, String> {
+    fn try_from(PlainValue(value): PlainValue) -> Result<Self, String> {
         let count = value.as_i64().and_then(|count| i32::try_from(count).ok()).filter(|count| *count >= LOWEST);
         let refusal = || format!("{value} is not a whole number from {LOWEST} to {}, without quotes", i32::MAX);
         count.map(Self).ok_or_else(refusal)
@@ -75,7 +79,7 @@ impl<const LOWEST: i32> TryFrom<Value> for NodeCount<LOWEST> {
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
 #[cfg_attr(feature = "schema", schemars(!try_from, with = "String", extend("pattern" = r"^v?\d+\.\d+(\.\d+)?$")))]
-#[serde(try_from = "Value")]
+#[serde(try_from = "PlainValue")]
 pub(crate) struct Version(u32, u32);
 
 impl Version {
@@ -84,10 +88,10 @@ impl Version {
     }
 }
 
-impl TryFrom<Value> for Version {
+impl TryFrom<PlainValue> for Version {
     type Error = String;
 
-    fn try_from(value: Value) -> Result<Self, String> {
+    fn try_from(PlainValue(value): PlainValue) -> Result<Self, String> {
         // A number is refused because YAML reads 1.10 as 1.1.
         let text = value.as_str().unwrap_or_default();
         let number = |part: &str| part.parse().ok().filter(|_| !part.starts_with('+'));
@@ -97,26 +101,6 @@ impl TryFrom<Value> for Version {
             _ => Err(format!("{value} is not a version; write it in quotes, as in \"1.8\" or \"v1.8.3\"")),
         }
     }
-}
-
-// A whole name, in which `*` stands for any text.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
-#[serde(transparent)]
-pub(super) struct NamePattern(String);
-
-pub(super) fn any_matches(patterns: &[NamePattern], name: &str) -> bool {
-    patterns.iter().any(|pattern| matches_pattern(&pattern.0, name))
-}
-
-pub(super) fn matches_pattern(pattern: &str, name: &str) -> bool {
-    let shared = pattern.bytes().zip(name.bytes()).take_while(|(a, b)| a == b && *a != b'*').count();
-    if pattern.as_bytes().get(shared) != Some(&b'*') {
-        return shared == pattern.len() && shared == name.len();
-    }
-    let (middle, end) = pattern[shared..].rsplit_once('*').unwrap_or_default();
-    let rest = name[shared..].strip_suffix(end);
-    rest.and_then(|rest| middle.split('*').try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
 }
 
 // A list that copies of the settings share. YAML gives null for a key with nothing under it, which is an empty list.
@@ -161,27 +145,5 @@ impl<T> Deref for List<T> {
 impl<T: serde::Serialize> serde::Serialize for List<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::matches_pattern;
-
-    #[test]
-    fn a_pattern_matches_whole_names() {
-        let matching =
-            [("a", "a"), ("*", ""), ("ml-*", "ml-"), ("*-prod", "a-prod"), ("a*b*c", "abxbc"), ("a**", "a*")];
-        let other = [
-            ("a", "ab"),
-            ("ab", "a"),
-            ("ml-*", "xml-a"),
-            ("a*a", "a"),
-            ("a*b*b", "ab"),
-            ("a?", "ab"),
-            ("\u{e9}*", "\u{e8}"),
-        ];
-        assert_eq!(matching.map(|(pattern, name)| matches_pattern(pattern, name)), [true; 6]);
-        assert_eq!(other.map(|(pattern, name)| matches_pattern(pattern, name)), [false; 7]);
     }
 }

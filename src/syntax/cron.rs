@@ -1,13 +1,6 @@
 //! Schedules, as robfig/cron's `ParseStandard` reads them once Karpenter has put `TZ=UTC` before them.
-
-use super::duration;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Schedule {
-    At(Times),
-    /// `@every`, in nanoseconds.
-    Every(i64),
-}
+//!
+//! `@every` is left out, as Karpenter's CRD refuses it.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Times {
@@ -46,24 +39,21 @@ const FIELDS: [FieldForm; 5] = [
     FieldForm { lowest: 0, highest: 6, names: &WEEKDAYS, error: "has a bad weekday (0-6, from Sunday)" },
 ];
 
-pub(crate) fn parse(text: &str) -> Result<Schedule, Error> {
+pub(crate) fn parse(text: &str) -> Result<Times, Error> {
     let fields = match text.trim() {
         "@yearly" | "@annually" => "0 0 1 1 *",
         "@monthly" => "0 0 1 * *",
         "@weekly" => "0 0 * * 0",
         "@daily" | "@midnight" => "0 0 * * *",
         "@hourly" => "0 * * * *",
-        other if other.starts_with('@') => {
-            let delay = other.strip_prefix("@every ").and_then(duration::parse);
-            return delay.map(Schedule::Every).ok_or("is no known @ name");
-        }
+        other if other.starts_with('@') => return Err("is no known @ name"),
         other if other.starts_with("TZ=") || other.starts_with("CRON_TZ=") => return Err("names a time zone"),
         other => other,
     };
     let fields: Vec<_> = fields.split_whitespace().take(FIELDS.len() + 1).collect();
     let fields: [&str; 5] = fields.try_into().map_err(|_| "does not have five fields")?;
     let set = |at: usize| FIELDS[at].parse(fields[at]).ok_or(FIELDS[at].error);
-    Ok(Schedule::At(Times { minutes: set(0)?, hours: set(1)?, days: set(2)?, months: set(3)?, weekdays: set(4)? }))
+    Ok(Times { minutes: set(0)?, hours: set(1)?, days: set(2)?, months: set(3)?, weekdays: set(4)? })
 }
 
 impl FieldForm {

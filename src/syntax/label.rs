@@ -1,7 +1,5 @@
 //! Label keys, values and domains.
 
-use super::compare;
-
 const MAX_NAME: usize = 63;
 const MAX_DOMAIN: usize = 253;
 pub(crate) const MAX_KEY: usize = MAX_DOMAIN + 1 + MAX_NAME;
@@ -29,7 +27,7 @@ pub(crate) fn name(key: &str) -> &str {
 
 /// The key's name, if its domain is exactly `domain`.
 pub(crate) fn name_under<'k>(key: &'k str, domain: &str) -> Option<&'k str> {
-    compare::strip_prefix(key, domain)?.strip_prefix('/')
+    key.strip_prefix(domain)?.strip_prefix('/')
 }
 
 /// What Cluster API and Karpenter take for the domain: the whole key if it has no slash.

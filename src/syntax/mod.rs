@@ -1,7 +1,7 @@
 //! Text formats, read as the Go programs that consume them read them.
 
+pub(crate) mod budget;
 pub(crate) mod command_line;
-pub(crate) mod compare;
 pub(crate) mod cron;
 pub(crate) mod duration;
 pub(crate) mod go_template;
@@ -9,6 +9,8 @@ pub(crate) mod known_domain;
 pub(crate) mod kubelet;
 pub(crate) mod label;
 pub(crate) mod quantity;
+pub(crate) mod requirement;
+pub(crate) mod resource;
 pub(crate) mod spelling;
 pub(crate) mod taint;
 pub(crate) mod template;

@@ -5,6 +5,8 @@
 
 /// From this length on, a word is distinctive enough to be recognised through two typos.
 const LONG_WORD: usize = 23;
+/// The same where `written` is known to be wrong, so that a poor guess costs nothing but a poor hint.
+const LONG_WORD_FOR_HINTS: usize = 8;
 /// Up to this length, another first letter makes another word, as in `cpu` and `gpu`.
 const SHORT_WORD: usize = 4;
 
@@ -25,6 +27,17 @@ pub(crate) fn slip(written: &str, right: &str, droppable_words: usize) -> Option
 
 /// Like [`slip`], where no word may be missing.
 pub(crate) fn typo(written: &str, right: &str) -> Option<Slip> {
+    typo_with(written, right, LONG_WORD)
+}
+
+/// The name that was most likely meant, for a hint on a word that is known to be wrong.
+#[doc(hidden)]
+pub fn nearest<'n>(written: &str, names: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
+    let near = names.into_iter().filter_map(|name| Some((typo_with(written, name, LONG_WORD_FOR_HINTS)?, name)));
+    near.min_by_key(|(slip, _)| *slip).map(|(_, name)| name)
+}
+
+fn typo_with(written: &str, right: &str, long_word: usize) -> Option<Slip> {
     let (written, right) = (written.as_bytes(), right.as_bytes());
     if letters(written).eq(letters(right)) {
         Some(Slip::Formatting)
@@ -33,7 +46,7 @@ pub(crate) fn typo(written: &str, right: &str) -> Option<Slip> {
     } else if within_edits(written, right, 1) {
         Some(Slip::OneTypo)
     } else {
-        (right.len() >= LONG_WORD && within_edits(written, right, 2)).then_some(Slip::TwoTypos)
+        (right.len() >= long_word && within_edits(written, right, 2)).then_some(Slip::TwoTypos)
     }
 }
 

@@ -9,6 +9,16 @@ pub(crate) fn is_templated(text: &str) -> bool {
     text.contains('{') && literal_chars(text).map(|(_, c)| c.len_utf8()).sum::<usize>() < text.len()
 }
 
+/// The text with a `*` for each placeholder.
+pub(crate) fn as_pattern(text: &str) -> String {
+    let (mut pattern, mut end) = (String::new(), 0);
+    for (offset, c) in literal_chars(text) {
+        pattern.extend((offset > end).then_some('*').into_iter().chain([c]));
+        end = offset + c.len_utf8();
+    }
+    if end < text.len() { pattern + "*" } else { pattern }
+}
+
 /// The characters outside placeholders, with their offsets.
 pub(crate) fn literal_chars(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut offset = 0;
@@ -51,6 +61,30 @@ pub(crate) fn split(text: &str, separator: char) -> impl Iterator<Item = &str> {
 pub(crate) fn split_once(text: &str, separator: char) -> Option<(&str, &str)> {
     let (offset, _) = literal_chars(text).find(|(_, c)| *c == separator)?;
     Some((&text[..offset], &text[offset + separator.len_utf8()..]))
+}
+
+/// The text with [`UNKNOWN`] for each chosen part. The parts of `a.io/b=c,d:e` are `a`, `io`, `b`, `c`, `d` and `e`.
+pub(crate) fn with_unknown_parts(text: &str, mut is_unknown: impl FnMut(&str) -> bool) -> String {
+    let (mut result, mut start) = (String::new(), 0);
+    let separators = literal_chars(text).filter(|(_, c)| matches!(c, '.' | '/' | '=' | ',' | ':'));
+    for end in separators.map(|(offset, _)| offset).chain([text.len()]) {
+        let part = &text[start..end];
+        let written = if !is_templated(part) && is_unknown(part) { UNKNOWN } else { part };
+        result.extend([written, text.get(end..=end).unwrap_or_default()]);
+        start = end + 1;
+    }
+    result
+}
+
+/// Whether a part is marked as people mark text for a script to replace: `$A`, `@@A@@`, `%A%`, `<A>`, `{A}` or `__A__`.
+pub(crate) fn has_placeholder_marks(part: &str) -> bool {
+    let is_enclosed = |(open, close)| part.split_once(open).is_some_and(|(_, rest)| rest.contains(close));
+    let is_variable = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    // Underscores inside a part are an ordinary label's.
+    let has_underscores_at_an_end = (part.starts_with("__") || part.ends_with("__")) && is_enclosed(("__", "__"));
+    part.split('$').skip(1).any(is_variable)
+        || [("@", "@"), ("%", "%"), ("<", ">"), ("{", "}")].into_iter().any(is_enclosed)
+        || has_underscores_at_an_end
 }
 
 /// Text for a shell, with each `$NAME`, `$(command)` and backquoted command as [`UNKNOWN`].

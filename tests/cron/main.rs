@@ -116,7 +116,9 @@ fn a_schedule_is_refused_exactly_when_it_does_not_parse() {
         "",
     ]);
     let schedule = prop_oneof![20 => fields, 1 => named.prop_map(str::to_owned)];
-    assert_both_occur(&compare(schedule.prop_map(|schedule| json!([{ "schedule": schedule }])), 5_000), "invalid");
+    // The second budget leaves no gap to find.
+    let budgets = schedule.prop_map(|schedule| json!([{ "schedule": schedule, "duration": "1h" }, {}]));
+    assert_both_occur(&compare(budgets, 5_000), "invalid");
 }
 
 #[test]

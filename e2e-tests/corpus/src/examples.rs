@@ -17,6 +17,7 @@ pub fn examples() -> Vec<Example> {
         let settings = manifest.file_name().map(|name| settings_folder.join(name));
         Example { manifest, settings: settings.filter(|path| project_path(path).exists()) }
     };
-    let is_manifest = |path: &PathBuf| !path.starts_with(settings_folder) && path.extension() == Some("yaml".as_ref());
+    let is_manifest =
+        |path: &PathBuf| path.parent() == Some("examples".as_ref()) && path.extension() == Some("yaml".as_ref());
     files_below("examples").into_iter().filter(is_manifest).map(example).collect()
 }

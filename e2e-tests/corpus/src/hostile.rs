@@ -40,7 +40,7 @@ fn denied(name: &'static str, payload: impl Into<Vec<u8>>, says: &str) -> Hostil
 }
 
 pub fn hostile_payloads() -> Vec<Hostile> {
-    [unreadable(), deep_and_numeric(), large(), inherited(), providers()].into_iter().flatten().collect()
+    [unreadable(), deep_and_numeric(), large(), inherited(), providers(), node_pools()].into_iter().flatten().collect()
 }
 
 fn unreadable() -> Vec<Hostile> {
@@ -241,4 +241,26 @@ fn padded(length: usize) -> Vec<u8> {
     let mut payload = create(&group(json!({}))).into_bytes();
     payload.resize(length, b' ');
     payload
+}
+
+fn node_pools() -> Vec<Hostile> {
+    let pool = |spec: Value| json!({ "apiVersion": "karpenter.sh/v1", "kind": "NodePool", "spec": spec });
+    let requiring = |requirements: Value| pool(json!({ "template": { "spec": { "requirements": requirements } } }));
+    let not_in = |n: usize| json!({ "key": "a", "operator": "NotIn", "values": [n.to_string()] });
+    let long_list =
+        json!({ "key": "a", "operator": "In", "values": (0..15_000).map(|n| n.to_string()).collect::<Value>() });
+    let limits: Map<_, _> = (0..20_000).map(|n| (format!("example.com/{n}"), "-1".into())).collect();
+    let budget = |n: usize| json!({ "nodes": format!("{}%", n + 1), "schedule": format!("{n} 0 1-31 * *"), "duration": "23h11m" });
+    let budgeted = pool(json!({ "disruption": { "budgets": (0..50).map(budget).collect::<Value>() } }));
+    let settings = json!({ "limits": { "maxDisruption": "1%" }, "rules": { "karpenter-budget-gap": "ignore" } });
+    let under_a_ceiling = json!({ "request": request(&budgeted, Some(&budgeted)), "settings": settings });
+    vec![
+        accepted(
+            "15,000 requirements that empty one list",
+            create(&requiring([long_list].into_iter().chain((0..15_000).map(not_in)).collect())),
+            "lack the label",
+        ),
+        accepted("20,000 old negative limits", update(&pool(json!({ "limits": limits }))), "more warnings"),
+        accepted("50 budgets of as many sizes", under_a_ceiling.to_string(), "the strictest budget is 50%"),
+    ]
 }

@@ -5,6 +5,7 @@ mod case;
 mod examples;
 mod hostile;
 mod load;
+pub mod wapc;
 
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,9 @@ pub use load::{CaseFile, case_files, cases};
 // Spelled out here and not taken from the policy, so that a wrong key there fails the tests.
 pub const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";
 pub const MAX: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size";
+
+/// Parts the base, the change and the dump in an input of the plan's fuzz target.
+pub const NEXT_FILE: &str = "\n# next file\n";
 
 /// A path below the top of the repository.
 pub fn project_path(relative: impl AsRef<Path>) -> PathBuf {

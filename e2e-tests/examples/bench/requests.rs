@@ -18,6 +18,41 @@ pub(crate) fn pod() -> Value {
     corpus::request(&pod, None)
 }
 
+/// An update to a pool of the usual size, and ceilings that it keeps to.
+pub(crate) fn node_pool() -> (Value, Value) {
+    let requirement = |key, operator, values: &[&str]| json!({ "key": key, "operator": operator, "values": values });
+    let node = json!({
+        "nodeClassRef": { "group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "default" },
+        "expireAfter": "720h",
+        "requirements": [
+            requirement("kubernetes.io/arch", "In", &["amd64", "arm64"]),
+            requirement("kubernetes.io/os", "In", &["linux"]),
+            requirement("karpenter.sh/capacity-type", "In", &["spot", "on-demand"]),
+            requirement("karpenter.k8s.aws/instance-category", "In", &["c", "m", "r"]),
+            requirement("karpenter.k8s.aws/instance-generation", "Gt", &["4"]),
+            requirement("karpenter.k8s.aws/instance-size", "NotIn", &["nano", "micro", "small"]),
+        ],
+    });
+    let budgets = json!([{ "nodes": "10%" }, { "nodes": "0", "schedule": "0 9 * * mon-fri", "duration": "8h" }]);
+    let condition = |kind| json!({ "type": kind, "reason": kind, "status": "True", "message": "", "observedGeneration": 1, "lastTransitionTime": "2026-01-01T00:00:00Z" });
+    let pool = json!({
+        "apiVersion": "karpenter.sh/v1",
+        "kind": "NodePool",
+        "metadata": { "name": "general", "annotations": { "karpenter.sh/nodepool-hash": "6821555240594823858" } },
+        "spec": {
+            "limits": { "cpu": 200, "memory": "800Gi", "nodes": 50 },
+            "disruption": { "consolidationPolicy": "WhenEmptyOrUnderutilized", "consolidateAfter": "1m", "budgets": budgets },
+            "template": { "metadata": { "labels": { "example.com/team": "web" } }, "spec": node },
+        },
+        "status": {
+            "conditions": (["ValidationSucceeded", "NodeClassReady", "NodeRegistrationHealthy", "Ready"].map(condition)),
+            "resources": { "cpu": "48", "memory": "192Gi", "nodes": "6", "pods": "348" },
+        },
+    });
+    let limits = json!({ "maxNodes": 50, "maxResources": { "cpu": "256", "memory": "1Ti" }, "maxDisruption": "20%" });
+    (corpus::request(&pool, Some(&pool)), json!({ "limits": limits }))
+}
+
 pub(crate) fn cluster(entries: usize, min: &str) -> Value {
     let metadata = json!({ "annotations": { MIN: min, MAX: "5" }, "labels": { "node.cluster.x-k8s.io/pool": "a" } });
     let entries: Value =
@@ -49,4 +84,17 @@ pub(crate) fn overrides(count: usize) -> Value {
         it
     };
     json!({ "limits": { "maxNodes": 4 }, "overrides": (1..=count).map(for_team).collect::<Value>() })
+}
+
+pub(crate) fn cluster_creation(entries: usize) -> Value {
+    corpus::request(&cluster(entries, "1")["object"], None)
+}
+
+/// Each matches one pool entry: by its whole name, or by its end.
+pub(crate) fn pool_overrides(count: usize) -> Value {
+    let for_pool = |number: usize| {
+        let pool = if number.is_multiple_of(2) { format!("pool-{number}") } else { format!("*-{number}") };
+        json!({ "match": { "pools": [pool] }, "limits": { "maxNodes": 20 + number } })
+    };
+    json!({ "overrides": (0..count).map(for_pool).collect::<Value>() })
 }

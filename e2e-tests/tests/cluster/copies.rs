@@ -12,7 +12,7 @@ pub(crate) fn kustomization(cluster: &ApiServer) -> String {
     write_own(cluster, &json!({ "resources": [base], "components": [component] }))
 }
 
-fn create_a_faulty_copy(kubectl: &Kubectl) -> Run {
+pub(crate) fn create_a_faulty_copy(kubectl: &Kubectl) -> Run {
     let api_version = "cluster.x-k8s.io/v1beta2";
     let owner = json!({ "apiVersion": api_version, "kind": "MachineSet", "name": "a", "uid": "1", "controller": true });
     let machine = json!({

@@ -1,5 +1,13 @@
 //! `make test-cluster`: the policy as `deploy/` installs it, behind a real API server.
 
+macro_rules! steps {
+    ($argument:expr; $($step:path),+ $(,)?) => {$(
+        $step($argument);
+        println!("ok: {}", stringify!($step));
+    )+};
+}
+
+mod chart;
 mod cluster_api_stand_in;
 mod copies;
 mod crds;
@@ -10,6 +18,7 @@ mod options;
 mod oracles;
 mod own_kustomization;
 mod providers;
+mod released;
 
 use corpus::{MAX, MIN, read_yaml};
 use e2e_tests::wait_until;
@@ -18,13 +27,6 @@ use serde_json::{Value, json};
 
 const DEFAULT: &str = "machinedeployment.cluster.x-k8s.io/default-replicas";
 const SERVER_SIDE: &str = "apply --server-side --field-manager=gitops";
-
-macro_rules! steps {
-    ($argument:expr; $($step:path),+ $(,)?) => {$(
-        $step($argument);
-        println!("ok: {}", stringify!($step));
-    )+};
-}
 
 /// One test, so that one cluster serves every step and is stopped however they end.
 #[test]

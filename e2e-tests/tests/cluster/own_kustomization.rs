@@ -1,4 +1,4 @@
-//! The guide's kustomizations, from a folder outside the project.
+//! The kustomizations of `deploy/README.md`, from a folder outside the project.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use crate::harness::{ApiServer, Kubectl, deploy_folders, guide};
 const MODULE: &str = concat!("registry://host/org/node-autoscaling-policy:v", env!("CARGO_PKG_VERSION"));
 
 fn from_the_guide(heading: &str) -> Value {
-    serde_saphyr::from_str(&guide::example(heading, "yaml")).unwrap()
+    serde_saphyr::from_str(&guide::example_in("deploy/README.md", heading, "yaml")).unwrap()
 }
 
 fn policies_of(cluster: &ApiServer, kustomization: &Value) -> Vec<Value> {

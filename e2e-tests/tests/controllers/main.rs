@@ -6,8 +6,10 @@
 #[path = "../harness/mod.rs"]
 mod harness;
 mod life;
+mod plan;
 mod scenarios;
 mod stage;
+mod why;
 
 /// Runs scenarios side by side. Each keeps to a namespace of its own.
 macro_rules! together {
@@ -16,10 +18,11 @@ macro_rules! together {
     };
 }
 
-/// These need Cluster API's manager alone.
+/// These need only Cluster API's manager, and Flux's library.
 mod cluster_api {
     use crate::life::{self, Demand};
-    use crate::scenarios::{fleet_settings, labels, outage, replicas, stored, topology};
+    use crate::plan;
+    use crate::scenarios::{fleet_settings, flux, labels, outage, replicas, stored, topology};
     use crate::stage::{Install, Management};
 
     #[test]
@@ -59,8 +62,56 @@ mod cluster_api {
     }
 
     #[test]
+    fn applied_by_flux() {
+        Management::run(|management| {
+            together!(management; flux::store_groups);
+            let server = management.install(&Install::base());
+            // A few at a time: all at once, a busy machine lets requests time out.
+            together!(management;
+                flux::a_default_a_prediction_and_a_scale_are_no_drift,
+                flux::a_group_without_limits_gets_its_default_only_once,
+                flux::edits_by_kubectl_are_undone_once,
+                flux::stored_groups_get_a_prediction_and_only_a_new_fault_stops_flux,
+            );
+            together!(management;
+                flux::limits_changed_in_git_move_the_count_once,
+                flux::a_count_leaves_git,
+                flux::a_count_in_git_undoes_a_scale_unless_it_is_ignored,
+                flux::a_null_count_gets_no_default,
+            );
+            together!(management;
+                flux::a_prediction_follows_git,
+                flux::a_prediction_copied_into_git_is_the_users,
+                flux::a_prediction_copied_with_its_marker_stays_current,
+                flux::machine_sets_and_pools_are_no_drift_either,
+            );
+
+            drop(server);
+            let _server = management.install(&Install::base().with_component("lookups"));
+            // Each write of v1beta1 takes dozens of conversions, which would time out beside the others.
+            together!(management;
+                flux::a_changed_bootstrap_config_reaches_the_prediction,
+                flux::a_v1beta1_group_is_no_drift_at_rest,
+            );
+        });
+    }
+
+    #[test]
+    fn plans_come_true() {
+        Management::run(|management| {
+            let _server = management.install(&Install::base());
+            together!(management; plan::the_table_and_random_changes, plan::changes_to_a_whole_cluster);
+        });
+    }
+
+    #[test]
     fn life_of_a_fleet() {
         Management::run(|management| life::run(management, &Demand::Scaling));
+    }
+
+    #[test]
+    fn why_agrees_with_the_scheduler() {
+        crate::why::scheduler::agrees();
     }
 }
 
@@ -108,12 +159,22 @@ mod autoscaler {
             life::run(management, &Demand::Pods);
         });
     }
+
+    #[test]
+    fn why_agrees_with_it() {
+        Management::run(crate::why::agrees_with_the_autoscaler);
+    }
 }
 
 /// This needs Kubewarden's controller, policy-server and audit scanner.
 mod kubewarden {
-    use crate::scenarios::{audit, installation};
+    use crate::scenarios::{audit, chart, installation};
     use crate::stage::Management;
+
+    #[test]
+    fn the_chart_goes_through_the_stages() {
+        Management::run(|management| together!(management; chart::one_bad_group_is_logged_then_warned_of_then_denied));
+    }
 
     #[test]
     fn installs_and_audits() {

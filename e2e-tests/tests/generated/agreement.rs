@@ -6,13 +6,12 @@ use serde_json::{Value, json};
 
 const METADATA: &str = "policy-metadata/metadata.yml";
 
+pub(crate) fn annotation(key: &str) -> String {
+    read_yaml(METADATA)["annotations"][key].as_str().unwrap().to_owned()
+}
+
 pub(crate) fn module_reference() -> String {
-    let metadata = read_yaml(METADATA);
-    format!(
-        "{}:v{}",
-        metadata["annotations"]["io.kubewarden.policy.ociUrl"].as_str().unwrap(),
-        env!("CARGO_PKG_VERSION")
-    )
+    format!("{}:v{}", annotation("io.kubewarden.policy.ociUrl"), env!("CARGO_PKG_VERSION"))
 }
 
 #[test]
@@ -44,31 +43,32 @@ fn the_metadata_names_each_resource_by_a_kind_that_the_code_judges() {
 }
 
 #[test]
-fn each_deployed_policy_has_this_module_and_valid_settings() {
-    let policies: Vec<_> = files_below("deploy").into_iter().filter(|file| file.ends_with("policy.yaml")).collect();
-    assert!(!policies.is_empty());
-    for file in policies {
-        let spec = read_yaml(&file)["spec"].take();
-        assert_eq!(spec["module"], format!("registry://{}", module_reference()), "{}", file.display());
-        Policy::new(&spec["settings"]).unwrap();
+fn the_guides_and_the_changelog_name_this_version() {
+    for (page, before) in [
+        ("docs/deployment.md", "--version "),
+        ("docs/deployment.md", "tag: "),
+        ("docs/deployment.md", "targetRevision: "),
+        ("deploy/README.md", "node-autoscaling-policy:v"),
+    ] {
+        let text = read_text(page);
+        let is_current: Vec<_> =
+            text.split(before).skip(1).map(|it| it.starts_with(env!("CARGO_PKG_VERSION"))).collect();
+        assert!(!is_current.is_empty() && !is_current.contains(&false), "{page} has another version after {before:?}");
     }
+    assert!(read_text("CHANGELOG.md").contains(concat!("\n## ", env!("CARGO_PKG_VERSION"), "\n")));
 }
 
 #[test]
-fn the_copies_component_leaves_out_every_default_controller() {
-    let condition = read_text("deploy/components/copies/condition-patch.yaml");
-    let schema = node_autoscaling_policy::settings_schema();
-    let accounts = schema.pointer("/properties/exempt/properties/controllers/default").unwrap().as_array().unwrap();
-    assert!(!accounts.is_empty());
-    for account in accounts.iter().map(|account| account.as_str().unwrap()) {
-        let test = account.strip_suffix('*').map_or(format!("'{account}',"), |start| format!("startsWith('{start}')"));
-        assert!(condition.contains(&test), "the match condition lacks {test}");
-    }
+fn the_settings_on_artifact_hub_are_valid() {
+    let page = read_text("artifacthub/README.md");
+    let example = page.split_once("```yaml\n").unwrap().1.split_once("```").unwrap().0;
+    Policy::new(&serde_saphyr::from_str(example).unwrap()).unwrap();
 }
 
 #[test]
 fn every_link_in_the_docs_leads_to_a_file_and_a_heading() {
-    for page in files_below("docs").into_iter().chain(["README.md".into(), "CONTRIBUTING.md".into()]) {
+    let others = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "deploy/README.md"];
+    for page in files_below("docs").into_iter().chain(others.map(Into::into)) {
         for link in read_text(&page).split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };

@@ -3,7 +3,8 @@
 use corpus::read_yaml;
 use serde_json::{Value, json};
 
-use crate::{NOTICE, Setting, keep_current, yaml};
+use crate::agreement::{annotation, module_reference};
+use crate::{NOTICE, Setting, keep_current, unfolded_yaml, yaml};
 
 /// A form cannot hold a list of maps, so overrides are left to YAML.
 fn questions() -> String {
@@ -25,8 +26,9 @@ fn questions() -> String {
 }
 
 fn form_type(setting: &Setting) -> &str {
-    match setting.json_type() {
+    match setting.json_types()[0] {
         "array" => "array[",
+        "object" => "map[",
         "integer" => "int",
         other => other,
     }
@@ -41,8 +43,7 @@ fn the_questions_are_current() {
 fn the_package_file_is_current() {
     const PATH: &str = "artifacthub/artifacthub-pkg.yml";
     let metadata = read_yaml("policy-metadata/metadata.yml");
-    let annotation = |key: &str| metadata["annotations"][key].as_str().unwrap();
-    let image = crate::agreement::module_reference();
+    let image = module_reference();
     let package = json!({
         "version": annotation("io.kubewarden.policy.version"),
         "name": annotation("io.kubewarden.policy.title"),
@@ -52,7 +53,7 @@ fn the_package_file_is_current() {
         "keywords": annotation("io.artifacthub.keywords").split(", ").collect::<Value>(),
         "createdAt": read_yaml(PATH)["createdAt"],
         "containersImages": [{ "name": "policy", "image": image }],
-        "install": format!("Make a manifest with kwctl, then apply it:\n\n```console\nkwctl scaffold manifest -t ClusterAdmissionPolicy registry://{image}\n```\n"),
+        "install": format!("Use the Helm chart in `charts/` beside the module. Or make a manifest with kwctl, then apply it:\n\n```console\nkwctl scaffold manifest -t ClusterAdmissionPolicy registry://{image}\n```\n"),
         "annotations": {
             "kubewarden/mutation": metadata["mutating"].to_string(),
             "kubewarden/resources": annotation("io.artifacthub.resources"),
@@ -60,5 +61,5 @@ fn the_package_file_is_current() {
             "kubewarden/questions-ui": questions(),
         },
     });
-    keep_current(PATH, &format!("# {NOTICE} Only createdAt is set here.\n{}", yaml(&package)));
+    keep_current(PATH, &format!("# {NOTICE} Only createdAt is set here.\n{}", unfolded_yaml(&package)));
 }

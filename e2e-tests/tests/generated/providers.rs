@@ -1,4 +1,4 @@
-//! The providers' reference, and its agreement with the code, with `deploy/` and with the providers' own CRDs.
+//! The providers' reference, and its agreement with the code and with the providers' own CRDs.
 
 use std::collections::BTreeSet;
 
@@ -11,21 +11,31 @@ use crate::{NOTICE, keep_current};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Provider {
-    folder: String,
-    accounts: Vec<String>,
-    kinds: Vec<Kind>,
+pub(crate) struct Provider {
+    pub folder: String,
+    pub accounts: Vec<String>,
+    pub kinds: Vec<Kind>,
     not_read: Vec<(String, String)>,
     pools: Vec<Pool>,
     capacity_publishers: Vec<String>,
 }
 
 #[derive(Deserialize)]
-struct Kind {
-    group: String,
-    names: Vec<String>,
-    versions: Vec<String>,
+pub(crate) struct Kind {
+    pub role: Role,
+    pub group: String,
+    /// The kind, and then its template kind if it has one.
+    pub names: Vec<String>,
+    pub versions: Vec<String>,
     fields: Vec<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+pub(crate) enum Role {
+    Bootstrap,
+    ControlPlane,
+    InfrastructurePool,
+    Cluster,
 }
 
 #[derive(Deserialize)]
@@ -36,7 +46,14 @@ struct Pool {
     labels_field: Option<String>,
 }
 
-fn providers() -> Vec<Provider> {
+impl Provider {
+    /// Its name in the chart's `covers`.
+    pub(crate) fn cover(&self) -> &str {
+        if self.folder == "base" { "cluster-api" } else { &self.folder }
+    }
+}
+
+pub(crate) fn providers() -> Vec<Provider> {
     serde_json::from_value(provider_facts()).unwrap()
 }
 
@@ -50,7 +67,7 @@ fn the_provider_reference_is_current() {
     let [mut kinds, mut not_read, mut pools, mut accounts] = [const { String::new() }; 4];
     let mut publishers = Vec::new();
     for provider in providers() {
-        let folder = format!("`deploy/{}`", provider.folder);
+        let folder = format!("`{}`", provider.cover());
         for kind in &provider.kinds {
             kinds += &format!(
                 "| {folder} | {} | {} | {} |\n",
@@ -104,32 +121,6 @@ fn every_listed_field_is_read() {
             let is_reported =
                 decision.findings().any(|it| it.rule == "field-invalid" && it.path == path.replace("[]", "[0]"));
             assert!(is_reported, "{name} does not read {path}");
-        }
-    }
-}
-
-#[test]
-fn each_folder_sends_its_providers_kinds_to_the_policy_and_lets_them_be_looked_up() {
-    for provider in providers() {
-        let folder = format!("deploy/{}", provider.folder);
-        for kind in &provider.kinds {
-            let rules = read_yaml(format!("{folder}/policy.yaml"))["spec"]["rules"].take();
-            for resource in kind.names.iter().map(|name| json!(name.to_lowercase() + "s")) {
-                let lists = |rule: &Value| {
-                    rule["apiGroups"][0] == kind.group && rule["resources"].as_array().unwrap().contains(&resource)
-                };
-                assert!(rules.as_array().unwrap().iter().any(lists), "{folder} leaves out {resource}");
-            }
-        }
-        let Some(first) =
-            provider.kinds.first().filter(|it| it.group.ends_with(".x-k8s.io") && provider.folder != "base")
-        else {
-            continue;
-        };
-        let grants = corpus::read_text(format!("{folder}/lookups/kustomization.yaml"));
-        for version in &first.versions {
-            let grant = format!("{{apiVersion: {}/{version}, kind: {}}}", first.group, first.names[0]);
-            assert!(grants.contains(&grant), "{folder}/lookups leaves out {grant}");
         }
     }
 }

@@ -96,7 +96,8 @@ fn the_settings_reference_is_current() {
         let (path, default) = (&setting.path, &setting.schema["default"]);
         let shown =
             if path == "exempt.controllers" { "The providers' managers".to_owned() } else { format!("`{default}`") };
-        table += &format!("| `{path}` | {} | {shown} | {} |\n", setting.json_type(), setting.description());
+        table +=
+            &format!("| `{path}` | {} | {shown} | {} |\n", setting.json_types().join(" or "), setting.description());
         *path.split('.').fold(&mut defaults, |section: &mut Value, name| &mut section[name]) = default.clone();
     }
     Policy::new(&defaults).unwrap();
@@ -113,13 +114,20 @@ fn the_settings_reference_is_current() {
 }
 
 #[test]
-fn the_steps_of_the_fleet_guide_add_up_to_its_example() {
+fn the_steps_of_the_fleet_guide_add_up_to_its_examples() {
+    let guide = corpus::read_text("docs/fleet.md");
+    let (first, second) = guide.split_once("## Bound Karpenter's NodePools").unwrap();
+    assert_eq!(sum_of_steps(first), corpus::read_yaml("examples/settings/fleet.yaml"));
+    assert_eq!(sum_of_steps(second), corpus::read_yaml("examples/settings/resources-ceiling.yaml"));
+}
+
+fn sum_of_steps(guide: &str) -> Value {
     let mut settings = json!({ "overrides": [] });
-    for block in corpus::read_text("docs/fleet.md").split("```yaml\n").skip(1) {
+    for block in guide.split("```yaml\n").skip(1) {
         let mut step: Value = serde_saphyr::from_str(block.split("```").next().unwrap()).unwrap();
         let overrides = step.as_object_mut().unwrap().remove("overrides").unwrap_or(json!([]));
         settings["overrides"].as_array_mut().unwrap().extend(overrides.as_array().unwrap().clone());
         json_patch::merge(&mut settings, &step);
     }
-    assert_eq!(settings, corpus::read_yaml("examples/settings/fleet.yaml"));
+    settings
 }

@@ -15,15 +15,17 @@ use super::kubectl::Kubectl;
 pub(crate) const ADMIN: &str = "admin";
 pub(crate) const CLUSTER_API: &str = "system:serviceaccount:capi-system:capi-manager";
 pub(crate) const AUTOSCALER: &str = "system:serviceaccount:kube-system:cluster-autoscaler";
+pub(crate) const KARPENTER: &str = "system:serviceaccount:kube-system:karpenter";
 pub(crate) const KUBE_CONTROLLERS: &str = "system:kube-controller-manager";
 pub(crate) const POLICY_SERVER: &str = "system:serviceaccount:kubewarden:policy-server";
 pub(crate) const AUDIT_SCANNER: &str = "system:serviceaccount:kubewarden:audit-scanner";
 
-/// Each user with its group. Kubewarden's two start with no rights, so that those in `deploy/` are tested.
-const ACCOUNTS: [(&str, &str); 6] = [
+/// Each user with its group. Kubewarden's two start with no rights, so that those which are installed are tested.
+const ACCOUNTS: [(&str, &str); 7] = [
     (ADMIN, "system:masters"),
     (CLUSTER_API, "system:masters"),
     (AUTOSCALER, "system:masters"),
+    (KARPENTER, "system:masters"),
     (KUBE_CONTROLLERS, "system:masters"),
     (POLICY_SERVER, "system:serviceaccounts"),
     (AUDIT_SCANNER, "system:serviceaccounts"),

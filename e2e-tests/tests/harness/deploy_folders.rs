@@ -2,18 +2,28 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use corpus::{files_below, project_path, read_yaml};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::ApiServer;
 
+fn folders_of_kind(kind: &str) -> Vec<String> {
+    let mut files = files_below("deploy");
+    files.retain(|file| file.ends_with("kustomization.yaml") && read_yaml(file)["kind"] == kind);
+    assert!(!files.is_empty(), "deploy/ holds no {kind}");
+    files.iter().map(|file| file.parent().unwrap().display().to_string()).collect()
+}
+
 /// Every folder that can be applied, which a component cannot.
 pub(crate) fn kustomizations() -> Vec<String> {
-    let mut files = files_below("deploy");
-    files.retain(|file| file.ends_with("kustomization.yaml") && read_yaml(file)["kind"] != "Component");
-    files.iter().map(|file| file.parent().unwrap().display().to_string()).collect()
+    folders_of_kind("Kustomization")
+}
+
+pub(crate) fn components() -> Vec<String> {
+    folders_of_kind("Component")
 }
 
 /// The folders that define a policy, as opposed to patching one.
@@ -29,15 +39,42 @@ pub(crate) fn policy_names() -> BTreeSet<String> {
     with_a_policy().iter().map(|folder| name(folder).as_str().unwrap().to_owned()).collect()
 }
 
-/// How a user's kustomization names a folder of the project, as in the deployment guide.
+/// How a user's kustomization names a folder of the project, as in `deploy/README.md`.
 pub(crate) fn from_outside(folder: &str) -> String {
     format!("node-autoscaling-policy/{folder}")
 }
 
+/// A kustomization of every policy, with these of `deploy/components`. `lookups` brings each provider's too.
+pub(crate) fn everything(names: &[&str]) -> Value {
+    let mut chosen: Vec<_> = names.iter().map(|name| format!("deploy/components/{name}")).collect();
+    if names.contains(&"lookups") {
+        chosen.extend(components().into_iter().filter(|folder| !folder.starts_with("deploy/components/")));
+    }
+    let outside = |folders: Vec<String>| folders.iter().map(|folder| from_outside(folder)).collect::<Value>();
+    json!({ "resources": outside(with_a_policy()), "components": outside(chosen) })
+}
+
 /// Writes a kustomization outside the project, beside a link to it, and returns its folder.
 pub(crate) fn write_own(cluster: &ApiServer, kustomization: &Value) -> String {
-    let folder = tempfile::tempdir_in(&cluster.folder).unwrap().keep();
+    write_in(cluster.folder.path(), kustomization).display().to_string()
+}
+
+fn write_in(parent: &Path, kustomization: &Value) -> PathBuf {
+    let folder = tempfile::tempdir_in(parent).unwrap().keep();
     std::os::unix::fs::symlink(project_path(""), folder.join("node-autoscaling-policy")).unwrap();
     fs::write(folder.join("kustomization.yaml"), kustomization.to_string()).unwrap();
-    folder.display().to_string()
+    folder
+}
+
+pub(crate) fn render(kustomization: &Value) -> Vec<Value> {
+    render_beside(kustomization, &[])
+}
+
+/// The objects that kubectl makes of a kustomization that also lists the user's own `objects`.
+pub(crate) fn render_beside(kustomization: &Value, objects: &[Value]) -> Vec<Value> {
+    let (parent, mut kustomization) = (tempfile::tempdir().unwrap(), kustomization.clone());
+    kustomization["resources"].as_array_mut().unwrap().push("own.yaml".into());
+    let folder = write_in(parent.path(), &kustomization);
+    fs::write(folder.join("own.yaml"), objects.iter().map(|it| format!("---\n{it}\n")).collect::<String>()).unwrap();
+    serde_saphyr::from_multiple(&e2e_tests::stdout_of(Command::new("kubectl").arg("kustomize").arg(folder))).unwrap()
 }

@@ -24,10 +24,23 @@ pub(crate) fn deploy(cluster: &ApiServer, kustomizations: &[&str]) -> Server {
     for folder in kustomizations {
         cluster.admin.run(&format!("apply --server-side --kustomize {folder}"));
     }
+    serve(cluster)
+}
+
+/// Puts all the cluster's policies in force, and no others.
+pub(crate) fn serve(cluster: &ApiServer) -> Server {
     let listed = cluster.admin.get("clusteradmissionpolicies");
     let named =
         |item: &Value| (format!("clusterwide-{}", item["metadata"]["name"].as_str().unwrap()), item["spec"].clone());
     let policies: Policies = listed["items"].as_array().unwrap().iter().map(named).collect();
+
+    let webhooks =
+        cluster.admin.run("get mutatingwebhookconfigurations,validatingwebhookconfigurations -o name").stdout;
+    for (kind, name) in webhooks.lines().filter_map(|line| line.split_once('/')) {
+        if name.starts_with("clusterwide-") && !policies.contains_key(name) {
+            cluster.admin.run(&format!("delete {kind}/{name}"));
+        }
+    }
 
     let (server, port) = match std::env::var_os("POLICY_SERVER").filter(|program| !program.is_empty()) {
         Some(program) => real_server(Command::new(program), cluster, &policies),
@@ -43,6 +56,23 @@ pub(crate) fn deploy(cluster: &ApiServer, kustomizations: &[&str]) -> Server {
         webhook::register(cluster, kind, name, &format!("https://127.0.0.1:{port}/validate/{name}"), entry);
     }
     server
+}
+
+/// What Kubewarden's own webhook does to such an edit.
+pub(crate) fn refuse_going_back_to_monitor(kubectl: &Kubectl) {
+    let create = |kind: &str, spec: Value| {
+        let (api_version, metadata) = ("admissionregistration.k8s.io/v1", json!({ "name": "mode" }));
+        kubectl
+            .write("create", &json!({ "apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec }));
+    };
+    let rule = json!({ "apiGroups": ["policies.kubewarden.io"], "apiVersions": ["v1"], "resources": ["*"], "operations": ["UPDATE"] });
+    let check = json!({
+        "expression": "object.spec.?mode.orValue('') != 'monitor' || oldObject.spec.?mode.orValue('') == 'monitor'",
+        "message": "a policy cannot go back to monitor",
+    });
+    let spec = json!({ "matchConstraints": { "resourceRules": [rule] }, "validations": [check] });
+    create("ValidatingAdmissionPolicy", spec);
+    create("ValidatingAdmissionPolicyBinding", json!({ "policyName": "mode", "validationActions": ["Deny"] }));
 }
 
 fn real_server(mut command: Command, cluster: &ApiServer, policies: &Policies) -> (Server, u16) {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser};
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueEnum};
 use globset::{Glob, GlobBuilder};
 use node_autoscaling_lint::User;
+use node_autoscaling_policy::plan::Effect;
 
 /// Checks Kubernetes manifests with the rules of node-autoscaling-policy.
 #[derive(Parser)]
@@ -16,7 +17,7 @@ pub(crate) struct Arguments {
     #[arg(required_unless_present = "explain", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
-    /// Pass over the files and folders that match, as in vendor or '*.gen.yaml' (may be repeated)
+    /// Pass over the files and folders whose path ends like this, as in vendor or '*.gen.yaml' (may be repeated)
     #[arg(long, value_name = "GLOB", value_parser = path_ending)]
     pub exclude: Vec<Glob>,
 
@@ -24,11 +25,11 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "PATH")]
     pub stdin_name: Option<PathBuf>,
 
-    /// The policy's settings, bare or inside a ClusterAdmissionPolicy
+    /// The policy's settings: bare, or the chart's values, a HelmRelease, an Application or a ClusterAdmissionPolicy
     #[arg(long, value_name = "FILE")]
     pub settings: Option<PathBuf>,
 
-    /// Which of the policies in the settings file to use
+    /// Which of the policies or releases in the settings file to use, if their settings differ
     #[arg(long, value_name = "NAME", requires = "settings")]
     pub policy: Option<String>,
 
@@ -40,7 +41,7 @@ pub(crate) struct Arguments {
     #[arg(long, short, default_value = "default", value_parser = NonEmptyStringValueParser::new())]
     pub namespace: String,
 
-    /// The user who will apply the manifests
+    /// The user who will apply the manifests; as with kubectl, they also get groups such as system:authenticated
     #[arg(long = "as", value_name = "USER")]
     user: Option<String>,
 
@@ -52,7 +53,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
 
-    /// Also list what the policy would change
+    /// Also list what the policy would change, and what a workload's Pods will gain
     #[arg(long)]
     pub show_fixes: bool,
 
@@ -60,9 +61,29 @@ pub(crate) struct Arguments {
     #[arg(long)]
     pub deny_warnings: bool,
 
-    /// List the node groups and pool entries, and do not judge them
+    /// List the node groups, pool entries and NodePools, and do not judge them
     #[arg(long, conflicts_with_all = ["previous", "show_fixes", "deny_warnings"])]
     pub list: bool,
+
+    /// Also say what the change since --previous does to machines
+    #[arg(long, requires = "previous")]
+    pub plan: bool,
+
+    /// A dump of the cluster, for the plan's running counts and Nodes (may be repeated)
+    #[arg(long, value_name = "PATH", requires = "plan")]
+    pub live: Vec<PathBuf>,
+
+    /// Exit with 1 if the plan has one of these effects
+    #[arg(long, value_name = "EFFECT", requires = "plan", value_delimiter = ',', value_parser = effects())]
+    pub fail_on: Vec<Effect>,
+
+    /// Say why a pod gets no Node, and why a Node stays; exit with 1 if a pod is blocked
+    #[arg(long, conflicts_with_all = ["previous", "show_fixes", "deny_warnings", "list"])]
+    pub why: bool,
+
+    /// The Cluster that --why is about, as NAME or NAMESPACE/NAME
+    #[arg(long, value_name = "NAME", requires = "why", value_parser = NonEmptyStringValueParser::new())]
+    pub cluster: Option<String>,
 
     /// Say what a rule finds, and why that matters
     #[arg(long, value_name = "RULE", exclusive = true, hide_possible_values = true, value_parser = rule_ids())]
@@ -79,17 +100,24 @@ pub(crate) enum Format {
     Github,
     /// SARIF 2.1.0, for code scanning
     Sarif,
+    /// For a comment on a pull request, or a job's summary
+    Markdown,
 }
 
 impl Arguments {
     /// Exits on bad usage.
     pub(crate) fn read() -> Self {
         let arguments = Self::parse();
-        let inputs = arguments.paths.iter().chain(&arguments.previous).chain(&arguments.settings);
+        let inputs =
+            arguments.paths.iter().chain(&arguments.previous).chain(&arguments.settings).chain(&arguments.live);
         let conflict = if inputs.filter(|path| is_stdin(path)).count() > 1 {
             "- may be given only once"
         } else if arguments.list && !matches!(arguments.format, Format::Text | Format::Json) {
             "--list prints text or json"
+        } else if arguments.why && !matches!(arguments.format, Format::Text | Format::Json) {
+            "--why prints text or json"
+        } else if arguments.plan && arguments.format == Format::Sarif {
+            "--plan prints text, json, markdown or github"
         } else {
             return arguments;
         };
@@ -106,7 +134,12 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 }
 
 fn rule_ids() -> PossibleValuesParser {
-    PossibleValuesParser::new(node_autoscaling_policy::rules().map(|rule| rule.id))
+    PossibleValuesParser::new(node_autoscaling_lint::rules().map(|rule| rule.id))
+}
+
+fn effects() -> impl TypedValueParser<Value = Effect> {
+    let names = ["create", "delete", "grow", "shrink", "replace", "limits", "inPlace", "stalls", "unknown"];
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }
 
 /// A pattern matches the end of a path, so that it serves a tree and its base alike.

@@ -1,39 +1,69 @@
 //! Files, folders and standard input.
 
-use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Read};
+use std::collections::{HashMap, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use node_autoscaling_lint::{InputError, Kinds, MAX_FILE_BYTES, Manifests, Source, read_named_policy};
-use node_autoscaling_policy::Policy;
+use node_autoscaling_lint::{InputError, Kinds, Manifests, Settings, Source};
 
 use crate::arguments::{Arguments, is_stdin};
-use crate::walk;
+use crate::files::{absolute, read, read_file, real};
+use crate::{flux, walk};
 
-pub(crate) fn policy(arguments: &Arguments) -> Result<Policy, InputError> {
-    let source = arguments.settings.as_ref().map(|path| read_named(path, arguments)).transpose()?;
-    read_named_policy(source.unwrap_or_else(|| Source::file("", "")), arguments.policy.as_deref())
+pub(crate) fn settings(arguments: &Arguments) -> Result<Settings, InputError> {
+    let Some(path) = &arguments.settings else { return Ok(Settings::default()) };
+    let mut settings = Settings::read(read_named(path, arguments)?, arguments.policy.as_deref())?;
+    let note = "this file is empty, so the default settings are used. Did the command that wrote it fail? \
+                If the defaults are meant, write {}";
+    settings.notes.extend(settings.is_empty.then(|| InputError::in_file(&path.display().to_string(), note)));
+    Ok(settings)
 }
 
 /// A file that is named must be readable. In a folder, what is no manifest of ours is passed over, as is `base`.
 pub(crate) fn manifests(paths: &[PathBuf], base: &[PathBuf], arguments: &Arguments, kinds: &Kinds) -> Manifests {
+    manifests_or_streams(paths, base, arguments, kinds, &mut |_, _| false)
+}
+
+pub(crate) fn manifests_or_streams(
+    paths: &[PathBuf],
+    base: &[PathBuf],
+    arguments: &Arguments,
+    kinds: &Kinds,
+    stream: &mut walk::Stream<'_>,
+) -> Manifests {
     let mut manifests = Manifests::in_namespace(&arguments.namespace);
-    let named = paths.iter().map(|path| walk::absolute(path)).collect();
+    manifests.keeps_templates = arguments.plan;
+    let named = paths.iter().map(|path| absolute(path)).collect();
     let bounds = walk::Bounds { exclude: &arguments.exclude, base, named };
     // A file that was read twice would pass for a copy of itself.
     let mut seen = HashSet::new();
-    for path in paths.iter().filter(|path| seen.insert(walk::absolute(path))) {
+    for path in paths.iter().filter(|path| seen.insert(absolute(path))) {
         if path.is_dir() && !is_stdin(path) {
-            walk::add_folder(path, &bounds, kinds, &mut manifests);
-            continue;
-        }
-        match read_named(path, arguments) {
-            Ok(source) => manifests.add_source(source),
-            Err(error) => manifests.errors.push(error),
+            walk::add_folder(path, &bounds, kinds, &mut manifests, stream);
+        } else if !stream(path, &mut manifests) {
+            match read_named(path, arguments) {
+                Ok(source) => manifests.add_source(source),
+                Err(error) => manifests.errors.push(error),
+            }
         }
     }
+    flux::apply_target_namespaces(&mut manifests);
     manifests
+}
+
+/// As its own base, a file would have every fault "already", and no change.
+pub(crate) fn refuse_own_base(manifests: &Manifests, base: &Manifests) -> Result<(), InputError> {
+    let mut in_base: Vec<_> = base.iter().filter_map(|it| it.file()).collect();
+    in_base.dedup();
+    let in_base: HashMap<_, _> = in_base.into_iter().map(|file| (real(file), file)).collect();
+    let mut files = manifests.iter().filter_map(|it| it.file()).filter(|_| !in_base.is_empty());
+    let Some((file, as_base)) = files.find_map(|file| Some((file, *in_base.get(&real(file))?))) else { return Ok(()) };
+    let other_path = if file == as_base { String::new() } else { format!(", as {}", as_base.display()) };
+    let message = format!(
+        "a file is not its own base, but --previous has this one too{other_path}. Give --previous a separate copy of \
+         the older files, such as a second checkout"
+    );
+    Err(InputError::in_file(&file.display().to_string(), message))
 }
 
 fn read_named(path: &Path, arguments: &Arguments) -> Result<Source, InputError> {
@@ -43,16 +73,4 @@ fn read_named(path: &Path, arguments: &Arguments) -> Result<Source, InputError> 
     let name = arguments.stdin_name.as_deref();
     let source = read(name.unwrap_or("<stdin>".as_ref()), Ok(io::stdin()))?;
     Ok(source.piped(name.filter(|name| name.is_dir()).map(Path::to_owned)))
-}
-
-pub(crate) fn read_file(path: &Path) -> Result<Source, InputError> {
-    read(path, File::open(path))
-}
-
-fn read(name: &Path, input: io::Result<impl Read>) -> Result<Source, InputError> {
-    let (name, mut bytes) = (name.display().to_string(), Vec::new());
-    match input.and_then(|input| input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-        Ok(_) => Ok(Source::decode(&name, &bytes)),
-        Err(error) => Err(InputError::in_file(&name, error)),
-    }
 }

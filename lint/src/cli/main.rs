@@ -1,17 +1,27 @@
 //! The `node-autoscaling-lint` command.
 
 mod arguments;
+mod dump;
+mod files;
+mod flux;
 mod input;
+mod kustomize;
+mod live;
 mod output;
+mod unrendered;
 mod walk;
+mod why;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use arguments::Arguments;
-use node_autoscaling_lint::{InputError, Kinds, Level, Options, Report, check_with, list};
+use node_autoscaling_lint::{InputError, Kinds, Level, Options, PlanOptions, Report, Settings, check_with, list};
+use node_autoscaling_policy::Policy;
+use node_autoscaling_policy::why::PodVerdict;
 
 const EXIT_DENIED: u8 = 1;
+const EXIT_BLOCKED: u8 = 1;
 const EXIT_UNREADABLE: u8 = 2;
 
 fn main() -> ExitCode {
@@ -35,27 +45,44 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<Report, InputError> {
-    let policy = input::policy(arguments)?;
-    let kinds = Kinds::of(&policy);
-    let manifests = input::manifests(&arguments.paths, &arguments.previous, arguments, &kinds);
-    if arguments.list {
-        return Ok(list(&policy, manifests, &arguments.user()));
-    }
-    let previous = input::manifests(&arguments.previous, &[], arguments, &kinds);
-    let has_empty_base = previous.iter().next().is_none() && previous.errors.is_empty();
-    let options = Options { user: arguments.user(), hides_fixes: !arguments.show_fixes, wants_fixed_objects: false };
-    let mut report = check_with(&policy, manifests, previous, &options);
-    if let Some(base) = arguments.previous.first().filter(|_| has_empty_base) {
-        let note = "the base holds no objects, so every object is judged as new";
-        report.notes.insert(0, InputError::in_file(&base.display().to_string(), note));
-    }
+    let Settings { policy, notes, .. } = input::settings(arguments)?;
+    let mut report = run_with(&policy, arguments)?;
+    report.notes.splice(..0, notes);
     Ok(report)
 }
 
+fn run_with(policy: &Policy, arguments: &Arguments) -> Result<Report, InputError> {
+    if arguments.why {
+        return Ok(why::run(policy, arguments));
+    }
+    let kinds = Kinds::of(policy);
+    let manifests = input::manifests(&arguments.paths, &arguments.previous, arguments, &kinds);
+    if arguments.list {
+        return Ok(list(policy, manifests, &arguments.user()));
+    }
+    let previous = input::manifests(&arguments.previous, &[], arguments, &kinds);
+    input::refuse_own_base(&manifests, &previous)?;
+    let plan = |live| PlanOptions { live, unrendered: unrendered::changed_files(arguments, [&previous, &manifests]) };
+    let options = Options {
+        plan: arguments.plan.then(|| live::read(arguments).map(plan)).transpose()?,
+        user: arguments.user(),
+        hides_fixes: !arguments.show_fixes,
+        wants_fixed_objects: false,
+        base_name: arguments.previous.first().map(|path| path.display().to_string()),
+    };
+    Ok(check_with(policy, manifests, previous, &options))
+}
+
 fn status(report: &Report, arguments: &Arguments) -> ExitCode {
+    let has_failing_effect = report.plan.iter().any(|plan| arguments.fail_on.iter().any(|effect| plan.has(*effect)));
     if !report.errors.is_empty() {
         EXIT_UNREADABLE.into()
-    } else if report.count(Level::Deny) > 0 || (arguments.deny_warnings && report.count(Level::Warn) > 0) {
+    } else if report.why.iter().flat_map(|it| &it.pods).any(|pod| pod.verdict == PodVerdict::Blocked) {
+        EXIT_BLOCKED.into()
+    } else if report.count(Level::Deny) > 0
+        || has_failing_effect
+        || (arguments.deny_warnings && report.count(Level::Warn) > 0)
+    {
         EXIT_DENIED.into()
     } else {
         ExitCode::SUCCESS

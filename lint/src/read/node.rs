@@ -1,10 +1,13 @@
 //! A JSON value that remembers where each of its parts was written.
 
+use std::collections::BTreeMap;
+
+use node_autoscaling_policy::fleet::pointer::steps;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::placeholder::without_defaults;
-use super::source::Span;
+use super::source::{Span, bounded};
 
 #[derive(Clone)]
 pub(crate) enum Node {
@@ -18,17 +21,23 @@ pub(crate) enum Node {
 pub(crate) type Member = (String, Span, Node);
 
 impl Node {
-    /// As in kubectl, the last of a repeated key wins.
+    pub(crate) const NULL: Self = Self::Scalar(Value::Null);
+
+    /// `members` are sorted by key, and then as written. As in kubectl, the last of a repeated key wins.
     pub(super) fn map(mut members: Vec<Member>) -> Self {
-        members.reverse();
-        members.sort_by(|(a, ..), (b, ..)| a.cmp(b));
-        members.dedup_by(|(a, ..), (b, ..)| a == b);
+        members.dedup_by(|later, kept| {
+            let is_repeat = later.0 == kept.0;
+            if is_repeat {
+                std::mem::swap(later, kept);
+            }
+            is_repeat
+        });
         members.shrink_to_fit();
         Self::Map(members)
     }
 
     /// A member of a map or an item of a list.
-    fn child(&self, step: &str) -> Option<(Span, &Self)> {
+    pub(crate) fn child(&self, step: &str) -> Option<(Span, &Self)> {
         match self {
             Self::Map(members) => {
                 let (_, span, node) = &members[position(members, step).ok()?];
@@ -41,6 +50,10 @@ impl Node {
 
     pub(crate) fn at(&self, names: &[&str]) -> Option<&Self> {
         names.iter().try_fold(self, |node, name| Some(node.child(name)?.1))
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self, Self::Scalar(Value::Null))
     }
 
     /// Empty if there is no string there.
@@ -74,6 +87,65 @@ impl Node {
         reached
     }
 
+    /// A JSON pointer as findings write it: an item of a list goes by its name, and a user's key is in brackets.
+    pub(crate) fn path_of(&self, pointer: &str) -> String {
+        let (mut path, mut parent) = (String::new(), Some(self));
+        for step in steps(pointer) {
+            let node = parent.and_then(|it| it.at(&[&step]));
+            let name = node
+                .and_then(|it| ["name", "class"].map(|key| it.text_at(&[key])).into_iter().find(|it| !it.is_empty()));
+            let is_key = [".labels", ".annotations"].iter().any(|map| path.ends_with(map));
+            path += &match parent {
+                Some(Self::List(_)) => format!("[{}]", bounded(name.unwrap_or(&step))),
+                _ if is_key || !step.starts_with(char::is_alphabetic) || !step.chars().all(char::is_alphanumeric) => {
+                    format!("[{}]", bounded(&step))
+                }
+                _ if path.is_empty() => bounded(&step),
+                _ => format!(".{}", bounded(&step)),
+            };
+            parent = node;
+        }
+        path
+    }
+
+    /// The path, as findings write it, of what is written at this offset or last before it.
+    pub(crate) fn path_to(&self, offset: u32) -> String {
+        let (mut path, mut node) = (String::new(), self);
+        loop {
+            let (step, is_reached, child) = match node {
+                Self::Scalar(_) => break,
+                Self::List(items) => {
+                    let Some(at) = items.iter().rposition(|(span, _)| span.offset <= offset) else { break };
+                    (format!("[{at}]"), false, &items[at].1)
+                }
+                Self::Map(members) => {
+                    let before = members.iter().filter(|(_, span, _)| span.offset <= offset);
+                    let Some((key, span, child)) = before.max_by_key(|(_, span, _)| span.offset) else { break };
+                    let (key, is_field) = (bounded(key), !path.ends_with(".labels") && !path.ends_with(".annotations"));
+                    (if is_field { format!(".{key}") } else { format!("[{key}]") }, span.offset == offset, child)
+                }
+            };
+            path += &step;
+            node = if is_reached { break } else { child };
+        }
+        path.trim_start_matches('.').to_owned()
+    }
+
+    /// As Helm's values are merged: maps key by key, and anything else replaces what was there.
+    pub(crate) fn merge(self, later: Self) -> Self {
+        match (self, later) {
+            (Self::Map(members), Self::Map(added)) => {
+                let mut by_key: BTreeMap<_, _> = members.into_iter().map(|(key, span, it)| (key, (span, it))).collect();
+                for (key, span, node) in added {
+                    let earlier = by_key.remove(&key).map_or(Self::NULL, |(_, earlier)| earlier);
+                    by_key.insert(key, (span, earlier.merge(node)));
+                }
+                Self::Map(by_key.into_iter().map(|(key, (span, node))| (key, span, node)).collect())
+            }
+            (_, later) => later,
+        }
+    }
+
     pub(crate) fn remove(&mut self, names: &[impl AsRef<str>]) -> Option<Self> {
         let (Self::Map(members), [name, rest @ ..]) = (self, names) else { return None };
         let at = position(members, name.as_ref()).ok()?;
@@ -85,7 +157,7 @@ impl Node {
         let [name, rest @ ..] = names else { return *self = Self::Scalar(value) };
         let mut members = if let Self::Map(members) = self { std::mem::take(members) } else { Vec::new() };
         let at = position(&members, name.as_ref()).unwrap_or_else(|at| {
-            members.insert(at, (name.as_ref().to_owned(), span, Self::Scalar(Value::Null)));
+            members.insert(at, (name.as_ref().to_owned(), span, Self::NULL));
             at
         });
         members[at].2.set(rest, value, span);
@@ -112,11 +184,6 @@ impl Node {
 
 fn position(members: &[Member], name: &str) -> Result<usize, usize> {
     members.binary_search_by_key(&name, |(key, ..)| key)
-}
-
-/// The keys and list positions in a JSON pointer.
-pub(crate) fn steps(pointer: &str) -> impl Iterator<Item = String> {
-    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))
 }
 
 /// The form that the rules see.

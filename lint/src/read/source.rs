@@ -9,7 +9,10 @@ use serde::Serialize;
 pub const MAX_FILE_BYTES: usize = 32 << 20;
 /// Minified JSON is one long line, so only this much of a line is shown on each side of a place.
 const EXCERPT_REACH: usize = 120;
+/// No valid name is longer, and a huge one would be copied into every finding.
+const MAX_NAME_BYTES: usize = 253;
 
+#[derive(Clone)]
 pub struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
@@ -19,6 +22,8 @@ pub struct Source {
     pub(crate) is_too_large: bool,
     /// The chart or kustomization that was rendered.
     pub(super) folder: Option<PathBuf>,
+    /// Where the text is in its file, if it is one part of a dump.
+    pub(crate) start: Span,
 }
 
 /// Where something starts. Lines and columns count from 1.
@@ -35,6 +40,8 @@ pub(crate) struct Span {
 pub(crate) struct Location {
     pub source: Rc<Source>,
     pub start: Span,
+    /// The bytes from one `---` to the next. A list's items share them.
+    pub extent: Range<u32>,
     pub origin: Option<Rc<str>>,
 }
 
@@ -66,7 +73,13 @@ impl Span {
 impl Source {
     pub fn file(name: &str, text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { name: name.to_owned(), is_too_large: text.len() > MAX_FILE_BYTES, text, is_piped: false, folder: None }
+        let is_too_large = text.len() > MAX_FILE_BYTES;
+        Self { name: name.to_owned(), is_too_large, text, is_piped: false, folder: None, start: Span::START }
+    }
+
+    /// Some other text of the same file.
+    pub(super) fn part(&self, text: String, start: Span) -> Self {
+        Self { is_piped: self.is_piped, folder: self.folder.clone(), start, ..Self::file(&self.name, text) }
     }
 
     /// UTF-8, or UTF-16 with a byte order mark. One byte past the limit is enough to have the file refused.
@@ -108,6 +121,10 @@ impl Place {
 }
 
 impl Location {
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text[self.extent.start as usize..self.extent.end as usize]
+    }
+
     pub(crate) fn place(&self, span: Span) -> Place {
         let text = &self.source.text;
         let (before, after) = text.split_at(text.floor_char_boundary(span.offset as usize));
@@ -124,4 +141,8 @@ impl Location {
             excerpt: Some(Box::new(Excerpt { text: [before, after].concat(), marked })),
         }
     }
+}
+
+pub(crate) fn bounded(name: &str) -> String {
+    name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned()
 }

@@ -16,10 +16,15 @@ pub(super) struct Piece<'t> {
     pub is_beside_separator: bool,
 }
 
-pub(super) fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
+impl<'t> Piece<'t> {
+    pub(super) fn of_yaml(text: &'t str, start: Span) -> Self {
+        Self { text, start, is_json: false, is_beside_separator: false }
+    }
+}
+
+pub(super) fn pieces(text: &str, mut start: Span) -> impl Iterator<Item = Piece<'_>> {
     let (mut ranges, json_end) = json_stream(text);
     ranges.extend(yaml_stream(text, json_end));
-    let mut start = Span::START;
     ranges.into_iter().map(move |range| {
         // A piece may start with a byte order mark, as when files are joined.
         let piece = text[range.clone()].trim_start_matches('\u{feff}');

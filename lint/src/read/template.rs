@@ -1,4 +1,4 @@
-//! Tells a Go, Jinja, Terraform or ERB template from a plain manifest with a fault.
+//! Tells a Go, Jinja, Terraform, ERB or ytt template from a plain manifest with a fault.
 //!
 //! Plain manifests hold actions too, in quotes as in `'{{ ds.meta_data.hostname }}'`, or in a block of text as in a
 //! ClusterClass's patches. So only an action that keeps its own line from being YAML counts.
@@ -10,17 +10,64 @@ use super::tree::{self, Budget};
 const MAX_LINE_BYTES: usize = 4096;
 /// cloud-init and Cluster API fill these in after the manifest is applied, so it must be YAML with them in it.
 const LATE_VARIABLES: [&str; 5] = ["ds.meta_data", "v1.", "local_hostname", "instance_id", ".builtin."];
+/// The packages of ytt's annotations, as in `#@overlay/match`.
+const YTT_PACKAGES: [&str; 7] = ["assert/", "data/", "library/", "overlay/", "schema/", "template/", "yaml/"];
 
+/// For text that does not parse.
 pub(super) fn is_template(text: &str) -> bool {
-    let mut block_indent = None;
-    text.lines().filter(|line| !line.trim().is_empty()).any(|line| {
-        let indent = line.len() - line.trim_start().len();
-        if block_indent.is_some_and(|outer| indent > outer) {
-            return false;
-        }
-        block_indent = opens_block(line).then_some(indent);
+    lines_outside_blocks(text).any(|line| {
         let has_action = line.len() <= MAX_LINE_BYTES && action_start(line).is_some_and(|at| !is_late(&line[at..]));
         is_directive(line.trim()) || (has_action && !is_yaml(line) && is_yaml(&without_actions(line)))
+    })
+}
+
+/// For a document in a file that is known to be a template. There an action counts even in quotes.
+pub(crate) fn has_action(text: &str) -> bool {
+    let has = |opener| text.match_indices(opener).any(|(at, _)| !is_late(&text[at..]));
+    ["{{", "{%", "{#", "<%", "%{"].into_iter().any(has)
+}
+
+/// ytt's code is in comments, so its templates parse.
+#[derive(Default)]
+pub(super) struct YttCode {
+    pub is_in_document: bool,
+    /// What stands just above a `---` is about the document below it.
+    pub is_after_document: bool,
+}
+
+impl YttCode {
+    pub(super) fn find(text: &str) -> Self {
+        let mut found = Self::default();
+        for line in lines_outside_blocks(if text.contains("#@") { text } else { "" }) {
+            let is_comment = line.trim_start().starts_with('#');
+            let code = if is_comment { line.trim_start().strip_prefix("#@") } else { code_after_value(line) };
+            found.is_after_document |= code.is_some_and(is_ytt_code);
+            found.is_in_document |= !is_comment && std::mem::take(&mut found.is_after_document);
+        }
+        found
+    }
+}
+
+/// A `#@` in quotes is text.
+fn code_after_value(line: &str) -> Option<&str> {
+    let (value, code) = line.split_once(" #@")?;
+    (value.len() <= MAX_LINE_BYTES && is_yaml(value)).then_some(code)
+}
+
+/// Not a comment such as `#@author`, nor the `#@ end` that closes what came before.
+fn is_ytt_code(code: &str) -> bool {
+    (code.starts_with(' ') && !matches!(code.trim(), "" | "end")) || YTT_PACKAGES.iter().any(|it| code.starts_with(it))
+}
+
+fn lines_outside_blocks(text: &str) -> impl Iterator<Item = &str> {
+    let mut block_indent = None;
+    text.lines().filter(|line| !line.trim().is_empty()).filter(move |line| {
+        let indent = line.len() - line.trim_start().len();
+        let is_inside = block_indent.is_some_and(|outer| indent > outer);
+        if !is_inside {
+            block_indent = opens_block(line).then_some(indent);
+        }
+        !is_inside
     })
 }
 
@@ -59,12 +106,7 @@ fn without_actions(line: &str) -> String {
 }
 
 fn is_yaml(line: &str) -> bool {
-    let alone = Piece {
-        text: line.trim().trim_end_matches(','),
-        start: Span::START,
-        is_json: false,
-        is_beside_separator: false,
-    };
+    let alone = Piece::of_yaml(line.trim().trim_end_matches(','), Span::START);
     tree::parse(&alone, &mut Budget::default()).is_ok()
 }
 

@@ -1,13 +1,15 @@
 //! Builds a document's tree from the YAML parser's events, with kubectl's scalars, keys and merges.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput, Tag};
 use serde_json::Value;
 
+use super::lookalike::Lookalike;
 use super::node::{Member, Node};
 use super::source::Span;
 use super::split::Piece;
+use super::text_warning::{Cause, TextWarning, repeated_keys};
 use super::{placeholder, scalar};
 
 /// The schemas in CustomResourceDefinitions nest about half as deep.
@@ -19,6 +21,13 @@ const MAX_COPIED_BYTES: usize = 64 << 20;
 pub(super) struct Fault {
     pub span: Span,
     pub message: String,
+}
+
+pub(super) struct Tree {
+    pub start: Span,
+    pub node: Node,
+    /// In the order of the text.
+    pub warnings: Vec<TextWarning>,
 }
 
 /// What one file has used so far. Counting the copies is what stops an alias bomb.
@@ -52,7 +61,7 @@ impl Budget {
 }
 
 /// The piece's documents: one, unless it is empty or uses `...`.
-pub(super) fn parse(piece: &Piece<'_>, budget: &mut Budget) -> Result<Vec<(Span, Node)>, Fault> {
+pub(super) fn parse(piece: &Piece<'_>, budget: &mut Budget) -> Result<Vec<Tree>, Fault> {
     match Builder::new(piece, piece.text, budget).documents() {
         Err(_) if piece.is_json && !budget.is_spent() => {
             Builder::new(piece, &mask_unprintable(piece.text), budget).documents()
@@ -86,6 +95,7 @@ struct Builder<'t> {
     parser: Parser<'t, StrInput<'t>>,
     anchors: HashMap<usize, Node>,
     budget: &'t mut Budget,
+    warnings: Vec<TextWarning>,
 }
 
 impl<'t> Builder<'t> {
@@ -93,16 +103,21 @@ impl<'t> Builder<'t> {
         let mut options = granit_parser::Options::default();
         options.set_emit_comments(false);
         let parser = Parser::new_from_str_with_options(text, options);
-        Self { piece, is_masked: !std::ptr::eq(text, piece.text), parser, anchors: HashMap::new(), budget }
+        let is_masked = !std::ptr::eq(text, piece.text);
+        Self { piece, is_masked, parser, anchors: HashMap::new(), budget, warnings: Vec::new() }
     }
 
-    fn documents(&mut self) -> Result<Vec<(Span, Node)>, Fault> {
+    fn documents(&mut self) -> Result<Vec<Tree>, Fault> {
         let mut documents = Vec::new();
         loop {
             match self.next()? {
                 (Event::StreamEnd { .. }, _) => return Ok(documents),
                 (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
-                step => documents.push(self.node(step, 0)?),
+                step => {
+                    let (start, node) = self.node(step, 0)?;
+                    self.warnings.sort_by_key(|warning| warning.span.offset);
+                    documents.push(Tree { start, node, warnings: std::mem::take(&mut self.warnings) });
+                }
             }
         }
     }
@@ -126,6 +141,10 @@ impl<'t> Builder<'t> {
                     Some(written) => placeholder::unmask(&value, written).into(),
                     None => value,
                 };
+                if let (ScalarStyle::Plain { .. }, Some(lookalike)) = (style, Lookalike::in_unquoted(&value)) {
+                    let cause = Cause::LookalikeInValue(lookalike);
+                    self.warnings.push(TextWarning { span, is_top_level: depth <= 1, cause });
+                }
                 Node::Scalar(scalar_value(&value, style, tag.as_deref()).map_err(fault)?)
             }
             Event::SequenceStart { .. } => self.list(depth + 1)?,
@@ -167,20 +186,29 @@ impl<'t> Builder<'t> {
     }
 
     fn map(&mut self, depth: usize) -> Result<Node, Fault> {
-        let mut members = Vec::new();
+        let (mut members, mut merged_offsets) = (Vec::<Member>::new(), BTreeSet::new());
         loop {
             let step = self.next()?;
             if matches!(step.0, Event::MappingEnd { .. }) {
+                members.sort_by(|(a, ..), (b, ..)| a.cmp(b));
+                self.warnings.extend(repeated_keys(&members, &merged_offsets, depth == 1));
                 return Ok(Node::map(members));
             }
             let is_merge = matches!(step.0.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
             let (span, key) = self.node(step, depth)?;
+            if let Some(last) = self.warnings.last_mut().filter(|last| last.span.offset == span.offset)
+                && let Cause::LookalikeInValue(lookalike) = last.cause
+            {
+                last.cause = Cause::LookalikeInKey(lookalike);
+            }
             let fault = |message: &str| Fault { span, message: message.to_owned() };
             let key = key_text(key).ok_or_else(|| fault("a key must be a string, not null, a map or a list"))?;
             let step = self.next()?;
             let (_, value) = self.node(step, depth)?;
             if is_merge {
-                members.extend(merged(value).ok_or_else(|| fault("<< takes a map, or a list of maps"))?);
+                let merged = merged(value).ok_or_else(|| fault("<< takes a map, or a list of maps"))?;
+                merged_offsets.extend(merged.iter().map(|(_, span, _)| span.offset));
+                members.extend(merged);
             } else {
                 members.push((key, span, value));
             }
@@ -230,7 +258,7 @@ mod tests {
 
     #[test]
     fn a_file_is_refused_past_three_million_nodes() {
-        let piece = Piece { text: "[a, b]", start: Span::START, is_json: false, is_beside_separator: false };
+        let piece = Piece::of_yaml("[a, b]", Span::START);
         let is_read_after = |nodes| parse(&piece, &mut Budget { nodes, ..Budget::default() }).is_ok();
         assert_eq!([2_999_997, 2_999_998].map(is_read_after), [true, false]);
     }

@@ -94,3 +94,38 @@ fn findings_past_the_first_hundred_are_counted() {
     assert_eq!(rules_and_lines(&report).len(), 100);
     assert_eq!(report["notes"][0]["message"], "30 more findings on this object are left out");
 }
+
+#[test]
+fn whatever_is_not_judged_is_counted() {
+    says(&on_samples("uncounted").code(0), "Passed over 1 template.\nChecked 1 object");
+
+    let deleted = format!("{HEAD}metadata: {{deletionTimestamp: '2026-01-01T00:00:00Z'}}");
+    let copy = HEAD.replace("Deployment", "Set") + "metadata: {ownerReferences: [{kind: MachineDeployment}]}";
+    let text = [&group("'1'", "'2'"), &deleted, &copy, &copy, "apiVersion: v1\nkind: Secret", "text"].join("\n---\n");
+    let names = ["a.yaml", "b.yaml.tmpl", "c.TPL", "d.jsonnet", "a.yaml.orig", ".hidden/a.yaml"];
+    let files = names.map(|name| (name, &*text));
+    let in_file = "2 documents that no rule reads, 2 controllers' copies, 1 object that is being deleted.\n";
+    says(&lint("a.yaml", &files).code(0), &format!("Passed over {in_file}"));
+    let in_folder = "3 templates, 1 file that is not YAML or JSON, 1 hidden path";
+    says(&lint(".", &files).code(0), &format!("Passed over {in_folder}, {in_file}"));
+    says(&lint(".", &[("a.txt", "")]), "only .yaml, .yml and .json files are read");
+}
+
+#[test]
+fn cluster_apis_kinds_in_another_group_point_to_the_setting() {
+    let advice = "add the setting `apiGroup: cluster.k8s.io`";
+    for format in ["text", "github", "sarif"] {
+        says(&on_samples(&format!("other-api-group.yaml --format {format}")).code(0), advice);
+    }
+    assert_eq!(json_of(&on_samples("other-api-group.yaml --format json"))["unreadKinds"][0]["needsApiGroup"], true);
+    lint_in(&samples(), "other-api-group.yaml --settings -", "apiGroup: cluster.k8s.io").code(1);
+    for head in [&HEAD.replace("Deployment", "deployment"), "apiVersion: karpenter.io/v1\nkind: NodePool"] {
+        never_says(&lint("-", &[("-", head)]), "apiGroup");
+    }
+}
+
+#[test]
+fn an_empty_file_is_not_lost_among_the_others_that_are_named() {
+    let files = [("a", &*group("'1'", "'2'")), ("rendered", "# nothing\n")];
+    says(&lint("a rendered", &files).code(0), "note: rendered: this file holds no objects");
+}

@@ -137,7 +137,7 @@ fn sarif_places_each_result_and_describes_its_rule() {
 
 #[test]
 fn every_rule_is_explained() {
-    for rule in node_autoscaling_policy::rules() {
+    for rule in node_autoscaling_lint::rules() {
         let run = lint(&format!("--explain {}", rule.id), &[]).code(0);
         says(&run, rule.summary);
         says(&run, rule.explanation.trim());
@@ -162,4 +162,10 @@ fn a_finding_names_its_namespace_cluster_and_pool() {
     says(&lint("- --namespace team", &[("-", &made)]), "in: MachineDeployment team/a (cluster prod, pool web), ");
     let finding = &report("- -n team", &[("-", &made)])["findings"][0];
     assert_eq!([&finding["namespace"], &finding["cluster"], &finding["pool"]], ["team", "prod", "web"]);
+}
+
+#[test]
+fn braces_in_a_sarif_message_are_doubled() {
+    let log = json_of(&lint("- --format sarif", &[("-", &group("'{0}'", "'2'"))]));
+    assert!(log["runs"][0]["results"][0]["message"]["text"].as_str().unwrap().contains("\"{{0}}\""), "{log}");
 }

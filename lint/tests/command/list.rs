@@ -102,3 +102,80 @@ fn a_workload_is_told_what_its_pods_will_gain() {
     says(&run, "The policy will set it to \"false\" on each Pod.");
     lint("- --deny-warnings", &[("-", &workload("karpenter.sh/do-not-evict"))]).code(1);
 }
+
+#[test]
+fn unknown_invalid_and_unset_limits_are_told_apart() {
+    let named = |name: &str, text: String| text.replace("name: a", &format!("name: {name}")) + "---\n";
+    let text =
+        named("b", group("${MIN}", "'2'")) + &named("c", group("'1'", "many")) + &cluster("d", json!({ MAX: "5" }));
+    let text = text + "\n---\n" + &object("MachineDeployment", "a", json!({ "replicas": "${COUNT}" }));
+    let groups = json!([
+        ["a", null, null, ["count"], null],
+        ["b", null, 2, ["count", "min"], null],
+        ["c", 1, null, ["count"], ["max"]],
+        ["workers", null, 5, ["count", "min"], null],
+    ]);
+    assert_eq!(rows(&report("--list -", &[("-", &text)])["groups"], "name min max unknown invalid"), groups);
+    let table = stdout(&lint("--list -", &[("-", &text)])).split_whitespace().collect::<Vec<_>>().join(" ");
+    for row in ["a MachineDeployment ? - -", "b MachineDeployment ? ? 2", "c MachineDeployment ? 1 invalid"] {
+        assert!(table.contains(row), "{table}");
+    }
+}
+
+#[test]
+fn an_entry_is_hidden_only_by_its_own_group() {
+    let made = |owner: &str| {
+        let labels = json!({ "topology.cluster.x-k8s.io/deployment-name": "workers" });
+        let metadata = json!({ "name": "a-workers-x1", "labels": labels, "ownerReferences": [{ "uid": owner }] });
+        json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "MachineDeployment", "metadata": metadata, "spec": { "clusterName": "a" } })
+    };
+    let mut stored: Value =
+        serde_json::Deserializer::from_str(&cluster("a", json!({}))).into_iter().next().unwrap().unwrap();
+    stored["metadata"]["uid"] = "1".into();
+    let names = |owner| {
+        let files = [("dev/a.json", &*made(owner).to_string()), ("live/a.json", &stored.to_string())];
+        rows(&report("--list .", &files)["groups"], "name")
+    };
+    assert_eq!(names("2"), json!([["a-workers-x1"], ["workers"]]));
+    assert_eq!(names("1"), json!([["a-workers-x1"]]));
+}
+
+#[test]
+fn node_pools_and_managed_pools_show_their_own_limits() {
+    let text = "
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: spot}
+spec: {limits: {cpu: 100, nodes: '8'}}
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachinePool
+metadata: {name: managed}
+spec:
+  replicas: 2
+  template: {spec: {infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSManagedMachinePool, name: eks}}}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: AWSManagedMachinePool
+metadata: {name: eks}
+spec: {scaling: {minSize: 1, maxSize: 4}}
+";
+    let groups = json!([
+        ["NodePool", null, 8, { "cpu": "100", "nodes": "8" }, null],
+        ["MachinePool", 2, null, null, { "min": 1, "max": 4 }],
+    ]);
+    assert_eq!(rows(&report("--list -", &[("-", text)])["groups"], "kind count max limits poolLimits"), groups);
+    let run = lint("--list -", &[("-", text)]);
+    says(&run, "cpu=100");
+    says(&run, "its pool: 1 to 4");
+}
+
+#[test]
+fn a_dump_shows_what_is_stored_and_marks_what_the_policy_would_add() {
+    let text = group("'0'", "'2'").replace("name: a", "name: a\n  uid: '1'")
+        + "spec: {replicas: 0, template: {metadata: {labels: {node.cluster.x-k8s.io/a: b}}}}\n";
+    let prediction = &report("--list -", &[("-", &text)])["groups"][0]["prediction"];
+    assert_eq!(prediction["labels"], json!([]));
+    assert_eq!(prediction["policyWouldAdd"], json!({ "labels": ["node.cluster.x-k8s.io/a=b"], "taints": [] }));
+    says(&lint("--list -", &[("-", &text)]), "labels that the policy would add: node.cluster.x-k8s.io/a=b");
+}

@@ -1,13 +1,19 @@
 //! The command, as users run it.
 
+mod chart;
 mod classes;
 mod coverage;
+mod flux;
 mod formats;
 mod list;
+mod plan;
+mod plan_cases;
 mod pull_requests;
 mod reading;
 mod repository;
 mod settings;
+mod text;
+mod why;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -50,8 +50,11 @@ fn a_repeated_name_is_matched_within_its_own_environment() {
         ("t/prod/group.yaml", &five),
     ];
     assert_eq!(findings("t --settings settings", &files), [""; 0]);
-    assert_eq!(findings("t --settings settings --previous t", &files), [""; 0]);
-    let only_in_previous = "t/dev/cluster.json --settings settings --previous t/dev/cluster.json --previous t/prod";
+    let copies = files.map(|(name, text)| (format!("old/{name}"), text));
+    let files: Vec<_> = copies.iter().map(|(name, text)| (&**name, *text)).chain(files).collect();
+    assert_eq!(findings("t --settings settings --previous old/t", &files), [""; 0]);
+    let only_in_previous =
+        "t/dev/cluster.json --settings settings --previous old/t/dev/cluster.json --previous old/t/prod";
     assert_eq!(findings(only_in_previous, &files), ["limits-invalid@1"]);
 }
 
@@ -88,7 +91,55 @@ fn a_file_counts_once_and_on_one_side() {
     let faulty = &*group("'3'", "'2'");
     says(&lint(". --previous base.yaml", &[("base.yaml", faulty), ("md.yaml", faulty)]).code(0), "Checked 1 object");
     let files = ["base/prod/md.yaml", "pr/prod/md.yaml", "pr/staging/md.yaml"].map(|name| (name, faulty));
-    for paths in ["pr pr/prod ./pr/prod/md.yaml --previous base", "pr ./pr/ --previous base --previous base/prod"] {
+    for paths in [
+        "pr base/../pr/prod --previous base",
+        "pr pr/prod ./pr/prod/md.yaml --previous base",
+        "pr ./pr/ --previous base --previous base/prod",
+    ] {
         says(&lint(paths, &files).code(1), "Checked 2 objects: 1 denial, 1 warning.");
     }
+}
+
+#[test]
+fn a_file_is_not_its_own_base_by_any_path() {
+    says(&lint_in(&samples().join("own-base"), ". --previous .", "").code(2), "a file is not its own base");
+
+    let faulty = &*group("'3'", "'2'");
+    let folder = folder_with(&[("pr/a.yaml", faulty), ("linked/README", ""), ("snapshot/README", "")]);
+    for (link, target) in [("alias", "pr"), ("linked/b.yaml", "../pr/a.yaml")] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    for arguments in [
+        "pr/a.yaml --previous pr/a.yaml",
+        "pr/a.yaml --previous ./pr",
+        "pr --previous linked/../pr/",
+        "pr --previous .",
+        "pr --previous alias",
+        "pr --previous linked",
+        "linked --previous pr",
+    ] {
+        says(&lint_in(folder.path(), arguments, "").code(2), "a file is not its own base");
+    }
+    // An editor's buffer against the saved file, and a snapshot made with `cp -al`.
+    lint_in(folder.path(), "- --stdin-name pr/a.yaml --previous pr/a.yaml", faulty).code(0);
+    fs::hard_link(folder.path().join("pr/a.yaml"), folder.path().join("snapshot/a.yaml")).unwrap();
+    lint_in(folder.path(), "pr --previous snapshot", "").code(0);
+}
+
+#[test]
+fn a_base_that_was_passed_over_or_that_nothing_matches_gets_a_note() {
+    let (sound, other) = (group("'1'", "'2'"), group("'1'", "'2'").replace("name: a", "name: b"));
+    let template = group("{{ min }}", "'2'");
+    let notes = |base: &[(&str, &str)]| {
+        let files = [base, &[("pr/a.yaml", &*sound), ("pr/b.yaml", &other)]].concat();
+        report("pr --previous base", &files)["notes"].to_string()
+    };
+    assert!(notes(&[("base/a.yaml", &template)]).contains("the base has templates"));
+    assert!(notes(&[("base/a.yaml.j2", &template), ("base/b.yaml", &other)]).contains("the base has templates"));
+    assert!(notes(&[("base/a.yaml", "apiVersion: v1\nkind: Secret")]).contains("the base holds no objects"));
+    let elsewhere = sound.replace("name: a", "name: a\n  namespace: team");
+    let sides = "the base has MachineDeployment team/a, and the change has MachineDeployment default/a";
+    assert!(notes(&[("base/a.yaml", &elsewhere)]).contains(sides));
+    assert_eq!(notes(&[("base/a.yaml", &sound)]), "null");
+    assert_eq!(notes(&[("base/a.yaml", &sound), ("base/b.yaml", &other), ("base/c.yaml", &template)]), "null");
 }

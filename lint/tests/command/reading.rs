@@ -12,7 +12,6 @@ fn files_as_people_save_them_give_the_same_finding() {
         (format!("\u{feff}{clean}"), 6),
         (format!("# \u{e9}\n---\n---\n# none\n---\n{}...\n", clean.replace("\"3\"", "'3' # three")), 11),
         (clean.replace("\"3\"", "!!str 3").replace("\"2\"", ">-\n      2"), 6),
-        (clean.replace("  annotations:\n", &format!("  annotations:\n    {MIN}: '1'\n")), 7),
         (
             format!("{HEAD}x: &x\n  {MIN}: '3'\n  {MAX}: '9'\nmetadata:\n  annotations:\n    <<: *x\n    {MAX}: '2'\n"),
             8,

@@ -152,3 +152,51 @@ fn an_object_of_our_groups_with_no_kind_is_an_error() {
         lint(path, &[("a.yaml", &text.replace("cluster.x-k8s.io/v1beta2", "example.com/v1"))]).code(0);
     }
 }
+
+#[test]
+fn a_templated_document_hides_no_plain_one() {
+    let run = on_samples("one-templated-document").code(1);
+    says(&run, "Passed over 1 template.\nChecked 1 object: 1 denial");
+
+    let (faulty, quoted) = (group("'3'", "'2'"), group("'{{ min }}'", "'2'"));
+    let late = format!("{faulty}    a: '{{{{ ds.meta_data.hostname }}}}'\n");
+    for (name, text, templates) in [
+        ("a.yaml", format!("{{% if a %}}\n---\n{late}---\n{quoted}"), 2),
+        ("chart/templates/a.yaml", format!("{quoted}---\n{faulty}"), 1),
+        ("a.yaml", format!("{faulty}#@overlay/match by=overlay.all\n---\n{faulty}"), 1),
+    ] {
+        let report = report(".", &[(name, &text), ("chart/Chart.yaml", "")]);
+        assert_eq!([&report["checked"], &report["passedOver"]["template"]], [1, templates], "{text}");
+        assert_eq!(rules_and_lines(&report).len(), 1, "{text}");
+    }
+    lint(".", &[("a.yaml", &format!("a: {{{{ b }}}}\n---\n{HEAD}a: ["))]).code(2);
+}
+
+#[test]
+fn ytts_code_makes_a_template_and_other_comments_do_not() {
+    says(&on_samples("ytt").code(0), "Passed over 1 template.\nChecked 1 object");
+    let faulty = group("'3'", "'2'");
+    for (text, status) in [
+        (group("#@ data.values.min", "'2'"), 0),
+        (format!("#@ if a:\n---\n{faulty}#@ end\n"), 0),
+        (format!("#@ if a:\n---\nkind: Secret\n#@ end\n---\n{faulty}"), 1),
+        (format!("#@author ada\n{faulty}"), 1),
+        (format!("{faulty}    a: 'b #@ c'\n"), 1),
+        (format!("{faulty}    a: |\n      #@ load()\n"), 1),
+    ] {
+        lint(".", &[("a.yaml", &text)]).append_context("text", text).code(status);
+    }
+}
+
+#[test]
+fn links_that_fork_and_join_again_do_not_multiply_the_walk() {
+    let folder = folder_with(&[("d20/a.yaml", &group("'1'", "'2'"))]);
+    for (step, link) in (0..20).flat_map(|step| [(step, "a"), (step, "b")]) {
+        let from = folder.path().join(format!("d{step}"));
+        fs::create_dir_all(&from).unwrap();
+        std::os::unix::fs::symlink(format!("../d{}", step + 1), from.join(link)).unwrap();
+    }
+    // Once for each of the first two links, of 2^20 ways.
+    let report = json_of(&lint_in(folder.path(), "d0 --format json", ""));
+    assert_eq!([&report["checked"], &report["passedOver"]["reachedAgain"]], [2, 38]);
+}

@@ -58,3 +58,70 @@ fn an_override_matches_the_namespace_and_the_groups_and_is_named() {
     says(&lint("- --settings s --namespace ml", &files).code(0), "Training needs room");
     assert!(report("- --settings s -n ml", &files)["findings"][0]["changedBy"].is_string());
 }
+
+fn with_own_settings(sample: &str, flags: &str) -> Assert {
+    on_samples(&format!("{sample}/groups.yaml --settings {sample}/settings.yaml {flags}"))
+}
+
+#[test]
+fn a_repeated_setting_is_an_error_with_both_lines() {
+    says(&with_own_settings("repeated-setting", "").code(2), "\"overrides\" is repeated, on lines 1 and 4");
+    let policy = "kind: ClusterAdmissionPolicy\nspec:\n  settings:\n    lookups: true\n";
+    for (settings, words) in [
+        ("limits:\n  maxNodes: 1\n  'maxNodes': 9", "on lines 2 and 3"),
+        (r#"{"lookups": true, "lookups": false}"#, "repeated on line 1"),
+        (&format!("{policy}  settings: {{}}"), "on lines 3 and 5"),
+        (&format!("{policy}kind: ClusterRole\n---\n{policy}"), "--- is probably missing"),
+    ] {
+        says(&lint("- --settings s", &[("-", HEAD), ("s", settings)]).code(2), words);
+    }
+    let beside = format!("{policy}---\nkind: ClusterRole\nmetadata: {{name: a, name: a}}");
+    lint("- --settings s", &[("-", HEAD), ("s", &beside)]).code(0);
+}
+
+#[test]
+fn an_empty_settings_file_gets_a_note() {
+    for (settings, has_note) in [("", true), ("---\n# Source: a\n", true), ("{}", false)] {
+        let run = lint("- --settings s", &[("-", HEAD), ("s", settings)]).code(0);
+        assert_eq!(stdout(&run).contains("note: s: this file is empty"), has_note, "{settings}");
+    }
+    never_says(&lint("-", &[("-", HEAD)]), "note");
+}
+
+#[test]
+fn a_bad_setting_is_an_error_at_its_line() {
+    for (settings, line, words) in [
+        ("lookups: true\nlimits:\n  maxNode: 1", 3, "maxNodes"),
+        ("lookups: true\nrules:\n  limits-zero: warn\n  limits-ceiling: off", 4, "ignore"),
+        ("overrides:\n- match: {pools: [a]}\n- match: {pools: [b]}\n  limits:\n    maxNodes: -1", 5, "overrides[1]"),
+        ("kind: ClusterAdmissionPolicy\nspec:\n  settings:\n    mutate: true\n    lookups: maybe", 5, "lookups"),
+        ("limits:\n  maxNodes: “3”", 2, "curly quotes"),
+        ("limits:\n\u{a0}\u{a0}maxNodes: 3", 2, "no-break space"),
+        ("overrides:\n- match: {pools: [a]}\n  rules:\n    $serde_json::private::RawValue: '{}'", 4, "RawValue"),
+    ] {
+        let error =
+            &json_of(&lint("- --settings s --format json", &[("-", HEAD), ("s", settings)]).code(2))["errors"][0];
+        assert!(error["line"] == line && error["message"].as_str().unwrap().contains(words), "{settings}\n{error}");
+    }
+}
+
+#[test]
+fn settings_that_cannot_mean_what_was_intended_get_a_note_at_their_line() {
+    let notes = |sample| json_of(&with_own_settings(sample, "--format json"))["notes"].as_array().unwrap().clone();
+    let [conflict] = &notes("floor-above-ceiling")[..] else { panic!("not one note") };
+    let message = conflict["message"].as_str().unwrap();
+    assert!(message.contains("overrides[0]") && message.contains("overrides[1]"), "{message}");
+    assert_eq!(conflict["line"], 11);
+    let lines: Vec<_> = notes("impossible-namespace").iter().map(|note| note["line"].clone()).collect();
+    assert_eq!(lines, [4, 5, 6]);
+    for flags in ["", "--list", "--format github", "--format sarif"] {
+        says(&with_own_settings("impossible-namespace", flags).code(0), "settings.overrides[0].match.namespaces[2]");
+    }
+}
+
+#[test]
+fn a_placeholder_for_a_namespace_leaves_its_overrides_unknown() {
+    let run = with_own_settings("unknown-namespace", "").code(0);
+    says(&run, "groups.yaml:1:1: which override applies is not known");
+    says(&run, "0 denials, 0 warnings");
+}

@@ -43,6 +43,7 @@ fn the_archive_holds_a_program_that_runs_anywhere() {
 }
 
 /// Runs the commands of the recipe in the linter's page, on a pull request whose checkouts hold these groups.
+/// The job's summary follows the last step's output.
 fn run_recipe(base: Option<&str>, head: &str) -> Output {
     let (workspace, runner) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     for (checkout, group) in [(".base", base), (".", Some(head))] {
@@ -68,15 +69,18 @@ fn run_recipe(base: Option<&str>, head: &str) -> Output {
     let recipe: Value = serde_saphyr::from_str(recipe.split("```").next().unwrap()).unwrap();
     let job = &recipe["jobs"]["lint"];
     assert_eq!(job["defaults"]["run"]["shell"], "bash");
-    let mut last = None;
+    let (mut last, summary) = (None, runner.path().join("summary.md"));
     for script in job["steps"].as_array().unwrap().iter().filter_map(|step| step["run"].as_str()) {
         last.iter().for_each(|earlier| expect(earlier, 0, ""));
         let mut step = bash(script);
         step.env("PATH", format!("{}/bin:{}", runner.path().display(), std::env::var("PATH").unwrap()));
         step.env("RUNNER_TEMP", runner.path()).env("POLICY_REPOSITORY", "unused");
+        step.env("GITHUB_STEP_SUMMARY", &summary);
         last = Some(run(&mut step, workspace.path()));
     }
-    last.unwrap()
+    let mut output = last.unwrap();
+    output.stdout.extend(std::fs::read(summary).unwrap());
+    output
 }
 
 #[test]
@@ -85,7 +89,8 @@ fn the_ci_recipe_judges_a_change_against_its_base() {
     let sound = &*faulty.replace("\"5\"", "\"1\"");
     expect(&run_recipe(Some(sound), faulty), 1, "::error file=clusters/base/group.yaml,title=limits-invalid::");
     expect(&run_recipe(Some(faulty), faulty), 0, "already stored");
-    expect(&run_recipe(Some("a: ["), sound), 0, "Checked 1 object");
+    expect(&run_recipe(Some("a: ["), sound), 0, "1 cluster. 2 changes are unknown.\n\n```diff");
+    expect(&run_recipe(Some(sound), &sound.replace("\"3\"", "\"4\"")), 0, "\n    max changes from 3 to 4");
     expect(&run_recipe(None, faulty), 1, "every object is judged as new");
     expect(&run_recipe(Some(sound), "a: ["), 2, "standard input holds no document");
 }

@@ -1,9 +1,9 @@
 //! The AWS provider's pools: Auto Scaling groups, EKS's managed node groups, and ROSA's node pools.
 
-use super::{Machines, PoolKind, ProvidedKind, Provider, Reading, Role};
+use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::infrastructure::InfrastructurePool;
+use crate::objects::infrastructure::{InfrastructurePool, Machines, PoolKind};
 use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
 use crate::objects::limits::{Limits, SizeRules};
 use crate::objects::taints;

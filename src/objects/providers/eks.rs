@@ -1,7 +1,7 @@
 //! The AWS provider's bootstrap configs for EKS. Its manager's account is listed with the pools.
 
-use super::{ProvidedKind, Provider, Reading, Role};
-use crate::document::Field;
+use super::provider::{ProvidedKind, Provider, Reading, Role};
+use crate::document::{Arena, Field, Json, yaml};
 use crate::objects::Object;
 use crate::objects::kubelet::{Flag, KUBELET, Kubelet, argument_value};
 use crate::syntax::{command_line, template};
@@ -41,15 +41,38 @@ fn bootstrap_script<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Obje
 }
 
 /// nodeadm joins the flags into one systemd variable, so an item may hold two flags, or half of one.
-fn nodeadm<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
+fn nodeadm<'a>(spec: &Field<'a, '_>, reading: &Reading<'_>, object: &mut Object<'a>) {
     let options = spec.get("kubelet");
     let mut kubelet =
         Kubelet::new(Vec::new(), Flag::of_taints(&options.at(&["config", "registerWithTaints"]), &KUBELET));
-    kubelet.add_words(
-        options
-            .get("flags")
-            .strings_in_list()
-            .flat_map(|(path, flags)| command_line::words(flags).into_iter().map(move |word| (path, word))),
-    );
+    let (mut words, mut is_sound) = (Vec::new(), true);
+    for (path, item) in options.get("flags").strings_in_list() {
+        let flags = as_nodeadm_reads_it(item, reading);
+        if flags.is_none() {
+            let problem =
+                "is put between double quotes unescaped, so nodeadm cannot read its config and no node joins.";
+            kubelet.note_ignored(path, item.to_owned(), problem, "Remove its double quotes and backslashes.");
+            is_sound = false;
+        }
+        words.extend(command_line::words(flags.as_deref().unwrap_or(item)).into_iter().map(|word| (path, word)));
+    }
+    kubelet.add_words(words.into_iter());
+    if !is_sound {
+        kubelet.lose_all();
+    }
     object.kubelets.push(kubelet);
+}
+
+/// The provider pastes each item into YAML, between double quotes. `None` if the result is not one string.
+fn as_nodeadm_reads_it(item: &str, reading: &Reading<'_>) -> Option<String> {
+    // A placeholder's own quotes are gone by then.
+    let has_yaml_syntax = template::literal_chars(item).any(|(_, c)| matches!(c, '"' | '\\'));
+    if !has_yaml_syntax {
+        return Some(item.to_owned());
+    }
+    match reading.yaml.documents(&format!("- \"{item}\""), &Arena::new()).as_deref() {
+        Ok([Json::List([Json::String(text)])]) => Some((*text).to_owned()),
+        Err(yaml::Error::TooLarge) => Some(item.to_owned()),
+        _ => None,
+    }
 }

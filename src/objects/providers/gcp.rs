@@ -1,9 +1,9 @@
 //! The GCP provider's pools for GKE.
 
-use super::{Machines, PoolKind, ProvidedKind, Provider, Reading, Role};
+use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::{Field, Json};
 use crate::objects::Object;
-use crate::objects::infrastructure::InfrastructurePool;
+use crate::objects::infrastructure::{InfrastructurePool, Machines, PoolKind};
 use crate::objects::kubelet::{KUBELET, Kubelet, Reader};
 use crate::objects::limits::{Limits, SizeRules};
 

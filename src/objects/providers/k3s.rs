@@ -1,6 +1,7 @@
 //! The K3s provider, and K3s's agent, which RKE2 and Rancher run too.
 
-use super::{ProvidedKind, Provider, Reading, Role};
+use super::boot_commands::BootCommands;
+use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
 use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
@@ -43,22 +44,27 @@ const AGENT: Reader = Reader { refuses: "the agent exits on", takes_lists: false
 
 fn control_plane<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));
-    let config = spec.at(&["kthreesConfigSpec", "agentConfig"]);
-    object.kubelets.push(agent(&config, &config.get("kubeletArgs"), &spec.get("version")));
+    object.kubelets.push(kubelet(&spec.get("kthreesConfigSpec"), &spec.get("version")));
 }
 
 fn config<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
+    object.kubelets.push(kubelet(spec, &spec.get("version")));
+}
+
+fn kubelet<'a>(spec: &Field<'a, '_>, version: &Field<'a, '_>) -> Kubelet<'a> {
     let config = spec.get("agentConfig");
-    object.kubelets.push(agent(&config, &config.get("kubeletArgs"), &spec.get("version")));
+    let commands = BootCommands::read(spec, "preK3sCommands", &["/etc/rancher/k3s/config.yaml"]);
+    commands.applied_to(agent(&config, &config.get("kubeletArgs"), version))
 }
 
 pub(super) fn agent<'a>(config: &Field<'a, '_>, kubelet_args: &Field<'a, '_>, version: &Field<'a, '_>) -> Kubelet<'a> {
     // Since 1.32 the agent parses each item itself, as one taint. Before, it joined them for kubelet.
     let is_old = version.string().and_then(version::parse).is_some_and(|version| version < (1, 32));
     let taints = Flag::of_strings(&config.get("nodeTaints"), if is_old { &KUBELET } else { &AGENT });
-    let mut kubelet = Kubelet::new(Flag::of_strings(&config.get("nodeLabels"), &KUBELET), taints);
-    // The agent also patches its own labels onto the Node, so they arrive even when an argument replaces its flag.
+    let mut kubelet = Kubelet::new(Vec::new(), taints);
     kubelet.add_words(kubelet_args.strings_in_list().map(|(path, argument)| (path, as_flag(argument))));
+    // The agent also patches its own labels onto the Node, so they win even when an argument replaces its flag.
+    kubelet.labels.extend(Flag::of_strings(&config.get("nodeLabels"), &KUBELET));
     kubelet
 }
 

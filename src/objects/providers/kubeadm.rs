@@ -1,9 +1,10 @@
 //! Cluster API's own kubeadm provider.
 
-use super::{ProvidedKind, Provider, Reading, Role};
+use super::boot_commands::BootCommands;
+use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, argument_value};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, ReachesNode, argument_value};
 
 const CONFIG: ProvidedKind = ProvidedKind {
     name: "KubeadmConfig",
@@ -25,6 +26,12 @@ pub(super) const PROVIDER: Provider = Provider {
         "system:serviceaccount:capi-system:capi-manager",
         "system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager",
         "system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager",
+        // OpenShift's build of Cluster API, and its controllers that mirror the Machine API, by their new and old name.
+        "system:serviceaccount:openshift-cluster-api:capi-manager",
+        "system:serviceaccount:openshift-cluster-api:capi-controllers",
+        "system:serviceaccount:openshift-cluster-api:cluster-capi-operator",
+        // HyperShift's operator, which makes a node group of each of its NodePools.
+        "system:serviceaccount:hypershift:operator",
     ],
     kinds: &[
         CONFIG,
@@ -52,6 +59,9 @@ pub(super) const PROVIDER: Provider = Provider {
     ..Provider::NONE
 };
 
+/// Where cloud-init writes kubeadm's config, and where Ignition does.
+const CONFIG_FILES: [&str; 2] = ["/run/kubeadm", "/etc/kubeadm.yml"];
+
 fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));
     config(&spec.get("kubeadmConfigSpec"), reading, object);
@@ -59,7 +69,8 @@ fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut O
 
 fn config<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     let phases = ["initConfiguration", "joinConfiguration"];
-    object.kubelets.extend(phases.map(|phase| kubelet(&spec.at(&[phase, "nodeRegistration"]))));
+    let commands = BootCommands::read(spec, "preKubeadmCommands", &CONFIG_FILES);
+    object.kubelets.extend(phases.map(|phase| commands.applied_to(kubelet(&spec.at(&[phase, "nodeRegistration"])))));
 }
 
 fn kubelet<'a>(registration: &Field<'a, '_>) -> Kubelet<'a> {
@@ -70,7 +81,9 @@ fn kubelet<'a>(registration: &Field<'a, '_>) -> Kubelet<'a> {
             // kubeadm hands all the flags to systemd in one variable.
             Some(name) => kubelet.add_line(&field.path, &format!("--{name}={value}")),
             // A class's patch can replace a value by its position alone.
-            None => kubelet.labels.push(Flag { fate: Fate::Unknown, ..Flag::new(field.path, value.into(), &KUBELET) }),
+            None => kubelet
+                .labels
+                .push(Flag { reaches_node: ReachesNode::Unknown, ..Flag::new(field.path, value.into(), &KUBELET) }),
         }
     }
     // The flag replaces the list.

@@ -2,20 +2,28 @@
 
 mod aws;
 mod azure;
+mod boot_commands;
 mod eks;
 mod gcp;
+mod group_manager;
+mod hypershift;
 mod k0s;
 mod k3s;
 mod kubeadm;
+mod notes;
 mod others;
+mod provider;
 pub(super) mod rancher;
 mod rke2;
 mod talos;
+mod talos_node;
 
-use super::Object;
-use super::keys::{DEFAULT_API_GROUP, Keys};
-use super::metadata::Metadata;
-use crate::document::{Field, yaml};
+pub(crate) use group_manager::GroupManager;
+pub(super) use provider::Reading;
+pub(crate) use provider::{ProvidedKind, Provider, Role, Wrapping};
+
+use super::infrastructure::{InfrastructureKind, PoolKind};
+use super::reference::Reference;
 
 pub(crate) const PROVIDERS: &[&Provider] = &[
     &kubeadm::PROVIDER,
@@ -30,90 +38,6 @@ pub(crate) const PROVIDERS: &[&Provider] = &[
     &rancher::PROVIDER,
     &others::PROVIDER,
 ];
-
-pub(crate) struct Provider {
-    /// Its folder in `deploy/`.
-    #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the docs and the tests need it"))]
-    pub folder: &'static str,
-    /// The default accounts of its managers that write objects which the policy judges.
-    pub accounts: &'static [&'static str],
-    pub kinds: &'static [ProvidedKind],
-    /// The ends of the paths of fields that seem to be about labels, taints, kubelet or sizes, and why each is not read.
-    #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the docs and the tests need it"))]
-    pub not_read: &'static [(&'static str, &'static str)],
-    /// The kinds that can stand behind a MachinePool.
-    pub pools: &'static [PoolKind],
-    /// The machine templates whose `status.capacity` it fills in, as `Kind`, or `Kind.first-part-of-group`.
-    pub capacity_publishers: &'static [&'static str],
-}
-
-pub(crate) struct ProvidedKind {
-    pub name: &'static str,
-    pub role: Role,
-    /// The served versions, in the order in which a lookup tries them.
-    pub versions: &'static [&'static str],
-    /// Whether there is a kind with `Template` after this name, which holds the same under `spec.template`.
-    pub has_template: bool,
-    /// The fields below `spec` that `read` takes its values from. A test holds the two together.
-    #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the docs and the tests need it"))]
-    pub fields: &'static [&'static str],
-    /// Adds what the kind's `spec` says to the view.
-    read: for<'a> fn(&Field<'a, '_>, &Reading<'a>, &mut Object<'a>),
-}
-
-/// What reading one object takes, beside the object.
-pub(super) struct Reading<'a> {
-    pub keys: &'a Keys,
-    pub yaml: yaml::Reader,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
-    Bootstrap,
-    ControlPlane,
-    InfrastructurePool,
-    /// A whole cluster with its pool entries, in this API group.
-    Cluster(&'static str),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Wrapping {
-    Plain,
-    Template,
-}
-
-pub(crate) struct PoolKind {
-    pub name: &'static str,
-    pub machines: Machines,
-    /// The field for its Nodes' labels. `None` if they come from a bootstrap config.
-    pub labels_field: Option<&'static str>,
-}
-
-/// Whether a pool has a Machine for each instance. Only through these do a MachinePool's template labels reach Nodes.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Machines {
-    Always,
-    Never,
-    /// Behind a feature gate. The pool's status tells.
-    Optional,
-}
-
-impl Provider {
-    const NONE: Self =
-        Self { folder: "", accounts: &[], kinds: &[], not_read: &[], pools: &[], capacity_publishers: &[] };
-}
-
-impl Role {
-    /// The API group as its first part and the rest.
-    pub(crate) fn group(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Bootstrap => ("bootstrap", DEFAULT_API_GROUP),
-            Self::ControlPlane => ("controlplane", DEFAULT_API_GROUP),
-            Self::InfrastructurePool => ("infrastructure", DEFAULT_API_GROUP),
-            Self::Cluster(group) => group.split_once('.').unwrap_or_default(),
-        }
-    }
-}
 
 pub(crate) fn kinds() -> impl Iterator<Item = &'static ProvidedKind> {
     PROVIDERS.iter().flat_map(|provider| provider.kinds)
@@ -133,64 +57,24 @@ pub(crate) fn find(group: &str, kind: &str) -> Option<(&'static ProvidedKind, Wr
     Some((kinds().find(is_wanted).filter(|it| it.has_template || wrapping == Wrapping::Plain)?, wrapping))
 }
 
+pub(super) fn infrastructure_kind(reference: &Reference<'_>) -> InfrastructureKind {
+    InfrastructureKind {
+        pool: pool_kind(reference.kind),
+        publishes_capacity: publishes_capacity(reference.group.unwrap_or_default(), reference.kind),
+    }
+}
+
 /// A class refers to the pool's template kind.
-pub(crate) fn pool_kind(kind: &str) -> Option<&'static PoolKind> {
+fn pool_kind(kind: &str) -> Option<&'static PoolKind> {
     let name = kind.strip_suffix("Template").unwrap_or(kind);
     PROVIDERS.iter().flat_map(|provider| provider.pools).find(|pool| pool.name == name)
 }
 
-pub(crate) fn publishes_capacity(group: &str, kind: &str) -> bool {
+fn publishes_capacity(group: &str, kind: &str) -> bool {
     PROVIDERS.iter().flat_map(|provider| provider.capacity_publishers).any(|publisher| {
         match publisher.split_once('.') {
             Some((name, prefix)) => name == kind && group.split('.').next() == Some(prefix),
             None => *publisher == kind,
         }
     })
-}
-
-impl ProvidedKind {
-    pub(crate) fn group(&self) -> String {
-        let (first_part, rest) = self.role.group();
-        format!("{first_part}.{rest}")
-    }
-
-    /// Its name, and that of its template kind.
-    pub(crate) fn names(&self) -> impl Iterator<Item = String> {
-        [self.name.to_owned()].into_iter().chain(self.has_template.then(|| format!("{}Template", self.name)))
-    }
-
-    pub(super) fn read_into<'a>(
-        &self,
-        root: &Field<'a, '_>,
-        wrapping: Wrapping,
-        reading: &Reading<'a>,
-        object: &mut Object<'a>,
-    ) {
-        let unwrapped = match wrapping {
-            Wrapping::Plain => *root,
-            Wrapping::Template => root.at(&["spec", "template"]),
-        };
-        if self.role == Role::ControlPlane {
-            object.control_plane.push(Metadata::read(&unwrapped));
-        }
-        (self.read)(&unwrapped.get("spec"), reading, object);
-        let has_machine_template = match (self.role, wrapping) {
-            (Role::ControlPlane, _) => Some(object.machines.is_some()),
-            (Role::Bootstrap, Wrapping::Template) => Some(true),
-            // Only Machines and MachinePools refer to a config that is no template.
-            (Role::Bootstrap, Wrapping::Plain) => None,
-            (Role::InfrastructurePool | Role::Cluster(_), _) => Some(false),
-        };
-        let of_entries = object.entries.iter_mut().flat_map(|entry| &mut entry.kubelets);
-        object
-            .kubelets
-            .iter_mut()
-            .chain(of_entries)
-            .for_each(|kubelet| kubelet.has_machine_template = has_machine_template);
-        if let Some(pool) = &mut object.own_pool {
-            let status = root.get("status");
-            pool.has_machines =
-                status.map().map(|_| status.text("infrastructureMachineKind").is_some_and(|it| !it.is_empty()));
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! Infrastructure providers none of whose kinds are read, and what is known of them by name.
 
-use super::{Machines, PoolKind, Provider};
+use super::provider::Provider;
+use crate::objects::infrastructure::{Machines, PoolKind};
 
 const fn with_machines(name: &'static str) -> PoolKind {
     PoolKind { name, machines: Machines::Always, labels_field: None }

@@ -1,22 +1,29 @@
 //! Rancher's own Cluster. Rancher makes a MachineDeployment of each pool, and boots it with RKE2 or K3s.
 
-use serde::de::DeserializeOwned;
-
-use super::{ProvidedKind, Provider, Reading, Role, k3s};
+use super::provider::{ProvidedKind, Provider, Reading, Role};
+use super::{k3s, notes};
 use crate::document::{Field, Json};
 use crate::objects::Object;
-use crate::objects::infrastructure::InfrastructurePool;
 use crate::objects::keys::{GroupKind, Keys};
-use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, ReachesNode, Reader};
 use crate::objects::limits::{Limits, SizeRules};
 use crate::objects::metadata::{Metadata, StringMap};
+use crate::objects::pool_entry::{MadeBy, PoolEntry};
 use crate::objects::replicas::Count;
 use crate::objects::scalable::Scalable;
-use crate::objects::topology::{Maker, PoolEntry};
-use crate::syntax::taint::Taint;
 
 /// On the machine template of each MachineDeployment that Rancher makes, and so on its Machines.
 pub(in crate::objects) const POOL_LABEL: &str = "rke.cattle.io/rke-machine-pool-name";
+/// What Rancher puts there to tell its Machines apart.
+pub(super) const OWN_LABELS: [&str; 6] = [
+    POOL_LABEL,
+    "rke.cattle.io/cluster-name",
+    "rke.cattle.io/control-plane-role",
+    "rke.cattle.io/etcd-role",
+    "rke.cattle.io/worker-role",
+    "cattle.io/os",
+];
+const LABELS_NOTE: &str = "rke.cattle.io/labels";
 
 pub(super) const PROVIDER: Provider = Provider {
     folder: "rancher",
@@ -62,8 +69,9 @@ fn cluster<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut Object<
     let config = spec.get("rkeConfig");
     object.entries = config.get("machinePools").named_items("name").map(|it| pool(&it, reading.keys)).collect();
     let selected = config.get("machineSelectorConfig").items().map(|item| item.get("config"));
-    object.kubelets =
-        [config.get("machineGlobalConfig")].into_iter().chain(selected).map(|it| machine_config(&it)).collect();
+    let mut global = machine_config(&config.get("machineGlobalConfig"));
+    note_replaced_taints(&mut global, &mut object.entries);
+    object.kubelets = [global].into_iter().chain(selected.map(|it| machine_config(&it))).collect();
 }
 
 fn pool<'a>(pool: &Field<'a, '_>, keys: &'a Keys) -> Object<'a> {
@@ -84,7 +92,14 @@ fn pool<'a>(pool: &Field<'a, '_>, keys: &'a Keys) -> Object<'a> {
     // Rancher drops a taint that has no key.
     kubelet.taints.iter_mut().for_each(|list| list.retain(|taint| !taint.value.starts_with([':', '='])));
     Object {
-        entry: Some(PoolEntry { kind, name, class: "", maker: Maker::Provider { is_control_plane } }),
+        source: pool.json().map(|json| (pool.path, json)),
+        entry: Some(PoolEntry {
+            path: pool.path,
+            kind,
+            name,
+            class: "",
+            made_by: MadeBy::Provider { is_control_plane },
+        }),
         scalable: Some(scalable),
         kubelets: vec![kubelet],
         ..Object::default()
@@ -102,33 +117,30 @@ fn machine_config<'a>(config: &Field<'a, '_>) -> Kubelet<'a> {
     kubelet.add_words(values("kubelet-arg").map(|(path, argument)| (path, k3s::as_flag(argument))));
     for (path, value) in values("node-label").chain(values("node-taint")) {
         let problem = "is overwritten by Rancher, so it never reaches a Node.";
-        kubelet.doubt(path, value.to_owned(), problem, "Put it in the labels or taints of a pool.");
+        kubelet.note_ignored(path, value.to_owned(), problem, "Put it in the labels or taints of a pool.");
     }
     kubelet
 }
 
-/// Rancher notes a pool's labels and taints on the machine template, so a MachineDeployment needs no lookup for them.
-pub(in crate::objects) fn pool_behind<'a>(template: &Metadata<'a>) -> Option<InfrastructurePool<'a>> {
-    #[derive(Default, serde::Deserialize)]
-    #[serde(default)]
-    struct NotedTaint {
-        key: String,
-        value: String,
-        effect: String,
+/// Kubelet's own flag replaces the taints that the agent gives it.
+fn note_replaced_taints<'a>(global: &mut Kubelet<'a>, pools: &mut [Object<'a>]) {
+    let Some(flag) = global.taints.last().and_then(|list| list.first()) else { return };
+    let (path, value) = (flag.path, flag.value.clone());
+    let kubelets = pools.iter_mut().flat_map(|pool| &mut pool.kubelets);
+    let mut replaced = kubelets.flat_map(|kubelet| kubelet.taints.iter_mut().flatten()).peekable();
+    if replaced.peek().is_some() {
+        let problem = "replaces the taints of every pool, so those never reach a Node.";
+        global.note_ignored(path, value, problem, "Put it in the taints of each pool.");
     }
-    fn noted<T: DeserializeOwned + Default>(template: &Metadata<'_>, key: &str) -> T {
-        // Kubernetes stores no more than this in all of an object's annotations.
-        let json = template.annotations.get(key).filter(|json| json.len() <= 256 << 10);
-        json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
-    }
+    replaced.for_each(|taint| taint.reaches_node = ReachesNode::No);
+}
 
-    template.labels.get(POOL_LABEL)?;
-    let flag = |value| Flag::new(template.annotations.path, value, &AGENT);
-    let labels: serde_json::Map<_, _> = noted(template, "rke.cattle.io/labels");
-    let taints: Vec<NotedTaint> = noted(template, "rke.cattle.io/taints");
-    let kubelet = Kubelet::new(
-        labels.iter().filter_map(|(key, value)| Some(flag(format!("{key}={}", value.as_str()?)))).collect(),
-        taints.iter().map(|NotedTaint { key, value, effect }| flag(Taint { key, value, effect }.to_string())).collect(),
-    );
-    Some(InfrastructurePool { kubelet, ..InfrastructurePool::default() })
+/// Rancher notes a pool's labels and taints on the machine template, and gives them to the agent from there.
+pub(super) fn noted_kubelet<'a>(template: &Metadata<'a>) -> Kubelet<'a> {
+    let labels: serde_json::Map<_, _> = notes::read(template, LABELS_NOTE);
+    let path = template.annotations.path_of(LABELS_NOTE);
+    let flag = |(key, value): (&String, &serde_json::Value)| {
+        Some(Flag::new(path, format!("{key}={}", value.as_str()?), &AGENT))
+    };
+    Kubelet::new(labels.iter().filter_map(flag).collect(), notes::taints(template, "rke.cattle.io/taints", &AGENT))
 }

@@ -1,6 +1,8 @@
 //! The RKE2 provider.
 
-use super::{ProvidedKind, Provider, Reading, Role, k3s};
+use super::boot_commands::BootCommands;
+use super::k3s;
+use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
 
@@ -45,5 +47,7 @@ fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut O
 
 fn config<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     let config = spec.get("agentConfig");
-    object.kubelets.push(k3s::agent(&config, &config.at(&["kubelet", "extraArgs"]), &spec.get("version")));
+    let kubelet = k3s::agent(&config, &config.at(&["kubelet", "extraArgs"]), &spec.get("version"));
+    let commands = BootCommands::read(spec, "preRKE2Commands", &["/etc/rancher/rke2/config.yaml"]);
+    object.kubelets.push(commands.applied_to(kubelet));
 }

@@ -1,13 +1,13 @@
 //! The Talos providers. A config is built from a base and patches, some of which are YAML inside strings.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use super::{ProvidedKind, Provider, Reading, Role};
-use crate::document::{Arena, Field, Json, Path, WrongTypes};
-use crate::objects::kubelet::{Fate, Flag, KUBELET, Kubelet, Reader, is_labels_or_taints};
+use super::provider::{ProvidedKind, Provider, Reading, Role};
+use super::talos_node::NodeUpdate;
+use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader, is_labels_or_taints};
 use crate::objects::{Object, UnreadableText};
-use crate::syntax::kubelet::{self, LabelError};
-use crate::syntax::{template, version};
+use crate::syntax::template;
 
 pub(super) const PROVIDER: Provider = Provider {
     folder: "talos",
@@ -72,6 +72,8 @@ type Values<'a> = BTreeMap<String, Vec<(Path<'a>, String)>>;
 struct Config<'a> {
     sections: [Values<'a>; PLACES.len()],
     is_worker: bool,
+    /// Whether it has a document that only Talos 1.14 or later reads. `talosVersion` is just the config's format.
+    needs_talos_1_14: bool,
     /// The patches that give a list where Talos needs a map.
     misshapen: Vec<(Path<'a>, &'static str)>,
 }
@@ -103,8 +105,7 @@ fn config<'a>(spec: &Field<'a, '_>, reading: &Reading<'_>, object: &mut Object<'
     for (path, text) in spec.get("strategicPatches").strings_in_list() {
         apply_text(&mut config, path, text);
     }
-    let registers_own_taints = spec.text("talosVersion").and_then(version::parse).is_some_and(|it| it >= (1, 14));
-    object.kubelets.push(config.into_kubelet(registers_own_taints));
+    object.kubelets.push(config.into_kubelet());
 }
 
 impl<'a> Config<'a> {
@@ -117,10 +118,10 @@ impl<'a> Config<'a> {
     }
 
     fn apply_operation(&mut self, operation: &Json<'_>, path: &Path<'a>) {
-        let pointer = operation.get("path").as_str().unwrap_or_default();
-        let (value, replaces) = match operation.get("op").as_str() {
-            Some("add") => (*operation.get("value"), false),
-            Some("replace") => (*operation.get("value"), true),
+        let pointer = operation.key("path").as_str().unwrap_or_default();
+        let (value, replaces) = match operation.key("op").as_str() {
+            Some("add") => (*operation.key("value"), false),
+            Some("replace") => (*operation.key("value"), true),
             Some("remove") => (Json::Map(&[("$patch", Json::String("delete"))]), true),
             _ => return,
         };
@@ -137,23 +138,28 @@ impl<'a> Config<'a> {
     }
 
     fn merge(&mut self, document: &Json<'_>, path: &Path<'a>) {
-        if let Some(role) = document.get("machine").get("type").as_str() {
+        if let Some(role) = document.key("machine").key("type").as_str() {
             self.is_worker = matches!(role, "worker" | "join");
         }
         for (section, in_machine, kind, in_own_document) in PLACES {
-            let pointer = if document.get("kind").as_str() == Some(kind) { in_own_document } else { in_machine };
+            let is_own_document = document.get("kind").as_str() == Some(kind);
+            self.needs_talos_1_14 |= is_own_document && !is_deletion(document);
+            let pointer = if is_own_document { in_own_document } else { in_machine };
             let values = &mut self.sections[section as usize];
             let found = pointer
                 .split('/')
                 .skip(1)
-                .try_fold(document, |it, name| Some(it.get(name)).filter(|it| !is_deletion(it)));
+                .try_fold(document, |it, name| Some(it.key(name)).filter(|it| !is_deletion(it)));
             match (found, section) {
                 (None, _) => values.clear(),
                 (Some(list), Section::RegisteredTaints) => {
                     let unjudged = WrongTypes::default();
-                    let taints = Flag::of_taints(&Field::root(list, path.arena, &unjudged), &KUBELET)
-                        .into_iter()
-                        .map(|it| it.value);
+                    let taints = Flag::of_taints(
+                        &Field::root(Path::root(path.arena), list, Keep::Everything, &unjudged),
+                        &KUBELET,
+                    )
+                    .into_iter()
+                    .map(|it| it.value);
                     // An item that only says what to delete, or a part of an item, has no key.
                     let taints = taints.filter(|it| !it.starts_with([':', '='])).map(|it| (*path, it));
                     values.entry(String::new()).or_default().extend(taints);
@@ -182,7 +188,7 @@ impl<'a> Config<'a> {
         }
     }
 
-    fn into_kubelet(self, registers_own_taints: bool) -> Kubelet<'a> {
+    fn into_kubelet(self) -> Kubelet<'a> {
         let [labels, taints, arguments, registered] = self.sections.map(|values| {
             values
                 .into_iter()
@@ -192,51 +198,25 @@ impl<'a> Config<'a> {
         let taints: Vec<_> = taints.map(|(path, key, value)| Flag::new(path, as_taint(&key, &value), &TALOS)).collect();
         let registered = registered.map(|(path, _, taint)| Flag::new(path, taint, &KUBELET)).collect();
         let mut kubelet = Kubelet::new(Vec::new(), registered);
+        let lists_in_config = kubelet.taints.len();
         kubelet.add_words(arguments.map(|(path, name, value)| (path, format!("--{name}={value}"))));
+        let is_misshapen = !self.misshapen.is_empty();
         for (path, pointer) in self.misshapen {
-            kubelet.doubt(
+            kubelet.note_ignored(
                 path,
                 pointer.to_owned(),
                 "is a list, so Talos will make no config from this.",
                 "Write a map.",
             );
         }
-        add_through_api(&mut kubelet, labels, taints, self.is_worker, registers_own_taints);
+        let has_taints_flag = kubelet.taints.len() > lists_in_config;
+        let Self { is_worker, needs_talos_1_14, .. } = self;
+        NodeUpdate { labels, taints, is_worker, needs_talos_1_14, has_taints_flag }.add_to(&mut kubelet);
+        if is_misshapen {
+            kubelet.lose_all();
+        }
         kubelet
     }
-}
-
-/// Talos sets its labels and taints in one update of the Node. A worker does so as kubelet, which may neither set a
-/// reserved label nor change a taint, and one refusal loses them all.
-fn add_through_api<'a>(
-    kubelet: &mut Kubelet<'a>,
-    mut labels: Vec<Flag<'a>>,
-    taints: Vec<Flag<'a>>,
-    is_worker: bool,
-    registers_own_taints: bool,
-) {
-    let key_of = |item: &str| item.split(['=', ':']).next().unwrap_or_default().to_owned();
-    let registered = kubelet.taints.last().into_iter().flatten().flat_map(Flag::taints).map(key_of);
-    let registered: HashSet<_> = registered.collect();
-    let taints_arrive = !is_worker || registers_own_taints;
-
-    for label in labels.iter().filter(|_| is_worker) {
-        let key = key_of(&label.value);
-        if kubelet::label_error(&key, "") == Some(LabelError::Reserved) {
-            let problem = "is refused to a Talos worker, which then joins with none of its nodeLabels.";
-            kubelet.doubt(label.path, key, problem, "Use a domain of your own.");
-        }
-    }
-    for taint in taints.iter().filter(|taint| !taints_arrive && !registered.contains(&key_of(&taint.value))) {
-        let problem = "is refused to a worker before Talos 1.14, which then joins without it or its nodeLabels.";
-        kubelet.doubt(taint.path, key_of(&taint.value), problem, "Use kubelet.extraConfig.registerWithTaints.");
-    }
-    if !kubelet.doubts.is_empty() {
-        labels.iter_mut().for_each(|label| label.fate = Fate::Lost);
-    }
-    kubelet.labels.extend(labels);
-    let fate = if taints_arrive { Fate::Arrives } else { Fate::Lost };
-    kubelet.later_taints = taints.into_iter().map(|taint| Flag { fate, ..taint }).collect();
 }
 
 /// Talos writes `value:Effect`, or just `Effect`.
@@ -245,7 +225,7 @@ fn as_taint(key: &str, value: &str) -> String {
 }
 
 fn is_deletion(json: &Json<'_>) -> bool {
-    json.get("$patch").as_str() == Some("delete")
+    json.key("$patch").as_str() == Some("delete")
 }
 
 /// Talos reads any scalar as text. A deletion has none.

@@ -37,14 +37,17 @@ func main() {
 func answer(budgets []budget) string {
 	var windows []window
 	for _, it := range budgets {
+		if it == (budget{}) {
+			return "covered"
+		}
 		schedule, err := cron.ParseStandard("TZ=UTC " + it.Schedule)
-		if err != nil {
+		// Karpenter's CRD refuses @every.
+		if _, isEvery := schedule.(cron.ConstantDelaySchedule); err != nil || isEvery {
 			return "invalid"
 		}
-		// A budget with no duration only asks whether the schedule parses.
 		length, err := time.ParseDuration(it.Duration)
 		if err != nil {
-			return "covered"
+			log.Fatal(err)
 		}
 		windows = append(windows, window{schedule, length})
 	}

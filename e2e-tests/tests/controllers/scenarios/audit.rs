@@ -19,30 +19,36 @@ pub(crate) fn store_faults(management: &Management) {
     workload.wait_for_size("bad-label", 1);
 }
 
-/// What Kubewarden's charts do. The right to list Cluster API's objects must come from `deploy/`.
-fn prepare_for_the_scanner(kubectl: &Kubectl) {
-    let mut reports = minimal_crd("wgpolicyk8s.io/v1alpha2", "PolicyReport", "policyreports");
-    reports["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-preserve-unknown-fields"] = true.into();
-    kubectl.write("create", &reports);
-    kubectl.run("wait --for=condition=Established crd/policyreports.wgpolicyk8s.io");
-
+/// Gives the scanner what Kubewarden's charts give it, and runs it. The right to list Cluster API's objects must come
+/// with the policy. `resource` is that of the `report_kind`.
+pub(super) fn scan(management: &Management, namespace: &str, report_kind: &str, resource: &str) -> String {
+    let kubectl = &management.cluster.admin;
+    kubectl.run(&format!("wait --for=condition=Established crd/{resource}"));
     let policies = "admissionpolicies,admissionpolicygroups,clusteradmissionpolicies,clusteradmissionpolicygroups";
     for (role, rights) in [
         ("read-policies", format!("--verb=get,list --resource=namespaces,services,policyservers,{policies}")),
-        ("write-reports", "--verb=* --resource=policyreports".to_owned()),
+        ("write-reports", format!("--verb=* --resource={resource}")),
     ] {
         kubectl.run(&format!("create clusterrole {role} {rights}"));
         kubectl.run(&format!("create clusterrolebinding {role} --clusterrole={role} --user={AUDIT_SCANNER}"));
     }
+
+    let mut scanner = management.cluster.client(AUDIT_SCANNER).with_this_user("audit-scanner");
+    // The server's certificate names its Service, which nothing here resolves.
+    scanner.args(["--insecure-ssl", "--policy-server-url", &management.policy_server_url()]);
+    stdout_of(scanner.args(["--namespace", namespace, "--report-kind", report_kind, "--loglevel=error"]))
+}
+
+pub(super) fn install_report_crd(kubectl: &Kubectl, api_version: &str, kind: &str, plural: &str) {
+    let mut reports = minimal_crd(api_version, kind, plural);
+    reports["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-preserve-unknown-fields"] = true.into();
+    kubectl.write("create", &reports);
 }
 
 pub(crate) fn the_scanner_reports_them(management: &Management) {
     let kubectl = &management.cluster.admin;
-    prepare_for_the_scanner(kubectl);
-    let mut scanner = management.cluster.client(AUDIT_SCANNER).with_this_user("audit-scanner");
-    // The server's certificate names its Service, which nothing here resolves.
-    scanner.args(["--insecure-ssl", "--policy-server-url", &management.policy_server_url()]);
-    let log = stdout_of(scanner.args(["--namespace=audited", "--loglevel=error"]));
+    install_report_crd(kubectl, "wgpolicyk8s.io/v1alpha2", "PolicyReport", "policyreports");
+    let log = scan(management, "audited", "policyreport", "policyreports.wgpolicyk8s.io");
 
     let (mut failed, mut passed) = (BTreeMap::new(), Vec::new());
     for report in items(&kubectl.get("policyreports --namespace=audited")["items"]) {

@@ -1,4 +1,4 @@
-//! `deploy/` and the guide, behind Kubewarden's own controller.
+//! `deploy/` and its guide, behind Kubewarden's own controller.
 
 use std::collections::BTreeSet;
 
@@ -15,12 +15,7 @@ pub(crate) fn every_kustomization_is_accepted(management: &Management) {
             .attempt(&format!("apply --dry-run=server --validate=strict -k {folder}"), None)
             .is_accepted_in_silence();
     }
-    let mut everything = every_policy().with_component("copies").with_component("lookups");
-    for folder in deploy_folders::with_a_policy().iter().filter(|it| corpus::project_path(it).join("lookups").exists())
-    {
-        everything = everything.with_component_in(&format!("{folder}/lookups"));
-    }
-    let folder = deploy_folders::write_own(&management.cluster, &everything.kustomization());
+    let folder = deploy_folders::write_own(&management.cluster, &deploy_folders::everything(&["copies", "lookups"]));
     kubectl.attempt(&format!("apply --dry-run=server --validate=strict -k {folder}"), None).is_accepted_in_silence();
 
     // The CRD takes this, so only the controller's webhook can refuse it.
@@ -93,6 +88,6 @@ pub(crate) fn changing_mutating_leaves_a_webhook_that_the_guide_removes(manageme
     drop(management.install(&without_fixes().with_field("mutating", false.into())));
     kubectl.run("delete clusteradmissionpolicies --all");
     assert!(create().stderr.contains("failed calling webhook"), "this controller leaves no webhook behind");
-    kubectl.run_script(&guide::example("Turning fixes off", "sh"));
+    kubectl.run_script(&guide::example_in("deploy/README.md", "Turning fixes off", "sh"));
     wait_until("writes succeed again", || create().succeeded);
 }

@@ -10,7 +10,7 @@ use crate::harness::{AUTOSCALER, ApiServer};
 /// Nothing else has it, in a network namespace of the test's own.
 const PORT: u16 = 8085;
 
-pub(crate) fn start(cluster: &ApiServer) -> Daemon {
+pub(crate) fn start(cluster: &ApiServer, configure: impl FnOnce(&mut Command)) -> Daemon {
     let mut command = Command::new("cluster-autoscaler");
     command
         .args(["--cloud-provider=clusterapi", "--leader-elect=false", &format!("--address=127.0.0.1:{PORT}"), "--v=2"])
@@ -21,6 +21,7 @@ pub(crate) fn start(cluster: &ApiServer) -> Daemon {
         .args(["--node-delete-delay-after-taint=1s", "--initial-node-group-backoff-duration=3s"])
         // One autoscaler serves every scenario's cluster, and their Nodes come and go at once.
         .args(["--ok-total-unready-count=100", "--max-drain-parallelism=10"]);
+    configure(&mut command);
     let daemon = Daemon::start(&mut command, PORT, &cluster.folder.path().join("autoscaler.log"));
     wait_for_scans(1);
     daemon

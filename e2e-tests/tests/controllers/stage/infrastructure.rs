@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use super::api::{Api, MACHINES, NODES, PODS, Resource};
 use super::{items, name_of, parse_labels};
+use crate::harness::imitation::{Outcome, run_pod, set_status};
+use crate::harness::objects::namespace_of;
 use crate::harness::{Kubectl, minimal_crd};
 
 pub(crate) const CONTRACT_LABEL: &str = "cluster.x-k8s.io/v1beta2";
@@ -20,8 +22,6 @@ const CLUSTERS: Resource = Resource("apis/infrastructure.cluster.x-k8s.io/v1beta
 pub(crate) const SERVERS: Resource = Resource("apis/infrastructure.cluster.x-k8s.io/v1beta2", "loopbackmachines");
 const CONTROL_PLANES: Resource = Resource("apis/controlplane.cluster.x-k8s.io/v1beta2", "loopbackcontrolplanes");
 const CONFIGS: Resource = Resource("apis/bootstrap.cluster.x-k8s.io/v1beta2", "kubeadmconfigs");
-
-type Outcome = Result<(), ureq::Error>;
 
 pub(crate) fn install_crds(kubectl: &Kubectl) {
     let kinds = [
@@ -58,18 +58,6 @@ pub(crate) fn start(api: &Api) {
     });
     api.watch(MACHINES, boot);
     api.watch(PODS, run_pod);
-}
-
-fn namespace_of(object: &Value) -> &str {
-    object["metadata"]["namespace"].as_str().unwrap_or_default()
-}
-
-fn set_status(api: &Api, resource: Resource, object: &Value, status: &Value) -> Outcome {
-    if status.as_object().unwrap().iter().any(|(key, value)| object["status"][key] != *value) {
-        let path = resource.named(namespace_of(object), name_of(object));
-        api.send("PATCH", &format!("{path}/status"), &json!({ "status": status }))?;
-    }
-    Ok(())
 }
 
 fn boot(api: &Api, machine: &Value) -> Outcome {
@@ -137,16 +125,4 @@ pub(crate) fn node(name: &str, kubelet_labels: &str) -> Value {
         "spec": { "providerID": provider_id(name) },
         "status": { "capacity": capacity, "allocatable": capacity, "conditions": conditions },
     })
-}
-
-fn run_pod(api: &Api, pod: &Value) -> Outcome {
-    let Some(node) = pod["spec"]["nodeName"].as_str() else { return Ok(()) };
-    let has_lost_its_node = matches!(api.get(&NODES.named("", node)), Err(ureq::Error::StatusCode(404)));
-    if has_lost_its_node || pod["metadata"]["deletionTimestamp"].is_string() {
-        api.send("DELETE", &PODS.named(namespace_of(pod), name_of(pod)), &json!({ "gracePeriodSeconds": 0 }))?;
-    } else if pod["status"]["phase"] == "Pending" {
-        let status = json!({ "phase": "Running", "conditions": [{ "type": "Ready", "status": "True" }] });
-        set_status(api, PODS, pod, &status)?;
-    }
-    Ok(())
 }

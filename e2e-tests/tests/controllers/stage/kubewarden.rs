@@ -65,14 +65,38 @@ fn create_authority(cluster: &ApiServer) {
 
 /// Applies a kustomization, and waits until the controller has put all the cluster's policies in force.
 pub(crate) fn deploy(cluster: &ApiServer, kustomization: &str) -> Daemon {
+    cluster.admin.run(&format!("apply --server-side --kustomize {kustomization}"));
+    serve(cluster)
+}
+
+/// Lets policy-server pull from a registry on loopback.
+pub(crate) fn allow_plain_http(cluster: &ApiServer, host: &str) {
+    let patch = json!({ "spec": { "insecureSources": [host] } });
+    cluster.admin.run(&format!("patch policyserver/default --type=merge --patch={patch}"));
+    wait_until("the controller has passed that on", || config_file(cluster, "sources").contains(host));
+}
+
+fn config_file(cluster: &ApiServer, name: &str) -> String {
+    let get = format!("get configmap/policy-server-default -n kubewarden -o jsonpath={{.data.{name}\\.yml}}");
+    cluster.admin.attempt(&get, None).stdout
+}
+
+pub(crate) fn server_log(cluster: &ApiServer) -> String {
+    fs::read_to_string(cluster.folder.path().join("policy-server/log")).unwrap()
+}
+
+/// Runs policy-server on the cluster's policies, and waits until the controller has put them in force.
+pub(crate) fn serve(cluster: &ApiServer) -> Daemon {
     let kubectl = &cluster.admin;
-    kubectl.run(&format!("apply --server-side --kustomize {kustomization}"));
+    wait_until("deleted policies are gone", || {
+        let policies = kubectl.get("clusteradmissionpolicies");
+        items(&policies["items"]).iter().all(|policy| policy["metadata"]["deletionTimestamp"].is_null())
+    });
     let policies = kubectl.get("clusteradmissionpolicies")["items"].take();
 
     let mut config = String::new();
     wait_until("the controller has configured policy-server", || {
-        let get = "get configmap/policy-server-default -n kubewarden -o jsonpath={.data.policies\\.yml}";
-        config = kubectl.attempt(get, None).stdout;
+        config = config_file(cluster, "policies");
         let entries: Value = serde_json::from_str(&config).unwrap_or_default();
         items(&policies).iter().all(|policy| {
             let (entry, spec) = (&entries[unique_name(policy)], &policy["spec"]);
@@ -116,6 +140,7 @@ fn start_policy_server(cluster: &ApiServer, config: &str) -> Daemon {
     let folder = cluster.folder.path().join("policy-server");
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("policies.yml"), config).unwrap();
+    fs::write(folder.join("sources.yml"), config_file(cluster, "sources")).unwrap();
     // With this file policy-server does not call Sigstore's servers as it starts.
     fs::write(folder.join("trust.json"), "{}").unwrap();
     let secret = cluster.admin.get("secret/policy-server-default -n kubewarden");
@@ -131,7 +156,7 @@ fn start_policy_server(cluster: &ApiServer, config: &str) -> Daemon {
             format!("--readiness-probe-port={readiness_port}"),
         ])
         .args(["--cert-file=tls.crt", "--key-file=tls.key", "--policies=policies.yml"])
-        .arg("--sigstore-trust-config=trust.json")
+        .args(["--sigstore-trust-config=trust.json", "--sources-path=sources.yml"])
         .env("KUBECONFIG", cluster.client(POLICY_SERVER).config)
         .current_dir(&folder);
     Daemon::start_at(&mut command, (address, port), &folder.join("log"))

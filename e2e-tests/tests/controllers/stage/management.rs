@@ -1,29 +1,26 @@
 //! One API server that is the management cluster, and every workload cluster too.
 
 use std::path::PathBuf;
-use std::process::Command;
-use std::sync::Mutex;
-use std::time::Instant;
 
-use e2e_tests::{Daemon, free_ports, stdout_of, wait_until};
+use e2e_tests::{Daemon, wait_until};
 use serde_json::Value;
 
 use super::api::Api;
 use super::{Install, Pool, audit_log, autoscaler, cluster_api, infrastructure, kubewarden};
 use crate::harness::kubewarden_stand_in::{self, Server};
-use crate::harness::{ApiServer, KUBE_CONTROLLERS, deploy_folders, minimal_crd};
+use crate::harness::programs::{assert_loopback_only, start_kubernetes};
+use crate::harness::scenarios::{Scenario, Scenarios};
+use crate::harness::{ApiServer, deploy_folders, minimal_crd};
 
 /// Where policy-server's Pod goes, so that it keeps no scenario's Node busy.
 pub(crate) const MANAGEMENT_NODE: &str = "management";
-
-type Scenario = (&'static str, fn(&Management));
 
 pub(crate) struct Management {
     // Fields drop in this order: the API server stops last.
     _programs: Vec<Daemon>,
     pub cluster: ApiServer,
     pub api: Api,
-    failed: Mutex<Vec<&'static str>>,
+    scenarios: Scenarios,
 }
 
 /// Without it, a stand-in registers the policies and serves them from wasmtime.
@@ -34,12 +31,10 @@ fn kubewarden_source() -> Option<PathBuf> {
 impl Management {
     /// Starts the programs, runs the test, and fails if any of its scenarios did.
     pub(crate) fn run(test: impl FnOnce(&Self)) {
-        let links = stdout_of(Command::new("ip").args(["-oneline", "link", "show", "up"]));
-        assert_eq!(links.lines().count(), 1, "some controllers listen on every address: use scripts/loopback-only");
+        assert_loopback_only();
         let management = Self::start();
         test(&management);
-        let failed = management.failed.lock().unwrap().clone();
-        assert!(failed.is_empty(), "these scenarios failed: {failed:#?}");
+        management.scenarios.assert_all_passed();
     }
 
     fn start() -> Self {
@@ -58,11 +53,15 @@ impl Management {
         programs.push(start_kubernetes(&cluster, "kube-controller-manager", &[controllers]));
         programs.push(start_kubernetes(&cluster, "kube-scheduler", &[]));
         infrastructure::start(&api);
-        Self { _programs: programs, cluster, api, failed: Mutex::default() }
+        Self { _programs: programs, cluster, api, scenarios: Scenarios::default() }
     }
 
     pub(crate) fn start_autoscaler(&self) -> Daemon {
-        autoscaler::start(&self.cluster)
+        self.start_autoscaler_with(|_| {})
+    }
+
+    pub(crate) fn start_autoscaler_with(&self, configure: impl FnOnce(&mut std::process::Command)) -> Daemon {
+        autoscaler::start(&self.cluster, configure)
     }
 
     pub(crate) fn wait_for_autoscaler_scans(&self, count: u64) {
@@ -98,34 +97,7 @@ impl Management {
         format!("https://{address}:{port}")
     }
 
-    /// A scenario that fails stops no other, since a start takes long.
-    pub(crate) fn run_together(&self, scenarios: &[Scenario]) {
-        std::thread::scope(|scope| {
-            let start = |&(name, scenario): &Scenario| {
-                let run = move || {
-                    let start = Instant::now();
-                    scenario(self);
-                    println!("ok: {name} ({} s)", start.elapsed().as_secs());
-                };
-                (name, std::thread::Builder::new().name(name.to_owned()).spawn_scoped(scope, run).unwrap())
-            };
-            for (name, thread) in scenarios.iter().map(start).collect::<Vec<_>>() {
-                if thread.join().is_err() {
-                    self.failed.lock().unwrap().push(name);
-                }
-            }
-        });
+    pub(crate) fn run_together(&self, scenarios: &[Scenario<Self>]) {
+        self.scenarios.run_together(self, scenarios);
     }
-}
-
-fn start_kubernetes(cluster: &ApiServer, program: &str, arguments: &[&str]) -> Daemon {
-    let [port] = free_ports();
-    let mut command = Command::new(program);
-    command
-        .args(arguments)
-        .arg(format!("--kubeconfig={}", cluster.client(KUBE_CONTROLLERS).config.display()))
-        .args(["--leader-elect=false", "--bind-address=127.0.0.1", &format!("--secure-port={port}")])
-        .args(["--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key"])
-        .current_dir(&cluster.folder);
-    Daemon::start(&mut command, port, &cluster.folder.path().join(format!("{program}.log")))
 }

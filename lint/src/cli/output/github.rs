@@ -2,7 +2,8 @@
 
 use std::io::{Result, Write};
 
-use node_autoscaling_lint::{Level, Place, Report};
+use node_autoscaling_lint::{Level, Line, Place, Report};
+use node_autoscaling_policy::plan::Effect;
 
 use super::words::{self, one_line};
 
@@ -18,6 +19,10 @@ pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
     for error in &report.errors {
         annotate("error", &error.place, "unreadable input", &error.message, out)?;
     }
+    let outline = report.plan.as_ref().map(|it| it.outline());
+    for section in outline.iter().flat_map(|it| &it.sections) {
+        section.lines.iter().try_for_each(|line| annotate_change(&section.title, line, out))?;
+    }
     for note in report.notes.iter().take(words::MAX_NOTES_SHOWN) {
         annotate("notice", &note.place, "not checked in full", &note.message, out)?;
     }
@@ -26,7 +31,21 @@ pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
         writeln!(out, "{}", one_line(&line).replace("##[", "## ["))?;
     }
     writeln!(out, "{}", words::summary(report))?;
+    outline.iter().try_for_each(|it| writeln!(out, "{}", it.summary))?;
     words::nothing_checked(report).map_or(Ok(()), |why| writeln!(out, "::warning::{}", as_data(&why)))
+}
+
+/// What is only in the base has no line in the pull request, so it is said of the job as a whole.
+fn annotate_change(title: &str, line: &Line<'_>, out: &mut impl Write) -> Result<()> {
+    let is_harmless =
+        |effect: &Effect| matches!(effect, Effect::Create | Effect::Grow | Effect::Limits | Effect::InPlace);
+    let command = if line.effects.iter().all(is_harmless) { "notice" } else { "warning" };
+    let details: Vec<_> = line.causes.iter().map(|it| &it.message).chain(&line.remarks).map(String::as_str).collect();
+    let message = format!("{}: {} ({}). {title}", line.name, line.headline, details.join("; "));
+    match line.causes.first().filter(|cause| !cause.is_in_base) {
+        Some(cause) => annotate(command, &cause.place, "plan", &message, out),
+        None => writeln!(out, "::{command} title=plan::{}", as_data(&message)),
+    }
 }
 
 fn annotate(command: &str, place: &Place, title: &str, message: &str, out: &mut impl Write) -> Result<()> {

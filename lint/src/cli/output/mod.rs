@@ -1,9 +1,12 @@
 //! The output formats.
 
 mod github;
+mod markdown;
+mod plan;
 mod sarif;
 mod table;
 mod text;
+mod why;
 mod words;
 
 use std::io::{Result, Write};
@@ -18,6 +21,7 @@ pub(crate) fn print(report: &Report, format: Format, out: &mut impl Write) -> Re
         Format::Text => text::print(report, out),
         Format::Json => json(report, out),
         Format::Github => github::print(report, out),
+        Format::Markdown => markdown::print(report, out),
         Format::Sarif => json(&sarif::log(report), out),
     }
 }
@@ -29,7 +33,7 @@ fn json(value: &impl Serialize, out: &mut impl Write) -> Result<()> {
 }
 
 pub(crate) fn explain(id: &str, out: &mut impl Write) -> Result<()> {
-    let rule = node_autoscaling_policy::rules().find(|rule| rule.id == id).expect("the argument is one of the ids");
+    let rule = node_autoscaling_lint::rules().find(|rule| rule.id == id).expect("the argument is one of the ids");
     let only = if rule.is_for_manifests_only { ", in manifests only" } else { "" };
     writeln!(out, "{}: {}\n\n{}\n", rule.id, rule.summary, rule.explanation.trim_end())?;
     writeln!(out, "Applies to: {}{only}\nDefault action: {}", rule.kinds, rule.default_action)

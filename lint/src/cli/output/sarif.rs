@@ -1,7 +1,6 @@
 //! SARIF 2.1.0.
 
-use node_autoscaling_lint::{Diagnostic, InputError, Level, Place, Report};
-use node_autoscaling_policy::{RuleInfo, rules};
+use node_autoscaling_lint::{Diagnostic, InputError, Level, Place, Report, Rule, rules};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -36,12 +35,13 @@ pub(super) fn log(report: &Report) -> Value {
     })
 }
 
-fn rule(rule: RuleInfo) -> Value {
+fn rule(rule: Rule) -> Value {
+    let [summary, explanation] = [rule.summary, &rule.explanation].map(with_doubled_braces);
     json!({
         "id": rule.id,
-        "shortDescription": { "text": rule.summary },
-        "fullDescription": { "text": rule.summary },
-        "help": { "text": rule.explanation, "markdown": rule.explanation },
+        "shortDescription": { "text": summary },
+        "fullDescription": { "text": summary },
+        "help": { "text": explanation, "markdown": explanation },
     })
 }
 
@@ -67,7 +67,12 @@ fn result(finding: &Diagnostic) -> Value {
 
 /// `[a](b)` would be a link, even in plain text.
 fn message(text: &str) -> Value {
-    json!({ "text": words::one_line(text).replace("](", "] (") })
+    json!({ "text": with_doubled_braces(&words::one_line(text).replace("](", "] (")) })
+}
+
+/// `{0}` would be a placeholder.
+fn with_doubled_braces(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
 }
 
 fn location(place: &Place) -> Value {

@@ -5,8 +5,8 @@ use std::io::{Result, Write};
 use annotate_snippets::{AnnotationKind, Group, Level as Style, Origin, Renderer, Snippet};
 use node_autoscaling_lint::{Diagnostic, Level, Place, Report};
 
-use super::table;
 use super::words::{self, one_line};
+use super::{plan, table, why};
 
 pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
     let has_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
@@ -20,12 +20,21 @@ pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
     if let Some(inventory) = &report.inventory {
         table::print(inventory, out)?;
     }
+    if let Some(answer) = &report.why {
+        why::print(answer, out)?;
+    }
+    let outline = report.plan.as_ref().map(|it| it.outline());
+    for section in outline.iter().flat_map(|it| &it.sections) {
+        writeln!(out, "{}\n", plan::section(section).join("\n"))?;
+    }
     let notes = report.notes.iter().take(words::MAX_NOTES_SHOWN);
     let mut lines: Vec<_> = notes.map(|it| format!("note: {}: {}", words::position(&it.place), it.message)).collect();
     lines.extend(words::notes_left_out(report));
     lines.extend(words::coverage(report));
-    lines.push(report.inventory.as_ref().map_or_else(|| words::summary(report), table::summary));
+    let summary = report.inventory.as_ref().map(table::summary).or_else(|| report.why.as_ref().map(why::summary));
+    lines.push(summary.unwrap_or_else(|| words::summary(report)));
     lines.extend(words::nothing_checked(report));
+    lines.extend(outline.map(|it| it.summary));
     lines.iter().try_for_each(|line| writeln!(out, "{}", one_line(line)))
 }
 

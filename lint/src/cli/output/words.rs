@@ -1,6 +1,6 @@
 //! The sentences that the formats share.
 
-use node_autoscaling_lint::{Diagnostic, Level, PassedOver, Place, Report, UnreadKind};
+use node_autoscaling_lint::{Diagnostic, Level, PassedOver, Place, Report, UnreadKind, counted, some_of};
 
 /// The JSON form has them all.
 const MAX_CLUSTERS_NAMED: usize = 10;
@@ -23,15 +23,6 @@ pub(super) fn escape(text: &str, kept: &[char], rewrite: impl Fn(char) -> String
         }
     }
     result
-}
-
-pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
-fn some_of(names: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
-    let more = names.len().checked_sub(limit).filter(|more| *more > 0).map(|more| format!("and {more} more"));
-    names.take(limit).chain(more).collect::<Vec<_>>().join(", ")
 }
 
 pub(super) fn position(place: &Place) -> String {
@@ -77,8 +68,8 @@ pub(super) fn coverage(report: &Report) -> Vec<String> {
     }
     if !near_misses.is_empty() {
         let describe = |it: &&UnreadKind| {
-            let (name, meant) = (UnreadKind::full_name(&it.group, &it.kind), it.near_miss_of.as_deref());
-            format!("{name} at {} (is {} meant?)", position(&it.place), meant.unwrap_or_default())
+            let name = UnreadKind::full_name(&it.group, &it.kind);
+            format!("{name} at {} ({})", position(&it.place), it.question().unwrap_or_default())
         };
         lines.push(format!("Near misses, not read: {}.", some_of(near_misses.iter().map(describe), MAX_NOTES_SHOWN)));
     }
@@ -94,6 +85,12 @@ fn passed_over(why: PassedOver, count: usize) -> String {
         PassedOver::BrokenLink => ("broken link", "broken links"),
         PassedOver::Excluded => ("excluded path", "excluded paths"),
         PassedOver::Previous => ("path given as --previous", "paths given as --previous"),
+        PassedOver::OtherFile => ("file that is not YAML or JSON", "files that are not YAML or JSON"),
+        PassedOver::Hidden => ("hidden path", "hidden paths"),
+        PassedOver::ReachedAgain => ("folder that a link reached again", "folders that links reached again"),
+        PassedOver::OtherDocument => ("document that no rule reads", "documents that no rule reads"),
+        PassedOver::Copy => ("controller's copy", "controllers' copies"),
+        PassedOver::BeingDeleted => ("object that is being deleted", "objects that are being deleted"),
     };
     counted(count, one, many)
 }

@@ -1,0 +1,124 @@
+//! Holds a plan against what a real controller then does.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use node_autoscaling_lint::{Manifests, Options, PlanOptions, check_with};
+use node_autoscaling_policy::Policy;
+use serde_json::{Value, json};
+
+/// How long nothing may move before a plan that has come true is taken to be all that happens.
+const QUIET_TIME: Duration = Duration::from_secs(5);
+/// Only a wrong plan takes this long.
+const LONGEST_ROUND: Duration = Duration::from_secs(600);
+
+/// The names of each group's machines.
+pub(crate) type Machines = BTreeMap<String, BTreeSet<String>>;
+
+/// Added, replaced and deleted, by group. `None` is what the plan does not know.
+pub(crate) struct Planned(BTreeMap<String, [Option<i32>; 3]>);
+
+/// With the default settings.
+pub(crate) fn plan(before: &[Value], after: &[Value], live: &[Value]) -> Planned {
+    let [before, after] = [before, after].map(|objects| {
+        let mut manifests = Manifests::default();
+        manifests.add("all.json", &json!({ "kind": "List", "items": objects }).to_string());
+        manifests
+    });
+    let mut plan = PlanOptions::default();
+    live.iter().for_each(|object| plan.live.add(object));
+    let options = Options { plan: Some(plan), ..Options::default() };
+    let report = check_with(&Policy::new(&Value::Null).unwrap(), after, before, &options);
+    assert!(report.errors.is_empty(), "{}", json!(report.errors));
+    let changes = report.plan.unwrap().changes.into_iter();
+    Planned(changes.map(|it| (it.name, [it.machines.added, it.machines.replaced, it.machines.deleted])).collect())
+}
+
+impl Planned {
+    fn of(&self, group: &str) -> [Option<i32>; 3] {
+        self.0.get(group).copied().unwrap_or([Some(0); 3])
+    }
+
+    /// Each group for which a number is wrong, with what happened to it.
+    fn mismatches(&self, before: &Machines, after: &Machines) -> BTreeMap<String, [i32; 3]> {
+        let none = BTreeSet::new();
+        let outcome = |group: &String| {
+            let [old, new] = [before, after].map(|it| it.get(group).unwrap_or(&none));
+            let [gone, come] = [old.difference(new), new.difference(old)].map(|it| it.count() as i32);
+            let seen = [come - come.min(gone), come.min(gone), gone - come.min(gone)];
+            let is_wrong =
+                self.of(group).into_iter().zip(seen).any(|(planned, seen)| planned.is_some_and(|it| it != seen));
+            is_wrong.then(|| (group.clone(), seen))
+        };
+        before.keys().chain(after.keys()).chain(self.0.keys()).filter_map(outcome).collect()
+    }
+
+    /// `look` gives the machines, and whether the controllers have seen the change and none is coming or going.
+    pub(crate) fn wait_for_outcome(&self, before: &Machines, look: impl Fn() -> (Machines, bool)) -> Machines {
+        let (mut last, mut since, start) = (look(), Instant::now(), Instant::now());
+        loop {
+            std::thread::sleep(Duration::from_secs(2));
+            let now = look();
+            if now != last {
+                (last, since) = (now, Instant::now());
+            }
+            let agrees = last.1 && self.mismatches(before, &last.0).is_empty();
+            if (agrees && since.elapsed() > QUIET_TIME) || start.elapsed() > LONGEST_ROUND {
+                return last.0;
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    changes: usize,
+    /// Those that the plan says add, replace or delete a machine.
+    costly: usize,
+    unknown: usize,
+    mismatches: Vec<String>,
+    /// Of all that was closed. One fault must not hide the next, as a run takes minutes.
+    faults: Vec<String>,
+}
+
+impl Tally {
+    /// `changes` has what was done to each group.
+    pub(crate) fn add(
+        &mut self,
+        changes: &BTreeMap<String, String>,
+        planned: &Planned,
+        [before, after]: [&Machines; 2],
+    ) {
+        self.changes += changes.len();
+        self.unknown += changes.keys().filter(|group| planned.of(group).contains(&None)).count();
+        self.costly += changes.keys().filter(|group| planned.of(group).iter().any(|it| *it > Some(0))).count();
+        self.mismatches.extend(planned.mismatches(before, after).into_iter().map(|(group, seen)| {
+            format!("{group} ({:?}): planned {:?}, but saw {seen:?}", changes.get(&group), planned.of(&group))
+        }));
+    }
+
+    /// Prints the numbers of the changes since the last call.
+    pub(crate) fn close(&mut self, what: &str) {
+        let Self { changes, costly, unknown, mismatches, .. } =
+            std::mem::replace(self, Self { faults: self.faults.clone(), ..Self::default() });
+        println!(
+            "{what}: {changes} changes, {costly} that move machines, {unknown} unknown, {} mismatches",
+            mismatches.len()
+        );
+        mismatches.iter().for_each(|it| println!("  {it}"));
+        self.faults.extend(mismatches);
+        self.faults.extend((unknown * 10 > changes).then(|| format!("{what}: more than 1 change in 10 is unknown")));
+        self.faults
+            .extend((costly * 4 < changes).then(|| format!("{what}: too few changes move machines to show anything")));
+    }
+
+    pub(crate) fn assert_agreement(self) {
+        assert!(self.faults.is_empty(), "with the machines added, replaced and deleted: {:#?}", self.faults);
+    }
+}
+
+/// `SEED` chooses other random changes, and `ROUNDS` more of them.
+pub(crate) fn random_rounds(default_rounds: u64) -> (fastrand::Rng, u64) {
+    let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().expect("it is a number"));
+    (fastrand::Rng::with_seed(number("SEED", 1)), number("ROUNDS", default_rounds))
+}

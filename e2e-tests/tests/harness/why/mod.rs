@@ -1,0 +1,82 @@
+//! Puts `--why` beside what the real programs do.
+
+pub(crate) mod random;
+pub(crate) mod remedy;
+
+use std::collections::BTreeMap;
+
+use node_autoscaling_lint::{Dump, Dumps, Kinds, Manifests, Source, User, why};
+use node_autoscaling_policy::Policy;
+use serde_json::{Value, json};
+
+use super::Kubectl;
+use super::objects::items;
+
+/// `SEED` picks other cases.
+pub(crate) fn seeded() -> fastrand::Rng {
+    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().expect("SEED is a number"));
+    println!("SEED={seed}");
+    fastrand::Rng::with_seed(seed)
+}
+
+/// What `--why --format json` says of a dump of these kinds, and of some manifests.
+pub(crate) fn ask(kubectl: &Kubectl, kinds: &str, manifests: &[Value]) -> Value {
+    let dump = kubectl.run(&format!("get {kinds} --all-namespaces --output=json")).stdout;
+    let policy = Policy::new(&json!({})).unwrap();
+    let (mut objects, mut dumps) = (Manifests::default(), Dumps::in_namespace("default"));
+    dumps.add(Dump::new(Source::file("dump", ""), dump.as_bytes()).always_cut(), &mut objects, &Kinds::of(&policy));
+    objects.add("manifests", &list(manifests).to_string());
+    let report = serde_json::to_value(why(&policy, objects, dumps, &User::default(), None)).unwrap();
+    assert_eq!(report["errors"], json!([]));
+    report
+}
+
+pub(crate) fn list(objects: &[Value]) -> Value {
+    json!({ "apiVersion": "v1", "kind": "List", "items": objects })
+}
+
+#[track_caller]
+pub(crate) fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+    items(list).iter().find(|item| item["name"] == name).unwrap_or_else(|| panic!("the answer lacks {name}"))
+}
+
+/// A waiting pod's answer, with only the group of its own name.
+pub(crate) fn with_own_group(answer: &Value, name: &str) -> Value {
+    let mut pod = named(&answer["pods"], name).clone();
+    pod["groups"] = items(&pod["groups"]).iter().filter(|group| group["name"] == name).cloned().collect();
+    pod
+}
+
+/// The reasons of a Node, or those of a pod's groups.
+pub(crate) fn reasons(item: &Value) -> Vec<&Value> {
+    match item["groups"].as_array() {
+        Some(groups) => groups.iter().flat_map(|group| items(&group["reasons"])).collect(),
+        None => items(&item["reasons"]).iter().collect(),
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    verdicts: BTreeMap<String, usize>,
+    mismatches: Vec<String>,
+}
+
+impl Tally {
+    /// `happened`: the pod got a Node, or the Node went.
+    pub(crate) fn add(&mut self, answer: &Value, happened: bool, case: &Value) {
+        let verdict = answer["verdict"].as_str().unwrap();
+        *self.verdicts.entry(verdict.to_owned()).or_default() += 1;
+        if verdict != "unknown" && matches!(verdict, "fits" | "free") != happened {
+            self.mismatches.push(format!("{answer}\nfor {case}\n"));
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_agrees_with(mut self, program: &str) {
+        println!("{program}: {:?}, {} mismatches", self.verdicts, self.mismatches.len());
+        assert!(self.mismatches.is_empty(), "{program} disagrees with:\n{}", self.mismatches.join("\n"));
+        let (all, unknown) = (self.verdicts.values().sum::<usize>(), self.verdicts.remove("unknown").unwrap_or(0));
+        assert!(unknown * 5 <= all, "over 1 in 5 is unknown");
+        assert_eq!(self.verdicts.len(), 2, "the cases must show both outcomes");
+    }
+}

@@ -1,0 +1,41 @@
+//! One group of the fleet, as a row.
+
+use node_autoscaling_policy::fleet::{self, Fact, NodeShape, Sizes};
+
+use crate::lookups::Catalog;
+use crate::read::Place;
+use crate::report::{Added, Group, Numbers, Prediction};
+
+pub(super) fn of(group: fleet::Group, catalog: &Catalog<'_>) -> Group {
+    let sizes = |sizes: &Sizes| Numbers { count: None, min: sizes.min.value, max: sizes.max.value };
+    let as_written = |(resource, limit): (String, fleet::Sourced<Fact<String>>)| (resource, limit.value);
+    Group {
+        place: Place { excerpt: None, ..catalog.manifest(group.place.object).place("") },
+        kind: group.subject.kind,
+        namespace: group.id.namespace,
+        cluster: group.id.cluster,
+        name: group.id.name,
+        pool: group.subject.pool,
+        numbers: Numbers { count: Some(group.count.value), ..sizes(&group.limits) },
+        pool_limits: group.pool_limits.as_ref().map(sizes),
+        limits: group.resource_limits.into_iter().map(as_written).collect(),
+        prediction: group.prediction.map(|it| prediction(it, group.is_stored)),
+        environment: group.id.environment,
+    }
+}
+
+/// A manifest will pass the policy. What is stored has done so, or never will until it is next written.
+fn prediction(fleet::Prediction { as_written, with_policy }: fleet::Prediction, is_stored: bool) -> Prediction {
+    let shown = if is_stored { &as_written } else { &with_policy };
+    let added = |items: fn(&NodeShape) -> Vec<String>| {
+        let there = items(shown);
+        items(&with_policy).into_iter().filter(|item| !there.contains(item)).collect::<Vec<_>>()
+    };
+    let added = Added { labels: added(NodeShape::label_items), taints: added(NodeShape::taint_items) };
+    Prediction {
+        capacity: shown.capacity.iter().map(|(name, amount)| (name.clone(), amount.value.clone())).collect(),
+        labels: shown.label_items(),
+        taints: shown.taint_items(),
+        policy_would_add: Some(added).filter(|it| !it.labels.is_empty() || !it.taints.is_empty()),
+    }
+}

@@ -1,0 +1,46 @@
+//! The sums for each cluster.
+
+use std::collections::BTreeMap;
+
+use node_autoscaling_policy::fleet::Fact;
+
+use crate::report::{Group, Total};
+
+/// The groups are sorted by their cluster, and then by name.
+pub(super) fn of(groups: &[Group]) -> Vec<Total> {
+    let mut totals = Vec::new();
+    for cluster in groups.chunk_by(|a, b| (&a.namespace, &a.cluster) == (&b.namespace, &b.cluster)) {
+        let mut environment_of = BTreeMap::new();
+        let repeats_names = cluster.iter().any(|group| {
+            let earlier = environment_of.insert(group.pool.as_ref().unwrap_or(&group.name), &group.environment);
+            earlier.is_some_and(|earlier| *earlier != group.environment)
+        });
+        let mut by_folder: BTreeMap<_, Vec<&Group>> = BTreeMap::new();
+        for group in cluster {
+            by_folder.entry(repeats_names.then(|| group.environment.clone())).or_default().push(group);
+        }
+        totals.extend(by_folder.into_iter().map(|(folder, groups)| total(folder, &groups)));
+    }
+    totals
+}
+
+fn total(folder: Option<String>, groups: &[&Group]) -> Total {
+    let count = |group: &Group| group.numbers.count.unwrap_or(Fact::Unset);
+    let sum = |part: &dyn Fn(&Group) -> Fact<i32>| {
+        // A group without limits stays at its count, and so does a static NodePool.
+        let is_fixed = |group: &Group| match group.kind.as_str() {
+            "NodePool" => count(group) != Fact::Unset,
+            _ => [group.numbers.min, group.numbers.max] == [Fact::Unset; 2],
+        };
+        groups.iter().map(|group| if is_fixed(group) { count(group) } else { part(group) }.known().map(i64::from)).sum()
+    };
+    Total {
+        namespace: groups[0].namespace.clone(),
+        cluster: groups[0].cluster.clone(),
+        folder,
+        groups: groups.len(),
+        count: sum(&count),
+        min: sum(&|group| group.numbers.min),
+        max: sum(&|group| group.numbers.max),
+    }
+}

@@ -1,0 +1,109 @@
+//! Which of a file's documents hold the settings. Other kinds, such as the RBAC beside a policy, are passed over.
+
+use super::document::{Block, Document, refuse_lost_text};
+use super::{application, helm_release, policies, values};
+use crate::read::{InputError, Node, bounded};
+
+const MAX_NAMES_LISTED: usize = 20;
+
+enum Form<'d> {
+    Bare,
+    Values,
+    Policy,
+    HelmRelease,
+    /// With one of its sources.
+    Application(&'d Node),
+}
+
+/// How sure it is that a document is about this policy, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Match {
+    Named,
+    /// The module or the chart may have been renamed.
+    Possible,
+    OnlyForScale,
+    /// Only `--policy` picks it.
+    Unlikely,
+}
+
+struct Candidate<'d> {
+    document: &'d Document,
+    form: Form<'d>,
+    matches: Match,
+}
+
+/// `wanted` picks by name. The documents that are left must all have the same settings.
+pub(super) fn settings(file: &[Document], file_name: &str, wanted: Option<&str>) -> Result<Block, InputError> {
+    let mut candidates: Vec<_> = file.iter().flat_map(|document| candidates(document, file)).collect();
+    let mut names: Vec<_> = candidates.iter().map(|it| it.document.name()).filter(|name| !name.is_empty()).collect();
+    names.dedup();
+    let names: Vec<_> = names.into_iter().take(MAX_NAMES_LISTED).map(bounded).collect();
+    let names = if names.is_empty() { "none with a name".to_owned() } else { names.join(", ") };
+
+    candidates.retain(|it| wanted.map_or(it.matches != Match::Unlikely, |name| it.document.name() == name));
+    let best = candidates.iter().map(|it| it.matches).min();
+    let mut blocks = candidates.iter().filter(|it| Some(it.matches) == best).map(|it| it.block(file));
+    let Some(mut first) = blocks.next().transpose()? else {
+        let message = match wanted {
+            Some(wanted) => format!("holds no policy named {wanted:?}; it has {names}"),
+            None => "holds no settings: neither bare ones, the chart's values, a ClusterAdmissionPolicy, nor a \
+                     HelmRelease or an Application of the chart"
+                .to_owned(),
+        };
+        return Err(InputError::in_file(file_name, message));
+    };
+    let as_json = |it: &Block| if it.settings.is_null() { serde_json::json!({}) } else { it.settings.to_json() };
+    let settings = as_json(&first);
+    for other in blocks {
+        let other = other?;
+        if as_json(&other) != settings {
+            let message = format!("these settings differ from the first in the file; pick with --policy from {names}");
+            return Err(other.error(other.start, message));
+        }
+        first.notes.extend(other.notes);
+    }
+    Ok(first)
+}
+
+fn candidates<'d>(document: &'d Document, file: &[Document]) -> Vec<Candidate<'d>> {
+    let node = &document.node;
+    let release = |is_named, may_be_ours| match (is_named, may_be_ours) {
+        (true, _) => Match::Named,
+        (false, true) => Match::Possible,
+        (false, false) => Match::Unlikely,
+    };
+    let (form, matches) = if node.at(&["kind"]).is_none() {
+        (if values::is_values_file(node) { Form::Values } else { Form::Bare }, Match::Named)
+    } else if policies::KINDS.contains(&document.kind()) {
+        let module = node.text_at(&["spec", "module"]);
+        let matches = release(module.is_empty() || values::is_our_name(module), true);
+        (Form::Policy, if policies::is_only_for_scale(document) { Match::OnlyForScale } else { matches })
+    } else if helm_release::is_one(document) {
+        let is_named = values::is_our_name(helm_release::chart(document, file));
+        (Form::HelmRelease, release(is_named, node.at(&["spec", "values"]).is_some_and(values::may_be_ours)))
+    } else {
+        let of_source = |source| {
+            let matches = release(application::names_our_chart(source), application::may_have_our_values(source));
+            Candidate { document, form: Form::Application(source), matches }
+        };
+        return application::chart_sources(document).into_iter().map(of_source).collect();
+    };
+    vec![Candidate { document, form, matches }]
+}
+
+impl Candidate<'_> {
+    fn block(&self, file: &[Document]) -> Result<Block, InputError> {
+        let document = self.document;
+        refuse_lost_text(&document.warnings, &document.location)?;
+        let block = match self.form {
+            Form::Bare => Block { settings: document.node.clone(), ..document.block() },
+            Form::Values => values::settings(&document.node, document.block())?,
+            Form::Policy => policies::settings(document)?,
+            Form::HelmRelease => helm_release::settings(document, file)?,
+            Form::Application(source) => application::settings(document, source)?,
+        };
+        // A ConfigMap may have added to them.
+        refuse_lost_text(&block.warnings, &block.location)?;
+        Ok(block)
+    }
+}

@@ -1,0 +1,306 @@
+//! `--plan` on the command line: its flags, its formats, and input that cannot be planned.
+
+use super::*;
+
+const PLAN: &str = "head --previous base --plan";
+
+fn workers(name: &str, replicas: i32, version: &str) -> String {
+    let spec = json!({ "clusterName": "prod", "replicas": replicas, "template": { "spec": { "version": version } } });
+    object("MachineDeployment", name, spec)
+}
+
+fn upgrade(arguments: &str) -> Assert {
+    let base = workers("web", 3, "v1.34.1") + &workers("old", 2, "v1.34.1");
+    lint(&format!("{PLAN} {arguments}"), &[("base/a.yaml", &base), ("head/a.yaml", &workers("web", 3, "v1.34.2"))])
+}
+
+/// Each change as `name:effects`.
+fn changes(files: &[(&str, &str)]) -> Vec<String> {
+    let describe = |it: &Value| format!("{}:{}", it["name"], it["effects"]).replace(['"', '[', ']'], "");
+    report(PLAN, files)["changes"].as_array().unwrap().iter().map(describe).collect()
+}
+
+#[test]
+fn the_guides_show_what_the_example_prints() {
+    let run = lint_in(&corpus::project_path("examples/plan"), "after --previous before --plan --live live.yaml", "")
+        .success();
+    assert!(read_text("docs/plan.md").contains(stdout(&run)), "docs/plan.md should show:\n{}", stdout(&run));
+    let readme = read_text("README.md");
+    let shown = readme.split("--plan --live live.yaml\n").nth(1).unwrap().split("```").next().unwrap();
+    shown.lines().filter(|line| *line != "…").for_each(|line| says(&run, line));
+}
+
+#[test]
+fn a_group_without_a_name_is_neither_created_nor_deleted() {
+    let nameless = workers("web", 3, "v1.34.1").replace(r#""name""#, r#""generateName""#);
+    assert_eq!(changes(&[("base/a.yaml", &nameless), ("head/a.yaml", &nameless)]), [":unknown", ":unknown"]);
+}
+
+#[test]
+fn only_the_named_effects_fail_the_run() {
+    upgrade("").success();
+    upgrade("--fail-on grow,inPlace,unknown").success();
+    upgrade("--fail-on grow,replace").code(1);
+    upgrade("--fail-on grow --fail-on delete").code(1);
+    upgrade("--fail-on replaced").code(2);
+}
+
+#[test]
+fn the_flags_need_each_other() {
+    for arguments in [
+        "a --plan",
+        "a --previous b --live c",
+        "a --previous b --fail-on delete",
+        "a --previous b --plan --format sarif",
+    ] {
+        lint(arguments, &[("a", ""), ("b", "")]).code(2).stdout("");
+    }
+}
+
+#[test]
+fn without_the_flag_there_is_no_plan() {
+    let files = [("base/a.yaml", &*workers("web", 3, "v1")), ("head/a.yaml", &workers("web", 0, "v2"))];
+    assert_eq!(report("head --previous base", &files).get("changes"), None);
+    never_says(&lint("head --previous base", &files), "Plan");
+}
+
+#[test]
+fn no_change_is_told_from_nothing_to_plan() {
+    let same = workers("web", 3, "v1");
+    says(
+        &lint(PLAN, &[("base/a.yaml", &same), ("head/moved.yaml", &same)]),
+        "Plan: no change to the machines of 1 object.",
+    );
+    says(&lint(PLAN, &[("base/a.yaml", "a: b"), ("head/a.yaml", "a: c")]), "Nothing was planned");
+    let broken = format!("{HEAD}metadata: [\n");
+    let run = lint(PLAN, &[("base/a.yaml", &same), ("head/a.yaml", &same), ("head/b.yaml", &broken)]);
+    says(&run, "Plan: not known, as some input could not be read.");
+}
+
+#[test]
+fn a_dump_that_is_of_no_use_is_an_error() {
+    for dump in ["", r#"{"kind": "List", "items": [{"kind": "Node"}, {"kind": "No"#, "kind: Pod\napiVersion: v1\n"] {
+        let group = workers("web", 3, "v1");
+        let run =
+            lint(&format!("{PLAN} --live dump"), &[("base/a.yaml", &group), ("head/a.yaml", &group), ("dump", dump)]);
+        never_says(&run.code(2), "Plan:");
+    }
+}
+
+#[test]
+fn a_dump_is_not_matched_to_one_of_two_environments() {
+    let (old, new, live) = (
+        workers("web", 3, "v1"),
+        workers("web", 3, "v2"),
+        workers("web", 9, "v1").replace("\"web\"", r#""web", "namespace": "default""#),
+    );
+    let files = [
+        ("base/a/g.yaml", &*old),
+        ("base/b/g.yaml", &old),
+        ("head/a/g.yaml", &old),
+        ("head/b/g.yaml", &new),
+        ("dump", &live),
+    ];
+    let run = lint(&format!("{PLAN} --live dump"), &files);
+    says(&run, "Cluster default/prod, in head/b\n! web  3 machines replaced");
+}
+
+#[test]
+fn a_file_that_no_longer_parses_is_never_a_deletion() {
+    let (group, broken) = (workers("web", 3, "v1"), format!("{HEAD}metadata: [\n"));
+    let files = [("base/a.yaml", &*group), ("head/a.yaml", &broken)];
+    assert_eq!(changes(&files), ["web:unknown"]);
+    says(&lint(PLAN, &files).code(2), "Plan: not known, in 1 cluster. 1 change is unknown.");
+    assert_eq!(changes(&[("base/a.yaml", &broken), ("head/a.yaml", &group)]), ["web:unknown", "base/a.yaml:unknown"]);
+
+    let template = format!("{HEAD}{{{{- if .Values.on }}}}\nmetadata: {{name: web}}\n{{{{- end }}}}\n");
+    assert_eq!(changes(&[("base/a.yaml", &group), ("head/a.yaml", &template)]), ["web:unknown", "head/a.yaml:unknown"]);
+}
+
+#[test]
+fn a_change_to_what_is_not_rendered_is_unknown() {
+    let (group, other) = (workers("web", 3, "v1"), workers("new", 1, "v1"));
+    let listing = |resources: &str| {
+        format!("resources:\n{resources}patches:\n- path: p.yaml\n  target: {{kind: MachineDeployment}}\n")
+    };
+    let same = [
+        ("k/a.yaml", group.clone()),
+        ("k/app.yaml", "kind: ConfigMap".to_owned()),
+        ("k/p.yaml", "- {op: replace, path: /spec/replicas, value: 3}".to_owned()),
+        ("k/kustomization.yaml", listing("- a.yaml\n")),
+        ("chart/Chart.yaml", "name: fleet".to_owned()),
+        ("chart/values.yaml", "replicas: 3".to_owned()),
+        ("chart/templates/a.yaml", format!("{HEAD}spec: {{replicas: {{{{ .Values.replicas }}}} }}")),
+        ("app/kustomization.yaml", "images: []".to_owned()),
+    ];
+    let with = |edits: &[(&str, &str)]| {
+        let sides = ["base", "head"]
+            .iter()
+            .flat_map(|side| same.iter().map(move |(name, text)| (format!("{side}/{name}"), text.as_str())));
+        let files: Vec<_> = sides.chain(edits.iter().map(|(name, text)| (format!("head/{name}"), *text))).collect();
+        changes(&files.iter().map(|(name, text)| (name.as_str(), *text)).collect::<Vec<_>>())
+    };
+    assert_eq!(with(&[("k/p.yaml", "- {op: replace, path: /spec/replicas, value: 0}")]), ["head/k/p.yaml:unknown"]);
+    assert_eq!(with(&[("k/kustomization.yaml", &listing(""))]), ["head/k/kustomization.yaml:unknown"]);
+    assert_eq!(with(&[("chart/values.yaml", "replicas: 0")]), ["head/chart/values.yaml:unknown"]);
+    assert_eq!(
+        with(&[("k/b.yaml", &other), ("k/kustomization.yaml", &listing("- a.yaml\n- b.yaml\n- app.yaml\n"))]),
+        ["new:create"]
+    );
+    let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec: ";
+    for (name, text) in [
+        ("pool.yaml.j2", "kind: NodePool".to_owned()),
+        ("flux.yaml", format!("{flux}{{patches: [{{target: {{kind: NodePool}}}}]}}")),
+        ("prod/kustomization.yaml", "resources:\n- ../k\nnamePrefix: prod-\n".to_owned()),
+    ] {
+        assert_eq!(with(&[(name, &text)]), [format!("head/{name}:unknown")]);
+    }
+    for (name, text) in [
+        ("flux.yaml", format!("{flux}{{path: apps}}")),
+        ("web/Chart.yaml", "name: web".to_owned()),
+        ("notes.md", "kind: NodePool".to_owned()),
+        ("k/kustomization.yaml", format!("# a comment\n\nkind: Kustomization\n{}", listing("- a.yaml\n"))),
+        ("prod/kustomization.yaml", "resources:\n- ../app\nnamePrefix: prod-\n".to_owned()),
+    ] {
+        assert_eq!(with(&[(name, &text)]), [""; 0], "{name}");
+    }
+    assert_eq!(with(&[("app/kustomization.yaml", "images: [a]"), ("chart/values.yaml", "replicas: 3\r\n")]), [""; 0]);
+}
+
+#[test]
+fn annotations_are_on_the_lines_of_the_pull_request() {
+    let run = upgrade("--format github");
+    says(
+        &run,
+        "::warning file=head/a.yaml,line=10,col=7,title=plan::web: 3 machines replaced, 1 at a time (version changes",
+    );
+    says(&run, "::warning title=plan::old: deleted");
+}
+
+#[test]
+fn markdown_has_the_plan_and_the_findings() {
+    let run = upgrade("--format markdown");
+    says(&run, "### Plan: 0 to add, 3 to replace, 2 to delete, in 1 cluster.\n\n```diff\nCluster default/prod\n- old");
+    says(&run, "```\n\n### Checked 1 object: 0 denials, 0 warnings.");
+    says(
+        &lint("a --format markdown", &[("a", &group("'5'", "'3'"))]).code(1),
+        "```diff\n- error[limits-invalid]: a:6:5",
+    );
+}
+
+#[test]
+fn users_text_stays_text() {
+    let hostile = r"x\n```\n@all <img src=x>\n::error::y ##[error]z\u001b[2J, ```";
+    let [old, new] = ["v1", hostile]
+        .map(|version| workers(hostile, 3, "V").replace("\"V\"", &format!("\"{version}\"")).replace("prod", hostile));
+    let files = [("base/a.json", &*old), ("head/a.json", &new)];
+    for format in ["text", "markdown", "github"] {
+        let run = lint(&format!("{PLAN} --format {format}"), &files);
+        says(&run, "@all");
+        never_says(&run, "\u{1b}");
+        let starts = |start: &str| stdout(&run).lines().filter(|line| line.trim_start().starts_with(start)).count();
+        assert_eq!(
+            [starts("@all"), starts("::error"), starts("```")],
+            [0, 0, if format == "markdown" { 2 } else { 0 }],
+            "{format}"
+        );
+    }
+}
+
+fn fleet(clusters: usize, domain: impl Fn(usize) -> String) -> String {
+    let one = |n| {
+        cluster(&format!("c{n:04}"), json!({}))
+            .replace("\"class\"", &format!("\"replicas\": 2, \"failureDomain\": \"{}\", \"class\"", domain(n)))
+    };
+    (0..clusters).map(one).collect::<String>() + &class(json!({}))
+}
+
+#[test]
+fn equal_changes_are_folded() {
+    let run = |clusters| {
+        lint(
+            PLAN,
+            &[("base/a.json", &fleet(clusters, |_| "a".into())), ("head/a.json", &fleet(clusters, |_| "b".into()))],
+        )
+    };
+    says(&run(3), "3 Clusters: ");
+    never_says(&run(2), "2 Clusters: ");
+    let forty = run(40);
+    says(&forty, ",\n    default/c00");
+    says(&forty, "40 Clusters: default/c0000, ");
+    says(&forty, "default/c0039\n! workers (x40)  80 machines replaced, 1 at a time\n");
+    let many = run(200);
+    says(&many, "and 196 more");
+    assert!(stdout(&many).lines().count() < 10, "{}", stdout(&many));
+}
+
+#[test]
+fn each_headline_says_what_happens_and_the_summary_adds_up() {
+    let pool = |label: &str| {
+        let spec = json!({ "template": { "metadata": { "labels": { "a": label } } } });
+        json!({ "apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": { "name": "spot" }, "spec": spec })
+            .to_string()
+    };
+    let with = |field: &str, group: String| group.replace("\"replicas\"", &format!("{field}, \"replicas\""));
+    let waiting = |count, version| with(r#""strategy": {"type": "OnDelete"}"#, workers("waits", count, version));
+    let paused = |version| with(r#""paused": true"#, workers("paused", 1, version));
+    let base = [
+        workers("less", 3, "v1"),
+        workers("more", 1, "v1"),
+        workers("same", 1, "v1"),
+        waiting(1, "v1"),
+        paused("v1"),
+        workers("odd", 1, "v1"),
+        workers("old", 2, "v1"),
+        pool("a"),
+    ];
+    let slower = |group| with(r#""minReadySeconds": 5"#, group);
+    let head = [
+        workers("less", 1, "v1"),
+        slower(workers("more", 4, "v1")),
+        slower(workers("same", 1, "v1")),
+        waiting(2, "v2"),
+        paused("v2"),
+        workers("odd", 2, "${V}"),
+        workers("old", 2, "v2"),
+        pool("b"),
+    ];
+    let run = lint(PLAN, &[("base/a.json", &base.concat()), ("head/a.json", &head.concat())]);
+    for line in [
+        "- less    shrinks from 3 to 1: 2 machines deleted\n",
+        "+ more    grows from 1 to 4: 3 machines added; changed in place\n",
+        "~ same    its machines stay\n",
+        "+ waits   grows from 1 to 2: 1 machine added; the rest stalls\n",
+        "# paused  stalls: nothing happens yet\n",
+        "+ odd     grows from 1 to 2: 1 machine added; not all is known\n",
+        "NodePools\n! spot  Nodes replaced, 10% at a time\n",
+        "takes each ${VAR} to have the same value",
+        "Plan: 5 to add, 2 or more to replace, 2 to delete, in 1 cluster and 1 NodePool. 1 change is unknown. 2 changes stall.\n",
+    ] {
+        says(&run, line);
+    }
+}
+
+#[test]
+fn entries_that_are_sized_alike_keep_their_own_lines_and_overrides() {
+    let side =
+        |annotations: Value| ["a", "b"].map(|name| cluster(name, annotations.clone())).concat() + &class(json!({}));
+    let (base, head) = (side(json!({ MIN: "1", MAX: "9" })), side(json!({ MIN: "1", MAX: "2" })));
+    let outcome = |settings: &str| {
+        let report =
+            report(&format!("{PLAN} --settings s"), &[("base/a.json", &base), ("head/a.json", &head), ("s", settings)]);
+        [0, 1].map(|at| &report["changes"][at]).map(|it| format!("{} at {}", it["effects"], it["causes"][0]["line"]))
+    };
+    assert_eq!(outcome("{}"), [r#"["limits"] at 16"#, r#"["limits"] at 41"#]);
+    let lowering = "overrides: [{match: {clusters: [b]}, replicas: {lowerToMax: true}}]";
+    assert_eq!(outcome(lowering), [r#"["limits"] at 16"#, r#"["shrink","limits"] at 41"#]);
+}
+
+#[test]
+fn markdown_fits_in_a_comment() {
+    let files = [("base/a.json", &*fleet(600, |_| "a".into())), ("head/a.json", &fleet(600, |n| n.to_string()))];
+    let run = lint(&format!("{PLAN} --format markdown"), &files);
+    says(&run, "1200 to replace");
+    says(&run, "more lines did not fit");
+    assert!(stdout(&run).len() < 65_536);
+}

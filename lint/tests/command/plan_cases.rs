@@ -1,0 +1,108 @@
+//! The cases in `files/plan`: a base, a change to it, and what the plan must say of each group.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::*;
+
+/// Each key is an object's nickname and a JSON pointer into it. A null removes the field, or the object.
+type Edits = BTreeMap<String, Value>;
+
+#[derive(Deserialize)]
+struct CaseFile {
+    base: Value,
+    cases: Vec<Case>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Case {
+    name: String,
+    /// Made on both sides.
+    given: Edits,
+    change: Edits,
+    live: Vec<Value>,
+    settings: BTreeMap<String, Value>,
+    /// For every group in the plan, its effects and then the machines added, replaced and deleted.
+    plan: BTreeMap<String, String>,
+    /// Pieces of the JSON report, with its quotes unescaped.
+    says: Vec<String>,
+    never_says: Vec<String>,
+}
+
+fn edited(mut objects: Value, edits: &Edits) -> Value {
+    for (path, value) in edits {
+        let steps: Vec<_> = path.split('/').map(|step| step.replace("~1", "/")).collect();
+        let (last, parents) = steps.split_last().unwrap();
+        let parent = parents.iter().fold(&mut objects, |it, step| match step.parse::<usize>() {
+            Ok(at) => &mut it[at],
+            Err(_) => &mut it[step],
+        });
+        match (parent, last.parse::<usize>()) {
+            (Value::Array(items), Ok(at)) if value.is_null() => _ = items.remove(at),
+            (Value::Array(items), Ok(at)) => items[at] = value.clone(),
+            (Value::Array(items), _) => items.push(value.clone()),
+            (Value::Object(members), _) if value.is_null() => assert!(members.remove(last).is_some(), "{path}"),
+            (parent, _) => parent[last] = value.clone(),
+        }
+    }
+    objects
+}
+
+fn run(base: &Value, case: &Case) -> Value {
+    let before = edited(base.clone(), &case.given);
+    let after = edited(before.clone(), &case.change);
+    let as_file =
+        |objects: &Value| objects.as_object().unwrap().values().map(|it| format!("{it:#}\n")).collect::<String>();
+    let (live, settings) =
+        (json!({ "kind": "List", "items": case.live }).to_string(), json!(case.settings).to_string());
+    let files = [
+        ("base/all.json", &*as_file(&before)),
+        ("head/all.json", &as_file(&after)),
+        ("live", &live),
+        ("settings", &settings),
+    ];
+    let dump = if case.live.is_empty() { "" } else { "--live live" };
+    report(&format!("head --previous base --plan --settings settings {dump}"), &files)
+}
+
+fn outcome(change: &Value) -> (String, String) {
+    let effects: Vec<_> = change["effects"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
+    let machines = ["added", "replaced", "deleted"].map(|it| change["machines"][it].to_string().replace("null", "?"));
+    (change["name"].as_str().unwrap().to_owned(), format!("{} {}", effects.join(","), machines.join(" ")))
+}
+
+fn check(file: &str) {
+    let text = fs::read_to_string(samples().join("plan").join(file)).unwrap();
+    let options = serde_saphyr::options! { strict_booleans: true };
+    let CaseFile { base, cases } = serde_saphyr::from_str_with_options(&text, options).unwrap();
+    let mut failures = Vec::new();
+    for case in &cases {
+        let report = run(&base, case);
+        assert_eq!(report["errors"], json!([]), "{}", case.name);
+        let plan: BTreeMap<_, _> = report["changes"].as_array().unwrap().iter().map(outcome).collect();
+        let said = report["changes"].to_string().replace("\\\"", "\"");
+        let unsaid: Vec<_> = case.says.iter().filter(|words| !said.contains(*words)).collect();
+        let unwanted: Vec<_> = case.never_says.iter().filter(|words| said.contains(*words)).collect();
+        if plan != case.plan || !unsaid.is_empty() || !unwanted.is_empty() {
+            failures.push(format!("{}: got {plan:?}, without {unsaid:?} and with {unwanted:?}, in {said}", case.name));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn node_groups_and_control_planes() {
+    check("groups.yaml");
+}
+
+#[test]
+fn topologies() {
+    check("topologies.yaml");
+}
+
+#[test]
+fn node_pools() {
+    check("node-pools.yaml");
+}

@@ -1,0 +1,88 @@
+//! Finding the cluster's autoscaler among the workloads.
+
+use corpus::MIN;
+use serde_json::{Value, json};
+
+use super::objects::*;
+use super::{answer, items, mentions, node_is, omits, pod_is};
+
+const OFF: &str = "--scale-down-enabled=false";
+
+/// The Node stays only if an autoscaler with [`OFF`] is taken to be at work.
+#[track_caller]
+fn with(expected: &str, workloads: &[Value]) -> Value {
+    node_is(expected, &[&[group("a", 1), node("n", "a")], workloads].concat())
+}
+
+fn its_pod(arguments: &[&str]) -> Value {
+    running("scaler-1", "elsewhere", "0").spec(autoscaler(arguments)["spec"]["template"]["spec"].take())
+}
+
+#[test]
+fn it_is_known_by_its_command_its_image_or_its_provider() {
+    let image = "registry.example/cluster-autoscaler:v1.36.1";
+    for (expected, container) in [
+        ("stays disabled", json!({ "image": image, "args": [OFF] })),
+        ("stays disabled", json!({ "command": ["/bin/cluster-autoscaler", OFF] })),
+        ("stays disabled", json!({ "command": ["/ca", "--cloud-provider=clusterapi", OFF] })),
+        ("free", json!({ "image": "cluster-autoscaler-operator", "args": [OFF] })),
+        ("free", json!({ "image": "vertical-pod-autoscaler", "args": ["cluster-autoscaler", OFF] })),
+        ("free", json!({ "image": image, "command": ["/sleep", "cluster-autoscaler", OFF] })),
+    ] {
+        with(expected, &[workload("Deployment", "autoscaler", &json!({ "spec": { "containers": [container] } }))]);
+    }
+}
+
+#[test]
+fn a_stored_workload_counts_before_its_manifest_and_its_pods() {
+    with("stays disabled", &[autoscaler(&[OFF]), autoscaler(&[]).manifest(), its_pod(&[])]);
+    with("stays disabled", &[its_pod(&[OFF])]);
+    with("free", &[its_pod(&[OFF]).with(being_deleted())]);
+    with("free", &[its_pod(&[OFF]).with(json!({ "status": { "phase": "Failed" } }))]);
+    with("stays broken", &[autoscaler(&["--scan-interval=10"]), autoscaler(&[]).manifest()]);
+    with("stays broken", &[autoscaler(&["--scan-interval=10"]), its_pod(&["--scan-interval=10"])]);
+}
+
+#[test]
+fn two_with_different_flags_leave_the_answer_open() {
+    with("stays disabled", &[autoscaler(&[OFF]), autoscaler(&[OFF]).with(named("twin"))]);
+    let both = [autoscaler(&[OFF]), autoscaler(&[]).with(named("twin"))];
+    mentions(&with("unknown", &both), "Both default/scaler and default/twin");
+    let tainted = group("a", 0).annotated(&capacity("taints"), "k:NoSchedule");
+    pod_is("unknown taint", &[&both[..], &[tainted, pod("1")]].concat());
+}
+
+#[test]
+fn another_clouds_autoscaler_is_not_ours_and_may_own_other_nodes() {
+    let other = autoscaler(&["--cloud-provider=aws", OFF]);
+    with("unknown", std::slice::from_ref(&other));
+    with("free", &[other.clone(), autoscaler(&["--cloud-provider=clusterapi"]).with(named("ours"))]);
+
+    let foreign = [group("a", 0).annotated(MIN, "9"), bare_node("n"), running("r", "n", "4"), pod("1")];
+    node_is("stays not-autoscaled", &foreign);
+    pod_is("blocked broken", &foreign);
+    let beside_it = [&foreign[..], &[other, autoscaler(&[]).with(named("ours"))]].concat();
+    node_is("unknown", &beside_it);
+    mentions(&pod_is("unknown broken", &beside_it), "another provider's autoscaler");
+}
+
+#[test]
+fn too_many_unready_nodes_may_stop_it() {
+    let cluster = |unready: usize, ready: usize| {
+        let one =
+            |at| bare_node(&format!("x{at}")).with(condition("Ready", if at < unready { "False" } else { "True" }));
+        Vec::from_iter((0..unready + ready).map(one))
+    };
+    with("free", &cluster(3, 0));
+    mentions(&with("unknown", &cluster(4, 3)), "4 of 8 Nodes are not Ready");
+    with("free", &cluster(9, 10));
+}
+
+#[test]
+fn it_is_not_asked_about_itself_and_nothing_is_assumed_of_it_under_karpenter() {
+    assert_eq!(answer(&[group("a", 0), autoscaler(&[])])["pods"], json!([]));
+    let waiting = its_pod(&[]).spec(json!({ "nodeName": null }));
+    assert_eq!(items(&answer(&[group("a", 0), waiting])["pods"]).len(), 1);
+    omits(&answer(&[node_pool("a"), pod("1")])["assumptions"], "cluster-autoscaler");
+    assert_eq!(answer(&[group("a", 0), autoscaler(&["--leader-elect", "--v=1"]), pod("1")])["assumptions"], json!([]));
+}

@@ -1,0 +1,241 @@
+//! Pods and Nodes under Karpenter.
+
+use serde_json::{Value, json};
+
+use super::nodes::budget;
+use super::objects::*;
+use super::{mentions, node_is, omits, pod_is};
+
+fn requiring(key: &str, operator: &str, values: &[&str]) -> Value {
+    let requirements = json!([{ "key": key, "operator": operator, "values": values }]);
+    node_pool("a").spec(json!({ "template": { "spec": { "requirements": requirements } } }))
+}
+
+/// The pool has one full Node, which shows an instance type.
+#[track_caller]
+fn launch(expected: &str, pool: Value, pod: Value) -> Value {
+    pod_is(expected, &[pool, pool_node("n", "a"), running("filler", "n", "4"), pod])
+}
+
+#[test]
+fn only_a_running_node_shows_what_the_catalogue_has() {
+    mentions(&pod_is("unknown", &[node_pool("a"), pod("1")]), "catalogue");
+    launch("fits", node_pool("a"), pod("4"));
+    launch("unknown", node_pool("a"), pod("5"));
+    launch("unknown", node_pool("a"), asking("kubernetes.io/arch", "In", &["arm64"]));
+    launch("blocked too-small", requiring("node.kubernetes.io/instance-type", "In", &["m.large"]), pod("5"));
+    launch("unknown", requiring("node.kubernetes.io/instance-type", "In", &["m.large", "m.huge"]), pod("5"));
+    launch("blocked too-small", requiring("karpenter.k8s.aws/instance-cpu", "Lt", &["5"]), pod("4001m"));
+}
+
+#[test]
+fn a_label_must_be_well_known_or_named_by_the_pool() {
+    launch("blocked label", node_pool("a"), asking("team", "In", &["x"]));
+    launch("fits", node_pool("a"), asking("team", "NotIn", &["x"]));
+    launch("fits", requiring("team", "Exists", &[]), asking("team", "In", &["x"]));
+    launch("blocked label", requiring("team", "In", &["x"]), asking("team", "DoesNotExist", &[]));
+    launch("fits", node_pool("a"), asking("beta.kubernetes.io/arch", "In", &["amd64"]));
+    launch("blocked label", node_pool("a"), asking("kubernetes.io/arch", "In", &["x86_64"]));
+    launch(
+        "blocked label",
+        requiring("kubernetes.io/arch", "In", &["amd64"]),
+        asking("kubernetes.io/arch", "NotIn", &["amd64"]),
+    );
+    launch("blocked label", node_pool("a"), asking("karpenter.sh/nodepool", "In", &["b"]));
+    launch("blocked label", node_pool("a"), asking("kubernetes.io/hostname", "NotIn", &["n"]));
+}
+
+#[test]
+fn a_pool_may_be_tainted_limited_static_or_broken() {
+    let taints = |list: &str| {
+        node_pool("a").spec(json!({ "template": { "spec": { list: [{ "key": "k", "effect": "NoSchedule" }] } } }))
+    };
+    launch("blocked taint", taints("taints"), pod("1"));
+    launch("fits", taints("startupTaints"), pod("1").spec(json!({ "priority": -100 })));
+    let limited = |limits| node_pool("a").spec(json!({ "limits": limits }));
+    launch("blocked at-max", limited(json!({ "cpu": 4 })), pod("1"));
+    launch("blocked at-max", limited(json!({ "nodes": "1" })), pod("1"));
+    launch("unknown", limited(json!({ "cpu": 6 })), pod("1"));
+    launch("fits", limited(json!({ "cpu": 8 })), pod("1"));
+    launch(
+        "unknown at-max",
+        limited(json!({ "cpu": 8 })).with(json!({ "status": { "resources": { "cpu": "8", "nodes": "2" } } })),
+        pod("1"),
+    );
+    launch("blocked not-autoscaled", node_pool("a").spec(json!({ "replicas": 1 })), pod("1"));
+    launch(
+        "blocked broken",
+        node_pool("a").with(json!({ "status": { "conditions": [{ "type": "Ready", "status": "False" }] } })),
+        pod("1"),
+    );
+    launch("blocked broken", requiring("kubernetes.io/os", "In", &["Linux"]), pod("1"));
+}
+
+#[track_caller]
+fn consolidation(expected: &str, disruption: Value, more: &[Value]) {
+    let pool = node_pool("a").spec(json!({ "disruption": disruption }));
+    node_is(expected, &[&[pool, pool_node("n", "a"), pool_node("m", "a")], more].concat());
+}
+
+#[test]
+fn consolidation_settings_and_budgets_hold_a_node() {
+    let resident = [running("r", "n", "3")];
+    consolidation("free", json!({}), &resident);
+    consolidation("stays disabled", json!({ "consolidateAfter": "Never" }), &[]);
+    consolidation("stays disabled", json!({ "consolidationPolicy": "WhenEmpty" }), &resident);
+    consolidation("free", json!({ "consolidationPolicy": "WhenEmpty" }), &[]);
+    let only_empty = json!({ "budgets": [{ "nodes": "0", "reasons": ["Underutilized"] }] });
+    consolidation("stays budget", only_empty.clone(), &resident);
+    consolidation("free", only_empty, &[]);
+    let scheduled = |schedule| json!({ "budgets": [{ "nodes": "0%", "schedule": schedule, "duration": "8h" }] });
+    consolidation("unknown", scheduled("0 9 * * *"), &[]);
+    consolidation("stays budget", scheduled("0 9 * * 1-7"), &[]);
+    consolidation("unknown", json!({}), &[running("r", "n", "3"), running("s", "m", "3")]);
+
+    let drifted = stored("karpenter.sh/v1", "NodeClaim", "claim")
+        .with(json!({ "status": { "conditions": [{ "type": "Drifted", "status": "True" }] } }));
+    consolidation(
+        "unknown disabled",
+        json!({ "consolidateAfter": "Never" }),
+        &[drifted, pool_node("n", "a").with(owned("NodeClaim", "claim"))],
+    );
+}
+
+#[test]
+fn karpenter_has_its_own_eviction_rules() {
+    const PROTECT: &str = "karpenter.sh/do-not-disrupt";
+    let resident = running("r", "n", "1").labelled("app", "r");
+    let with = |expected, more: &[Value]| consolidation(expected, json!({}), more);
+    with("stays disabled", &[pool_node("n", "a").annotated(PROTECT, "true")]);
+    with("stays pod-protected", &[resident.clone().annotated(PROTECT, "true").with(owned("DaemonSet", "d"))]);
+    let started = resident.clone().with(json!({ "status": { "startTime": "2026-01-01T09:00:00Z" } }));
+    with("stays pod-protected", &[started.clone().annotated(PROTECT, "2h")]);
+    with("free", &[started.annotated(PROTECT, "30m")]);
+    with("stays pdb", &[resident.clone(), budget("b", 0)]);
+    with("free", &[resident.clone().spec(json!({ "tolerations": [{ "operator": "Exists" }] })), budget("b", 0)]);
+    with(
+        "free",
+        &[resident
+            .annotated("cluster-autoscaler.kubernetes.io/safe-to-evict", "false")
+            .with(json!({ "metadata": { "ownerReferences": null } }))],
+    );
+}
+
+#[test]
+fn operators_on_a_custom_label_combine_as_in_karpenter() {
+    launch("fits", requiring("team", "DoesNotExist", &[]), asking("team", "DoesNotExist", &[]));
+    launch("blocked label", requiring("team", "DoesNotExist", &[]), asking("team", "Exists", &[]));
+    launch("blocked label", requiring("team", "Exists", &[]), asking("team", "DoesNotExist", &[]));
+    launch("blocked label", node_pool("a"), asking("team", "Exists", &[]));
+    mentions(&launch("blocked label", requiring("team", "In", &["x"]), asking("team", "In", &["y"])), "allows team=y");
+    launch(
+        "unknown",
+        node_pool("a"),
+        pod("1").spec(affinity(&[&[("team", "Exists", &[]), ("team", "NotIn", &["x"])]])),
+    );
+    launch("unknown", node_pool("a"), asking("karpenter.sh/initialized", "Exists", &[]));
+    launch("blocked label", node_pool("a"), asking("node-role.kubernetes.io/web", "Exists", &[]));
+}
+
+#[test]
+fn the_catalogues_labels_depend_on_the_provider() {
+    const GPU: &str = "karpenter.k8s.aws/instance-gpu-name";
+    launch("fits", requiring(GPU, "DoesNotExist", &[]), asking(GPU, "DoesNotExist", &[]));
+    launch("blocked label", requiring(GPU, "DoesNotExist", &[]), asking(GPU, "In", &["t4"]));
+    launch("blocked label", node_pool("a"), asking("kubernetes.io/arch", "DoesNotExist", &[]));
+    mentions(
+        &launch("blocked label", node_pool("a"), selecting("karpenter.sh/capacity-type", "cheap")),
+        "no instance type has",
+    );
+    mentions(&launch("blocked label", node_pool("a"), selecting("team", "x")), "Add team=x to its spec.template");
+    mentions(
+        &launch("blocked label", node_pool("a"), selecting("kubernetes.io/hostname", "n")),
+        "selects Nodes by name",
+    );
+    mentions(
+        &launch("blocked label", node_pool("a"), selecting("karpenter.sh/nodepool", "aa")),
+        "Is karpenter.sh/nodepool=a meant?",
+    );
+
+    let other =
+        node_pool("a").spec(json!({ "template": { "spec": { "nodeClassRef": { "group": "karpenter.example" } } } }));
+    for (expected, key) in
+        [("unknown", "karpenter.example/size"), ("unknown", "google.com/tpu"), ("blocked label", "example.com/team")]
+    {
+        launch(expected, other.clone(), selecting(key, "x"));
+    }
+}
+
+#[test]
+fn an_instance_type_that_has_been_seen_settles_size_and_limit() {
+    let only_large = || requiring("node.kubernetes.io/instance-type", "In", &["m.large"]);
+    launch("blocked at-max", only_large().spec(json!({ "limits": { "cpu": 6 } })), pod("1"));
+    launch("unknown", requiring("karpenter.k8s.aws/instance-cpu", "Lt", &["6"]), pod("4001m"));
+    launch(
+        "blocked too-small",
+        requiring("karpenter.azure.com/sku-cpu", "Lt", &["5"])
+            .spec(json!({ "template": { "spec": { "nodeClassRef": { "group": "karpenter.azure.com" } } } })),
+        pod("5"),
+    );
+    for (expected, least) in [("fits", 1), ("unknown", 2)] {
+        let requirements = json!([{ "key": "kubernetes.io/arch", "operator": "Exists", "minValues": least }]);
+        launch(
+            expected,
+            node_pool("a").spec(json!({ "template": { "spec": { "requirements": requirements } } })),
+            pod("1"),
+        );
+    }
+    let unready = pool_node("n", "a").with(condition("Ready", "False"));
+    pod_is("unknown", &full(node_pool("a"), unready, pod("1")));
+}
+
+#[test]
+fn a_pools_own_state_decides_before_its_catalogue() {
+    launch("blocked broken", node_pool("a").with(being_deleted()), pod("1"));
+    launch("fits", node_pool("a").with(condition("Ready", "True")), pod("1"));
+    launch("fits", node_pool("a").with(condition("NodeRegistrationHealthy", "False")), pod("1"));
+    launch("unknown", requiring("kubernetes.io/os", "In", &["${OS}"]), pod("1"));
+    launch("unknown", node_pool("a").spec(json!({ "limits": { "cpu": "${CPU}" } })), pod("1"));
+    omits(&launch("fits", node_pool("a"), pod("1").spec(json!({ "priority": -11 }))), "priority");
+}
+
+#[test]
+fn a_claim_without_a_node_may_bring_room() {
+    let at_limit = node_pool("a").spec(json!({ "limits": { "cpu": 4 } }));
+    let claim = |name, pool| stored("karpenter.sh/v1", "NodeClaim", name).labelled("karpenter.sh/nodepool", pool);
+    let with = |expected, second: Value, pod: Value| {
+        pod_is(expected, &[&full(at_limit.clone(), pool_node("n", "a"), pod)[..], &[claim("1", "a"), second]].concat());
+    };
+    with("unknown at-max", claim("2", "a"), pod("1").with(unschedulable()));
+    with("blocked at-max", claim("2", "b"), pod("1"));
+    with("blocked at-max", claim("2", "a").with(being_deleted()), pod("1"));
+    with("blocked label at-max", claim("2", "a"), selecting("team", "x"));
+
+    let unseen = at_limit.clone().with(json!({ "status": { "resources": { "cpu": "4", "nodes": "1" } } }));
+    pod_is("unknown at-max", &[unseen.clone(), pod("1")]);
+    pod_is("blocked at-max", &[unseen, pod("1").with(unschedulable())]);
+}
+
+#[test]
+fn a_node_counts_as_empty_without_pods_that_must_move() {
+    let when_empty = |expected, pod| consolidation(expected, json!({ "consolidationPolicy": "WhenEmpty" }), &[pod]);
+    let resident = || running("r", "n", "1");
+    when_empty("free", resident().with(owned("DaemonSet", "d")));
+    when_empty("free", resident().with(owned("Node", "n")));
+    when_empty("free", resident().with(being_deleted()).annotated("karpenter.sh/do-not-disrupt", "true"));
+    when_empty("free", resident().spec(json!({ "priority": -(1 << 25) })));
+    when_empty("stays disabled", resident().spec(json!({ "priority": -100 })));
+    consolidation("free", json!({ "budgets": [{ "nodes": "10%" }] }), &[resident()]);
+    consolidation("free", json!({}), &[resident().labelled("app", "r").with(owned("Node", "n")), budget("b", 0)]);
+    consolidation("stays pod-protected", json!({}), &[resident().annotated("karpenter.sh/do-not-disrupt", "1h")]);
+    consolidation("free", json!({}), &[resident().annotated("karpenter.sh/do-not-disrupt", "0s")]);
+    // Karpenter does not count on evicting a pod of low priority.
+    consolidation("unknown", json!({}), &[resident(), running("s", "m", "4").spec(json!({ "priority": -11 }))]);
+}
+
+#[test]
+fn a_static_pool_keeps_its_nodes_and_a_deleted_one_does_not() {
+    let fixed = node_pool("a").spec(json!({ "replicas": 1 }));
+    node_is("stays not-autoscaled", &[fixed.clone(), pool_node("n", "a")]);
+    node_is("free", &[fixed.with(being_deleted()), pool_node("n", "a")]);
+}

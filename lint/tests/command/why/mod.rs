@@ -1,0 +1,103 @@
+//! `--why`.
+
+mod autoscaler;
+mod daemons;
+mod flags;
+mod input;
+mod karpenter;
+mod membership;
+mod nodes;
+mod objects;
+mod pods;
+mod running;
+mod text;
+mod workloads;
+
+use serde_json::{Value, json};
+
+use crate::{json_of, on_samples, report};
+
+/// With the templates that the groups refer to, unless the test gives its own.
+fn answer(objects: &[Value]) -> Value {
+    let templates = [objects::bootstrap("boot=yes"), objects::infrastructure()];
+    let missing = templates.into_iter().filter(|template| !objects.iter().any(|it| it["kind"] == template["kind"]));
+    answer_for_only(&Vec::from_iter(objects.iter().cloned().chain(missing)))
+}
+
+fn answer_for_only(objects: &[Value]) -> Value {
+    let report = report("--why all.json", &[("all.json", &list(objects))]);
+    assert_eq!(report["errors"], json!([]));
+    report
+}
+
+fn list(objects: &[Value]) -> String {
+    format!("{:#}", json!({ "apiVersion": "v1", "items": objects, "kind": "List" }))
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+/// The verdict and the codes, as in `blocked taint at-max`. Every reason must say what to do.
+fn verdict_with<'r>(item: &Value, reasons: impl IntoIterator<Item = &'r Value>) -> String {
+    let mut words = vec![item["verdict"].as_str().unwrap()];
+    for reason in reasons {
+        assert!(reason["remedy"].as_str().is_some_and(|remedy| !remedy.is_empty()), "{reason}");
+        words.extend(reason["code"].as_str().filter(|code| !words.contains(code)));
+    }
+    words.join(" ")
+}
+
+/// With the reasons for all groups, and those of the nearest one.
+fn pod_verdict(pod: &Value) -> String {
+    let nearest = items(&pod["groups"]).first().filter(|_| pod["node"].is_null());
+    verdict_with(pod, items(&pod["reasons"]).iter().chain(nearest.into_iter().flat_map(|it| items(&it["reasons"]))))
+}
+
+/// The verdict on the first waiting pod.
+#[track_caller]
+fn pod_is(expected: &str, objects: &[Value]) -> Value {
+    let pod = answer(objects)["pods"][0].take();
+    assert_eq!(pod_verdict(&pod), expected, "{pod:#}");
+    pod
+}
+
+/// The verdict on the Node `n`.
+#[track_caller]
+fn node_is(expected: &str, objects: &[Value]) -> Value {
+    let answer = answer(objects);
+    let node = items(&answer["nodes"]).iter().find(|node| node["name"] == "n").unwrap();
+    assert_eq!(verdict_with(node, items(&node["reasons"])), expected, "{node:#}");
+    node.clone()
+}
+
+#[track_caller]
+fn mentions(item: &Value, words: &str) {
+    assert!(item.to_string().contains(words), "{words:?} is not in {item:#}");
+}
+
+#[track_caller]
+fn omits(item: &Value, words: &str) {
+    assert!(!item.to_string().contains(words), "{words:?} is in {item:#}");
+}
+
+/// The dumps are from just before cluster-autoscaler 1.36 started, and these are what it did.
+#[test]
+fn the_answers_are_what_the_real_autoscaler_did() {
+    let run = on_samples("--why --format json why/workload.json why/management.json").code(1);
+    let report = json_of(&run);
+    let pods: Vec<_> = items(&report["pods"])
+        .iter()
+        .map(|it| format!("{}: {}", it["name"].as_str().unwrap(), pod_verdict(it)))
+        .collect();
+    let expected = "crowded: blocked too-small, fixed: blocked not-autoscaled, full: blocked at-max, init: blocked too-small, \
+                    lowly: blocked ignored, sizeless: blocked no-capacity, small: blocked too-small, tainted: blocked taint, \
+                    typo: blocked label, untold: blocked label-unseen, open: fits, told: fits, tolerated: fits";
+    assert_eq!(pods.join(", "), expected);
+
+    let node = |it: &Value| format!("{}: {}", it["group"].as_str().unwrap(), verdict_with(it, items(&it["reasons"])));
+    let expected = "bare: stays pod-unmanaged, budgeted: stays pdb, busy: stays busy, empty: free, fixed: stays not-autoscaled, \
+                    floor: stays at-min, full: stays at-min busy, light: free, marked: stays disabled, open: stays at-min busy, \
+                    protected: stays pod-protected, scratch: stays local-storage, spare: stays at-min";
+    assert_eq!(Vec::from_iter(items(&report["nodes"]).iter().map(node)).join(", "), expected);
+}

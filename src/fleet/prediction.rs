@@ -1,0 +1,100 @@
+//! What cluster-autoscaler reads from a group that has no Node.
+
+use serde_json::Value;
+
+use super::fact::{Fact, ObjectId, Place, Sourced};
+use super::lookups::Origin;
+use super::node_shape::{Capacity, NodeShape, Prediction};
+use crate::engine::{Admitted, ObjectRef};
+use crate::objects::keys::{GroupKind, capacity};
+use crate::objects::marker::List;
+use crate::objects::scalable::Scalable;
+use crate::rules::scale_from_zero::next_node::NextNode;
+use crate::rules::scale_from_zero::start_up_taints::is_dropped_by_autoscaler;
+use crate::rules::scale_from_zero::sync;
+use crate::syntax::taint::Taint;
+use crate::syntax::{label, template};
+
+pub(super) fn of(group: &Admitted<'_, '_>, origin: &dyn Origin) -> Option<Prediction> {
+    let cx = &group.cx;
+    let (written, fixed) = (group.written.scalable.as_ref()?, cx.object.scalable.as_ref()?);
+    let capacity = capacity_of(group, origin);
+    // A group has been fixed by now, and an entry's group will be.
+    let is_generated_later = cx.object.entry.is_some() && cx.applies(sync::SYNC.id) && fixed.limits.scale_from_zero();
+    let generated = |list| {
+        is_generated_later.then(|| NextNode::new(cx.object, list, cx.fix_settings, None).whole().to_annotation())
+    };
+    Some(Prediction {
+        as_written: NodeShape { capacity: capacity.clone(), ..shape(written, &|_| None, origin) },
+        with_policy: NodeShape { capacity, ..shape(fixed, &generated, origin) },
+    })
+}
+
+fn shape(group: &Scalable<'_>, generated: &dyn Fn(List) -> Option<String>, origin: &dyn Origin) -> NodeShape {
+    let annotations = group.annotations();
+    let [labels, taints] = List::BOTH
+        .map(|list| annotations.get(list.key()).map(str::to_owned).or_else(|| generated(list)).unwrap_or_default());
+    let place = |list: List| origin.place(&annotations.path_of(list.key()));
+    let is_partial = !group.is_complete || template::is_templated(&labels) || template::is_templated(&taints);
+    let mut shape = NodeShape { is_partial, ..NodeShape::default() };
+    for (key, value) in labels.split(',').filter_map(|item| item.split_once('=')) {
+        shape.add_label(key, Fact::Known(value), place(List::Labels));
+    }
+    // The autoscaler reads the template's taints by itself. The annotation's replace those of the same key and effect.
+    let on_template = group.taints.iter().filter(|_| group.kind != GroupKind::MachinePool);
+    let annotated = taints.split(',').filter_map(|item| Some((Taint::parse(item).ok()?, place(List::Taints))));
+    for (taint, place) in on_template.map(|it| (it.taint, origin.place(&it.path))).chain(annotated) {
+        if !is_dropped_by_autoscaler(taint.key) {
+            shape.add_taint(taint, place);
+        }
+    }
+    shape
+}
+
+/// The annotations win over what the provider has published.
+pub(super) fn capacity_of(group: &Admitted<'_, '_>, origin: &dyn Origin) -> Capacity {
+    let mut capacity = published(group, origin).unwrap_or_default();
+    let Some(annotations) = group.written.scalable.as_ref().map(Scalable::annotations) else { return capacity };
+    for (key, value) in annotations.iter().filter(|(_, value)| !value.is_empty()) {
+        let name = label::name_under(key, capacity::DOMAIN).filter(|name| capacity::NAMES.contains(name));
+        if let Some(name) = name.filter(|name| !matches!(*name, "labels" | "taints")) {
+            let place = origin.place(&annotations.path_of(key));
+            capacity.insert(name.to_owned(), Sourced { value: value.to_owned(), place });
+        }
+    }
+    capacity
+}
+
+/// The infrastructure template, if it is found.
+pub(super) fn infrastructure(group: &Admitted<'_, '_>, origin: &dyn Origin) -> Option<(ObjectId, Value)> {
+    let reference = group.infrastructure?;
+    let wanted = ObjectRef {
+        api_version: &format!("{}/{}", reference.group?, reference.version.unwrap_or_default()),
+        kind: reference.kind,
+        namespace: reference.namespace.or(group.identity.namespace)?,
+        name: reference.name?,
+    };
+    origin.get(wanted).ok()?.map(|template| (origin.object_of(wanted), template))
+}
+
+/// The `status.capacity` of the infrastructure template.
+fn published(group: &Admitted<'_, '_>, origin: &dyn Origin) -> Option<Capacity> {
+    let (object, template) = infrastructure(group, origin)?;
+    let mut capacity = Capacity::new();
+    let mut add = |name: &str, value: String, resource: &str| {
+        let pointer = crate::document::pointer::join("/status/capacity", resource);
+        capacity.insert(name.to_owned(), Sourced { value, place: Place { object, pointer } });
+    };
+    for (resource, amount) in template["status"]["capacity"].as_object()? {
+        let name = match capacity::name_for(resource) {
+            Some(name) => name,
+            None if resource.ends_with("/gpu") => {
+                add("gpu-type", resource.clone(), resource);
+                "gpu-count"
+            }
+            None => continue,
+        };
+        add(name, if let Value::String(text) = amount { text.clone() } else { amount.to_string() }, resource);
+    }
+    Some(capacity)
+}

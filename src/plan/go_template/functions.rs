@@ -1,0 +1,130 @@
+//! The functions that a template may call, and how Go prints and tests a value.
+
+use serde_json::Value::{self, Array, Bool, Null, Number, Object, String as Text};
+
+use super::parse::NotUnderstood;
+use crate::rollout::is_same;
+use crate::text::Quoted;
+
+/// More than etcd would store.
+pub(super) const MAX_BYTES: usize = 2 << 20;
+
+pub(super) fn is_true(value: &Value) -> bool {
+    match value {
+        Null => false,
+        Bool(value) => *value,
+        Number(number) => number.as_f64() != Some(0.0),
+        Text(text) => !text.is_empty(),
+        Array(items) => !items.is_empty(),
+        Object(members) => !members.is_empty(),
+    }
+}
+
+pub(super) fn printed(value: &Value) -> Result<String, NotUnderstood> {
+    if value.is_null() {
+        Ok("<no value>".to_owned())
+    } else {
+        text(value).ok_or("a list, a map or a long number as text".into())
+    }
+}
+
+/// A variable's numbers are floats to Go, which writes large and small ones with an exponent.
+fn text(value: &Value) -> Option<String> {
+    match value {
+        Text(text) => Some(text.clone()),
+        Bool(value) => Some(value.to_string()),
+        Number(number) => {
+            number.as_f64().filter(|it| *it == 0.0 || (1e-4..1e6).contains(&it.abs())).map(|it| it.to_string())
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn call(name: &str, arguments: &[Value]) -> Result<Value, NotUnderstood> {
+    let result = on_any(name, arguments).or_else(|| on_text(name, arguments));
+    // Doubling a value in a loop would fill memory.
+    let is_bounded = |value: &Value| value.as_str().map_or_else(|| value.to_string().len(), str::len) <= MAX_BYTES;
+    result.filter(is_bounded).ok_or_else(|| format!("this use of the function {}", Quoted(name)))
+}
+
+fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
+    Some(match (name, arguments) {
+        ("not" | "empty", [value]) => (!is_true(value)).into(),
+        ("eq", [value, others @ ..]) => others.iter().any(|other| is_same(value, other)).into(),
+        ("ne", [a, b]) => (!is_same(a, b)).into(),
+        ("lt" | "le" | "gt" | "ge", [a, b]) => {
+            let order = a
+                .as_f64()
+                .zip(b.as_f64())
+                .map_or_else(|| Some(a.as_str()?.cmp(b.as_str()?)), |(a, b)| a.partial_cmp(&b))?;
+            (if order.is_eq() { name.ends_with('e') } else { order.is_lt() == name.starts_with('l') }).into()
+        }
+        ("default", [fallback, value]) => if is_true(value) { value } else { fallback }.clone(),
+        ("coalesce", _) => arguments.iter().find(|it| is_true(it)).cloned().unwrap_or_default(),
+        ("ternary", [yes, no, Bool(condition)]) => if *condition { yes } else { no }.clone(),
+        ("len", [Array(items)]) => items.len().into(),
+        ("len", [Object(members)]) => members.len().into(),
+        ("index", [value, keys @ ..]) => keys.iter().try_fold(value, member)?.clone(),
+        ("list", _) => arguments.into(),
+        ("has", [item, Array(items)]) => items.iter().any(|it| is_same(it, item)).into(),
+        ("hasKey", [Object(members), Text(key)]) => members.contains_key(key).into(),
+        ("join", [Text(separator), Array(items)]) if separator.len().saturating_mul(items.len()) <= MAX_BYTES => {
+            items.iter().map(text).collect::<Option<Vec<_>>>()?.join(separator).into()
+        }
+        ("toJson", [value]) => value.to_string().into(),
+        ("toString" | "print", [value]) => text(value)?.into(),
+        ("quote", [Null]) => "".into(),
+        ("quote", [value]) => Text(text(value)?).to_string().into(),
+        ("squote", [value]) => format!("'{}'", text(value)?).into(),
+        ("printf", [Text(format), values @ ..]) => printf(format, values)?.into(),
+        ("indent" | "nindent", [Number(width), Text(text)]) => {
+            let pad = " ".repeat(width.as_u64().filter(|it| *it < 100)? as usize);
+            let start = if name == "nindent" { "\n" } else { "" };
+            format!("{start}{pad}{}", text.replace('\n', &format!("\n{pad}"))).into()
+        }
+        _ => return None,
+    })
+}
+
+fn on_text(name: &str, arguments: &[Value]) -> Option<Value> {
+    let arguments = arguments.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?;
+    Some(match (name, &arguments[..]) {
+        ("len", [text]) => text.len().into(),
+        ("upper", [text]) => text.to_uppercase().into(),
+        ("lower", [text]) => text.to_lowercase().into(),
+        ("trim", [text]) => text.trim().into(),
+        ("trimPrefix", [prefix, text]) => text.strip_prefix(prefix).unwrap_or(text).into(),
+        ("trimSuffix", [suffix, text]) => text.strip_suffix(suffix).unwrap_or(text).into(),
+        ("replace", [old, new, text]) if new.len().saturating_mul(text.len()) <= 8 * MAX_BYTES => {
+            text.replace(old, new).into()
+        }
+        ("contains", [part, text]) => text.contains(part).into(),
+        ("hasPrefix", [prefix, text]) => text.starts_with(prefix).into(),
+        ("hasSuffix", [suffix, text]) => text.ends_with(suffix).into(),
+        ("splitList", [separator, text]) if !separator.is_empty() => text.split(separator).collect(),
+        ("print", texts) => texts.concat().into(),
+        _ => return None,
+    })
+}
+
+fn member<'v>(value: &'v Value, key: &Value) -> Option<&'v Value> {
+    match (value, key) {
+        (Object(_), Text(name)) => Some(&value[name]),
+        (Array(items), _) => items.get(usize::try_from(key.as_u64()?).ok()?),
+        _ => None,
+    }
+}
+
+fn printf(format: &str, values: &[Value]) -> Option<String> {
+    let (mut result, mut values, mut characters) = (String::new(), values.iter(), format.chars());
+    while let Some(c) = characters.next() {
+        match (c == '%').then(|| characters.next()) {
+            None | Some(Some('%')) => result.push(c),
+            Some(Some('s')) => result += values.next()?.as_str()?,
+            Some(Some('v')) => result += &text(values.next()?)?,
+            Some(Some('q')) => result += &values.next().filter(|it| it.is_string())?.to_string(),
+            _ => return None,
+        }
+    }
+    values.next().is_none().then_some(result)
+}

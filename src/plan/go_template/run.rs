@@ -1,0 +1,131 @@
+//! Runs a template's tree on its data.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::functions::{self, MAX_BYTES, is_true, printed};
+use super::parse::{BlockKind, Node, NotUnderstood, Pipeline, Term};
+
+/// Nested loops multiply.
+const MAX_STEPS: usize = 100_000;
+
+type Outcome<T> = Result<T, NotUnderstood>;
+
+pub(super) fn render(nodes: &[Node], data: &Value) -> Outcome<String> {
+    let mut run = Run { data, variables: Vec::new(), output: String::new(), steps: 0 };
+    run.nodes(nodes, data).map(|()| run.output)
+}
+
+struct Run<'d> {
+    data: &'d Value,
+    /// The innermost is the last.
+    variables: Vec<(String, Value)>,
+    output: String,
+    steps: usize,
+}
+
+impl Run<'_> {
+    fn nodes(&mut self, nodes: &[Node], dot: &Value) -> Outcome<()> {
+        let outer = self.variables.len();
+        for node in nodes {
+            self.steps += 1;
+            if self.steps > MAX_STEPS || self.output.len() > MAX_BYTES {
+                return Err("a template that runs this long".to_owned());
+            }
+            self.node(node, dot)?;
+        }
+        self.variables.truncate(outer);
+        Ok(())
+    }
+
+    fn node(&mut self, node: &Node, dot: &Value) -> Outcome<()> {
+        match node {
+            Node::Text(text) => self.output += text,
+            Node::Print(pipeline) => self.output += &printed(&self.pipeline(pipeline, dot)?)?,
+            Node::Assign { name, is_new, value } => {
+                let value = self.pipeline(value, dot)?;
+                match self.variables.iter_mut().rfind(|(known, _)| known == name && !is_new) {
+                    Some((_, held)) => *held = value,
+                    None => self.variables.push((name.clone(), value)),
+                }
+            }
+            Node::Block { kind, names, value, body, otherwise } => match (kind, self.pipeline(value, dot)?) {
+                (_, value) if !is_true(&value) => self.with_names(names, [Value::Null, value], otherwise, dot)?,
+                (BlockKind::If, value) => self.with_names(names, [Value::Null, value], body, dot)?,
+                (BlockKind::With, value) => self.with_names(names, [Value::Null, value.clone()], body, &value)?,
+                (BlockKind::Range, value) => {
+                    for (key, item) in items(&value)? {
+                        self.with_names(names, [key, item.clone()], body, item)?;
+                    }
+                }
+            },
+        }
+        Ok(())
+    }
+
+    /// One name gets the value, and two get the key as well.
+    fn with_names(&mut self, names: &[String], key_and_value: [Value; 2], body: &[Node], dot: &Value) -> Outcome<()> {
+        let outer = self.variables.len();
+        self.variables.extend(names.iter().rev().cloned().zip(key_and_value.into_iter().rev()));
+        self.nodes(body, dot)?;
+        self.variables.truncate(outer);
+        Ok(())
+    }
+
+    fn pipeline(&self, pipeline: &Pipeline, dot: &Value) -> Outcome<Value> {
+        let last = pipeline.iter().try_fold(None, |piped, command| self.command(command, piped, dot).map(Some));
+        last.map(Option::unwrap_or_default)
+    }
+
+    fn command(&self, command: &[Term], piped: Option<Value>, dot: &Value) -> Outcome<Value> {
+        let (name, terms) = match command {
+            [Term::Function(name), terms @ ..] => (name.as_str(), terms),
+            [term] if piped.is_none() => return self.term(term, dot),
+            _ => return Err("a call of something that is no function".to_owned()),
+        };
+        let mut arguments = terms.iter().map(|term| self.term(term, dot)).chain(piped.map(Ok));
+        if !matches!(name, "and" | "or") {
+            return functions::call(name, &arguments.collect::<Outcome<Vec<_>>>()?);
+        }
+        // These two stop at the argument that decides.
+        let mut last = Value::Null;
+        for argument in &mut arguments {
+            last = argument?;
+            if is_true(&last) == (name == "or") {
+                break;
+            }
+        }
+        Ok(last)
+    }
+
+    fn term(&self, term: &Term, dot: &Value) -> Outcome<Value> {
+        let (start, fields) = match term {
+            Term::Literal(value) => return Ok(value.clone()),
+            Term::Function(name) => return functions::call(name, &[]),
+            Term::Nested(pipeline, fields) => (Cow::Owned(self.pipeline(pipeline, dot)?), fields),
+            Term::Path(name, fields) if name.is_empty() => (Cow::Borrowed(dot), fields),
+            Term::Path(name, fields) if name == "$" => (Cow::Borrowed(self.data), fields),
+            Term::Path(name, fields) => {
+                let found = self.variables.iter().rfind(|(known, _)| known == name);
+                (Cow::Borrowed(&found.ok_or("a variable that is not defined")?.1), fields)
+            }
+        };
+        let field =
+            fields.iter().try_fold(&*start, |value, name| (value.is_object() || value.is_null()).then(|| &value[name]));
+        Ok(field.ok_or("a field of something that has none")?.clone())
+    }
+}
+
+/// A map's come in the order of their keys.
+fn items(value: &Value) -> Outcome<Vec<(Value, &Value)>> {
+    match value {
+        Value::Array(items) => Ok(items.iter().enumerate().map(|(at, item)| (at.into(), item)).collect()),
+        Value::Object(members) => {
+            let mut members: Vec<_> = members.iter().collect();
+            members.sort_by_key(|(key, _)| *key);
+            Ok(members.into_iter().map(|(key, item)| (key.as_str().into(), item)).collect())
+        }
+        _ => Err("a range over something that is no list or map".to_owned()),
+    }
+}

@@ -1,0 +1,89 @@
+//! What becomes of one part's templates.
+
+use std::cell::OnceCell;
+
+use super::both_sides::{Topology, position_of};
+use super::class::{self, Class};
+use super::classes;
+use super::part::Part;
+use super::templates::{Comparison, Found};
+use crate::document::pointer;
+use crate::plan::change::Effect;
+use crate::plan::documents::text;
+use crate::plan::draft::{Draft, replacement};
+use crate::rollout::{self, Defaults};
+use crate::text::Quoted;
+
+impl Topology<'_> {
+    pub(super) fn add_templates(
+        &self,
+        parts: [&Part<'_>; 2],
+        classes: [&Class; 2],
+        halves: [&class::Part; 2],
+        draft: &mut Draft,
+    ) {
+        let reads_builtin = halves.iter().flat_map(|it| &it.recipes).any(|it| it.uses("builtin"));
+        let data = OnceCell::new();
+        let [old_name, name] = parts.map(|it| text(&it.json["class"]));
+        for at in 0..2 {
+            let recipes = halves.map(|it| &*it.recipes[at]);
+            if self.is_untouched && !reads_builtin && self.classes.compare_halves(halves, classes).has_same_recipes[at]
+            {
+                continue;
+            }
+            let data = data.get_or_init(|| [0, 1].map(|side| self.data(side, parts[side], reads_builtin)));
+            let comparison = Comparison {
+                classes: classes.map(|it| &it.document),
+                recipes,
+                data: data.each_ref().map(|it| &**it),
+                holder: parts[1].holder,
+                revisions: self.planner.documents.revisions,
+            };
+            let answer = self.classes.answer(&comparison);
+            draft.extend(answer.iter().cloned().map(|Found { mut cause, variable }| {
+                if old_name != name {
+                    cause.message =
+                        format!("class changes from {} to {}: {}", Quoted(old_name), Quoted(name), cause.message);
+                    cause.place = parts[1].place("/class");
+                }
+                cause.place = variable.and_then(|chain| self.place_of_variable(parts, &chain)).unwrap_or(cause.place);
+                cause
+            }));
+            for name in self.variables.kept_defaults.iter().filter(|name| recipes[1].uses(name)) {
+                let place = position_of(&classes[1].document.spec()["variables"], name).unwrap_or_default();
+                let message = format!(
+                    "the variable {} has another default, but the Cluster keeps the one that it stored",
+                    Quoted(name)
+                );
+                draft.add(Effect::InPlace, classes[1].document.place(format!("/spec/variables/{place}")), message);
+            }
+        }
+    }
+
+    /// Any value that a patch can read may then replace machines.
+    pub(super) fn add_without_class(&self, parts: [&Part<'_>; 2], draft: &mut Draft) {
+        let [before, after] = [0, 1].map(|side| {
+            let mut data = self.data(side, parts[side], true).into_owned();
+            let own = &mut data["builtin"][parts[side].holder.builtin()];
+            own.as_object_mut().into_iter().for_each(|own| own.retain(|key, _| key == "class"));
+            data["builtin"]["cluster"]["topology"]["version"].take();
+            data
+        });
+        let (([_, class], pointer), new) = (classes::reference(parts[1].cluster, self.planner), parts[1]);
+        let (place, what) = match rollout::compare("", &before, &after, Defaults::Known).first() {
+            Some(first) if first.inside.starts_with("/builtin/cluster/topology") => {
+                (new.cluster.place(pointer), format!("the class {}", first.words))
+            }
+            Some(first) if first.inside.ends_with("/class") => (new.place("/class"), format!("class {}", first.words)),
+            _ if !self.compared.is_same => (new.cluster.place(pointer), "the class comes or goes".to_owned()),
+            Some(first) => {
+                let chain: Vec<_> = pointer::steps(&first.inside).collect();
+                let place = self.place_of_variable(parts, &chain).unwrap_or_else(|| new.place(""));
+                (place, format!("the variable {} {}", Quoted(&chain.join(".")), first.words))
+            }
+            None => return,
+        };
+        let doubt = format!("the manifests do not have its templates in ClusterClass {} on both sides", Quoted(class));
+        draft.extend([replacement(place, what, Some(&doubt))]);
+    }
+}

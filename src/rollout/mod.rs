@@ -1,0 +1,16 @@
+//! Which changes to a `spec` replace machines, as each controller compares them.
+//!
+//! `--plan` and the rule `machines-replaced` both ask here. Every function takes the old and the new `spec`, in any
+//! API version, and names fields as the new one spells them.
+
+mod content;
+pub(crate) mod control_plane;
+mod difference;
+pub(crate) mod kubeadm;
+pub(crate) mod node_group;
+pub(crate) mod node_pool;
+mod placeholders;
+
+pub(crate) use content::{Defaults, compare, is_same};
+pub(crate) use difference::{Difference, at, describe, doubt_all, first_set};
+pub(crate) use placeholders::has_placeholder;

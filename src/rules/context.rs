@@ -1,0 +1,42 @@
+//! All that a rule may look at.
+
+use crate::objects::Object;
+use crate::objects::keys::Keys;
+use crate::objects::scalable::Scalable;
+use crate::settings::Settings;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'c, 'a> {
+    pub object: &'c Object<'a>,
+    /// The stored object or pool entry, on an UPDATE.
+    pub old: Option<&'c Object<'a>>,
+    pub settings: &'c Settings,
+    /// What fixes go by, which never depends on the user.
+    pub fix_settings: &'c Settings,
+    /// The ids of the fixes that are applied, and not just advised.
+    pub applied_fixes: &'c [&'static str],
+    pub keys: &'c Keys,
+    /// False if some field of the whole object has the wrong type, and so may hide something.
+    pub is_readable: bool,
+    pub has_failed_lookup: bool,
+    /// Whether a controller stamped the object out of another.
+    pub is_copy: bool,
+    /// Whether the object comes from a file, which has no live count and may hold placeholders.
+    pub is_manifest: bool,
+    /// Whether that file was saved from a cluster.
+    pub is_dump: bool,
+}
+
+impl<'c, 'a> Context<'c, 'a> {
+    pub(crate) fn applies(&self, fix: &str) -> bool {
+        self.applied_fixes.contains(&fix)
+    }
+
+    pub(crate) fn old_scalable(&self) -> Option<&'c Scalable<'a>> {
+        self.old?.scalable.as_ref()
+    }
+
+    pub(crate) fn old_count(&self) -> Option<i32> {
+        self.old_scalable()?.replicas.value
+    }
+}

@@ -1,0 +1,10 @@
+//! Karpenter's NodePools.
+
+pub(crate) mod budget_ceiling;
+pub(crate) mod budget_gaps;
+pub(crate) mod budgets;
+pub(crate) mod labels;
+pub(crate) mod limits;
+pub(crate) mod node_count;
+pub(crate) mod requirements;
+pub(crate) mod taints;

@@ -1,0 +1,7 @@
+//! Labels and taints on their way to a Node.
+
+pub(crate) mod domains;
+pub(crate) mod kubelet;
+pub(crate) mod provider_values;
+pub(crate) mod syncing;
+pub(crate) mod template_labels;

@@ -1,0 +1,150 @@
+//! Which machine labels reach a Node.
+
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
+use super::template_labels::{TemplateLabels, place_for_labels, template_labels};
+use crate::objects::keys::DEFAULT_API_GROUP;
+use crate::objects::providers::GroupManager;
+use crate::rules::{Context, Report, rule};
+use crate::settings::NodeLabels;
+use crate::syntax::{kubelet, label, spelling};
+use crate::text::Escaped;
+
+/// The domains that Cluster API copies from a Machine to its Node, and whether their subdomains count.
+const SYNCED_DOMAINS: [(&str, bool); 3] =
+    [("node-role.kubernetes.io", false), ("node-restriction.kubernetes.io", true), (OPEN_DOMAIN, true)];
+/// Marks a group, not a Node, for Karpenter's Cluster API provider.
+pub(crate) const KARPENTER_MEMBER: &str = "node.cluster.x-k8s.io/karpenter-member";
+/// The synced domain that has no meaning of its own.
+const OPEN_DOMAIN: &str = "node.cluster.x-k8s.io";
+
+pub(crate) fn is_synced(key: &str, settings: &NodeLabels) -> bool {
+    is_in_synced_domain(key) || settings.is_additionally_synced(key)
+}
+
+fn is_in_synced_domain(key: &str) -> bool {
+    let prefix = label::prefix(key);
+    let covers =
+        |(domain, subdomains): &(&str, bool)| prefix == *domain || (*subdomains && label::is_under(prefix, domain));
+    SYNCED_DOMAINS.iter().any(covers)
+}
+
+/// Or by a manager that drives Cluster API, such as Rancher.
+pub(crate) fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
+    let rest = key.strip_prefix("topology.").unwrap_or(key);
+    let is_in = |domain| label::name_under(rest, domain).is_some();
+    is_in(DEFAULT_API_GROUP)
+        || is_in(&cx.settings.api_group.0)
+        || key == "machine-template-hash"
+        || (GroupManager::is_own_label(key) && !is_synced(key, &cx.settings.node_labels))
+}
+
+rule! {
+    /// A label that looks meant for the Node stays on the Machine.
+    ///
+    /// Cluster API copies a machine label to the Node only if it is in `node-role.kubernetes.io`, at or under
+    /// `node-restriction.kubernetes.io` or `node.cluster.x-k8s.io`, or matches
+    /// `nodeLabels.additionalSyncMachineLabels`. Pods that select any other stay Pending. This rule finds labels that
+    /// look meant for the Node: under `kubernetes.io` or `k8s.io`, or a near miss of a synced domain; with
+    /// `nodeLabels.requireSynced`, every label that is not copied. Selector keys, labels that Cluster API adds and
+    /// `nodeLabels.machineOnly` pass. So do the labels that [Rancher and HyperShift](providers.md#rancher-openshift-and-hypershift)
+    /// add, or take to the Node themselves.
+    NOT_SYNCED = not_synced {
+        id: "label-not-synced",
+        default: Deny,
+        judges: [NodeGroup, PoolEntry, Machine, Cluster, ClusterClass, ControlPlane],
+        needs: [InfrastructurePool]
+    }
+}
+
+fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let settings = &cx.settings.node_labels;
+    let Some(labels) = cx.object.machine_labels() else { return };
+    let keys_of_manager = LazyCell::new(|| {
+        let flags = GroupManager::kubelet_of(cx.object).unwrap_or_default().labels;
+        flags.iter().flat_map(|flag| flag.labels().into_keys().map(str::to_owned)).collect::<HashSet<_>>()
+    });
+    for key in labels.keys() {
+        if is_added_by_cluster_api(key, cx)
+            || cx.object.is_selector_key(key)
+            || settings.is_machine_only(key)
+            || is_synced(key, settings)
+        {
+            continue;
+        }
+        let meant = label::domain(key).and_then(meant_domain);
+        if meant.is_none() && !label::is_reserved(key) && !settings.require_synced {
+            continue;
+        }
+        if GroupManager::is_marked_for_node(key) || keys_of_manager.contains(key) {
+            continue;
+        }
+        let name = Escaped(label::name(key), 63);
+        let meant = meant.unwrap_or(OPEN_DOMAIN);
+        let rename = match meant {
+            OPEN_DOMAIN if kubelet::may_set_reserved(key) => {
+                format_args!("Rename it to {OPEN_DOMAIN}/{name}, or set it in kubelet's node-labels.")
+            }
+            OPEN_DOMAIN => format_args!("Rename it to {OPEN_DOMAIN}/{name}."),
+            _ => format_args!("Rename it to {meant}/{name} or {OPEN_DOMAIN}/{name}."),
+        };
+        let remedy = match template_labels(cx.object) {
+            TemplateLabels::ReachNodes => rename,
+            TemplateLabels::Unknown => format_args!("{rename} That works only for a pool with Machines."),
+            TemplateLabels::StayBehind(kind) => {
+                format_args!("Give a label in a domain of your own to {}.", place_for_labels(kind))
+            }
+        };
+        report.fault(
+            &labels.path_of(key),
+            &[key],
+            format_args!("this label never reaches the Node, so no pod can select it."),
+            remedy,
+        );
+    }
+}
+
+/// The synced domain that `domain`, or a parent of it, is a near miss of.
+fn meant_domain(domain: &str) -> Option<&'static str> {
+    // Every synced domain has three or four parts.
+    let tails = domain.rmatch_indices('.').skip(2).take(2).map(|(dot, _)| &domain[dot + 1..]);
+    let near = |written| SYNCED_DOMAINS.iter().find(|(right, _)| spelling::typo(written, right).is_some());
+    tails.chain([domain]).find_map(near).map(|(right, _)| *right)
+}
+
+rule! {
+    /// A label in a synced domain is where Cluster API does not copy it from.
+    ///
+    /// Only the labels of the machine template reach a Node, not those of the group itself. And a MachinePool's reach
+    /// it only through Machines, which [most providers' pools](providers.md#machinepools) do not have.
+    MISPLACED = misplaced {
+        id: "label-misplaced",
+        default: Warn,
+        judges: [NodeGroup, PoolEntry],
+        needs: [InfrastructurePool]
+    }
+}
+
+fn misplaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let Some(group) = cx.object.scalable.as_ref().filter(|_| cx.is_readable) else { return };
+    let (own, template, reach) = (&group.metadata.labels, cx.object.machine_labels(), template_labels(cx.object));
+    let is_for_node = |key: &&str| is_in_synced_domain(key) && *key != KARPENTER_MEMBER;
+    for key in own.keys().filter(|key| !template.is_some_and(|it| it.contains(key))).filter(is_for_node) {
+        let remedy = match (reach, template) {
+            (TemplateLabels::ReachNodes, Some(_)) => "Move it to spec.template.metadata.labels.",
+            _ => "Give a label in a domain of your own to the pool's Nodes instead.",
+        };
+        let problem = format_args!("a label of the group itself never reaches a Node.");
+        report.fault(&own.path_of(key), &[key], problem, format_args!("{remedy}"));
+    }
+    let (TemplateLabels::StayBehind(kind), Some(template)) = (reach, template) else { return };
+    for key in template.keys().filter(is_for_node) {
+        report.fault(
+            &template.path_of(key),
+            &[key],
+            format_args!("this {} has no Machines, so the label never reaches a Node.", kind.name),
+            format_args!("Give a label in a domain of your own to {}.", place_for_labels(kind)),
+        );
+    }
+}

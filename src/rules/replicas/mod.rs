@@ -1,0 +1,6 @@
+//! Replica counts: the default, the fixes, and counts that will surprise someone.
+
+pub(crate) mod checks;
+pub(crate) mod default_count;
+pub(crate) mod fixes;
+pub(crate) mod shrinking;

@@ -1,0 +1,119 @@
+//! The values of `limits.maxResources` and `limits.maxDisruption`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::document::PlainValue;
+use crate::syntax::budget::Size;
+use crate::syntax::quantity::Amount;
+use crate::syntax::resource;
+use crate::text::Quoted;
+
+// A null lifts the ceiling that an earlier level gave.
+#[derive(Clone, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
+#[serde(transparent)]
+pub(crate) struct ResourceCeilings(
+    #[cfg_attr(feature = "schema", schemars(with = "BTreeMap<String, Option<Quantity>>"))]
+    Arc<BTreeMap<ResourceName, Option<Quantity>>>,
+);
+
+impl ResourceCeilings {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, Amount)> {
+        self.0.iter().filter_map(|(name, ceiling)| Some((name.0.as_str(), ceiling.as_ref()?.0)))
+    }
+
+    /// An override changes the resources that it names, and keeps the others.
+    pub(super) fn merge(ceilings: &mut Option<Self>, changes: Option<&Self>) {
+        match (ceilings, changes) {
+            (Some(ceilings), Some(changes)) => {
+                Arc::make_mut(&mut ceilings.0).extend(changes.0.iter().map(|(name, it)| (name.clone(), *it)));
+            }
+            (ceilings, changes) => *ceilings = changes.cloned(),
+        }
+    }
+}
+
+#[derive(Clone, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "schema", derive(serde::Serialize))]
+#[serde(try_from = "String")]
+struct ResourceName(String);
+
+impl TryFrom<String> for ResourceName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let Err(unknown) = resource::check_name(&name) else { return Ok(Self(name)) };
+        let meant = unknown.meant.unwrap_or("cpu, memory, nodes, or a full name such as nvidia.com/gpu");
+        Err(format!("no Node has a resource named {}; write {meant}", Quoted(&name)))
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "schema", derive(serde::Serialize), serde(into = "String"))]
+#[serde(try_from = "PlainValue")]
+struct Quantity(Amount);
+
+impl TryFrom<PlainValue> for Quantity {
+    type Error = String;
+
+    fn try_from(PlainValue(value): PlainValue) -> Result<Self, String> {
+        let amount = Amount::parse(&text_of(&value)).filter(|amount| *amount >= Amount::ZERO);
+        amount.map(Self).ok_or_else(|| format!("{value} is not a quantity of 0 or more, such as \"256\" or \"1000Gi\""))
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "schema", derive(serde::Serialize), serde(into = "String"))]
+#[serde(try_from = "PlainValue")]
+pub(crate) struct DisruptionCeiling(pub Size);
+
+impl TryFrom<PlainValue> for DisruptionCeiling {
+    type Error = String;
+
+    fn try_from(PlainValue(value): PlainValue) -> Result<Self, String> {
+        let refusal = || format!("{value} is not a count such as 3, or a percentage from \"0%\" to \"100%\"");
+        Size::parse(&text_of(&value)).map(Self).ok_or_else(refusal)
+    }
+}
+
+/// Quotes around a number make no difference here.
+fn text_of(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+#[cfg(feature = "schema")]
+mod schema {
+    use std::borrow::Cow;
+
+    use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+    use super::{DisruptionCeiling, Quantity};
+
+    /// A value that is written as a string of some pattern, or as a number.
+    macro_rules! string_or_number {
+        ($name:ident, $number:literal, $pattern:literal) => {
+            impl JsonSchema for $name {
+                fn schema_name() -> Cow<'static, str> {
+                    stringify!($name).into()
+                }
+
+                fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                    json_schema!({ "type": ["string", $number], "pattern": $pattern, "minimum": 0 })
+                }
+            }
+
+            impl From<$name> for String {
+                fn from(value: $name) -> Self {
+                    value.0.to_string()
+                }
+            }
+        };
+    }
+
+    string_or_number!(Quantity, "number", r"^\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$");
+    string_or_number!(DisruptionCeiling, "integer", r"^((100|\d{1,2})%|\d+)$");
+}

@@ -1,0 +1,57 @@
+//! Who is never denied. The doc comments are published.
+
+use serde::Deserialize;
+
+use super::name_pattern::{NamePattern, any_matches, matches_pattern};
+use super::readers::given;
+use super::values::List;
+use crate::objects::providers;
+
+#[derive(Clone, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct Exempt {
+    /// Users whose denials become warnings. Here and in the other lists, `*` stands for any text.
+    users: List<NamePattern>,
+    /// Groups whose members' denials become warnings.
+    groups: List<NamePattern>,
+    /// Accounts that create objects from stored ones. Their denials become warnings, except `limits-invalid`. Setting this replaces the default list.
+    #[serde(deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(extend("default" = providers::accounts().collect::<Vec<_>>())))]
+    controllers: Option<List<NamePattern>>,
+    /// Accounts to add to `exempt.controllers`, whether that is set or left at its default.
+    extra_controllers: List<NamePattern>,
+    /// `false` judges what a controller stamped out, such as an owned Machine, when anyone but `exempt.controllers` writes it.
+    copies: bool,
+}
+
+impl Default for Exempt {
+    fn default() -> Self {
+        Self {
+            users: List::default(),
+            groups: List::default(),
+            controllers: None,
+            extra_controllers: List::default(),
+            copies: true,
+        }
+    }
+}
+
+impl Exempt {
+    pub(crate) fn covers(&self, user: &str, groups: &[&str]) -> bool {
+        any_matches(&self.users, user) || groups.iter().any(|group| any_matches(&self.groups, group))
+    }
+
+    /// Whether a controller's copy goes unjudged when this user writes it.
+    pub(crate) fn skips_copies_by(&self, user: &str) -> bool {
+        self.copies || self.is_controller(user)
+    }
+
+    pub(crate) fn is_controller(&self, user: &str) -> bool {
+        let is_listed = match &self.controllers {
+            Some(controllers) => any_matches(controllers, user),
+            None => providers::accounts().any(|account| matches_pattern(account, user)),
+        };
+        is_listed || any_matches(&self.extra_controllers, user)
+    }
+}
