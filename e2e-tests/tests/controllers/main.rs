@@ -64,7 +64,7 @@ mod cluster_api {
     #[test]
     fn applied_by_flux() {
         Management::run(|management| {
-            together!(management; flux::store_groups);
+            together!(management; flux::store_groups, flux::without_the_policy_a_machine_sets_selector_drifts);
             let server = management.install(&Install::base());
             // A few at a time: all at once, a busy machine lets requests time out.
             together!(management;

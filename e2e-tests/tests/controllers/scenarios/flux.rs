@@ -11,6 +11,7 @@ use crate::stage::{
 };
 
 const MARKER: &str = "node-autoscaling-policy/scale-from-zero";
+const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
 const DISK: &str = "node.cluster.x-k8s.io/disk";
 
 /// Sends what the autoscaler sends.
@@ -124,23 +125,46 @@ pub(crate) fn a_v1beta1_group_is_no_drift_at_rest(management: &Management) {
     assert_rests_at(0, &flux);
 }
 
+/// A MachineSet or a MachinePool, named for its kind, with a default of 2 and no selector.
+fn of_kind(kind: &str, workload: &Workload) -> Value {
+    let name = kind.to_lowercase();
+    let pool = Pool::new(&name).limits(0, 3).annotation(&format!("{name}.cluster.x-k8s.io/default-replicas"), 2);
+    let mut manifest = pool.label(CLUSTER_LABEL, workload.name).as_group(workload.name);
+    manifest["kind"] = kind.into();
+    manifest["spec"].as_object_mut().unwrap().remove("selector");
+    manifest
+}
+
+/// Its controller adds the cluster's name to the selector, which an apply replaces whole.
+pub(crate) fn without_the_policy_a_machine_sets_selector_drifts(management: &Management) {
+    let workload = Workload::create(management, "flux-selector");
+    let mut flux = Kustomization::new(management);
+    let mut set = of_kind("MachineSet", &workload);
+    set["spec"]["selector"] = json!({ "matchLabels": { POOL_LABEL: "flux-selector.machineset" } });
+    flux.commit([set]).is_accepted();
+    for _ in 0..2 {
+        wait_until("the controller has rewritten the selector", || {
+            workload
+                .attempt("get machineset/machineset --output=jsonpath={.spec.selector}")
+                .stdout
+                .contains(CLUSTER_LABEL)
+        });
+        assert_eq!(flux.drifted(), ["machineset"]);
+    }
+}
+
 pub(crate) fn machine_sets_and_pools_are_no_drift_either(management: &Management) {
     let workload = Workload::create(management, "flux-kinds");
     let mut flux = Kustomization::new(management);
-    let kinds = ["MachineSet", "MachinePool"];
-    let manifests = kinds.map(|kind| {
-        let name = kind.to_lowercase();
-        let pool = Pool::new(&name).limits(0, 3).annotation(&format!("{name}.cluster.x-k8s.io/default-replicas"), 2);
-        let mut manifest = pool.as_group(workload.name);
-        manifest["kind"] = kind.into();
-        if kind == "MachinePool" {
-            manifest["spec"].as_object_mut().unwrap().remove("selector");
-        }
-        manifest
-    });
+    let [mut set, pool] = ["MachineSet", "MachinePool"].map(|kind| of_kind(kind, &workload));
+    set["spec"]["selector"] = json!({ "matchLabels": set["spec"]["template"]["metadata"]["labels"] });
     let objects = "machineset/machineset machinepool/machinepool";
     let counts = || workload.attempt(&format!("get {objects} --output=jsonpath={{.items[*].spec.replicas}}")).stdout;
-    flux.commit(manifests).is_accepted();
+    flux.commit([set, pool]).is_accepted();
+    // Sooner, Flux would be judged on objects that their controllers have yet to rewrite.
+    workload
+        .attempt(&format!("wait {objects} --timeout=5m --for=jsonpath={{.status.observedGeneration}}"))
+        .is_accepted();
     flux.assert_no_drift();
     assert_eq!(counts(), "2 2");
     workload.attempt(&format!("scale {objects} --replicas=0")).is_accepted();
