@@ -10,8 +10,9 @@ use super::infrastructure::CONTRACT_LABEL;
 use super::webhook_manifests;
 use crate::harness::{ApiServer, CLUSTER_API};
 
-const FEATURES: &str =
-    "ClusterTopology=true,MachineTaintPropagation=true,MachineSetPreflightChecks=false,ReconcilerRateLimiting=false";
+/// `ReconcilerRateLimiting` is slow, but stays on: it also keeps controllers from acting on a stale cache, as when a
+/// MachineSet deletes a new Machine's infrastructure as an orphan.
+const FEATURES: &str = "ClusterTopology=true,MachineTaintPropagation=true,MachineSetPreflightChecks=false";
 
 pub(crate) fn start(cluster: &ApiServer) -> Daemon {
     let source = PathBuf::from(std::env::var_os("CLUSTER_API_SOURCE").expect("make sets CLUSTER_API_SOURCE"));
