@@ -9,11 +9,20 @@ use serde_json::{Value, json};
 
 /// How long nothing may move before a plan that has come true is taken to be all that happens.
 const QUIET_TIME: Duration = Duration::from_secs(5);
-/// Only a wrong plan takes this long.
+/// How long nothing may move before a plan that has not come true is taken to be wrong.
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const LONGEST_ROUND: Duration = Duration::from_secs(600);
 
 /// The names of each group's machines.
 pub(crate) type Machines = BTreeMap<String, BTreeSet<String>>;
+
+/// How far the controllers have got with a change.
+#[derive(Default, PartialEq)]
+pub(crate) struct Progress {
+    pub machines: Machines,
+    /// Machines that are coming or going, and changes that no controller has seen.
+    pub unfinished: Vec<String>,
+}
 
 /// Added, replaced and deleted, by group. `None` is what the plan does not know.
 pub(crate) struct Planned(BTreeMap<String, [Option<i32>; 3]>);
@@ -53,8 +62,8 @@ impl Planned {
         before.keys().chain(after.keys()).chain(self.0.keys()).filter_map(outcome).collect()
     }
 
-    /// `look` gives the machines, and whether the controllers have seen the change and none is coming or going.
-    pub(crate) fn wait_for_outcome(&self, before: &Machines, look: impl Fn() -> (Machines, bool)) -> Machines {
+    /// Returns the machines once the plan has come true, or once the controllers have stopped short of that.
+    pub(crate) fn wait_for_outcome(&self, before: &Machines, look: impl Fn() -> Progress) -> Machines {
         let (mut last, mut since, start) = (look(), Instant::now(), Instant::now());
         loop {
             std::thread::sleep(Duration::from_secs(2));
@@ -62,10 +71,13 @@ impl Planned {
             if now != last {
                 (last, since) = (now, Instant::now());
             }
-            let agrees = last.1 && self.mismatches(before, &last.0).is_empty();
-            if (agrees && since.elapsed() > QUIET_TIME) || start.elapsed() > LONGEST_ROUND {
-                return last.0;
+            let agrees = last.unfinished.is_empty() && self.mismatches(before, &last.machines).is_empty();
+            let patience = if agrees { QUIET_TIME } else { LONGEST_PAUSE };
+            if since.elapsed() > patience {
+                assert!(last.unfinished.is_empty(), "the controllers left these unfinished: {:#?}", last.unfinished);
+                return last.machines;
             }
+            assert!(start.elapsed() < LONGEST_ROUND, "machines still come and go: {:#?}", last.unfinished);
         }
     }
 }

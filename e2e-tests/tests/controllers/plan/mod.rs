@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use self::changes::On;
 use self::repository::{Pool, Repository};
 use crate::harness::api::{GROUPS, MACHINES};
-use crate::harness::plan::{Machines, Tally, plan, random_rounds};
+use crate::harness::plan::{Progress, Tally, plan, random_rounds};
 use crate::stage::{Management, NEXT_VERSION, Workload, items, name_of};
 
 const ENTRY_LABEL: &str = "topology.cluster.x-k8s.io/deployment-name";
@@ -100,7 +100,7 @@ impl<'m> Run<'m> {
         };
         self.apply_at_once(&objects[..=at]);
         wait_until("the Cluster has stored its defaults", || {
-            self.has_stored_variables(&objects[at]) && self.has_seen_cluster()
+            self.has_stored_variables(&objects[at]) && self.workload.is_seen_by_topology_controller()
         });
         self.apply_at_once(&objects[at + 1..]);
     }
@@ -122,11 +122,6 @@ impl<'m> Run<'m> {
         items(&class["spec"]["variables"]).iter().all(|variable| stored.iter().any(|it| it["name"] == variable["name"]))
     }
 
-    fn has_seen_cluster(&self) -> bool {
-        self.workload.condition("TopologyReconciled")["observedGeneration"]
-            == self.workload.stored()["metadata"]["generation"]
-    }
-
     /// As the autoscaler does.
     fn scale_to_three<'p>(&self, pools: impl Iterator<Item = &'p str> + Clone) {
         for pool in pools.clone() {
@@ -135,13 +130,13 @@ impl<'m> Run<'m> {
         }
         wait_until("the scaled pools have 3 machines", || {
             std::thread::sleep(Duration::from_secs(2));
-            let (machines, _) = self.look();
+            let machines = self.look().machines;
             pools.clone().all(|pool| machines[pool].len() == 3)
         });
     }
 
     fn round(&mut self, next: &Repository, changes: BTreeMap<String, String>) {
-        let (before, after, machines) = (self.applied.objects(), next.objects(), self.look().0);
+        let (before, after, machines) = (self.applied.objects(), next.objects(), self.look().machines);
         let mut dump = self.management.api.list(&GROUPS.within(self.workload.name));
         dump.push(self.workload.stored());
         let planned = plan(&before, &after, &dump);
@@ -156,13 +151,20 @@ impl<'m> Run<'m> {
         self.applied = next.clone();
     }
 
-    fn look(&self) -> (Machines, bool) {
-        let (mut machines, all) = (Machines::new(), self.management.api.list(&MACHINES.within(self.workload.name)));
-        for machine in &all {
-            let labels = &machine["metadata"]["labels"];
-            let pool = labels[ENTRY_LABEL].as_str().or(labels["cluster.x-k8s.io/deployment-name"].as_str());
-            machines.entry(pool.unwrap().to_owned()).or_default().insert(name_of(machine).to_owned());
+    fn look(&self) -> Progress {
+        let mut progress = Progress::default();
+        if !self.workload.is_seen_by_topology_controller() {
+            progress.unfinished.push("the Cluster's last change".to_owned());
         }
-        (machines, self.has_seen_cluster() && all.iter().all(|it| it["status"]["phase"] == "Running"))
+        for machine in self.management.api.list(&MACHINES.within(self.workload.name)) {
+            let (name, labels, phase) =
+                (name_of(&machine), &machine["metadata"]["labels"], &machine["status"]["phase"]);
+            let pool = labels[ENTRY_LABEL].as_str().or(labels["cluster.x-k8s.io/deployment-name"].as_str());
+            progress.machines.entry(pool.unwrap().to_owned()).or_default().insert(name.to_owned());
+            if phase != "Running" {
+                progress.unfinished.push(format!("Machine {name}, in the phase {phase}"));
+            }
+        }
+        progress
     }
 }

@@ -13,7 +13,7 @@ use self::changes::{DYNAMIC, ONCE, REPEATABLE, START_UP_TAINT, ZONE, ZONES, requ
 use crate::harness::api::{Api, NODES};
 use crate::harness::imitation::Outcome;
 use crate::harness::objects::{condition, items, name_of};
-use crate::harness::plan::{Machines, Tally, plan, random_rounds};
+use crate::harness::plan::{Progress, Tally, plan, random_rounds};
 use crate::harness::programs::start_kubernetes;
 use crate::stage::{NODE_CLAIMS, POOL_LABEL, Pool, Stage, pod_for};
 
@@ -70,8 +70,9 @@ fn start<'n>(stage: &Stage, rows: impl Iterator<Item = (&'n str, &'n str)> + Clo
     let is_static = |pool: &&mut Value| !pool["spec"]["replicas"].is_null();
     let wait_for = |count| {
         wait_until(&format!("each pool has {count} Nodes"), || {
-            let (nodes, is_still) = look(stage);
-            is_still && rows.clone().all(|(name, _)| nodes.get(name).is_some_and(|it| it.len() >= count))
+            let Progress { machines, unfinished } = look(stage);
+            unfinished.is_empty()
+                && rows.clone().all(|(name, _)| machines.get(name).is_some_and(|it| it.len() >= count))
         });
     };
     apply(stage, pools.values());
@@ -106,7 +107,7 @@ fn apply<'p>(stage: &Stage, pools: impl Iterator<Item = &'p Value>) {
 
 fn round(stage: &Stage, pools: &mut Pools, next: &Pools, changes: &BTreeMap<String, String>, tally: &mut Tally) {
     let [before, after] = [&*pools, next].map(|it| it.values().filter(|it| !it.is_null()).cloned().collect::<Vec<_>>());
-    let (nodes, planned) = (look(stage).0, plan(&before, &after, &stage.api.list(&NODE_CLAIMS.within(""))));
+    let (nodes, planned) = (look(stage).machines, plan(&before, &after, &stage.api.list(&NODE_CLAIMS.within(""))));
     apply(stage, after.iter());
     let deleted = before.iter().filter(|pool| next[name_of(pool)].is_null());
     stage.delete_pools(&deleted.map(|it| Pool { manifest: it.clone() }).collect::<Vec<_>>());
@@ -119,18 +120,21 @@ fn round(stage: &Stage, pools: &mut Pools, next: &Pools, changes: &BTreeMap<Stri
 }
 
 /// A drifted Node is still to go, unless its pool's budget is 0.
-fn look(stage: &Stage) -> (Machines, bool) {
-    let (mut nodes, mut is_still) = (Machines::new(), true);
+fn look(stage: &Stage) -> Progress {
+    let mut progress = Progress::default();
     for claim in stage.api.list(&NODE_CLAIMS.within("")) {
-        let pool = claim["metadata"]["labels"][POOL_LABEL].as_str().unwrap();
-        nodes.entry(pool.to_owned()).or_default().insert(name_of(&claim).to_owned());
-        let is_to_go = condition(&claim, "Drifted")["status"] == "True"
-            && stage.pool(pool)["spec"]["disruption"]["budgets"][0]["nodes"] != "0";
-        is_still &= condition(&claim, "Initialized")["status"] == "True"
-            && claim["metadata"]["deletionTimestamp"].is_null()
-            && !is_to_go;
+        let (name, pool) = (name_of(&claim), claim["metadata"]["labels"][POOL_LABEL].as_str().unwrap());
+        progress.machines.entry(pool.to_owned()).or_default().insert(name.to_owned());
+        let is_drifted = condition(&claim, "Drifted")["status"] == "True";
+        if claim["metadata"]["deletionTimestamp"].is_string() {
+            progress.unfinished.push(format!("NodeClaim {name}, which is being deleted"));
+        } else if condition(&claim, "Initialized")["status"] != "True" {
+            progress.unfinished.push(format!("NodeClaim {name}, which is starting"));
+        } else if is_drifted && stage.pool(pool)["spec"]["disruption"]["budgets"][0]["nodes"] != "0" {
+            progress.unfinished.push(format!("NodeClaim {name}, which has drifted"));
+        }
     }
-    (nodes, is_still)
+    progress
 }
 
 /// As the DaemonSet that a start-up taint waits for.

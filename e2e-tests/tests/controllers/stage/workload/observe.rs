@@ -93,10 +93,19 @@ impl Workload<'_> {
         wait_until(&format!("{}/{pool} runs {count} pods", self.name), || self.running_pods(pool).len() == count);
     }
 
-    pub(crate) fn is_topology_reconciled(&self) -> bool {
+    /// The status of `TopologyReconciled`, unless it speaks of an earlier spec.
+    fn topology_status(&self) -> Option<Value> {
         let cluster = self.stored();
         let reconciled = condition(&cluster, "TopologyReconciled");
-        reconciled["status"] == "True" && reconciled["observedGeneration"] == cluster["metadata"]["generation"]
+        (reconciled["observedGeneration"] == cluster["metadata"]["generation"]).then(|| reconciled["status"].clone())
+    }
+
+    pub(crate) fn is_seen_by_topology_controller(&self) -> bool {
+        self.topology_status().is_some()
+    }
+
+    pub(crate) fn is_topology_reconciled(&self) -> bool {
+        self.topology_status().is_some_and(|status| status == "True")
     }
 
     pub(crate) fn follow_writes(&self) -> AuditLog {
