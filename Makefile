@@ -4,6 +4,7 @@
 E2E_TEST = cargo test --locked --package e2e-tests --test
 E2E_RUN = cargo run --locked --package e2e-tests --example
 WASM_OUT = target/wasm/wasm32-unknown-unknown
+MODULE = $(WASM_OUT)/wasm/node_autoscaling_policy.wasm
 SITE = cargo run --locked --package playground --example site -- $(WASM_OUT)/playground/playground.wasm
 # --all-targets leaves these out, even when they are named beside it.
 OPT_IN_TESTS = --test kwctl --test cluster --test publish --test cron --test tools --test controllers --test karpenter
@@ -13,7 +14,7 @@ PORT ?= 8080
 
 # With --jobs, cargo would look for make's job server, and warn that it is closed.
 unexport MAKEFLAGS MFLAGS
-# Kubernetes' programs then collect garbage less often, which leaves the tests more of a small machine.
+# Go and Kubernetes' programs then collect garbage less often, which leaves the tests more of a small machine.
 export GOGC ?= 400
 
 # Puts a program on PATH for the rest of the line, from conda-forge if it is not there yet.
@@ -24,20 +25,26 @@ with_kubernetes = $(call with,etcd,etcd) \
 	$(call with,kubectl,kubernetes-client=$(KUBERNETES))
 # Never the Helm on PATH, which may be Helm 3.
 with_helm = helm=$$(scripts/conda-install helm 'kubernetes-helm>=4') && export PATH="$$helm:$$PATH" &&
+# Never the kubectl on PATH: older versions refuse some files that begin as JSON and go on as YAML.
+with_pinned_kubectl = kubectl=$$(scripts/conda-install kubectl kubernetes-client=$(KUBERNETES)) && export PATH="$$kubectl:$$PATH" &&
 with_go = $(call with,go,'go-nocgo>=1.26')
 
 .PHONY: all demo test e2e-tests test-cluster test-chart test-publish test-playground test-reproducible FORCE
 .PHONY: test-cluster-api test-controllers test-karpenter test-cron test-crds test-lint-tools lint-archive
-.PHONY: lint generate bench fuzz mutants address publish playground playground-site clean
+.PHONY: lint generate bench fuzz mutants address publish playground playground-site shared-tools clean
 
 all: policy.wasm
 
 # Cargo knows what is out of date. The library is an rlib, as listing both types would turn LTO off.
-# Compressed relocations make the module a twelfth smaller.
+# Compressed relocations make the module a twelfth smaller. An equal module is not copied, as a test may be reading it.
 policy.wasm: FORCE
 	scripts/wasm-cargo rustc --locked --package node-autoscaling-policy --lib --crate-type cdylib \
 		--features guest --profile wasm -- -C link-arg=--compress-relocations
-	cp $(WASM_OUT)/wasm/node_autoscaling_policy.wasm $@
+	cmp -s $(MODULE) $@ || cp $(MODULE) $@
+
+# Two targets that run side by side must not both install one of these.
+shared-tools:
+	@$(with_pinned_kubectl) $(with_helm) $(with_go) scripts/wasm-cargo --version
 
 demo: policy.wasm
 	@cargo run --locked --package demo -- $${FILE:+"$$FILE" $${SETTINGS:+"$$SETTINGS"}}
@@ -87,10 +94,8 @@ test-cron:
 test-crds:
 	$(E2E_TEST) generated -- --ignored --nocapture
 
-# Never the kubectl on PATH: older versions refuse some files that begin as JSON and go on as YAML.
 test-lint-tools: lint-archive
-	@kubectl=$$(scripts/conda-install kubectl kubernetes-client=$(KUBERNETES)) && export PATH="$$kubectl:$$PATH" && \
-	$(call with,pre-commit,pre-commit) \
+	@$(with_pinned_kubectl) $(call with,pre-commit,pre-commit) \
 	cargo test --locked --package node-autoscaling-lint --test tools -- --nocapture
 
 test-publish: policy.wasm
