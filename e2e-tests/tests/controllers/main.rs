@@ -3,6 +3,7 @@
 //! `make test-controllers` runs every test, behind Kubewarden's own controller and policy-server.
 //! `make test-cluster-api` runs those in `cluster_api`, with the module in wasmtime.
 
+#[macro_use]
 #[path = "../harness/mod.rs"]
 mod harness;
 mod life;
@@ -10,13 +11,6 @@ mod plan;
 mod scenarios;
 mod stage;
 mod why;
-
-/// Runs scenarios side by side. Each keeps to a namespace of its own.
-macro_rules! together {
-    ($management:expr; $($scenario:path),+ $(,)?) => {
-        $management.run_together(&[$((stringify!($scenario), $scenario)),+])
-    };
-}
 
 /// These need only Cluster API's manager, and Flux's library.
 mod cluster_api {

@@ -7,6 +7,8 @@ use node_autoscaling_lint::{Manifests, Options, PlanOptions, check_with};
 use node_autoscaling_policy::Policy;
 use serde_json::{Value, json};
 
+use super::number_from;
+
 /// How long nothing may move before a plan that has come true is taken to be all that happens.
 const QUIET_TIME: Duration = Duration::from_secs(5);
 /// How long nothing may move before a plan that has not come true is taken to be wrong.
@@ -131,6 +133,5 @@ impl Tally {
 
 /// `SEED` chooses other random changes, and `ROUNDS` more of them.
 pub(crate) fn random_rounds(default_rounds: u64) -> (fastrand::Rng, u64) {
-    let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().expect("it is a number"));
-    (fastrand::Rng::with_seed(number("SEED", 1)), number("ROUNDS", default_rounds))
+    (fastrand::Rng::with_seed(number_from("SEED").unwrap_or(1)), number_from("ROUNDS").unwrap_or(default_rounds))
 }

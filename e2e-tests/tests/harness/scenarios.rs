@@ -5,6 +5,13 @@ use std::time::Instant;
 
 pub(crate) type Scenario<Stage> = (&'static str, fn(&Stage));
 
+/// Each scenario keeps to a namespace or to NodePools of its own.
+macro_rules! together {
+    ($stage:expr; $($scenario:path),+ $(,)?) => {
+        $stage.run_together(&[$((stringify!($scenario), $scenario)),+])
+    };
+}
+
 /// The names of those that failed.
 #[derive(Default)]
 pub(crate) struct Scenarios(Mutex<Vec<&'static str>>);

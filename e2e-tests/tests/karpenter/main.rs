@@ -1,6 +1,7 @@
 //! `make test-karpenter`: the policy against the real Karpenter, on loopback.
 
 mod algebra;
+#[macro_use]
 #[path = "../harness/mod.rs"]
 mod harness;
 mod judge;
@@ -11,13 +12,6 @@ mod why;
 
 use scenarios::{bounds, dead_pools, own_writes, protection, random, static_pools, unreadable};
 use stage::Stage;
-
-/// Runs scenarios side by side. Each keeps to NodePools of its own.
-macro_rules! together {
-    ($stage:expr; $($scenario:path),+ $(,)?) => {
-        $stage.run_together(&[$((stringify!($scenario), $scenario)),+])
-    };
-}
 
 #[test]
 fn with_and_without_the_policy() {

@@ -11,7 +11,7 @@ use e2e_tests::wait_until;
 use fleet::{DISKS, Edit, Fleet, Member, Size};
 use serde_json::json;
 
-use crate::harness::{AUTOSCALER, Run};
+use crate::harness::{AUTOSCALER, Run, number_from};
 use crate::stage::{AuditLog, Install, Management, Workload, name_of};
 
 /// Chosen because its few steps hold every kind of edit, and give every check something to judge.
@@ -45,11 +45,6 @@ struct Seen {
     stalled_topologies: usize,
     shrinks_with_a_warning: usize,
     predicted_nodes: usize,
-}
-
-fn number_from(variable: &str) -> Option<u64> {
-    let text = std::env::var(variable).ok().filter(|text| !text.is_empty())?;
-    Some(text.parse().unwrap_or_else(|_| panic!("{variable} must be a whole number; got {text:?}")))
 }
 
 pub(crate) fn run(management: &Management, demand: &Demand) {

@@ -9,12 +9,12 @@ use node_autoscaling_lint::{Dump, Dumps, Kinds, Manifests, Source, User, why};
 use node_autoscaling_policy::Policy;
 use serde_json::{Value, json};
 
-use super::Kubectl;
 use super::objects::items;
+use super::{Kubectl, number_from};
 
 /// `SEED` picks other cases.
 pub(crate) fn seeded() -> fastrand::Rng {
-    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().expect("SEED is a number"));
+    let seed = number_from("SEED").unwrap_or(1);
     println!("SEED={seed}");
     fastrand::Rng::with_seed(seed)
 }

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::{ARCH, CAPACITY_TYPE, INSTANCE_CPU, INSTANCE_TYPE, OS, REGION, TEAM, ZONE};
+use crate::harness::number_from;
 use crate::judge::judge;
 use crate::stage::{Pool, Stage};
 
@@ -74,9 +75,8 @@ fn random_pool(rng: &mut Rng, name: &str) -> Pool {
 }
 
 pub(crate) fn none_that_is_refused_launches(stage: &Stage) {
-    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().expect("it is a number"));
-    let (seed, count) = (number("SEED", 1), number("POOLS", 100));
-    let mut rng = Rng::with_seed(seed as u64);
+    let (seed, count) = (number_from("SEED").unwrap_or(1), number_from("POOLS").unwrap_or(100));
+    let mut rng = Rng::with_seed(seed);
     let pools: Vec<_> = (0..count).map(|n| random_pool(&mut rng, &format!("random-{n}"))).collect();
 
     let (mut refused, mut launched, mut let_through, mut wrongly_refused) = (0, 0, 0, Vec::new());
