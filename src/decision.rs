@@ -9,9 +9,10 @@ use crate::document::{Members, Path, splice};
 use crate::objects::edit::Edit;
 use crate::objects::identity::Identity;
 use crate::rules::Observation;
-use crate::text::Escaped;
+use crate::text::{Escaped, keep_words};
 
-const REASON_LENGTH: usize = 80;
+/// Room for a few sentences and a link.
+const REASON_LENGTH: usize = 500;
 
 /// What a finding does to the request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,7 @@ pub(crate) enum Excuse {
     ExemptAccount,
     AlreadyStored,
     StepTowardBound,
+    WriterUnknown,
     Unconfirmed,
     NotEnforced,
 }
@@ -40,6 +42,7 @@ impl Excuse {
             Self::ExemptAccount => "exempt account",
             Self::AlreadyStored => "already stored",
             Self::StepTowardBound => "a step toward the right value",
+            Self::WriterUnknown => "some users may write it",
             Self::Unconfirmed => "a related object was not read",
             Self::NotEnforced => "it would be denied if enforce were true",
         }
@@ -166,7 +169,11 @@ impl Finding {
 
     pub(crate) fn name_override(&mut self, position: usize, reason: Option<&str>) {
         self.changed_by = Some(match reason.filter(|reason| !reason.trim().is_empty()) {
-            Some(reason) => format!("override: {}", Escaped(reason, REASON_LENGTH)),
+            Some(reason) => {
+                // A YAML block ends in a line break, and may hold more.
+                let one_line = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+                format!("override: {}", keep_words(&Escaped(&one_line, 2 * REASON_LENGTH).to_string(), REASON_LENGTH))
+            }
             None => format!("overrides[{position}]"),
         });
     }

@@ -26,7 +26,7 @@ fn ask_host(object: ObjectRef<'_>) -> Result<Option<Value>, String> {
         api_version: object.api_version.to_owned(),
         kind: object.kind.to_owned(),
         name: object.name.to_owned(),
-        namespace: Some(object.namespace.to_owned()),
+        namespace: (!object.namespace.is_empty()).then(|| object.namespace.to_owned()),
         disable_cache: false,
         field_masks: None,
     };

@@ -52,6 +52,15 @@ pub(crate) fn keep_start(text: &str, length: usize) -> String {
     format!("{}{ELLIPSIS}", &text[..text.floor_char_boundary(length - ELLIPSIS.len())])
 }
 
+/// As [`keep_start`], but it cuts only at a space, so that a link is whole or absent.
+pub(crate) fn keep_words(text: &str, length: usize) -> String {
+    if text.len() <= length {
+        return text.to_owned();
+    }
+    let start = &text[..text.floor_char_boundary(length.saturating_sub(ELLIPSIS.len()))];
+    format!("{}{ELLIPSIS}", &start[..start.rfind(' ').map_or(0, |space| space + 1)])
+}
+
 /// Cuts ASCII text to `length`, keeping its end.
 pub(crate) fn keep_end(text: &str, length: usize) -> String {
     if text.len() <= length {

@@ -43,6 +43,7 @@ anchors:
     - &eks-pool {apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSManagedMachinePool}
     - &rancher {apiVersion: provisioning.cattle.io/v1, kind: Cluster}
     - &nodepool {apiVersion: karpenter.sh/v1, kind: NodePool}
+    - &scale {apiVersion: autoscaling/v1, kind: Scale}
     - &pod {apiVersion: v1, kind: Pod}
     - &deployment {apiVersion: apps/v1, kind: Deployment}
   annotations:
@@ -55,6 +56,10 @@ anchors:
   other:
     - &bad-label {labels: {kubernetes.io/role: worker}}
     - &controller {userInfo: {username: "system:serviceaccount:capi-system:capi-manager"}}
+    - &of-group {subResource: scale, resource: {group: cluster.x-k8s.io, version: v1beta2, resource: machinedeployments}}
+    - &get-scaled-group [cluster.x-k8s.io/v1beta2, MachineDeployment, default, workers]
+    - &of-node-pool {subResource: scale, namespace: "", resource: {group: karpenter.sh, version: v1, resource: nodepools}}
+    - &get-node-pool [karpenter.sh/v1, NodePool, "", workers]
     - &bootstrap {configRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: KubeadmConfigTemplate, name: boot}}
     - &get-bootstrap [bootstrap.cluster.x-k8s.io/v1beta2, KubeadmConfigTemplate, default, boot]
     - &get-old-bootstrap [bootstrap.cluster.x-k8s.io/v1beta1, KubeadmConfigTemplate, default, boot]

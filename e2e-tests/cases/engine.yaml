@@ -38,7 +38,7 @@ cases:
   - name: even a warning that is cut says that it is no denial
     object: {<<: *rke2, spec: {agentConfig: {nodeLabels: [a-label-key-with-a-long-name.example.com/that-goes-on-and-on-and-on=a value that is long enough to be cut before its end is reached by anyone]}}}
     before: {}
-    expect: {warned: [kubelet-label-refused], says: ["... (Not denied.)"]}
+    expect: {warned: [kubelet-label-refused], says: ["alphanumeric at both ends. (Not denied.)"]}
   - name: class entries are matched by class
     object: {<<: *class, spec: {workers: {machinePools: [{class: a}, {class: b, metadata: *bad-label}]}}}
     before: {spec: {workers: {machinePools: [{class: b, metadata: *bad-label}]}}}

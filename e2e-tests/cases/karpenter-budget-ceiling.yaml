@@ -37,14 +37,38 @@ cases:
   - {name: unless its count is, settings: *fifth, object: {<<: *nodepool, spec: {replicas: 15, disruption: {budgets: [{nodes: "4"}]}}}, expect: *refused}
   - {name: an empty static pool, settings: *fifth, object: {<<: *nodepool, spec: {replicas: 0, disruption: {budgets: [{nodes: "4"}]}}}}
 
-  - {name: a stored fault, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [{nodes: 50%}, *night]}}}, expect: {warned: [karpenter-budget-ceiling], says: [already stored]}}
+  - {name: a stored fault, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [{nodes: 50%}, {<<: *night, nodes: 60%}]}}}, expect: &stored {warned: [karpenter-budget-ceiling], says: [already stored]}}
   - {name: a step down, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [{nodes: 51%}]}}}, expect: &step {warned: [karpenter-budget-ceiling], says: [a step toward]}}
   - {name: a step up, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [{nodes: 49%}]}}}, expect: *denied}
-  - {name: closing a gap is a step, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [*night]}}}, expect: *step}
+  - {name: closing a gap is a step, settings: *fifth, object: &calm-nights {<<: *nodepool, spec: {disruption: {budgets: [{nodes: 50%}, *night]}}}, before: {spec: {disruption: {budgets: [*night]}}}, expect: *step}
   - {name: a lower count under a percentage, settings: *fifth, object: *four, before: {spec: {disruption: {budgets: [{nodes: "5"}]}}}, expect: *step}
   - {name: a lower percentage under a count, settings: *three, object: *half, before: {spec: {disruption: {budgets: [{nodes: 51%}]}}}, expect: *step}
   - {name: one reason mended is a step, settings: *fifth, object: *for-empty, before: {spec: {disruption: {budgets: [{nodes: 100%}]}}}, expect: *step}
   - {name: a fault cannot spread to other reasons, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [{nodes: 50%}, {nodes: 10%, reasons: [Drifted]}]}}}, expect: *denied}
+  - name: one reason cannot get worse because others get better
+    settings: *fifth
+    object: {<<: *nodepool, spec: {disruption: {budgets: [{nodes: 100%, reasons: [Drifted]}, {nodes: 20%, reasons: [Empty, Underutilized]}]}}}
+    before: {spec: {disruption: {budgets: [{nodes: 50%}]}}}
+    expect: *refused
+  - {name: nor one time, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [*night]}}}, expect: *refused}
+  - {name: a window that held the pool cannot go, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [{nodes: 50%}, *night]}}}, expect: *refused}
+  - {name: or get shorter, settings: *fifth, object: *calm-nights, before: {spec: {disruption: {budgets: [{nodes: 50%}, {<<: *night, duration: 8h1m}]}}}, expect: *refused}
+  - {name: it can start earlier, settings: *fifth, object: *calm-nights, before: {spec: {disruption: {budgets: [{nodes: 50%}, {nodes: 10%, schedule: 0 23 * * sun, duration: 7h}]}}}, expect: *stored}
+  - {name: and be laxer within the ceiling, settings: *fifth, object: *calm-nights, before: {spec: {disruption: {budgets: [{nodes: 50%}, {<<: *night, nodes: "0"}]}}}, expect: *stored}
+  - name: a window on a date stays
+    settings: *fifth
+    object: {<<: *nodepool, spec: {disruption: {budgets: [{nodes: 40%}, &new-year {nodes: "0", schedule: 0 0 1 1 *, duration: 24h}]}}}
+    before: {spec: {disruption: {budgets: [{nodes: 50%}, *new-year]}}}
+    expect: *step
+  - {name: and cannot go, settings: *fifth, object: *half, before: {spec: {disruption: {budgets: [{nodes: 60%}, *new-year]}}}, expect: *refused}
+  - {name: turning consolidation on is worse, settings: *fifth, object: *half, before: {spec: {disruption: {consolidateAfter: Never, budgets: [{nodes: 100%}]}}}, expect: *refused}
+  - name: a static pool is scaled until its share is too many Nodes
+    settings: {<<: *three, lookups: true}
+    object: {<<: *scale, spec: {replicas: 31}}
+    before: {spec: {replicas: 30}}
+    request: *of-node-pool
+    lookups: [{get: *get-node-pool, returns: {<<: *nodepool, spec: {replicas: 30}}}]
+    expect: {<<: *refused, says: ["spec.replicas: ", First add the budget]}
   - name: an override for the pool
     settings: {<<: *fifth, overrides: [{match: {pools: [batch]}, limits: {maxDisruption: null}}]}
     object: {<<: *half, metadata: {name: batch}}

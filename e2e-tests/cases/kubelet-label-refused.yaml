@@ -69,6 +69,6 @@ cases:
     expect: {denied: [kubelet-label-refused], says: ["machine template, which reach the Node."]}
   - name: a restricted label is not renamed
     object: {<<: *eks-pool, spec: {labels: {node-restriction.kubernetes.io/a: b}}}
-    expect: {denied: [kubelet-label-refused], says: [Have a controller put it on the Node]}
+    expect: {denied: [kubelet-label-refused], says: [have a controller put it on the Node]}
   - name: a flag with no name is not judged for its form
     object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: [{value: k8s.io/a=b}]}}}}

@@ -6,41 +6,74 @@ cases:
   - name: another domain
     settings: *deny
     object: {<<: *md, spec: {replicas: 2, template: {metadata: {labels: {node.cluster.x-k8s.io/pci: "true"}}}}}
-  - {name: a domain ends at a dot, settings: {nodeLabels: {deniedDomains: [k8s.io]}}, object: {<<: *machine, metadata: {labels: {node.cluster.x-k8s.io/a: b, k8s.io: a}}}}
+  - {name: a domain ends at a dot, settings: {nodeLabels: {deniedDomains: [k8s.io]}}, object: {<<: *machine, metadata: {labels: {node.cluster.x-k8s.io/a: b}}}}
   - name: denied beats allowed
-    settings: {nodeLabels: {allowedDomains: [example.com], deniedDomains: [secure.example.com]}}
+    settings: {nodeLabels: {allowedDomains: [example.com], deniedDomains: [secure.example.com], additionalSyncMachineLabels: [example]}}
     object: {<<: *machine, metadata: {labels: {secure.example.com/a: b, team.example.com/a: b}}}
-    expect: {<<: *denied, says: [is under secure.example.com]}
-  - name: the allow-list passes what Cluster API needs
+    expect: {<<: *denied, says: [is under secure.example.com, Rename it to example.com/a.]}
+  - name: the allow-list passes what stays on the Machine
     settings: &allow {nodeLabels: {allowedDomains: [example.com]}}
-    object:
+    object: &from-a-chart
       <<: *md
       spec:
         replicas: 2
         selector: {matchLabels: {example.org/pool: a}}
-        template: {metadata: {labels: {example.org/pool: a, cluster.x-k8s.io/cluster-name: a, example.com/a: b, plain: c}}}
+        template: {metadata: {labels: {example.org/pool: a, cluster.x-k8s.io/cluster-name: a, app.kubernetes.io/managed-by: Helm, helm.sh/chart: a-1}}}
+  - {name: and so does the deny-list, settings: {nodeLabels: {deniedDomains: [kubernetes.io, example.org]}}, object: *from-a-chart}
   - name: but not a selector key that reaches the Node
     settings: *allow
     object: {<<: *md, spec: {replicas: 2, selector: {matchLabels: &role {node-role.kubernetes.io/a: ""}}, template: {metadata: {labels: *role}}}}
-    expect: {<<: *denied, says: [Put it under example.com.]}
+    expect: {<<: *denied, says: ["Move it to kubelet's node-labels, as example.com/a."]}
+  - name: a pool without Machines gives its Nodes none
+    settings: {<<: *allow, rules: {label-misplaced: ignore}}
+    object: {<<: *mp, spec: {replicas: 2, template: {metadata: {labels: *role}, spec: *on-eks}}}
+  - name: with requireSynced the advice is the same for either key
+    settings: {nodeLabels: {allowedDomains: [example.com], requireSynced: true}}
+    object: {<<: *machine, metadata: {labels: {example.com/a: b, node.cluster.x-k8s.io/a: b}}}
+    expect: {denied: [label-not-synced, label-domain-denied], saysNot: [Rename], says: ["kubelet's node-labels, as example.com/a. (2)"]}
   - name: unprefixed keys can be refused
-    settings: {nodeLabels: {allowedDomains: [a.example, b.example, c.example, d.example], allowUnprefixed: false}}
-    object: {<<: *machine, metadata: {labels: {plain: a, machine-template-hash: "1"}}}
-    expect: {<<: *denied, says: ["a.example, b.example, c.example or another of"]}
-  - name: three allowed domains are all shown
-    settings: {nodeLabels: {allowedDomains: [a.example, b.example, c.example]}}
-    object: {<<: *machine, metadata: {labels: {d.example/a: b}}}
-    expect: {<<: *denied, says: ["b.example, c.example."]}
+    settings: {nodeLabels: {allowedDomains: [a.example, b.example], allowUnprefixed: false}}
+    object: {<<: *rke2, spec: {agentConfig: {nodeLabels: [plain=a]}}}
+    expect: {<<: *denied, says: [Rename it to a.example/plain.]}
+  - name: no allowed domain can reach a Node
+    settings: {nodeLabels: {allowedDomains: [karpenter.sh], allowUnprefixed: false}}
+    object: {<<: *nodepool, spec: {template: {metadata: {labels: {team: a}}}}}
+    expect: {<<: *denied, says: ["Remove it, as no allowed domain"]}
+  - name: text that cannot be read may hide anything
+    settings: *deny
+    object: {<<: *talos, spec: {strategicPatches: ["machine:\n  nodeLabels: [a\n"]}}
+    expect: {<<: *denied, warned: [config-unreadable], says: [may hide a label]}
   - name: a kubelet label
     settings: *allow
     object: {<<: *rke2, spec: {agentConfig: {nodeLabels: [example.com/a=b, "example.org/a={{ x }}", "{{ x }}/a=b"]}}}
-    expect: {<<: *denied, says: ['nodeLabels[1]: "example.org/a"']}
-  - name: a NodePool label, but not a requirement
+    expect: {<<: *denied, warned: &at-boot [label-domain-denied], says: ['nodeLabels[1]: "example.org/a"', "nodeLabels[2]: a key is filled in at boot"]}
+  - name: a NodePool's label
     settings: *allow
-    object: {<<: *nodepool, spec: {template: {metadata: {labels: {example.org/a: b}}, spec: {requirements: [{key: kubernetes.io/arch}]}}}}
+    object: {<<: *nodepool, spec: {template: {metadata: {labels: {example.org/a: b}}}}}
     expect: *denied
+  - name: a requirement on a key of its own
+    settings: *allow
+    object: {<<: *nodepool, spec: {template: {spec: {requirements: [{key: example.org/pool, operator: In, values: [a]}]}}}}
+    expect: {<<: *denied, says: ["requirements[0].key: ", Rename it to example.com/pool.]}
+  - name: but no well-known key
+    settings: *allow
+    object:
+      <<: *nodepool
+      spec:
+        template:
+          metadata: {labels: {karpenter.sh/capacity-type: spot}}
+          spec:
+            nodeClassRef: {group: eks.amazonaws.com, kind: NodeClass, name: default}
+            requirements:
+              - {key: kubernetes.io/arch, operator: In, values: [arm64]}
+              - {key: eks.amazonaws.com/instance-category, operator: In, values: [m]}
+              - {key: karpenter.k8s.aws/instance-generation, operator: Gt, values: ["4"]}
+              - {key: topology.k8s.aws/zone-id, operator: Exists}
+              - {key: topology.ebs.csi.aws.com/zone, operator: Exists}
+              - {key: karpenter.azure.com/sku-family, operator: In, values: [D]}
+              - {key: example.org/pool, operator: DoesNotExist}
   - name: a requirement becomes a label, whatever its operator allows
-    settings: &pci {nodeLabels: {deniedDomains: [pci.example.com, kubernetes.io, karpenter.sh]}}
+    settings: &pci {nodeLabels: {deniedDomains: [pci.example.com, kubernetes.io, karpenter.sh], additionalSyncMachineLabels: [^pci]}}
     object:
       <<: *nodepool
       spec:
@@ -82,11 +115,11 @@ cases:
   - name: a templated name or subdomain under a literal domain
     settings: *pci
     object: {<<: *rke2, spec: {agentConfig: {nodeLabels: ["pci.example.com/{{ zone }}=a", "${ZONE}.pci.example.com/a=${B}", "${A}pci.example.com/a=b", "{{ key }}=a"]}}}
-    expect: *twice
+    expect: {<<: *twice, warned: *at-boot}
   - name: the allow-list refuses a templated key only if no value could make it pass
     settings: {nodeLabels: {allowedDomains: [team.example.com], allowUnprefixed: false}}
     object: {<<: *rke2, spec: {agentConfig: {nodeLabels: ["example.org/{{ a }}=b", "{{ a }}.example.org/b=c", "{{ a }}.example.com/b=c", "{{ a }}=b"]}}}
-    expect: *twice
+    expect: {<<: *twice, warned: *at-boot}
   - name: a class's patches, in each shape
     settings: *pci
     object:
@@ -111,7 +144,7 @@ cases:
       says: ['spec.patches[zone].definitions[0].jsonPatches[0].value: "pci.example.com/a"', 'jsonPatches[0].valueFrom.template: "pci.example.com/d"']
   - name: every branch of a patch's template
     settings: *pci
-    object:
+    object: &branches
       <<: *class
       spec:
         patches:
@@ -122,3 +155,4 @@ cases:
                     path: /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/node-labels
                     valueFrom: {template: "{{ if .a }}pci.example.com/a={{- .a }}{{ else }}pci.example.com/b=c{{ end }}"}
     expect: *twice
+  - {name: a branch is no way past the allow-list, settings: {nodeLabels: {allowedDomains: [example.org]}}, object: *branches, expect: *twice}

@@ -6,7 +6,7 @@ cases:
   - {name: Karpenter's mark is meant for the group, object: {<<: *md, metadata: {labels: {node.cluster.x-k8s.io/karpenter-member: "", team: a}}}}
   - name: on the template of a pool that has no Machines
     object: {<<: *mp, spec: {replicas: 2, template: {metadata: *role, spec: *on-eks}}}
-    expect: {<<: *warned, says: ["to the AWSManagedMachinePool's spec.labels."]}
+    expect: {<<: *warned, says: ["spec.labels, as node.kubernetes.io/worker."]}
   - {name: of one that may have, object: &optional {<<: *mp, spec: {replicas: 1, template: {metadata: *role, spec: *on-asg}}}}
   - {name: and turns out to have none, settings: &on {lookups: true}, object: *optional, lookups: [{get: *get-asg, returns: {<<: *asg, status: {ready: true}}}], expect: {<<: *warned, says: [kubelet's node-labels]}}
   - {name: a pool with no status does not say yet, settings: *on, object: *optional, lookups: [{get: *get-asg, returns: *asg}]}

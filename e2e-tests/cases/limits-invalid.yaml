@@ -15,7 +15,7 @@ cases:
   - {name: a min over 32 bits is above its max, object: {<<: *md, metadata: {annotations: {*min : "2147483648", *max : "3"}}}, expect: *stops}
   - name: min with no max
     object: {<<: *md, metadata: {annotations: {*min : "1"}}}
-    expect: {denied: [limits-invalid], says: [Add cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size.]}
+    expect: {denied: [limits-invalid], says: ['Add cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "1"']}
   - name: control characters and other scripts are escaped
     object: {<<: *md, metadata: {annotations: {*min : "1", *max : "\uFF13\r\n"}}}
     expect: {denied: [limits-invalid], says: ['"\u{ff13}\r\n"']}

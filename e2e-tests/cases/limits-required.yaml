@@ -11,8 +11,9 @@ cases:
   - {name: but no group can lose its limits, settings: *required, object: *md, before: {metadata: {annotations: *two-to-six}}, expect: {<<: *denied, warned: [limits-removed]}}
   - {name: a class leaves limits to its Clusters, settings: *required, object: &bare {<<: *class, spec: {workers: {machinePools: [{class: bare}, {class: sized, metadata: {annotations: *two-to-six}}]}}}}
   - name: an entry whose class is out of sight
-    settings: *required
+    settings: {<<: *required, lookups: false}
     object: &entries {<<: *cluster, spec: {topology: {classRef: {name: base}, workers: {machinePools: [{name: a, class: bare}, {name: b, class: sized}]}}}}
+    expect: {warned: [class-missing], says: ["was not read, so what it adds was not held to limits.required"]}
   - name: an entry whose class has none
     settings: {<<: *required, lookups: true}
     object: *entries

@@ -11,7 +11,7 @@ cases:
     object: &omitted {<<: *mp, spec: {template: {spec: *on-eks}}}
     lookups: &two-to-five [{get: *get-eks, returns: {<<: *eks-pool, spec: {scaling: {minSize: 2, maxSize: 5}}}}]
     expect: &to-two {fixed: [replicas-default], changes: {spec: {replicas: 2}}}
-  - {name: a default above its max is passed over, settings: {<<: *on, replicas: {default: 6}}, object: *omitted, lookups: *two-to-five, expect: *to-two}
+  - {name: a default above its max gives that max, settings: {<<: *on, replicas: {default: 6}}, object: *omitted, lookups: *two-to-five, expect: {fixed: [replicas-default], changes: {spec: {replicas: 5}}}}
   - name: so does a min of 0, which the cloud would refuse
     settings: {<<: *on, rules: {limits-outside-pool: ignore}}
     object: {<<: *mp, metadata: {annotations: *from-zero}, spec: {template: {spec: *on-eks}}}
@@ -23,7 +23,7 @@ cases:
     lookups: [{get: [infrastructure.cluster.x-k8s.io/v1beta2, ROSAMachinePool, default, pool], returns: {<<: *asg, kind: ROSAMachinePool, spec: {autoscaling: {minReplicas: 1, maxReplicas: 3}}}}]
   - name: advice on a label holds for the pool
     object: {<<: *mp, spec: {replicas: 2, template: {metadata: *bad-label, spec: *on-eks}}}
-    expect: {denied: [label-not-synced], says: ["Give a label in a domain of your own to the AWSManagedMachinePool's spec.labels."]}
+    expect: {denied: [label-not-synced], says: ["Move it to the AWSManagedMachinePool's spec.labels"]}
 
   - name: a pool with Machines is predicted from its labels, and has no taints
     object:

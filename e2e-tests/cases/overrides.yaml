@@ -30,13 +30,13 @@ cases:
     object: *gpu
     expect: {denied: [limits-ceiling, limits-floor], says: ['"5" or less. (override: second)', '"3" or higher. (override: first)']}
   - name: a list replaces a list, and an unchanged finding names none
-    settings: {nodeLabels: {deniedDomains: [a.example, b.example]}, overrides: [{match: *all, nodeLabels: {deniedDomains: [b.example, c.example]}}]}
-    object: {<<: *machine, metadata: {labels: {a.example/a: "", b.example/b: "", c.example/c: ""}}}
-    expect: {denied: [label-domain-denied, label-domain-denied], says: ["remove the label. (2)", "remove the label. (overrides[0])"]}
+    settings: {nodeLabels: {deniedDomains: [a.example, b.example]}, overrides: [{match: {pools: ["*"]}, nodeLabels: {deniedDomains: [b.example, c.example]}}]}
+    object: {<<: *nodepool, spec: {template: {metadata: {labels: {a.example/a: "", b.example/b: "", c.example/c: ""}}}}}
+    expect: {denied: [label-domain-denied, label-domain-denied], says: ["node.kubernetes.io/b. (2)", "node.kubernetes.io/c. (overrides[0])"]}
   - name: an action, with a reason that stays text
     settings: {overrides: [{match: *all, reason: "caf\u00e9\nline", rules: {limits-invalid: warn}}]}
     object: &bad {<<: *md, metadata: {annotations: {*min : "5", *max : "3"}}}
-    expect: {warned: [limits-invalid], says: ['(override: caf\u{e9}\nline)']}
+    expect: {warned: [limits-invalid], says: ['(override: caf\u{e9} line)']}
   - {name: one team is not enforced yet, settings: {overrides: [{match: *all, enforce: false}]}, object: *bad, expect: {warned: [limits-invalid], says: [would be denied, "(overrides[0])"]}}
   - {name: one team is enforced already, settings: {enforce: false, overrides: [{match: *all, enforce: true}]}, object: *bad, expect: {denied: [limits-invalid], says: ["(overrides[0])"]}}
   - name: a fix names its override
@@ -70,3 +70,38 @@ cases:
     object: {<<: *md, metadata: {annotations: *two-to-six}, spec: {replicas: 9}}
     expect: {warned: [replicas-outside-limits], saysNot: [override]}
   - {name: a floor may equal the ceiling, settings: {limits: {minNodes: 2, maxNodes: 2}}, object: *md}
+  - name: a denial holds a long reason whole
+    settings:
+      overrides:
+        - &explained
+          match: *all
+          reason: >
+            Every team shares one account with the cloud, and its quota ran out twice last year.
+            Ask for more at https://wiki.example.com/platform/capacity/requests?template=more-nodes
+          limits: {maxNodes: 5}
+    object: &large-entry {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: general-purpose-arm, metadata: {annotations: *two-to-six}}]}}}}
+    expect: {denied: [limits-ceiling], says: ["https://wiki.example.com/platform/capacity/requests?template=more-nodes)"]}
+  - name: in a warning it gives way to the pool's name and the remedy
+    settings: {enforce: false, overrides: [*explained]}
+    object: *large-entry
+    expect: {warned: [limits-ceiling], says: ["[general-purpose-arm]", 'Write "5" or less.', would be denied], saysNot: [https]}
+  - name: and is cut between words
+    settings: {overrides: [{<<: *explained, rules: {replicas-ceiling: warn}}]}
+    object: {<<: *md, spec: {replicas: 6}}
+    expect: {warned: [replicas-ceiling], says: ["Use 5 or fewer. (override: Every team", " ...)"], saysNot: [https]}
+
+  - name: an audit does not report what some user may write
+    settings: &by-group
+      limits: {maxNodes: 5}
+      overrides: [{match: {userGroups: [platform], namespaces: [default]}, limits: {maxNodes: 50}}]
+    object: &fifty {<<: *md, spec: {replicas: 50}}
+    request: &audit {userInfo: {username: null}, resource: {resource: MachineDeployment}}
+    expect: {warned: [replicas-ceiling], says: [some users may write it]}
+  - {name: but what nobody may, settings: *by-group, object: {<<: *md, spec: {replicas: 51}}, request: *audit, expect: &above {denied: [replicas-ceiling]}}
+  - {name: or nobody may there, settings: *by-group, object: *fifty, request: {<<: *audit, namespace: other}, expect: *above}
+  - {name: a manifest with no user is no audit, settings: *by-group, object: *fifty, request: {userInfo: {username: ""}}, expect: *above}
+  - name: a dump is one
+    settings: *by-group
+    object: {<<: *fifty, metadata: {uid: "1"}}
+    request: {userInfo: {username: ""}}
+    expect: {warned: [replicas-ceiling]}

@@ -6,7 +6,7 @@ cases:
       spec: {rkeConfig: {machinePools: [{name: a, quantity: 2, autoscalingMinSize: 1, autoscalingMaxSize: 6, labels: {tier: gpu}, taints: [{key: gpu, effect: NoSchedule}, {key: "", effect: NoSchedule}]}]}}
   - name: its labels go to kubelet
     object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, labels: {node-restriction.kubernetes.io/group: a}}]}}}
-    expect: {denied: [kubelet-label-refused], says: ["machinePools[a].labels[", use a domain of your own]}
+    expect: {denied: [kubelet-label-refused], says: ["machinePools[a].labels[", have a controller put it on the Node]}
   - {name: and so do its arguments, object: {<<: *rancher, spec: {rkeConfig: {machineGlobalConfig: {kubelet-arg: node-labels=k8s.io/a=b}}}}, expect: {denied: [kubelet-label-refused]}}
   - name: hand-written limits are judged as a group's
     object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, machineDeploymentAnnotations: &bad {*min : "5", *max : "3"}}]}}}

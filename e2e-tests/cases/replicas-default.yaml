@@ -65,15 +65,15 @@ cases:
     object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *default : "3"}}, spec: {}}
     expect: {warned: [replicas-default], says: ["Scale the group to 3 once, and leave replicas out"]}
   - {name: nor told what Cluster API will do anyway, settings: *advise, object: {<<: *md, metadata: {annotations: *two-to-six}, spec: {}}}
-  - name: a default above the ceiling is passed over
+  - name: a default above the ceiling gives the ceiling
     settings: &fifty {limits: {maxNodes: 50}, rules: {limits-ceiling: ignore, replicas-ceiling: ignore}}
     object: {<<: *md, metadata: {annotations: {*default : "51"}}, spec: {}}
-    expect: *to-one
-  - {name: a default at the ceiling, settings: *fifty, object: {<<: *md, metadata: {annotations: {*default : "50"}}, spec: {}}, expect: &to-fifty {fixed: [replicas-default], changes: {spec: {replicas: 50}}}}
-  - name: so is one above a max that stands alone
+    expect: &to-fifty {fixed: [replicas-default], changes: {spec: {replicas: 50}}}
+  - {name: a default at the ceiling, settings: *fifty, object: {<<: *md, metadata: {annotations: {*default : "50"}}, spec: {}}, expect: *to-fifty}
+  - name: one above a max that stands alone gives that max
     object: {<<: *md, metadata: {annotations: {*max : "6", *default : "7"}}, spec: {}}
-    expect: {<<: *to-one, warned: [limits-incomplete]}
-  - {name: or above HyperShift's 0/0, settings: {rules: {limits-zero: ignore}}, object: {<<: *md, metadata: {annotations: {*min : "0", *max : "0", *default : "3"}}, spec: {}}}
+    expect: {fixed: [replicas-default], changes: {spec: {replicas: 6}}, warned: [limits-incomplete]}
+  - {name: but no default is cut to HyperShift's 0/0, settings: {rules: {limits-zero: ignore}}, object: {<<: *md, metadata: {annotations: {*min : "0", *max : "0", *default : "3"}}, spec: {}}}
   - {name: a min above the ceiling is left to Cluster API, settings: *fifty, object: &large {<<: *md, metadata: {annotations: {*min : "60", *max : "90"}}, spec: {}}}
   - {name: so is a running count above it, settings: *fifty, object: *large, before: {spec: {replicas: 80}}}
   - name: unless an old Cluster API would empty the group
@@ -87,8 +87,8 @@ cases:
     settings: *three
     object: {<<: *md, metadata: {annotations: *from-zero}, spec: {}}
     expect: {fixed: [replicas-default], changes: {spec: {replicas: 0}}}
-  - {name: a default that is too high gives way to the next, settings: {<<: *three, limits: {maxNodes: 2}}, object: *bare, expect: *to-one}
-  - {name: so does an annotation, settings: {<<: [*three, *fifty]}, object: {<<: *md, metadata: {annotations: {*default : "51"}}, spec: {}}, expect: *to-three}
+  - {name: a default that is too high gives the nearest count, settings: {<<: *three, limits: {maxNodes: 2}}, object: *bare, expect: &two {fixed: [replicas-default], changes: {spec: {replicas: 2}}}}
+  - {name: also under a ceiling on resources, settings: {<<: *three, limits: {maxResources: {cpu: 9}}}, object: {<<: *bare, metadata: {annotations: {*cpu : "4"}}}, expect: *two}
   - name: a running group keeps what it may of a default that is too high
     settings: *fifty
     object: {<<: *md, metadata: {annotations: {*default : "60"}}, spec: {}}

@@ -6,7 +6,7 @@ cases:
   - {name: below min, object: {<<: *mp, metadata: {annotations: *two-to-six}, spec: {replicas: 1}}, expect: {warned: [replicas-outside-limits]}}
   - name: scaling to zero is denied when so set
     settings: &guarded {lookups: true, rules: {replicas-outside-limits: deny}}
-    object: &scale {apiVersion: autoscaling/v1, kind: Scale, spec: {}}
+    object: *scale
     before: {spec: {replicas: 4}}
     request: &to-scale {subResource: scale, resource: {group: cluster.x-k8s.io, version: v1beta2, resource: machinedeployments}}
     lookups: &parent
@@ -20,7 +20,7 @@ cases:
   - {name: no move above max is an old fault, settings: *guarded, object: *to-seven, before: {}, request: *to-scale, lookups: *parent, expect: {warned: [replicas-outside-limits]}}
   - {name: no move below min is an old fault, settings: *guarded, object: *scale, before: {}, request: *to-scale, lookups: *parent, expect: {warned: [replicas-outside-limits]}}
   - {name: a scale without lookups, settings: {rules: {replicas-outside-limits: deny}}, object: *to-seven, before: {spec: {replicas: 4}}, request: *to-scale}
-  - {name: an ignored rule looks nothing up, settings: {lookups: true, rules: {replicas-outside-limits: ignore}}, object: *to-seven, before: {}, request: *to-scale}
+  - {name: an ignored rule looks nothing up, settings: {lookups: true, rules: {replicas-outside-limits: ignore, replicas-shrunk: ignore}}, object: *to-seven, before: {}, request: *to-scale}
   - {name: the scale of another group's resource, settings: *guarded, object: *to-seven, before: {}, request: {subResource: scale, resource: {group: example.com, resource: machinedeployments}}}
   - name: a scale whose group cannot be read
     settings: *guarded

@@ -31,10 +31,9 @@ cases:
     object: *large
     expect: {<<: *denied, says: ["override: A quota"]}
 
-  - {name: a static pool cannot be judged, settings: *ceilings, object: &static {<<: *nodepool, spec: {replicas: 4}}, expect: {warned: [resources-ceiling], says: [was not checked]}}
-  - {name: unless its count has a ceiling, settings: {limits: {maxNodes: 4, maxResources: {cpu: 256}}}, object: *static}
-  - {name: which nodes gives too, settings: {limits: {maxResources: {cpu: 256, nodes: 4}}}, object: *static}
-  - {name: and makes firm, settings: &three {limits: {maxResources: {nodes: 3}}}, object: *static, expect: *refused}
+  - {name: a static pool cannot be judged, settings: *ceilings, object: &static {<<: *nodepool, spec: {replicas: 4}}, expect: &unchecked {warned: [resources-ceiling], says: [was not checked]}}
+  - {name: but for its count, settings: &three {limits: {maxResources: {nodes: 3}}}, object: *static, expect: *refused}
+  - {name: also through kubectl scale, settings: *three, object: {<<: *scale, spec: {replicas: 4}}, before: {spec: {replicas: 1}}, request: *of-node-pool, expect: *refused}
 
   - name: a group's max times its Node
     settings: *cpus
@@ -42,18 +41,57 @@ cases:
     expect: &sum {denied: [resources-ceiling], says: ["20 Nodes x 16 = 320 cpu", 'Write "16" or less']}
   - {name: at the ceiling, settings: *cpus, object: {<<: *md, metadata: {annotations: {*min : "1", *max : "80", *cpu : 3200m}}}}
   - {name: memory, settings: *bytes, object: *group, expect: {<<: *sum, says: ["20 Nodes x 64Gi = 1280Gi memory"]}}
-  - {name: Nodes, settings: *three, object: *group, expect: {<<: *sum, says: ["= 20 nodes"]}}
-  - {name: one Node is too large, settings: {limits: {maxResources: {cpu: 8}}}, object: *group, expect: {<<: *sum, says: [Use smaller Nodes]}}
+  - {name: Nodes, settings: *three, object: *group, expect: {<<: *sum, says: ["20 nodes, above"]}}
+  - {name: one Node is too large, settings: {limits: {maxResources: {cpu: 8}}}, object: &sixteen {<<: *md, metadata: {annotations: {*cpu : "16"}}}, expect: {<<: *sum, says: ["Use 1 or fewer, and use a Node with at most 8 cpu."]}}
   - name: GPUs go by their type
     settings: *ceilings
-    object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *gpus : "2", capacity.cluster-autoscaler.kubernetes.io/gpu-type: nvidia.com/gpu}}}
+    object: &with-gpus {<<: *md, metadata: {annotations: {<<: *two-to-six, *cpu : "4", *gpus : "2", capacity.cluster-autoscaler.kubernetes.io/gpu-type: nvidia.com/gpu}}}
     expect: {<<: *sum, says: ["6 Nodes x 2 = 12 nvidia.com/gpu"]}
-  - {name: another type, settings: *ceilings, object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *gpus : "2", capacity.cluster-autoscaler.kubernetes.io/gpu-type: amd.com/gpu}}}}
+  - {name: another type, settings: *ceilings, object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *cpu : "4", *gpus : "2", capacity.cluster-autoscaler.kubernetes.io/gpu-type: amd.com/gpu}}}}
+  - name: no GPU is allowed
+    settings: {limits: {maxResources: {nvidia.com/gpu: 0}}}
+    object: {<<: *with-gpus, spec: {}}
+    expect: {<<: *refused, says: [Use Nodes that have no nvidia.com/gpu.]}
+  - name: fewer GPUs of another type are no step
+    settings: {limits: {maxResources: {nvidia.com/gpu: 8, amd.com/gpu: 8}}}
+    object: *with-gpus
+    before: {metadata: {annotations: {*gpus : "4", capacity.cluster-autoscaler.kubernetes.io/gpu-type: amd.com/gpu}}}
+    expect: *refused
   - name: disks and pods
     settings: {limits: {maxResources: {ephemeral-storage: 500G, pods: 600}}}
     object: {<<: *md, metadata: {annotations: {<<: *two-to-six, capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk: 100G, capacity.cluster-autoscaler.kubernetes.io/maxPods: "110"}}}
     expect: {denied: [resources-ceiling, resources-ceiling], says: [= 600G ephemeral-storage, = 660 pods]}
-  - {name: a capacity that is not known, settings: *cpus, object: {<<: *md, metadata: {annotations: {*min : "1", *max : "500"}}}}
+  - {name: a capacity that is not known, settings: *cpus, object: {<<: *md, metadata: {annotations: {*min : "1", *max : "500"}}}, expect: {<<: *unchecked, says: [Add capacity.cluster-autoscaler.kubernetes.io/cpu.]}}
+  - {name: a fixed count, settings: *cpus, object: {<<: *sixteen, spec: {replicas: 17}}, expect: &count {<<: *refused, says: ["spec.replicas: 17 Nodes x 16 = 272 cpu", Use 16 or fewer]}}
+  - name: a count above max
+    settings: *cpus
+    object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *cpu : "16"}}, spec: {replicas: 17}}
+    expect: {<<: *count, warned: [replicas-outside-limits]}
+  - name: kubectl scale
+    settings: {<<: *cpus, lookups: true}
+    object: &to-seventeen {<<: *scale, spec: {replicas: 17}}
+    before: {spec: {replicas: 2}}
+    request: *of-group
+    lookups: [{get: *get-scaled-group, returns: *sixteen}]
+    expect: *count
+  - name: the autoscaler may use a stored max
+    settings: {<<: *cpus, lookups: true}
+    object: *to-seventeen
+    before: {spec: {replicas: 2}}
+    request: *of-group
+    lookups: [{get: *get-scaled-group, returns: *group}]
+    expect: *stored
+  - name: an entry with no count gets one Node
+    settings: {limits: {maxResources: {cpu: 8}}}
+    object: {<<: *cluster, spec: {topology: {workers: {machineDeployments: [{name: a, metadata: {annotations: {*cpu : "16"}}}]}}}}
+    expect: {<<: *refused, says: [Use a Node with at most 8 cpu.]}
+  - {name: a managed pool's own max, settings: *three, object: &managed {<<: *eks-pool, spec: {scaling: {minSize: 100, maxSize: 500}}}, expect: {<<: *refused, says: ["scaling.maxSize: 500 nodes", "Write 3 or less, for min size too."]}}
+  - {name: whose Nodes it does not describe, settings: *cpus, object: *managed, expect: *unchecked}
+  - name: but its MachinePool does
+    settings: {<<: *cpus, lookups: true}
+    object: {<<: *mp, metadata: {annotations: {*cpu : "16", cluster.x-k8s.io/replicas-managed-by: external-autoscaler}}, spec: {replicas: 2, template: {spec: *on-eks}}}
+    lookups: [{get: *get-eks, returns: *managed}]
+    expect: {<<: *refused, says: [500 Nodes x 16, "infrastructure pool's max size to 16"]}
   - {name: an empty static pool holds nothing, settings: *cpus, object: {<<: *nodepool, spec: {replicas: 0}}}
   - {name: a lower max is a step, settings: *cpus, object: *group, before: {metadata: {annotations: {*max : "21"}}}, expect: *step}
   - {name: so is a smaller Node, settings: *cpus, object: *group, before: {metadata: {annotations: {*cpu : "32"}}}, expect: *step}

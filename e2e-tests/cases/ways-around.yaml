@@ -59,8 +59,8 @@ cases:
     expect: {warned: [limits-ceiling]}
 
   - name: a MachineSet that claims an owner is scaled
-    settings: {lookups: true, exempt: {copies: false}, limits: {maxNodes: 30}, rules: {replicas-ceiling: deny}}
-    object: &scale {apiVersion: autoscaling/v1, kind: Scale, spec: {replicas: 400}}
+    settings: {lookups: true, limits: {maxNodes: 30}}
+    object: &to-400 {<<: *scale, spec: {replicas: 400}}
     before: {spec: {replicas: 2}}
     request: &of-machine-set {subResource: scale, resource: {group: cluster.x-k8s.io, version: v1beta2, resource: machinesets}}
     lookups: &claimed [{get: [cluster.x-k8s.io/v1beta2, MachineSet, default, workers], returns: {<<: [*ms, *owned]}}]
@@ -68,10 +68,64 @@ cases:
 
   - name: an extra controller scales its copy
     settings: {lookups: true, exempt: {copies: false, extraControllers: [developer]}, limits: {maxNodes: 30}}
-    object: *scale
+    object: *to-400
     before: {spec: {replicas: 2}}
     request: *of-machine-set
     lookups: *claimed
+
+  - name: a MachineSet claims an owner, under a ceiling
+    settings: *ceiling
+    object: &claiming {<<: [*ms, *owned], spec: {replicas: 500, template: {metadata: {labels: {node-restriction.kubernetes.io/pci: "true"}}}}}
+    expect: {denied: [replicas-ceiling], saysNot: [extraControllers]}
+  - {name: under a list of domains, settings: {nodeLabels: {deniedDomains: [node-restriction.kubernetes.io]}}, object: *claiming, expect: {denied: [label-domain-denied]}}
+  - {name: under an override's ceiling, settings: {overrides: [{match: {namespaces: [default]}, limits: {maxNodes: 30}}]}, object: *claiming, expect: &too-many {denied: [replicas-ceiling]}}
+  - {name: also one for its pool, settings: {overrides: [{match: {pools: [workers]}, limits: {maxNodes: 30}}]}, object: *claiming, expect: *too-many}
+  - {name: under a freeze, settings: {rules: {machines-replaced: deny, replicas-shrunk: deny}}, object: *claiming, before: {spec: {replicas: 501}}, expect: {denied: [replicas-shrunk]}}
+  - {name: with none of them it is believed, settings: {rules: {label-not-synced: deny}}, object: &faulty-copy {<<: [*ms, *owned], spec: {template: {metadata: *bad-label}}}}
+  - {name: an override that lifts a bound sets none, settings: {overrides: [{match: {pools: [a]}, limits: {maxNodes: null}, nodeLabels: {deniedDomains: []}}]}, object: *faulty-copy}
+  - {name: copies can be exempt on purpose, settings: {<<: *ceiling, exempt: {copies: true}}, object: *claiming}
+  - {name: a controller's copy passes in silence, settings: *ceiling, object: *claiming, request: *controller}
+  - {name: and an audit reports no fault again for each copy, settings: *ceiling, object: *claiming, request: {userInfo: {username: null}, resource: {resource: MachineSet}}}
+  - name: an account that may be a controller's is told where to be listed
+    settings: *ceiling
+    object: *claiming
+    request: {userInfo: {username: "system:serviceaccount:platform:capi"}}
+    expect: {<<: *too-many, says: [add it to exempt.extraControllers]}
+  - name: a claimed owner hides a MachineSet from the autoscaler
+    settings: &required {limits: {required: true}}
+    object: &hidden {<<: *ms, metadata: {ownerReferences: [{kind: MachineDeployment}], annotations: *two-to-six}}
+    expect: &not-autoscaled {denied: [limits-required]}
+  - {name: also when it is claimed later, settings: *required, object: *hidden, before: {metadata: {ownerReferences: null}}, expect: *not-autoscaled}
+  - {name: a real copy can be edited, settings: *required, object: *hidden, before: {}}
+  - name: only a MachinePool can be scaled by a cloud
+    settings: *required
+    object: {<<: *md, metadata: {annotations: {cluster.x-k8s.io/replicas-managed-by: someone}}}
+    expect: *not-autoscaled
+  - name: a class drops the limits that its Clusters need
+    settings: *required
+    object: {<<: *class, spec: {workers: {machineDeployments: [{class: worker}]}}}
+    before: {spec: {workers: {machineDeployments: [{class: worker, metadata: {annotations: *two-to-six}}]}}}
+    expect: {<<: *not-autoscaled, warned: [limits-removed]}
+
+  - name: a count lies below the floor, and its limits do not
+    settings: &two {limits: {minNodes: 2}, rules: {replicas-outside-limits: ignore}}
+    object: &emptied {<<: *md, metadata: {annotations: *two-to-six}, spec: {replicas: 0}}
+    expect: &below {denied: [limits-floor], says: [0 is below this group's floor, Use 2 or higher]}
+  - name: so does a scale
+    settings: &two-looking {<<: *two, lookups: true}
+    object: *scale
+    before: {spec: {replicas: 2}}
+    request: *of-group
+    lookups: [{get: *get-scaled-group, returns: *emptied}]
+    expect: *below
+  - name: the autoscaler may use a stored min
+    settings: *two-looking
+    object: *scale
+    before: {spec: {replicas: 2}}
+    request: *of-group
+    lookups: [{get: *get-scaled-group, returns: {<<: *md, metadata: {annotations: *from-zero}}}]
+    expect: {warned: [limits-floor], says: [already stored]}
+  - {name: and raising that min is not held up by the count, settings: *two, object: *emptied, before: {metadata: {annotations: {*min : "0"}}}, expect: {warned: [limits-floor]}}
 
   - name: an extra controller leaves the default ones exempt
     settings: {limits: {maxNodes: 10}, exempt: {extraControllers: [developer]}}
@@ -80,7 +134,7 @@ cases:
     expect: {warned: [limits-ceiling], says: [exempt account]}
 
   - name: a control plane inherits a denied label
-    settings: &denied {lookups: true, nodeLabels: {deniedDomains: [pci.example.com]}}
+    settings: &denied {nodeLabels: {deniedDomains: [pci.example.com], additionalSyncMachineLabels: [^pci]}}
     object: {<<: *cluster, spec: {topology: {classRef: {name: standard}}}}
     lookups: &pci-class
       - get: &get-class [cluster.x-k8s.io/v1beta2, ClusterClass, default, standard]
@@ -127,7 +181,7 @@ cases:
     settings: {limits: {minNodes: 2}, rules: {limits-removed: deny}}
     object: {<<: *class, spec: {workers: {machineDeployments: [{class: worker, metadata: {annotations: {*max : "6"}}}]}}}
     before: &both {spec: {workers: {machineDeployments: [{class: worker, metadata: {annotations: *two-to-six}}]}}}
-    expect: {warned: [limits-removed], says: [each group that inherits it falls below its floor (limits.minNodes)]}
+    expect: {denied: [limits-floor], warned: [limits-removed], says: [each group that inherits it falls below its floor (limits.minNodes)]}
 
   - name: a class drops its max
     object: {<<: *class, spec: {workers: {machineDeployments: [{class: worker, metadata: {annotations: {*min : "2"}}}]}}}

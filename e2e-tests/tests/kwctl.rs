@@ -58,7 +58,9 @@ fn manifest(case: &Case) -> Value {
 /// An exchange as `kwctl run --record-host-capabilities-interactions` would have saved it.
 fn recording(exchange: &Exchange) -> Value {
     let [api_version, kind, namespace, name] = &exchange.get;
-    let request = json!({ "api_version": api_version, "kind": kind, "namespace": namespace, "name": name, "disable_cache": false });
+    let within = Some(namespace).filter(|it| !it.is_empty());
+    let request =
+        json!({ "api_version": api_version, "kind": kind, "namespace": within, "name": name, "disable_cache": false });
     let response = match exchange.answer() {
         Ok(Some(object)) => json!({ "type": "Success", "payload": object.to_string() }),
         Ok(None) => json!({ "type": "Error", "message": not_found([api_version, kind, namespace, name]) }),

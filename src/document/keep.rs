@@ -68,7 +68,7 @@ fn known_field(name: &str) -> Option<Keep> {
         | "machineDeployments" | "machinePools" | "patches" | "definitions" | "infrastructure" | "templateRef" | "ref"
         // What replaces machines.
         | "failureDomain" | "failureDomains" | "dataSecretName" | "rollout" | "rolloutAfter" | "after" | "strategy"
-        | "type" | "machineInfrastructure" | "enabledIf"
+        | "type" | "paused" | "machineInfrastructure" | "enabledIf"
         // Workloads.
         | "jobTemplate" => Some(Keep::KnownFields),
         _ => None,

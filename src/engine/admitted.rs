@@ -37,7 +37,7 @@ impl Policy {
     ) -> Result<(), RequestError> {
         let arena = Arena::new();
         let json = RequestJson::parse(request, &arena)?;
-        let Some(request) = Request::read(&json, self.settings())?.filter(holds_groups) else { return Ok(()) };
+        let Some(request) = Request::read(&json, self)?.filter(holds_groups) else { return Ok(()) };
         let related = Related::new(self, &request, sources);
         let read = |json, side| {
             let mut object = Object::read(request.kind, json, &self.keys, request.arena);
@@ -54,7 +54,7 @@ impl Policy {
             written.read_way_to_nodes(request.object, request.arena);
         }
 
-        let mut scopes = Scopes::new(self, request.identity, &request.user_groups, true);
+        let mut scopes = Scopes::new(self, request.identity, &request.writer.groups, true);
         let wrong_types = std::mem::take(&mut written.wrong_types);
         let entries = std::mem::take(&mut fixed.entries).into_iter().zip(std::mem::take(&mut written.entries));
         let entries = entries.enumerate().map(|(at, (fixed, written))| {
@@ -88,5 +88,5 @@ impl Policy {
 /// A class's entries are patterns, and no groups.
 fn holds_groups(request: &Request<'_>) -> bool {
     let targets = [Target::NodeGroup, Target::Cluster, Target::NodePool];
-    !request.is_copy && targets.contains(&Target::of(request.kind))
+    !request.is_copy && !request.is_deletion && targets.contains(&Target::of(request.kind))
 }

@@ -1,11 +1,12 @@
 //! Which overrides a finding depends on. Rules do not say which settings they read, so the rule is run again.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::excuses::fingerprint;
 use super::policy::Policy;
 use super::scope::Layers;
 use crate::decision::{Excuse, Finding, Outcome};
+use crate::objects::identity::Identity;
 use crate::rules::{Action, Context, RULES, Report};
 
 /// One run of one rule, to be repeated under other overrides.
@@ -38,18 +39,44 @@ impl Run<'_, '_> {
         }
     }
 
-    /// For each finding, whether it stays the same whichever undetermined override turns out to match.
+    /// For each finding, whether its problem stays the same whichever undetermined override turns out to match.
     pub(super) fn are_certain(&self, findings: &[(u64, &Finding)]) -> Vec<bool> {
         let mut are_certain = vec![true; findings.len()];
         for position in &self.layers.undetermined {
-            let mut overrides = self.layers.overrides.clone();
-            overrides.insert(overrides.partition_point(|at| at < position), *position);
-            let with = self.repeat(&overrides, findings.iter().map(|it| it.0).collect());
+            let with = self.repeat(&self.overrides_with(*position), findings.iter().map(|it| it.0).collect());
             for (is_certain, (fingerprint, finding)) in are_certain.iter_mut().zip(findings) {
-                *is_certain &= with.agrees(*fingerprint, finding);
+                *is_certain &= with.has_problem_of(*fingerprint, finding);
             }
         }
         are_certain
+    }
+
+    /// The fingerprints of what the rule denies whichever override on `userGroups` matches. `None` if none can.
+    pub(super) fn denied_to_every_writer(&self, identity: &Identity<'_>) -> Option<HashSet<u64>> {
+        let overrides = self.policy.settings().overrides.iter().enumerate();
+        let for_groups =
+            overrides.filter(|(_, it)| it.selector.depends_on_user() && it.selector.matches_some_user(identity));
+        for_groups.map(|(position, _)| self.denied_under(position)).reduce(|mut all, one| {
+            all.retain(|fingerprint| one.contains(fingerprint));
+            all
+        })
+    }
+
+    fn denied_under(&self, position: usize) -> HashSet<u64> {
+        let (other, mut denied) = (self.policy.profile(&self.overrides_with(position)), HashSet::new());
+        if other.active_action(self.rule_position) == Some(Action::Deny)
+            && other.settings.enforce >= self.cx.settings.enforce
+        {
+            let cx = Context { settings: &other.settings, ..*self.cx };
+            (RULES[self.rule_position].run)(&cx, &mut Report(&mut |seen| _ = denied.insert(fingerprint(&seen))));
+        }
+        denied
+    }
+
+    fn overrides_with(&self, position: usize) -> Vec<usize> {
+        let mut overrides = self.layers.overrides.clone();
+        overrides.insert(overrides.partition_point(|at| *at < position), position);
+        overrides
     }
 
     fn repeat(&self, overrides: &[usize], fingerprints: Vec<u64>) -> Repeat {
@@ -74,9 +101,14 @@ impl Run<'_, '_> {
 }
 
 impl Repeat {
-    fn agrees(&self, fingerprint: u64, finding: &Finding) -> bool {
+    fn has_problem_of(&self, fingerprint: u64, finding: &Finding) -> bool {
         let rests_on_enforce = finding.outcome == Outcome::Denied || finding.why_excused == Some(Excuse::NotEnforced);
-        self.words[&fingerprint].as_ref().is_some_and(|it| it.0 == finding.problem && it.1 == finding.remedy)
+        self.words[&fingerprint].as_ref().is_some_and(|(problem, _)| *problem == finding.problem)
             && !(rests_on_enforce && self.changes_enforce)
+    }
+
+    fn agrees(&self, fingerprint: u64, finding: &Finding) -> bool {
+        self.has_problem_of(fingerprint, finding)
+            && self.words[&fingerprint].as_ref().is_some_and(|(_, remedy)| *remedy == finding.remedy)
     }
 }

@@ -20,6 +20,9 @@ struct Faults {
 
 impl OldFaults {
     pub(super) fn excuse(&self, seen: &Observation<'_>, judge_stored: impl FnOnce(&mut Report<'_>)) -> Option<Excuse> {
+        if seen.is_worse {
+            return None;
+        }
         let faults = self.0.get_or_init(|| {
             let mut faults = Faults::default();
             judge_stored(&mut Report(&mut |old| {
@@ -41,9 +44,9 @@ pub(super) fn fingerprint(seen: &Observation<'_>) -> u64 {
     hash(&(seen.path, seen.judged, seen.details))
 }
 
-/// One count can be held to two bounds, which lie in different places.
+/// One count can be held to two bounds, which lie in different places or have different names.
 fn place_of_bound(seen: &Observation<'_>) -> u64 {
-    hash(&(seen.path, seen.other_paths))
+    hash(&(seen.path, seen.other_paths, seen.bound))
 }
 
 fn hash(value: &impl Hash) -> u64 {

@@ -12,13 +12,18 @@ use crate::decision::Decision;
 use crate::objects::identity::Identity;
 use crate::objects::reference::Relation;
 use crate::objects::{Object, StoredEntries};
-use crate::rules::{RULES, Rule, Target};
+use crate::rules::{Context, RULES, Rule, Target};
 
 impl Policy {
     pub(crate) fn decide(&self, request: &RequestJson<'_>, task: Task<'_>) -> Result<Decision, RequestError> {
-        let Some(request) = Request::read(request, self.settings())? else { return Ok(Decision::default()) };
+        let Some(request) = Request::read(request, self)? else { return Ok(Decision::default()) };
         let related = Related::new(self, &request, task.sources);
         let mut object = Object::read(request.kind, request.object, &self.keys, request.arena);
+        if request.is_deletion {
+            // All that matters of it is whether it has machines.
+            object.entries.clear();
+            object.references.clear();
+        }
         Ok(self.run_rules(&request, &related, &mut object, task).decision)
     }
 
@@ -45,14 +50,19 @@ impl Policy {
             old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
 
         let identity = identity_of(request, object);
-        let mut scopes = Scopes::new(self, identity, &request.user_groups, task.is_manifest);
+        let mut scopes = Scopes::new(self, identity, &request.writer.groups, task.is_manifest);
         let scope = scopes.of_pool(identity.pool);
         let entry_scopes: Vec<_> = object.entries.iter().map(|it| scopes.of_pool(identity.of_entry(it).pool)).collect();
         let removed_scopes: Vec<_> = removed.iter().map(|it| scopes.of_pool(identity.of_entry(it).pool)).collect();
         let old_scope = former_identity(request)
-            .map(|old| Scopes::new(self, old, &request.user_groups, task.is_manifest).of_pool(old.pool));
+            .map(|old| Scopes::new(self, old, &request.writer.groups, task.is_manifest).of_pool(old.pool));
+        // The labels that name a pool are the writer's to choose, so changing them must not end a freeze.
+        let frozen_scope = old_scope.clone().filter(|old| old.is_frozen() && !scope.is_frozen());
+        let leaves_freeze = frozen_scope.is_some();
+        let scope = frozen_scope.unwrap_or(scope);
 
-        let (target, is_readable) = (Target::of(request.kind), object.wrong_types.is_empty());
+        let target = if request.is_deletion { Target::Deletion } else { Target::of(request.kind) };
+        let is_readable = object.wrong_types.is_empty();
         let mut verdicts = Verdicts::new(self, request, task, is_readable, lookup_failures);
         let undetermined = entry_scopes.iter().chain([&scope]).flat_map(|it| &it.for_checks.undetermined);
         verdicts.decision.undetermined_overrides.extend(undetermined);
@@ -72,7 +82,7 @@ impl Policy {
         }
         let old_in_full = OnceCell::new();
         let old_in_full = &|| old_in_full.get_or_init(|| read_old(|_| true)).as_ref();
-        let cx = verdicts.context(&scope, &scope.for_checks, object, old.as_ref());
+        let cx = Context { leaves_freeze, ..verdicts.context(&scope, &scope.for_checks, object, old.as_ref()) };
         let (layers, old_layers) = (&*scope.for_checks, old_scope.as_ref().map(|it| &*it.for_checks));
         let whole = Part { target, identity, layers, old_layers, cx, old_in_full: Some(old_in_full) };
         let mut entries = Vec::with_capacity(object.entries.len());

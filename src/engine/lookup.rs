@@ -10,13 +10,13 @@ pub struct ObjectRef<'a> {
     pub api_version: &'a str,
     /// The kind, as in `ClusterClass`.
     pub kind: &'a str,
-    /// The namespace.
+    /// The namespace. It is empty for a kind that has none.
     pub namespace: &'a str,
     /// The name.
     pub name: &'a str,
 }
 
-/// A source of related objects. It is asked only under `lookups: true`.
+/// A source of related objects. The setting `lookups` says what it is asked for.
 pub trait Lookup {
     /// The object, or `None` if it does not exist.
     ///

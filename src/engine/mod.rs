@@ -11,6 +11,7 @@ mod request;
 mod scope;
 mod task;
 mod verdicts;
+mod writer;
 
 pub(crate) use admitted::Admitted;
 pub use lookup::{Lookup, ObjectRef};

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::document::{PlainValue, pointer};
 use crate::objects::keys::Keys;
 use crate::objects::reference::Relation;
-use crate::rules::{Action, RULE_COUNT, RULES, Rule};
+use crate::rules::{Action, FREEZE, RULE_COUNT, RULES, Rule};
 use crate::settings::{RuleActions, Settings, SettingsError, advice};
 
 /// The rules under one set of settings.
@@ -16,6 +16,10 @@ pub struct Policy {
     /// For each override up to the last that has any, the positions of the rules that it names, with their actions.
     overridden_actions: Vec<Vec<(usize, Action)>>,
     pub(super) keys: Keys,
+    /// Whether the top level or some override freezes anything.
+    pub(super) may_freeze: bool,
+    /// Whether a bound, a list of domains or a freeze is set anywhere. Nothing that a writer claims is then believed.
+    pub(super) holds_tenants: bool,
 }
 
 /// The settings that hold once some overrides have been applied.
@@ -51,7 +55,11 @@ impl Policy {
         let keys = Keys::new(&settings.api_group.0);
         let mut top_level = Profile { settings, actions: std::array::from_fn(|at| RULES[at].default) };
         top_level.choose(&chosen);
-        Ok(Self { top_level, overridden_actions, keys })
+        let freezes = |(at, action): &(usize, Action)| RULES[*at].id == FREEZE && *action == Action::Deny;
+        let may_freeze = chosen.iter().chain(overridden_actions.iter().flatten()).any(freezes);
+        let settings = &top_level.settings;
+        let holds_tenants = may_freeze || settings.may_set_bound() || settings.may_restrict_domains();
+        Ok(Self { top_level, overridden_actions, keys, may_freeze, holds_tenants })
     }
 
     /// Settings that are accepted, and cannot mean what was intended.
@@ -79,7 +87,8 @@ impl Policy {
     pub(super) fn needs(&self, relation: Relation) -> bool {
         let may_run = |at| !self.settings().overrides.is_empty() || self.top_level.active_action(at).is_some();
         let is_needed_by = |(at, rule): (usize, &Rule)| rule.uses(relation) && may_run(at);
-        self.settings().lookups && RULES.iter().enumerate().any(is_needed_by)
+        let may_look_up = self.settings().lookups.unwrap_or(self.holds_tenants && relation == Relation::Class);
+        may_look_up && RULES.iter().enumerate().any(is_needed_by)
     }
 }
 
@@ -87,6 +96,9 @@ impl Profile {
     fn choose(&mut self, actions: &[(usize, Action)]) {
         for (at, action) in actions {
             self.actions[*at] = *action;
+            if RULES[*at].id == FREEZE {
+                self.settings.is_frozen = *action == Action::Deny;
+            }
         }
         if !self.settings.mutate {
             self.actions = self.actions.map(|action| if action == Action::Fix { Action::Warn } else { action });

@@ -8,14 +8,13 @@ use super::policy::Policy;
 use super::request::Request;
 use super::task::Sources;
 use crate::document::{Arena, Json, ObjectName, Path};
-use crate::objects::Object;
 use crate::objects::identity::Identity;
 use crate::objects::infrastructure::InfrastructurePool;
 use crate::objects::kind::{Kind, is_being_deleted};
 use crate::objects::pool_entry::{ClassState, ClassUse};
 use crate::objects::providers::Role;
 use crate::objects::reference::{Answer, Reference, Relation};
-use crate::objects::replicas::ScaledGroup;
+use crate::objects::{Object, ScaledGroup};
 use crate::text::{Quoted, printable};
 
 /// Whose references are being followed.
@@ -150,8 +149,8 @@ impl<'r> Related<'r> {
                     let Identity { cluster, pool, .. } =
                         Identity::read(fetched.kind, "", json, "", arena.alloc_str(&fetched.query.name));
                     let is_judged =
-                        !(is_being_deleted(json) || (fetched.kind.is_copy(json) && self.request.skips_copies()));
-                    ScaledGroup { cluster, pool, is_judged, limits: group.scalable.map(|it| it.limits) }
+                        !(is_being_deleted(json) || (group.is_copy && self.request.writer.may_write_copies()));
+                    ScaledGroup { cluster, pool, is_judged, stored: group }
                 }));
             }
             _ => {}

@@ -1,15 +1,14 @@
 //! The parts of an `AdmissionRequest` that matter, and the requests that do not.
 
-use std::cell::OnceCell;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer};
 
+use super::policy::Policy;
+use super::writer::Writer;
 use crate::document::{Arena, Entries, Field, Json, Keep, Path, WrongTypes, member};
 use crate::objects::identity::Identity;
-use crate::objects::keys::GroupKind;
-use crate::objects::kind::{Kind, is_being_deleted};
-use crate::settings::{Exempt, Settings};
+use crate::objects::kind::{Kind, is_being_deleted, was_stored};
 use crate::text::printable;
 
 /// Why a request could not be read. It never quotes the request.
@@ -71,14 +70,11 @@ pub(super) struct Request<'a> {
     pub identity: Identity<'a>,
     /// The version in which the API server sent the object, or a Scale's group.
     pub version: &'a str,
-    /// Whether a controller stamped the object out of another.
+    /// Whether its owners say that a controller stamped it out of another.
     pub is_copy: bool,
-    exempt: &'a Exempt,
-    // Worked out at the first denial.
-    is_exempt: OnceCell<bool>,
-    is_controller: OnceCell<bool>,
-    user: &'a str,
-    pub user_groups: Vec<&'a str>,
+    pub is_deletion: bool,
+    pub writer: Writer<'a>,
+    /// For a deletion, the stored object.
     pub object: &'a Json<'a>,
     /// Set on an UPDATE.
     pub old_object: Option<&'a Json<'a>>,
@@ -89,38 +85,34 @@ impl<'a> Request<'a> {
     /// `None` for a request that is accepted untouched and in silence.
     pub(super) fn read(
         RequestJson { json, arena }: &RequestJson<'a>,
-        settings: &'a Settings,
+        policy: &'a Policy,
     ) -> Result<Option<Self>, RequestError> {
         let wrong_types = WrongTypes::default();
-        let request =
-            Self::read_fields(&Field::root(Path::root(arena), json, Keep::KnownFields, &wrong_types), settings);
+        let request = Self::read_fields(&Field::root(Path::root(arena), json, Keep::KnownFields, &wrong_types), policy);
         match wrong_types.into_vec().first() {
             Some(wrong) => Err(error_at(&wrong.path.to_string(), format_args!("must be {}", wrong.expected))),
             None => request,
         }
     }
 
-    pub(super) fn is_from_exempt_user(&self) -> bool {
-        *self.is_exempt.get_or_init(|| self.exempt.covers(self.user, &self.user_groups))
+    /// Whether it is this write that makes the object look like a copy.
+    pub(super) fn claims_owner(&self) -> bool {
+        self.is_copy && !self.writer.is_unknown && !self.old_object.is_some_and(|old| self.kind.is_copy(old))
     }
 
-    pub(super) fn skips_copies(&self) -> bool {
-        self.exempt.skips_copies_by(self.user)
-    }
-
-    pub(super) fn is_from_controller(&self) -> bool {
-        *self.is_controller.get_or_init(|| self.exempt.is_controller(self.user))
-    }
-
-    fn read_fields(request: &Field<'a, '_>, settings: &'a Settings) -> Result<Option<Self>, RequestError> {
+    fn read_fields(request: &Field<'a, '_>, policy: &'a Policy) -> Result<Option<Self>, RequestError> {
         let operation = required(&request.get("operation"), Field::string)?;
-        if !matches!(operation, "CREATE" | "UPDATE") {
+        let is_deletion = operation == "DELETE" && policy.may_freeze;
+        if !matches!(operation, "CREATE" | "UPDATE") && !is_deletion {
             return Ok(None);
         }
-        let Some((kind, version)) = kind_and_version(request, &settings.api_group.0)? else { return Ok(None) };
-        let object = required(&request.get("object"), Field::map)?;
-        let (exempt, is_copy, user) = (&settings.exempt, kind.is_copy(object), request.get("userInfo"));
-        if is_being_deleted(object) || (is_copy && exempt.skips_copies_by(text(&user, "username"))) {
+        let Some((kind, version)) = kind_and_version(request, &policy.settings().api_group.0)? else { return Ok(None) };
+        let object = required(&request.get(if is_deletion { "oldObject" } else { "object" }), Field::map)?;
+        let kind_name = text(&request.get("kind"), "kind");
+        // The audit scanner puts the kind where the plural belongs. The linter is given dumps.
+        let is_stored = || was_stored(object) || text(&request.get("resource"), "resource") == kind_name;
+        let (is_copy, writer) = (kind.is_copy(object), Writer::read(&request.get("userInfo"), policy, is_stored));
+        if is_being_deleted(object) || (is_copy && writer.may_write_copies()) || (is_deletion && writer.cleans_up()) {
             return Ok(None);
         }
         let old_object =
@@ -129,17 +121,13 @@ impl<'a> Request<'a> {
         if old_object.is_some_and(is_being_deleted) {
             return Ok(None);
         }
-        let kind_name = text(&request.get("kind"), "kind");
         Ok(Some(Self {
             kind,
             version,
             is_copy,
-            exempt,
-            is_exempt: OnceCell::new(),
-            is_controller: OnceCell::new(),
+            is_deletion,
+            writer,
             identity: Identity::read(kind, kind_name, object, text(request, "namespace"), text(request, "name")),
-            user: text(&user, "username"),
-            user_groups: user.get("groups").items().filter_map(|group| group.string()).collect(),
             object,
             old_object,
             arena: request.path.arena,
@@ -155,8 +143,7 @@ fn kind_and_version<'a>(request: &Field<'a, '_>, api_group: &str) -> Result<Opti
         }
         "scale" => {
             let resource = request.get("resource");
-            let parent = GroupKind::of_resource(text(&resource, "resource"));
-            (parent.filter(|_| text(&resource, "group") == api_group).map(Kind::Scale), resource)
+            (Kind::of_scale(text(&resource, "group"), text(&resource, "resource"), api_group), resource)
         }
         _ => return Ok(None),
     };

@@ -28,6 +28,12 @@ pub(super) struct Scope<'p> {
     pub for_fixes: Rc<Layers<'p>>,
 }
 
+impl Scope<'_> {
+    pub(super) fn is_frozen(&self) -> bool {
+        self.for_checks.profile.settings.is_frozen
+    }
+}
+
 impl<'p> Layers<'p> {
     fn new(policy: &'p Policy, overrides: Vec<usize>, undetermined: Vec<usize>) -> Self {
         let profile = policy.profile(&overrides);

@@ -1,5 +1,6 @@
 //! Turns what a rule observes into findings: fixed, denied, or excused.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::attribution::Run;
@@ -31,6 +32,8 @@ pub(super) struct Part<'p, 'a> {
 #[derive(Default)]
 struct Found {
     old_faults: OldFaults,
+    /// In an audit, the fingerprints of what it denies to every writer. `None` if no override depends on the writer.
+    denied_to_all: OnceCell<Option<HashSet<u64>>>,
     /// Each with its fingerprint.
     kept: Vec<(u64, Finding, Option<Edit>)>,
 }
@@ -82,7 +85,9 @@ impl<'v> Verdicts<'v> {
             keys: &self.policy.keys,
             is_readable: self.is_readable,
             has_failed_lookup: !self.decision.lookup_failures.is_empty(),
-            is_copy: self.request.is_copy,
+            writer: self.request.writer.name,
+            claims_owner: self.request.claims_owner(),
+            leaves_freeze: false,
             is_manifest: self.task.is_manifest,
             is_dump: self.task.is_manifest && was_stored(self.request.object),
         }
@@ -126,7 +131,7 @@ impl<'v> Verdicts<'v> {
             // Nobody should be asked to write the marker by hand.
             (_, Some(Edit::Annotation(marker::KEY, _))) => return,
             (Action::Deny, _) if !seen.is_only_a_warning => {
-                let excuse = self.excuse(rule_position, part, seen, &found.old_faults);
+                let excuse = self.excuse(rule_position, part, seen, found);
                 (if excuse.is_some() { Outcome::Warned } else { Outcome::Denied }, excuse)
             }
             _ => (Outcome::Warned, None),
@@ -143,7 +148,7 @@ impl<'v> Verdicts<'v> {
         rule_position: usize,
         part: &Part<'_, '_>,
         seen: &Observation<'_>,
-        old_faults: &OldFaults,
+        found: &Found,
     ) -> Option<Excuse> {
         let rule = &RULES[rule_position];
         // What its own overrides let through was no fault, so leaving them does not make it an old one.
@@ -156,13 +161,20 @@ impl<'v> Verdicts<'v> {
                 && let Some(object) = part.old_in_full.map_or(part.cx.old, |read| read())
             {
                 let settings = part.old_layers.map_or(part.cx.settings, |old| &old.profile.settings);
-                (rule.run)(&Context { object, old: None, settings, ..part.cx }, report);
+                (rule.run)(&Context { object, old: None, settings, claims_owner: false, ..part.cx }, report);
             }
         };
-        let is_spared = self.request.is_from_controller() && !rule.binds_controllers_on.contains(&part.target);
-        (is_spared || self.request.is_from_exempt_user())
+        let writer = &self.request.writer;
+        let is_allowed_to_someone = || {
+            let run = Run { policy: self.policy, layers: part.layers, rule_position, cx: &part.cx };
+            let denied = found.denied_to_all.get_or_init(|| run.denied_to_every_writer(&part.identity));
+            denied.as_ref().is_some_and(|denied| !denied.contains(&fingerprint(seen)))
+        };
+        let is_spared = writer.is_controller() && !rule.binds_controllers_on.contains(&part.target);
+        (is_spared || writer.is_exempt())
             .then_some(Excuse::ExemptAccount)
-            .or_else(|| old_faults.excuse(seen, judge_stored))
+            .or_else(|| found.old_faults.excuse(seen, judge_stored))
+            .or_else(|| (writer.is_unknown && is_allowed_to_someone()).then_some(Excuse::WriterUnknown))
             .or(seen.is_stored_elsewhere.then_some(Excuse::AlreadyStored))
             .or(seen.is_unconfirmed.then_some(Excuse::Unconfirmed))
             .or((!part.cx.settings.enforce).then_some(Excuse::NotEnforced))
@@ -173,7 +185,11 @@ impl<'v> Verdicts<'v> {
         run.name_overrides(kept.iter_mut().map(|(fingerprint, finding, _)| (*fingerprint, finding)).collect());
         let are_certain =
             run.are_certain(&kept.iter().map(|(fingerprint, it, _)| (*fingerprint, it)).collect::<Vec<_>>());
-        for ((_, finding, edit), is_certain) in kept.into_iter().zip(are_certain) {
+        let may_be_controller = self.request.is_copy && self.request.writer.is_service_account();
+        for ((_, mut finding, edit), is_certain) in kept.into_iter().zip(are_certain) {
+            if may_be_controller && finding.outcome == Outcome::Denied {
+                finding.remedy += " If this account is a controller's, add it to exempt.extraControllers.";
+            }
             if is_certain {
                 self.decision.add(finding, edit);
             } else {

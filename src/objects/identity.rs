@@ -37,7 +37,7 @@ impl<'a> Identity<'a> {
                 (unless_empty(name), None)
             }
             Kind::ClusterClass | Kind::Workload(_) => (None, None),
-            Kind::NodePool => (None, unless_empty(name)),
+            Kind::NodePool | Kind::NodePoolScale | Kind::Scale(_) => (None, unless_empty(name)),
             // A group's controller sets the last two labels to the group's own name.
             Kind::Group(_) if !kind.is_copy(json) => {
                 let template = json.get("spec").get("template").get("metadata");
@@ -47,14 +47,13 @@ impl<'a> Identity<'a> {
                     entry_name.or_else(|| text(template.get("labels").key(rancher::POOL_LABEL))).or(unless_empty(name)),
                 )
             }
-            Kind::Scale(_) => (None, unless_empty(name)),
-            // An infrastructure pool usually has the name of its MachinePool.
-            Kind::Provided(ProvidedKind { role: Role::InfrastructurePool, .. }, _) => {
+            // An infrastructure pool usually has the name of its MachinePool. A real copy has one of the labels.
+            Kind::Group(_) | Kind::Provided(ProvidedKind { role: Role::InfrastructurePool, .. }, _) => {
                 (cluster(), POOL_LABELS.into_iter().find_map(label).or(unless_empty(name)))
             }
             _ => (cluster(), POOL_LABELS.into_iter().find_map(label)),
         };
-        let namespace = unless_empty(namespace).filter(|_| !matches!(kind, Kind::NodePool));
+        let namespace = unless_empty(namespace).filter(|_| !matches!(kind, Kind::NodePool | Kind::NodePoolScale));
         Self { kind: kind_name, namespace, name, cluster, pool }
     }
 

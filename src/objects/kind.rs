@@ -11,6 +11,8 @@ pub(crate) enum Kind {
     Group(GroupKind),
     /// The `/scale` subresource of a node group.
     Scale(GroupKind),
+    /// That of a static NodePool.
+    NodePoolScale,
     Machine,
     Cluster,
     ClusterClass,
@@ -19,7 +21,7 @@ pub(crate) enum Kind {
     Workload(WorkloadKind),
 }
 
-const KARPENTER_GROUP: &str = "karpenter.sh";
+pub(super) const KARPENTER_GROUP: &str = "karpenter.sh";
 
 const OTHER_OWN_KINDS: [(&str, Kind); 3] =
     [("Machine", Kind::Machine), ("Cluster", Kind::Cluster), ("ClusterClass", Kind::ClusterClass)];
@@ -49,6 +51,14 @@ impl Kind {
             return [provided.role.group().1, api_group].contains(&rest).then_some(Self::Provided(provided, wrapping));
         }
         WORKLOADS.iter().find(|it| (it.0, it.1) == (group, kind)).map(|it| Self::Workload(it.2))
+    }
+
+    /// For the `/scale` of a resource.
+    pub(crate) fn of_scale(group: &str, resource: &str, api_group: &str) -> Option<Self> {
+        if (group, resource) == (KARPENTER_GROUP, "nodepools") {
+            return Some(Self::NodePoolScale);
+        }
+        GroupKind::of_resource(resource).filter(|_| group == api_group).map(Self::Scale)
     }
 
     /// The group and name of every kind.

@@ -41,6 +41,8 @@ pub(crate) struct Flag<'a> {
     pub strays: Vec<String>,
     pub reader: &'static Reader,
     pub reaches_node: ReachesNode,
+    /// Whether a class's patch writes it.
+    pub is_from_patch: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +82,7 @@ pub(super) const KUBELET: Reader = Reader {
 
 impl<'a> Flag<'a> {
     pub(super) fn new(path: Path<'a>, value: String, reader: &'static Reader) -> Self {
-        Self { path, value, strays: Vec::new(), reader, reaches_node: ReachesNode::Yes }
+        Self { path, value, strays: Vec::new(), reader, reaches_node: ReachesNode::Yes, is_from_patch: false }
     }
 
     pub(super) fn of_argument(argument: Argument<Path<'a>>, reader: &'static Reader) -> Self {
@@ -202,6 +204,7 @@ impl<'a> Kubelet<'a> {
                 strays,
                 reader,
                 reaches_node,
+                is_from_patch: true,
             };
             flags.into_iter().map(moved).collect()
         };

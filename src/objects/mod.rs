@@ -25,4 +25,4 @@ pub(crate) mod taints;
 pub(crate) mod workload;
 
 pub(crate) use class_merge::StoredEntries;
-pub(crate) use object::{Object, UnreadableText};
+pub(crate) use object::{Object, ScaledGroup, UnreadableText};

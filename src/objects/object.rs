@@ -6,9 +6,9 @@ use super::limits::Limits;
 use super::metadata::{Metadata, StringMap};
 use super::node_group::NodeGroup;
 use super::node_pool::NodePool;
-use super::pool_entry::{ClassUse, PoolEntry};
+use super::pool_entry::{ClassUse, MadeBy, PoolEntry};
 use super::reference::{LookedUp, Reference, Relation};
-use super::replicas::Scale;
+use super::replicas::Count;
 use super::scalable::Scalable;
 use super::workload::Workload;
 use crate::document::{Field, Json, Path, WrongType, yaml};
@@ -18,6 +18,8 @@ use crate::document::{Field, Json, Path, WrongType, yaml};
 pub(crate) struct Object<'a> {
     /// Its place and its text, for comparing it with its stored self.
     pub source: Option<(Path<'a>, &'a Json<'a>)>,
+    /// Whether its owners say that a controller stamped it out of another.
+    pub is_copy: bool,
     /// Set for a node group and for a pool entry.
     pub scalable: Option<Scalable<'a>>,
     pub group: Option<&'a NodeGroup<'a>>,
@@ -47,6 +49,22 @@ pub(crate) struct Object<'a> {
     pub unreadable: Vec<UnreadableText<'a>>,
     /// Those of the pool entries are here too.
     pub wrong_types: Vec<WrongType<'a>>,
+}
+
+/// The body of a request to `/scale`.
+pub(crate) struct Scale<'a> {
+    pub replicas: Count<'a>,
+    pub is_of_node_pool: bool,
+    pub group: LookedUp<ScaledGroup<'a>>,
+}
+
+/// The node group or NodePool behind a Scale.
+pub(crate) struct ScaledGroup<'a> {
+    pub cluster: Option<&'a str>,
+    pub pool: Option<&'a str>,
+    /// False for a controller's copy, and for a group that is being deleted.
+    pub is_judged: bool,
+    pub stored: Object<'a>,
 }
 
 /// A string that should hold YAML.
@@ -85,6 +103,40 @@ impl<'a> Object<'a> {
 
     pub(crate) fn limits(&self) -> Option<&Limits<'a>> {
         self.scalable.as_ref().map(|scalable| &scalable.limits).or_else(|| self.own_pool.as_ref()?.limits.as_ref())
+    }
+
+    /// The count of a node group or a pool entry, or the one that a Scale gives a group which is judged.
+    pub(crate) fn count(&self) -> Option<&Count<'a>> {
+        let Some(scale) = &self.scale else { return Some(&self.scalable.as_ref()?.replicas) };
+        let is_judged = !scale.is_of_node_pool && scale.group.found().is_none_or(|group| group.is_judged);
+        is_judged.then_some(&scale.replicas)
+    }
+
+    /// The count of a group of any kind, or of a Scale, with no lookup.
+    pub(crate) fn written_count(&self) -> Option<i32> {
+        let of_group = self.scalable.as_ref().map(|group| &group.replicas);
+        of_group.or(self.scale.as_ref().map(|scale| &scale.replicas)).or(self.static_count())?.value
+    }
+
+    /// Whether it is an entry of a ClusterClass.
+    pub(crate) fn is_worker_class(&self) -> bool {
+        self.entry.is_some_and(|entry| entry.made_by == MadeBy::Nobody)
+    }
+
+    /// The count of a static NodePool, or the one that a Scale gives it.
+    pub(crate) fn static_count(&self) -> Option<&Count<'a>> {
+        match &self.scale {
+            Some(scale) => scale.is_of_node_pool.then_some(&scale.replicas),
+            None => self.node_pool.as_ref().filter(|pool| pool.is_static()).map(|pool| &pool.replicas),
+        }
+    }
+
+    /// The object itself, or for a Scale the group that was looked up.
+    pub(crate) fn or_scaled_group(&self) -> Option<&Self> {
+        match &self.scale {
+            Some(scale) => scale.group.found().filter(|group| group.is_judged).map(|group| &group.stored),
+            None => Some(self),
+        }
     }
 
     /// False for a pool entry whose other half is out of sight.

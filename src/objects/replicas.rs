@@ -1,7 +1,5 @@
 //! A replica count, and who wrote it.
 
-use super::limits::Limits;
-use super::reference::LookedUp;
 use crate::document::{Field, Json, Path};
 
 #[derive(Clone)]
@@ -16,20 +14,6 @@ impl<'a> Count<'a> {
     pub(super) fn read(field: Field<'a, '_>) -> Self {
         Self { is_set: field.is_set(), value: field.int32(), path: field.path }
     }
-}
-
-/// The body of a request to `/scale`.
-pub(crate) struct Scale<'a> {
-    pub replicas: Count<'a>,
-    pub group: LookedUp<ScaledGroup<'a>>,
-}
-
-pub(crate) struct ScaledGroup<'a> {
-    pub cluster: Option<&'a str>,
-    pub pool: Option<&'a str>,
-    /// False for a controller's copy, and for a group that is being deleted.
-    pub is_judged: bool,
-    pub limits: Option<Limits<'a>>,
 }
 
 /// Who set `spec.replicas`. The API server records owners before it calls webhooks, so a count that

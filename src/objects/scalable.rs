@@ -51,6 +51,11 @@ impl<'a> Scalable<'a> {
         self.annotations().get("cluster.x-k8s.io/replicas-managed-by").is_some_and(|manager| manager != "false")
     }
 
+    /// Cluster API heeds that claim only on a MachinePool.
+    pub(crate) fn is_scaled_by_cloud(&self) -> bool {
+        self.kind == GroupKind::MachinePool && self.is_managed_elsewhere()
+    }
+
     /// Whether fixes must leave the count alone.
     pub(crate) fn is_count_frozen(&self) -> bool {
         self.annotations().contains("cluster.x-k8s.io/paused") || self.is_managed_elsewhere()

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use crate::decision::{Decision, Finding};
-use crate::text::{keep_end, keep_start};
+use crate::text::{keep_end, keep_start, keep_words};
 
 /// The API server keeps 4,096 characters of warnings: these, a count of the rest, and a failed lookup.
 pub(super) const MOST_FINDINGS: usize = 14;
 /// The API server may cut a longer warning.
 const WARNING_LENGTH: usize = 256;
-const SHORTEST_PATH: usize = 32;
+const SHORTEST_PATH: usize = 24;
+/// With less room, nothing of use is left of a reason.
+const SHORTEST_NOTE: usize = 24;
 const AUDIT_VALUE_LENGTH: usize = 512;
 
 pub(super) fn denial(decision: &Decision) -> Option<String> {
@@ -36,18 +38,42 @@ pub(super) fn warnings(decision: &Decision) -> Vec<String> {
     warnings.kept[..shown].iter().map(warning).chain(rest).chain(lookups).collect()
 }
 
-/// The path gives way first, and then the reason for an excuse. That there is one is always said, or the warning
-/// would read as a refusal.
+/// These give way in turn: the override's reason, the reason for an excuse, the middle of the path, and the problem.
+/// That there is an excuse is always said, or the warning would read as a refusal.
 fn warning(finding: &Finding) -> String {
     let excuse = finding.excuse.map(|excuse| format!(" (Not denied: {excuse}.)")).unwrap_or_default();
-    let short_excuse = finding.why_excused.map(|excuse| format!(" ({}.)", excuse.in_short())).unwrap_or_default();
-    let [excuse, short_excuse] = [excuse, short_excuse].map(|excuse| excuse + &override_note(finding));
+    let note = override_note(finding);
     let room = WARNING_LENGTH.saturating_sub(line(finding, "").len());
-    if let Some(path) = [&finding.path, &finding.short_path].into_iter().find(|it| it.len() + excuse.len() <= room) {
-        return line(finding, path) + &excuse;
+    if finding.path.len() + excuse.len() + note.len() <= room {
+        return line(finding, &finding.path) + &excuse + &note;
     }
-    let path = keep_end(&finding.short_path, room.saturating_sub(short_excuse.len()).max(SHORTEST_PATH));
-    keep_start(&line(finding, &path), WARNING_LENGTH - short_excuse.len()) + &short_excuse
+    if let Some(left) = room.checked_sub(finding.short_path.len() + excuse.len()) {
+        let note = match &finding.changed_by {
+            _ if note.len() <= left => note,
+            Some(words) if left >= SHORTEST_NOTE => format!(" ({})", keep_words(words, left - " ()".len())),
+            _ => String::new(),
+        };
+        return line(finding, &finding.short_path) + &excuse + &note;
+    }
+    let excuse = finding.why_excused.map(|excuse| format!(" ({}.)", excuse.in_short())).unwrap_or_default();
+    let start = format!("{}: {}: ", finding.rule, cut_path(finding, room.saturating_sub(excuse.len())));
+    let end = format!(" {}{excuse}", finding.remedy);
+    let problem = keep_words(&finding.problem, WARNING_LENGTH.saturating_sub(start.len() + end.len()));
+    keep_start(&format!("{start}{problem} {}", finding.remedy), WARNING_LENGTH - excuse.len()) + &excuse
+}
+
+/// Keeps the end of the path, and the name of the pool entry that it leads through.
+fn cut_path(finding: &Finding, room: usize) -> String {
+    let path = &finding.short_path;
+    let entry = finding.subject.pool.as_ref().map(|pool| format!("[{pool}]"));
+    match entry.as_ref().and_then(|entry| Some((entry, path.split_once(entry)?.1))).filter(|_| path.len() > room) {
+        Some((entry, rest)) => {
+            let start = format!("...{entry}");
+            let room = room.saturating_sub(start.len()).max(SHORTEST_PATH);
+            start + &keep_end(rest, room)
+        }
+        None => keep_end(path, room.max(SHORTEST_PATH)),
+    }
 }
 
 fn override_note(finding: &Finding) -> String {

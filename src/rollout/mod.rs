@@ -9,7 +9,7 @@ mod difference;
 pub(crate) mod kubeadm;
 pub(crate) mod node_group;
 pub(crate) mod node_pool;
-mod placeholders;
+pub(crate) mod placeholders;
 
 pub(crate) use content::{Defaults, compare, is_same};
 pub(crate) use difference::{Difference, at, describe, doubt_all, first_set};

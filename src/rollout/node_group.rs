@@ -8,6 +8,7 @@ use super::difference::{Difference, at, doubt_all, first_set};
 pub(crate) const INFRASTRUCTURE: &str = "/template/spec/infrastructureRef";
 pub(crate) const BOOTSTRAP: &str = "/template/spec/bootstrap/configRef";
 pub(crate) const PROVIDER_DECIDES: &str = "a MachinePool's provider decides what replaces its machines";
+const COMES_SOONER: &str = "the rollout comes sooner, unless it is over";
 const ROLLOUT_AFTER: [&str; 2] = ["/rollout/after", "/rolloutAfter"];
 
 pub(crate) fn of_deployment(old: &Value, new: &Value) -> Vec<Difference> {
@@ -74,12 +75,12 @@ pub(crate) fn group_of(reference: &Value) -> &str {
     group.split('/').next().unwrap_or_default()
 }
 
-/// Machines made before this time are replaced from then on. An earlier time than before, or none, asks for nothing new.
+/// Machines made before this time are replaced from then on. No time asks for nothing new.
 pub(crate) fn rollout_after(spellings: &[&'static str], old: &Value, new: &Value) -> Option<Difference> {
     let ((_, old), (field, new)) = (first_set(old, spellings), first_set(new, spellings));
     let (from, to) = (old.as_str().unwrap_or_default(), new.as_str()?);
-    let are_comparable = [from, to].iter().all(|time| time.ends_with('Z'));
-    (from != to && (!are_comparable || to > from)).then(|| Difference::new(field, old, new))
+    let is_earlier = [from, to].iter().all(|time| time.ends_with('Z')) && to < from;
+    (from != to).then(|| Difference::new(field, old, new).doubted(is_earlier.then_some(COMES_SOONER)))
 }
 
 /// The rollout strategy of a group, an entry or a worker class.

@@ -19,8 +19,12 @@ pub(crate) struct Context<'c, 'a> {
     /// False if some field of the whole object has the wrong type, and so may hide something.
     pub is_readable: bool,
     pub has_failed_lookup: bool,
-    /// Whether a controller stamped the object out of another.
-    pub is_copy: bool,
+    /// The requesting user's name. No fix may depend on it.
+    pub writer: &'c str,
+    /// Whether it is this write that makes the object look like a controller's copy.
+    pub claims_owner: bool,
+    /// Whether this write moves the object to a cluster or pool that is not frozen. The settings are the former one's.
+    pub leaves_freeze: bool,
     /// Whether the object comes from a file, which has no live count and may hold placeholders.
     pub is_manifest: bool,
     /// Whether that file was saved from a cluster.

@@ -18,6 +18,9 @@ pub(crate) use report::{Observation, Report};
 use rule::rule;
 pub(crate) use rule::{Action, Rule, Target};
 
+/// The id of the rule that is a change freeze when it denies.
+pub(crate) const FREEZE: &str = replacement::REPLACED.id;
+
 /// In the order in which they run and report. Fixes come first, so that checks see their result.
 pub(crate) const DESCRIBED_RULES: &[Rule] = &[
     replicas::fixes::DEFAULT,
@@ -27,7 +30,7 @@ pub(crate) const DESCRIBED_RULES: &[Rule] = &[
     fields::INVALID,
     replicas::checks::OUTSIDE_LIMITS,
     replicas::shrinking::SHRUNK,
-    replicas::shrinking::POOL_REMOVED,
+    replicas::removed::POOL_REMOVED,
     replacement::REPLACED,
     replicas::checks::OVERWRITTEN,
     replicas::checks::DECLARED,
@@ -36,11 +39,11 @@ pub(crate) const DESCRIBED_RULES: &[Rule] = &[
     limits::validity::INVALID,
     limits::validity::ZERO,
     limits::validity::INCOMPLETE,
-    limits::bounds::LIMITS_CEILING,
-    limits::bounds::REPLICAS_CEILING,
+    limits::ceilings::LIMITS_CEILING,
+    limits::ceilings::REPLICAS_CEILING,
     limits::resources::CEILING,
-    limits::bounds::LIMITS_FLOOR,
-    limits::bounds::LIMITS_REQUIRED,
+    limits::floor::FLOOR,
+    limits::required::REQUIRED,
     limits::removal::LIMITS_REMOVED,
     limits::missing_class::MISSING,
     limits::infrastructure_pool::LIMITS_OUTSIDE,

@@ -2,30 +2,42 @@
 
 use serde_json::Value;
 
-use super::{Context, Observation, Report, rule};
+use super::{Context, Report, rule};
 use crate::document::{Json, Path};
 use crate::objects::Object;
 use crate::objects::keys::GroupKind;
 use crate::objects::pool_entry::MadeBy;
+use crate::rollout::placeholders::PLACEHOLDER;
 use crate::rollout::{self, Defaults, Difference, control_plane, kubeadm, node_group, node_pool};
 
 const TEMPLATES_DECIDE: &str = "that depends on the class's templates and patches";
 const CLASS_MAY_AGREE: &str = "the class may have the same value";
 const ON_DELETE: &str = "under OnDelete, each waits until someone deletes it";
-const FROM_TOPOLOGY: &str = "it passes on a change to its Cluster or class";
+const HOLD_ENDS: &str = "it lets through the changes that were waiting";
+const CLASS_TAKES_IT_BACK: &str = "the class goes on using this template";
+const LEAVES_FREEZE: &str = "it names a pool or cluster that is not frozen";
+const PUT_BACK: &str = "the topology controller puts a new template in its place";
 const IF_IN_USE: &str = "that depends on which Clusters use it";
+
+/// On a pool entry, each keeps a new version from its group.
+const UPGRADE_HOLDS: [&str; 2] =
+    ["topology.cluster.x-k8s.io/defer-upgrade", "topology.cluster.x-k8s.io/hold-upgrade-sequence"];
+/// The fields of a cloud's pool that hold its sizes, or that its controller fills in.
+const POOL_FIELDS_IN_PLACE: [&str; 6] =
+    ["minSize", "maxSize", "scaling", "autoscaling", "providerID", "providerIDList"];
 
 rule! {
     /// An update replaces a group's machines.
     ///
     /// Nothing is wrong with such an update, so this rule is off until you give it an action. With `deny` in an override
     /// it is a [change freeze](plan.md#freezing-production). It compares what [`--plan`](plan.md) compares, within one
-    /// object. Where the outcome rests on other objects, as for a variable or a class, it only warns. So it does on a
-    /// group that a topology manages, as a denial there would hold up the controller.
+    /// object. Where the outcome rests on other objects, as for a variable or a class, it says that machines may be
+    /// replaced, and a freeze refuses that too. So it does the end of `OnDelete`, of a paused rollout and of a deferred
+    /// upgrade.
     REPLACED = replaced {
         id: "machines-replaced",
         default: Ignore,
-        judges: [NodeGroup, PoolEntry, Cluster, ClusterClass, ControlPlane, BootstrapConfig, NodePool]
+        judges: [NodeGroup, PoolEntry, Cluster, ClusterClass, ControlPlane, BootstrapConfig, InfrastructurePool, NodePool]
     }
 }
 
@@ -34,41 +46,80 @@ fn replaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     if cx.old_count() == Some(0) || !cx.is_readable {
         return;
     }
-    let (start, differences) = match cx.object.entry {
+    let (start, mut differences) = match cx.object.entry {
         Some(entry) if entry.made_by == MadeBy::Topology => {
             (root, of_entry(cx.object, &old.to_value(), &new.to_value()))
         }
         Some(_) => (root, Vec::from_iter(node_group::machine_config(&old.to_value(), &new.to_value()))),
         None => (root.field("spec"), of_object(cx.object, old, new)),
     };
-    let Some(first) = differences.iter().min_by_key(|it| it.doubt.is_some()) else { return };
+    // In a cluster nothing fills in a `${VAR}`: it is plain text.
+    for difference in differences.iter_mut().filter(|_| !cx.is_manifest) {
+        difference.doubt.take_if(|doubt| *doubt == PLACEHOLDER);
+    }
+    let Some(first) = differences.iter().min_by_key(|it| it.doubt.is_some()) else {
+        return unseen_later(cx, root, old, new, report);
+    };
     let path = first.field.split('/').skip(1).fold(start, |path: Path<'_>, name| path.field(name));
     let words =
         if first.inside.is_empty() || first.field == node_pool::REQUIREMENTS { &first.words } else { "changes" };
-    let remedy = format_args!("Apply it when machines may be replaced, or leave the field as it was.");
     match first.doubt {
-        None => report.fault(&path, &[words], format_args!("this {words}, which replaces machines."), remedy),
-        Some(doubt) => {
-            let problem = format_args!("this {words}, which may replace machines: {doubt}.");
-            let remedy = format_args!("Run node-autoscaling-lint --plan to see.");
-            report.add(Observation::new(&path, &[words], problem, remedy).only_a_warning());
-        }
+        None => report.fault(
+            &path,
+            &[words],
+            format_args!("this {words}, which replaces machines."),
+            format_args!("Apply it when machines may be replaced, or leave the field as it was."),
+        ),
+        Some(doubt) => in_doubt(cx, &path, words, doubt, report),
     }
 }
 
-fn of_object(object: &Object<'_>, old: &Json<'_>, new: &Json<'_>) -> Vec<Difference> {
-    let (kind, metadata) = (new.get("kind").as_str().unwrap_or_default(), new.get("metadata").to_value());
-    let (old, new) = (old.get("spec").to_value(), new.get("spec").to_value());
-    let owners = metadata["ownerReferences"].as_array().map_or(&[][..], Vec::as_slice);
-    let is_in_class = owners.iter().any(|owner| owner["kind"] == "ClusterClass");
+fn in_doubt(cx: &Context<'_, '_>, path: &Path<'_>, words: &str, doubt: &str, report: &mut Report<'_>) {
+    let remedy = match cx.settings.is_frozen {
+        true => "A freeze refuses a doubt too, so leave the field as it was.",
+        false => "Run node-autoscaling-lint --plan to see.",
+    };
+    let problem = format_args!("this {words}, which may replace machines: {doubt}.");
+    report.fault(path, &[words], problem, format_args!("{remedy}"));
+}
+
+/// Changes to metadata after which machines could be replaced with no further write to judge.
+fn unseen_later(cx: &Context<'_, '_>, root: Path<'_>, old: &Json<'_>, new: &Json<'_>, report: &mut Report<'_>) {
+    let metadata = root.field("metadata");
+    let is_held_by = |json: &Json<'_>, key| json.get("metadata").get("annotations").key(key).as_str().is_some();
+    if let Some(key) =
+        UPGRADE_HOLDS.into_iter().find(|key| cx.object.entry.is_some() && is_held_by(old, key) && !is_held_by(new, key))
+    {
+        in_doubt(cx, &metadata.field("annotations").key(key), "is removed", HOLD_ENDS, report);
+    } else if is_owned_by(old, "ClusterClass") && !is_owned_by(new, "ClusterClass") {
+        in_doubt(cx, &metadata.field("ownerReferences"), "changes", CLASS_TAKES_IT_BACK, report);
+    } else if cx.leaves_freeze {
+        in_doubt(cx, &metadata.field("labels"), "changes", LEAVES_FREEZE, report);
+    }
+}
+
+fn is_owned_by(object: &Json<'_>, kind: &str) -> bool {
+    let Json::List(owners) = object.get("metadata").get("ownerReferences") else { return false };
+    owners.iter().any(|owner| owner.get("kind").as_str() == Some(kind))
+}
+
+fn of_object(object: &Object<'_>, stored: &Json<'_>, written: &Json<'_>) -> Vec<Difference> {
+    let kind = written.get("kind").as_str().unwrap_or_default();
+    let (old, new) = (stored.get("spec").to_value(), written.get("spec").to_value());
+    // The writer chooses the new object's owners and labels.
+    let is_in_class = is_owned_by(stored, "ClusterClass") || is_owned_by(written, "ClusterClass");
+    let is_in_topology = stored.get("metadata").get("labels").key("topology.cluster.x-k8s.io/owned").as_str().is_some();
     let [old_inner, new_inner] = [&old, &new].map(|spec| &spec["template"]["spec"]);
+    let of_template = || rollout::compare("/template/spec", old_inner, new_inner, Defaults::Known);
 
     let (mut found, doubt) = match (object.scalable.as_ref().map(|it| it.kind), kind) {
         (Some(GroupKind::MachineDeployment), _) => {
-            let waits = node_group::strategy(&new).1["type"] == "OnDelete";
-            (node_group::of_deployment(&old, &new), waits.then_some(ON_DELETE))
+            let mut found = node_group::of_deployment(&old, &new);
+            found.extend(ended_hold(&old, &new));
+            (found, waits_for_deletion(&new).then_some(ON_DELETE))
         }
         (Some(GroupKind::MachinePool), _) => (node_group::of_pool(&old, &new), None),
+        (Some(GroupKind::MachineSet), _) => return Vec::new(),
         (_, "Cluster") => (of_topology(&old, &new), None),
         (_, "ClusterClass") => (of_class(&old, &new), Some(TEMPLATES_DECIDE)),
         (_, "NodePool") if old["replicas"] != 0 => {
@@ -76,18 +127,43 @@ fn of_object(object: &Object<'_>, old: &Json<'_>, new: &Json<'_>) -> Vec<Differe
             found.extend(node_pool::narrowed(&old, &new).iter().map(node_pool::Narrowed::difference));
             (found, None)
         }
-        // A template that no class owns reaches only the machines that are made later.
         (_, "KubeadmConfigTemplate") if is_in_class => {
             (kubeadm::differences("/template/spec", old_inner, new_inner), None)
         }
-        _ if is_in_class => {
-            (rollout::compare("/template/spec", old_inner, new_inner, Defaults::Known), Some(IF_IN_USE))
-        }
+        _ if is_in_class => (of_template(), Some(IF_IN_USE)),
+        // Any other template reaches only the machines that are made later.
+        _ if kind.ends_with("Template") => (if is_in_topology { of_template() } else { Vec::new() }, Some(PUT_BACK)),
         _ if !control_plane::infrastructure(&new).1.is_null() => (control_plane::differences(kind, &old, &new), None),
+        _ if object.own_pool.is_some() || is_owned_by(stored, "MachinePool") => {
+            (behind_machine_pool(&old, &new), Some(node_group::PROVIDER_DECIDES))
+        }
         _ => return Vec::new(),
     };
-    let is_from_topology = kind != "Cluster" && !metadata["labels"]["topology.cluster.x-k8s.io/owned"].is_null();
-    rollout::doubt_all(&mut found, is_from_topology.then_some(FROM_TOPOLOGY).or(doubt));
+    rollout::doubt_all(&mut found, doubt);
+    found
+}
+
+fn waits_for_deletion(spec: &Value) -> bool {
+    node_group::strategy(spec).1["type"] == "OnDelete"
+}
+
+/// The end of `OnDelete`, or of a pause in a MachineDeployment's rollouts.
+fn ended_hold(old: &Value, new: &Value) -> Option<Difference> {
+    let ((field, old_strategy), (_, strategy)) = (node_group::strategy(old), node_group::strategy(new));
+    let difference = if waits_for_deletion(old) && !waits_for_deletion(new) {
+        Difference::new(field, old_strategy, strategy)
+    } else if old["paused"] == true && new["paused"] != true {
+        Difference::new("/paused", &old["paused"], &new["paused"])
+    } else {
+        return None;
+    };
+    Some(difference.doubted(Some(HOLD_ENDS)))
+}
+
+/// For a cloud's own pool, or the bootstrap config of one.
+fn behind_machine_pool(old: &Value, new: &Value) -> Vec<Difference> {
+    let mut found = rollout::compare("", old, new, Defaults::Known);
+    found.retain(|it| !POOL_FIELDS_IN_PLACE.contains(&it.inside.split('/').nth(1).unwrap_or_default()));
     found
 }
 
@@ -108,16 +184,19 @@ fn of_entry(entry: &Object<'_>, old: &Value, new: &Value) -> Vec<Difference> {
     let is_pool = entry.entry.is_some_and(|it| it.kind == GroupKind::MachinePool);
     let doubt = |it: Difference| {
         let is_inherited = it.field == "/failureDomain" && [old, new].iter().any(|it| it["failureDomain"].is_null());
-        let waits = node_group::strategy(new).1["type"] == "OnDelete";
         it.doubted(is_inherited.then_some(CLASS_MAY_AGREE))
-            .doubted(waits.then_some(ON_DELETE))
+            .doubted(waits_for_deletion(new).then_some(ON_DELETE))
             .doubted(is_pool.then_some(node_group::PROVIDER_DECIDES))
     };
-    node_group::of_entry(old, new).into_iter().map(doubt).chain(any_of(&["/class", "/variables"], old, new)).collect()
+    let own = node_group::of_entry(old, new).into_iter().map(doubt);
+    own.chain(any_of(&["/class", "/variables"], old, new)).chain(ended_hold(old, new)).collect()
 }
 
 fn of_class(old: &Value, new: &Value) -> Vec<Difference> {
     let mut found = Vec::from_iter(any_of(&["/patches", "/controlPlane/machineInfrastructure"], old, new));
+    let [(_, from), (field, to)] =
+        [old, new].map(|spec| rollout::first_set(spec, &["/controlPlane/templateRef", "/controlPlane/ref"]));
+    found.extend(node_group::reference(field, from, to));
     for list in ["/workers/machineDeployments", "/workers/machinePools"] {
         let [before, after] = [old, new].map(|spec| rollout::at(spec, list).as_array().map_or(&[][..], Vec::as_slice));
         // The CRD refuses more than 100, and a longer search would be slow.
@@ -140,7 +219,7 @@ fn machine_fields(worker: &Value) -> [&Value; 3] {
     [
         field(&["/bootstrap/templateRef/name", "/template/bootstrap/ref/name"]),
         field(&["/infrastructure/templateRef/name", "/template/infrastructure/ref/name"]),
-        &worker["failureDomain"],
+        field(&["/failureDomain", "/failureDomains"]),
     ]
 }
 

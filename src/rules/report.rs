@@ -22,6 +22,10 @@ pub(crate) struct Observation<'o> {
     pub other_paths: &'o [&'o Path<'o>],
     /// How far a number is above its bound, or if negative below it. A step toward the bound is never denied.
     pub excess: Option<i64>,
+    /// Tells apart the bounds that one number is held to, such as those of two resources.
+    pub bound: &'o str,
+    /// Whether the update makes some part of it worse, which no gain elsewhere makes up for.
+    pub is_worse: bool,
     /// Whether an object that was not read could lift the finding. It is then never a denial.
     pub is_unconfirmed: bool,
     /// Whether the fault lies in another object, which is already stored. It is then never a denial.
@@ -48,6 +52,8 @@ impl<'o> Observation<'o> {
             remedy,
             other_paths: &[],
             excess: None,
+            bound: "",
+            is_worse: false,
             is_unconfirmed: false,
             is_stored_elsewhere: false,
             is_only_a_warning: false,
@@ -62,6 +68,10 @@ impl<'o> Observation<'o> {
 
     pub(super) fn unconfirmed_if(self, is_unconfirmed: bool) -> Self {
         Self { is_unconfirmed, ..self }
+    }
+
+    pub(super) fn stored_if(self, is_stored_elsewhere: bool) -> Self {
+        Self { is_stored_elsewhere, ..self }
     }
 
     pub(super) fn only_a_warning(self) -> Self {
@@ -87,6 +97,11 @@ impl Report<'_> {
 
     pub(super) fn fault(&mut self, path: &Path<'_>, judged: &[&str], problem: Arguments<'_>, remedy: Arguments<'_>) {
         self.add(Observation::new(path, judged, problem, remedy));
+    }
+
+    /// Tells the writer of a setting that the object could not be held to.
+    pub(super) fn unchecked(&mut self, path: &Path<'_>, problem: Arguments<'_>, remedy: Arguments<'_>) {
+        self.add(Observation::new(path, &[], problem, remedy).only_a_warning());
     }
 
     /// A fault that `edit` mends. The words are shown when fixes are off.

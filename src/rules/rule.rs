@@ -22,6 +22,8 @@ pub(crate) enum Target {
     PoolEntry,
     /// A pool entry that an update takes out of its Cluster. The object is the Cluster, and the old one the entry.
     RemovedEntry,
+    /// An object of any kind that is being deleted under a freeze.
+    Deletion,
     Scale,
     Machine,
     /// All of it but its pool entries. So too for a ClusterClass.
@@ -121,7 +123,7 @@ impl Target {
     pub(crate) fn of(kind: Kind) -> Self {
         match kind {
             Kind::Group(_) => Self::NodeGroup,
-            Kind::Scale(_) => Self::Scale,
+            Kind::Scale(_) | Kind::NodePoolScale => Self::Scale,
             Kind::Machine => Self::Machine,
             Kind::Cluster => Self::Cluster,
             Kind::ClusterClass => Self::ClusterClass,
@@ -141,6 +143,7 @@ impl Target {
             Self::NodeGroup => "node groups",
             Self::PoolEntry => "pool entries",
             Self::RemovedEntry => "removed pool entries",
+            Self::Deletion => "deletions",
             Self::Scale => "`/scale`",
             Self::Machine => "Machines",
             Self::Cluster => "Clusters",

@@ -7,7 +7,7 @@ use super::readers::given;
 use super::values::List;
 use crate::objects::providers;
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Exempt {
@@ -21,30 +21,13 @@ pub(crate) struct Exempt {
     controllers: Option<List<NamePattern>>,
     /// Accounts to add to `exempt.controllers`, whether that is set or left at its default.
     extra_controllers: List<NamePattern>,
-    /// `false` judges what a controller stamped out, such as an owned Machine, when anyone but `exempt.controllers` writes it.
-    copies: bool,
-}
-
-impl Default for Exempt {
-    fn default() -> Self {
-        Self {
-            users: List::default(),
-            groups: List::default(),
-            controllers: None,
-            extra_controllers: List::default(),
-            copies: true,
-        }
-    }
+    /// Whether what claims to be a controller's copy, such as an owned Machine, passes unjudged whoever writes it. Unset means only until a bound, a list of domains or a freeze is set.
+    pub copies: Option<bool>,
 }
 
 impl Exempt {
     pub(crate) fn covers(&self, user: &str, groups: &[&str]) -> bool {
         any_matches(&self.users, user) || groups.iter().any(|group| any_matches(&self.groups, group))
-    }
-
-    /// Whether a controller's copy goes unjudged when this user writes it.
-    pub(crate) fn skips_copies_by(&self, user: &str) -> bool {
-        self.copies || self.is_controller(user)
     }
 
     pub(crate) fn is_controller(&self, user: &str) -> bool {

@@ -18,7 +18,6 @@ mod values;
 mod warnings;
 
 pub use error::SettingsError;
-pub(crate) use exempt::Exempt;
 pub(crate) use pool_index::PoolIndex;
 pub(crate) use sections::NodeLabels;
 pub(crate) use top_level::Settings;

@@ -78,6 +78,13 @@ impl Selector {
             && allows(&self.user_groups, user_groups)
     }
 
+    /// Whether it would match for a member of the groups that it names.
+    pub(crate) fn matches_some_user(&self, identity: &Identity<'_>) -> bool {
+        allows(&self.namespaces, identity.namespace.as_slice())
+            && allows(&self.clusters, identity.cluster.as_slice())
+            && self.matches_pool(identity.pool)
+    }
+
     /// Whether it would match for some value of the `${VAR}` placeholders in the object's names.
     pub(crate) fn may_match(&self, identity: &Identity<'_>, user_groups: &[&str]) -> bool {
         let may_allow = |patterns: &[NamePattern], name: Option<&str>| {

@@ -4,6 +4,7 @@ use super::ceilings::{DisruptionCeiling, ResourceCeilings};
 use super::section::overridable_section;
 use super::values::{Domain, DomainOrKey, Key, List, NodeCount, Pattern};
 use crate::syntax::budget::Size;
+use crate::syntax::known_domain::KnownDomain;
 use crate::syntax::label;
 use crate::syntax::quantity::Amount;
 
@@ -18,7 +19,7 @@ overridable_section! {
 
 overridable_section! {
     Limits, LimitsChanges {
-        /// The floor: the lowest min size that an autoscaled group may have. Unset means none.
+        /// The floor: the lowest min size or count that an autoscaled group may have. Unset means none.
         min_nodes: Option<NodeCount<0>> = None,
         /// The ceiling: the highest max size or count that a node group or a NodePool may have. Unset means none.
         max_nodes: Option<NodeCount<1>> = None,
@@ -33,9 +34,9 @@ overridable_section! {
 
 overridable_section! {
     NodeLabels, NodeLabelsChanges {
-        /// The only domains, with their subdomains, that labels may use. Empty allows all.
+        /// The only domains, with their subdomains, that node labels may use. Empty allows all.
         allowed_domains: List<Domain> = List::default(),
-        /// Domains, with their subdomains, that labels may not use. Denied beats allowed.
+        /// Domains, with their subdomains, that node labels may not use. Denied beats allowed.
         denied_domains: List<Domain> = List::default(),
         /// Whether keys with no domain pass when `allowedDomains` is set.
         allow_unprefixed: bool = true,
@@ -75,11 +76,45 @@ impl Limits {
     pub(crate) fn disruption_ceiling(&self) -> Option<Size> {
         self.max_disruption.map(|ceiling| ceiling.0)
     }
+
+    pub(super) fn set_bound(&self) -> bool {
+        self.required
+            || self.min_nodes.is_some()
+            || self.max_nodes.is_some()
+            || self.max_disruption.is_some()
+            || self.resource_ceilings().next().is_some()
+    }
+}
+
+impl LimitsChanges {
+    pub(super) fn set_bound(&self) -> bool {
+        let mut alone = Limits::default();
+        self.apply_to(&mut alone);
+        alone.set_bound()
+    }
+}
+
+impl NodeLabelsChanges {
+    pub(super) fn restricts_domains(&self) -> bool {
+        [&self.allowed_domains, &self.denied_domains].into_iter().flatten().any(|list| !list.is_empty())
+    }
 }
 
 impl NodeLabels {
     pub(crate) fn restricts_domains(&self) -> bool {
         !self.allowed_domains.is_empty() || !self.denied_domains.is_empty()
+    }
+
+    /// The item of `deniedDomains` that covers the domain.
+    pub(crate) fn denier_of(&self, domain: KnownDomain<'_>) -> Option<&str> {
+        self.denied_domains.iter().map(|denied| denied.0.as_str()).find(|denied| domain.is_under(denied))
+    }
+
+    /// Whether `allowedDomains` passes it, for some value of its placeholders.
+    pub(crate) fn allows(&self, domain: KnownDomain<'_>) -> bool {
+        self.allowed_domains.is_empty()
+            || self.allowed_domains.iter().any(|allowed| domain.may_be_under(&allowed.0))
+            || (domain == KnownDomain::None && self.allow_unprefixed)
     }
 
     pub(crate) fn is_additionally_synced(&self, key: &str) -> bool {

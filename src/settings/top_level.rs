@@ -23,8 +23,8 @@ pub(crate) struct Settings {
     pub enforce: bool,
     /// `false` turns every fix into a warning, for a policy deployed as non-mutating.
     pub mutate: bool,
-    /// Read the objects that an object refers to, such as a Cluster's class and a node group's bootstrap config.
-    pub lookups: bool,
+    /// Read the objects that an object refers to, such as a Cluster's class and a node group's bootstrap config. Unset means only the class, once a bound, a list of domains or a freeze is set.
+    pub lookups: Option<bool>,
     /// The autoscaler's `CAPI_GROUP`: the objects' API group, and the prefix of limits and options.
     pub api_group: Domain,
     /// The Karpenter version in use, as a string such as `"1.8"` or `"v1.8.3"`. Unset means the newest.
@@ -42,6 +42,9 @@ pub(crate) struct Settings {
     /// Other settings for some namespaces, clusters, pools or users. All that match apply, in order.
     #[serde(deserialize_with = "overrides::list")]
     pub overrides: List<Override>,
+    /// Whether `machines-replaced` denies. The engine, which knows the rules, sets it.
+    #[serde(skip)]
+    pub is_frozen: bool,
 }
 
 impl Default for Settings {
@@ -50,7 +53,7 @@ impl Default for Settings {
             rules: Arc::default(),
             enforce: true,
             mutate: true,
-            lookups: false,
+            lookups: None,
             api_group: Domain(DEFAULT_API_GROUP.into()),
             karpenter_version: None,
             replicas: Replicas::default(),
@@ -59,6 +62,7 @@ impl Default for Settings {
             scale_from_zero: ScaleFromZero::default(),
             exempt: Exempt::default(),
             overrides: List::default(),
+            is_frozen: false,
         }
     }
 }
@@ -75,8 +79,11 @@ impl Settings {
 
     /// Whether the top level or some override holds labels to a list of domains.
     pub(crate) fn may_restrict_domains(&self) -> bool {
-        let has_list =
-            |it: &Override| it.node_labels.allowed_domains.is_some() || it.node_labels.denied_domains.is_some();
-        self.node_labels.restricts_domains() || self.overrides.iter().any(has_list)
+        self.node_labels.restricts_domains() || self.overrides.iter().any(|it| it.node_labels.restricts_domains())
+    }
+
+    /// Whether the top level or some override sets a bound.
+    pub(crate) fn may_set_bound(&self) -> bool {
+        self.limits.set_bound() || self.overrides.iter().any(|it| it.limits.set_bound())
     }
 }

@@ -38,7 +38,7 @@ impl Settings {
             && let (Some(default), Some(ceiling)) = (self.replicas.default, self.limits.ceiling())
             && default.0 > ceiling
         {
-            let cause = format!("{} is above maxNodes {ceiling}, so no group gets it; lower it", default.0);
+            let cause = format!("{} is above maxNodes {ceiling}, so groups get {ceiling} instead; lower it", default.0);
             warnings.push(SettingsError::new(&format!("{pointer}/replicas/default"), &cause));
         }
         let labels = &self.node_labels;

@@ -1,6 +1,8 @@
 //! What holds for any object: fixes do no harm, and nothing stored is ever locked.
 
+mod label_advice;
 mod overrides;
+mod tenant;
 mod writes;
 
 use corpus::Answer;

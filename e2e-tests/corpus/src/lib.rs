@@ -13,7 +13,7 @@ pub use answer::Answer;
 pub use case::{Case, Exchange, Expected, Replay, not_found, request};
 pub use examples::{Example, examples};
 pub use hostile::{Hostile, hostile_payloads};
-pub use load::{CaseFile, case_files, cases};
+pub use load::{CaseFile, case_files, cases, read_with_anchors};
 
 // Spelled out here and not taken from the policy, so that a wrong key there fails the tests.
 pub const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";

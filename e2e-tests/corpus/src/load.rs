@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
 use crate::{Case, Exchange, Expected, files_below, read_text, read_yaml, request};
@@ -47,12 +47,17 @@ struct WrittenCase {
     expect: Expected,
 }
 
+const ANCHORS: &str = "e2e-tests/cases/_anchors.yaml";
+
+/// A file that may use the cases' shared anchors.
+pub fn read_with_anchors<T: DeserializeOwned>(path: impl AsRef<Path>) -> Result<T> {
+    Ok(serde_saphyr::from_str(&(read_text(ANCHORS) + &read_text(path)))?)
+}
+
 pub fn case_files() -> Result<Vec<CaseFile>> {
-    let anchors_path = Path::new("e2e-tests/cases/_anchors.yaml");
-    let anchors = read_text(anchors_path);
     let mut paths = files_below("e2e-tests/cases");
-    paths.retain(|path| path != anchors_path);
-    paths.iter().map(|path| read_file(path, &anchors).with_context(|| path.display().to_string())).collect()
+    paths.retain(|path| path != Path::new(ANCHORS));
+    paths.iter().map(|path| read_file(path).with_context(|| path.display().to_string())).collect()
 }
 
 /// Every case, and after each fix a case which shows that evaluating its result changes nothing.
@@ -71,9 +76,9 @@ fn repeat(case: &Case) -> Option<Case> {
     Some(again)
 }
 
-fn read_file(path: &Path, anchors: &str) -> Result<CaseFile> {
+fn read_file(path: &Path) -> Result<CaseFile> {
     let topic = path.file_stem().context("no file name")?.to_string_lossy().into_owned();
-    let file: WrittenFile = serde_saphyr::from_str(&format!("{anchors}{}", read_text(path)))?;
+    let file: WrittenFile = read_with_anchors(path)?;
     let read_cases = |written: Vec<WrittenCase>| {
         let mut cases: Vec<Case> = Vec::new();
         for mut written in written {

@@ -1,6 +1,6 @@
 //! The labels that Karpenter's providers give their instance types.
 
-use crate::syntax::label;
+use crate::syntax::{kubelet, label};
 
 pub(crate) const CAPACITY_TYPE: &str = "karpenter.sh/capacity-type";
 pub(crate) const CAPACITY_TYPES: [&str; 3] = ["on-demand", "spot", "reserved"];
@@ -78,9 +78,22 @@ impl Cloud {
 
     /// False for a key that none of its instance types has.
     pub(crate) fn may_offer(&self, key: &str) -> bool {
-        let is_own = |domain| domain == self.group || self.other_domains.contains(&domain);
-        key == CAPACITY_TYPE || label::is_reserved(key) || label::domain(key).is_some_and(is_own)
+        key == CAPACITY_TYPE || label::is_reserved(key) || self.owns(key)
     }
+
+    fn owns(&self, key: &str) -> bool {
+        label::domain(key).is_some_and(|domain| domain == self.group || self.other_domains.contains(&domain))
+    }
+}
+
+/// Whether Karpenter itself knows the key, under every provider.
+pub(super) fn is_core_label(key: &str) -> bool {
+    matches!(key, CAPACITY_TYPE | "node.kubernetes.io/instance-type" | "node.kubernetes.io/windows-build")
+        || kubelet::is_platform_label(key)
+}
+
+pub(super) fn is_providers_label(key: &str) -> bool {
+    CLOUDS.iter().any(|cloud| cloud.owns(key) || cloud.zone_alias == Some(key))
 }
 
 /// Whether every instance type has the label, so that none is left where no value is allowed. Without a NodeClass, any

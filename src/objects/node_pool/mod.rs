@@ -14,7 +14,7 @@ use super::metadata::Metadata;
 use super::replicas::Count;
 use super::taints::{self, ListedTaint};
 use crate::document::{Field, Path};
-use crate::syntax::resource;
+use crate::syntax::{label, resource};
 
 pub(crate) struct NodePool<'a> {
     pub metadata: Metadata<'a>,
@@ -71,6 +71,12 @@ impl<'a> NodePool<'a> {
     /// `None` for a provider of which nothing is known.
     pub(crate) fn cloud(&self) -> Option<&'static Cloud> {
         Cloud::of_class(self.class_group?)
+    }
+
+    /// Whether the key describes instance types. A provider keeps its own in the API group of its NodeClass.
+    pub(crate) fn is_well_known(&self, key: &str) -> bool {
+        let is_in_class_group = self.class_group.is_some_and(|group| label::name_under(key, group).is_some());
+        cloud::is_core_label(key) || cloud::is_providers_label(key) || is_in_class_group
     }
 
     /// What its requirements and labels say together, for each key that they name.

@@ -1,9 +1,8 @@
 //! A NodePool's requirements, one by one and together with its labels.
 
-use super::cloud::{CAPACITY_TYPE, Cloud, ZONE};
+use super::cloud::{self, Cloud, ZONE};
 use crate::document::{Field, Path};
 use crate::objects::metadata::StringMap;
-use crate::syntax::kubelet;
 use crate::syntax::requirement::{self, Allowed};
 
 pub(crate) struct Requirement<'a> {
@@ -46,9 +45,7 @@ impl<'a> Requirement<'a> {
     /// Karpenter labels the Node with a value that satisfies the requirement, a random number if need be. The
     /// well-known keys only choose among what the cloud offers.
     pub(crate) fn becomes_label(&self) -> bool {
-        const WELL_KNOWN: [&str; 3] =
-            [CAPACITY_TYPE, "node.kubernetes.io/instance-type", "node.kubernetes.io/windows-build"];
-        self.operator != "DoesNotExist" && !WELL_KNOWN.contains(&self.key) && !kubelet::is_platform_label(self.key)
+        self.operator != "DoesNotExist" && !cloud::is_core_label(self.key)
     }
 }
 

@@ -40,8 +40,8 @@ impl GroupManager {
         rancher::OWN_LABELS.contains(&key) || hypershift::OWN_LABELS.contains(&key)
     }
 
-    /// Whether the key itself asks a manager to put the label on the Node.
-    pub(crate) fn is_marked_for_node(key: &str) -> bool {
-        hypershift::key_on_node(key).is_some()
+    /// The key under which a manager puts a machine label on the Node, if the key itself asks for that.
+    pub(crate) fn key_on_node(key: &str) -> Option<&str> {
+        hypershift::key_on_node(key)
     }
 }

@@ -2,6 +2,7 @@
 
 mod class_patches;
 mod node_group;
+mod scale;
 mod topology;
 
 use super::keys::Keys;
@@ -54,9 +55,11 @@ impl<'a> Object<'a> {
             Kind::Provided(kind, wrapping) => kind.read_into(&root, wrapping, &reading, &mut object),
             Kind::NodePool => object.node_pool = Some(Box::new(NodePool::read(&root))),
             Kind::Workload(kind) => object.workload = Some(Box::new(Workload::read(kind, &root))),
-            Kind::Scale(parent) => node_group::read_scale(parent, &root, &mut object),
+            Kind::Scale(parent) => scale::read(Some(parent), &root, &mut object),
+            Kind::NodePoolScale => scale::read(None, &root, &mut object),
         }
         object.source = Some((path, json));
+        object.is_copy = kind.is_copy(json);
         object.wrong_types = wrong_types.into_vec();
         object
     }

@@ -1,12 +1,12 @@
-//! MachineDeployments, MachineSets and MachinePools, and their `/scale`.
+//! MachineDeployments, MachineSets and MachinePools.
 
 use crate::document::{ArenaVec, Field, Json};
 use crate::objects::keys::{GroupKind, Keys};
 use crate::objects::metadata::Metadata;
 use crate::objects::node_group::NodeGroup;
 use crate::objects::providers::{self, GroupManager};
-use crate::objects::reference::{Answer, LookedUp, Reference, Relation};
-use crate::objects::replicas::{Author, Count, Scale};
+use crate::objects::reference::{Answer, Reference, Relation};
+use crate::objects::replicas::{Author, Count};
 use crate::objects::scalable::Scalable;
 use crate::objects::{Object, taints};
 
@@ -58,16 +58,6 @@ fn selector_keys<'a>(selector: &Field<'a, '_>) -> &'a [&'a str] {
     keys.extend(selector.get("matchExpressions").items().filter_map(|expression| expression.text("key")));
     keys.sort_unstable();
     keys.into_bump_slice()
-}
-
-pub(super) fn read_scale<'a>(parent: GroupKind, root: &Field<'a, '_>, object: &mut Object<'a>) {
-    let mut replicas = Count::read(root.at(&["spec", "replicas"]));
-    // A Scale leaves out a count of zero.
-    if !replicas.is_set {
-        replicas.value = Some(0);
-    }
-    object.scale = Some(Box::new(Scale { replicas, group: LookedUp::default() }));
-    object.references.push(Reference::to_own_kind(Relation::ScaledGroup, parent.name()));
 }
 
 fn has_count_key(spec: &Field<'_, '_>) -> bool {

@@ -1,6 +1,7 @@
 //! The most disruption that an owner allows.
 
 use super::budget_gaps::{Activity, Gap};
+use crate::objects::Object;
 use crate::objects::node_pool::NodePool;
 use crate::rules::{Context, Observation, Report, rule};
 use crate::syntax::budget::Size;
@@ -20,11 +21,14 @@ rule! {
     /// | a count | a percentage | That share of the pool's `limits.nodes` or static count, rounded up, is within the ceiling. With neither, the pool can grow until it is not. |
     /// | a percentage | a count | It is within that share of a static count. Any other pool can shrink to the budget's own size, so as a rule only 0 and 1 pass. |
     ///
-    /// Budgets do not hold back expiry, interruption, repair or a lower static count, and so neither does this rule.
+    /// An update of a pool that is above the ceiling passes only if it allows no more than before, at any time and for
+    /// any reason. Budgets do not hold back expiry, interruption, repair or a lower static count, and so neither does
+    /// this rule.
     CEILING = ceiling {
         id: "karpenter-budget-ceiling",
         default: Deny,
-        judges: [NodePool],
+        judges: [NodePool, Scale],
+        needs: [ScaledGroup],
         turned_on_by: |settings| settings.limits.max_disruption.is_some()
     }
 }
@@ -45,22 +49,22 @@ struct Rated<'b> {
     activity: &'b Activity,
 }
 
+/// A pool's budgets under a ceiling.
+struct Budgets<'b> {
+    pool: &'b NodePool<'b>,
+    sizes: Vec<Size>,
+    activities: Vec<Activity>,
+    ceiling: Size,
+    most_nodes: u32,
+}
+
 fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let (Some(pool), Some(ceiling)) = (&cx.object.node_pool, cx.settings.limits.disruption_ceiling()) else { return };
-    let sizes: Option<Vec<_>> = pool.budgets.iter().map(|budget| budget.size()).collect();
-    let Some((sizes, activities)) = sizes.zip(Activity::of_each(&pool.budgets)) else { return };
-    if !cx.is_readable || ceiling == Size::Percent(100) {
-        return;
-    }
-    let rate = |size, activity| Rated { excess: excess(size, ceiling, pool), size, activity };
-    let worst_for = |reason| {
-        let budgets = pool.budgets.iter().zip(&sizes).zip(&activities).filter(|((it, _), _)| it.covers(reason));
-        let mut rated: Vec<_> = budgets.map(|((_, size), activity)| rate(*size, activity)).collect();
-        rated.extend((!pool.replaces_default_budget).then(|| rate(Size::DEFAULT, &Activity::Always)));
-        Worst::among(&rated, reason)
-    };
-    let above: Vec<_> = pool.reasons().filter_map(worst_for).collect();
+    let Some(ceiling) = cx.settings.limits.disruption_ceiling().filter(|it| *it != Size::Percent(100)) else { return };
+    let Some(pool) = cx.object.or_scaled_group().and_then(|it| it.node_pool.as_deref()) else { return };
+    let Some(budgets) = Budgets::read(pool, cx.object, ceiling).filter(|_| cx.is_readable) else { return };
+    let above: Vec<_> = pool.reasons().filter_map(|reason| Worst::among(&budgets.covering(reason), reason)).collect();
     let Some(worst) = above.iter().rev().max_by_key(|it| it.excess) else { return };
+    let stored = cx.old.and_then(|old| Budgets::read(old.node_pool.as_deref().unwrap_or(pool), old, ceiling));
 
     let what = match worst.size {
         None => "no budget limits disruption".to_owned(),
@@ -75,17 +79,78 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         (Some(Size::Nodes(_)), Size::Percent(_)) if !pool.is_static() => "in a small pool is",
         _ => "is",
     };
+    let (path, first) = match &cx.object.scale {
+        Some(scale) => (&scale.replicas.path, "First add"),
+        None => (&pool.budgets_path, "Add"),
+    };
     let judged: String = above.iter().map(|it| format!("{} {};", it.reason, it.excess)).collect();
     report.add(Observation {
-        // Their sum, so that an improvement for one reason is a step, and no reason gets worse behind another.
+        // Their sum, so that an improvement for one reason is a step.
         excess: Some(above.iter().map(|it| it.excess).sum()),
+        is_worse: stored.is_some_and(|stored| above.iter().any(|it| budgets.allow_more_than(&stored, it.reason))),
         ..Observation::new(
-            &pool.budgets_path,
+            path,
             &[&judged],
             format_args!("{what}{reason}{when}, which {verb} above the ceiling of {ceiling} (limits.maxDisruption)."),
-            format_args!("Add the budget {{nodes: \"{ceiling}\"}}."),
+            format_args!("{first} the budget {{nodes: \"{ceiling}\"}}."),
         )
     });
+}
+
+impl<'b> Budgets<'b> {
+    /// `counted` is the pool's own object, or a Scale of it. `None` if Karpenter cannot read a budget.
+    fn read(pool: &'b NodePool<'b>, counted: &Object<'_>, ceiling: Size) -> Option<Self> {
+        let count = counted.written_count().and_then(|count| u32::try_from(count).ok());
+        Some(Self {
+            pool,
+            sizes: pool.budgets.iter().map(|budget| budget.size()).collect::<Option<_>>()?,
+            activities: Activity::of_each(&pool.budgets)?,
+            ceiling,
+            most_nodes: count.or(pool.most_nodes()).unwrap_or(u32::MAX),
+        })
+    }
+
+    fn covering(&self, reason: &str) -> Vec<Rated<'_>> {
+        let rate = |size, activity| Rated { excess: self.excess(size), size, activity };
+        let all = self.pool.budgets.iter().zip(&self.sizes).zip(&self.activities);
+        let covering = all.filter(|((budget, _), _)| budget.covers(reason));
+        let mut rated: Vec<_> = covering.map(|((_, size), activity)| rate(*size, activity)).collect();
+        rated.extend((!self.pool.replaces_default_budget).then(|| rate(Size::DEFAULT, &Activity::Always)));
+        rated
+    }
+
+    /// Whether at some time these are above the ceiling, and further above it than the stored ones were.
+    fn allow_more_than(&self, stored: &Self, reason: &str) -> bool {
+        let budgets = self.covering(reason);
+        let still_holds = |old: &Rated<'_>| {
+            let as_strict = budgets.iter().filter(|it| it.excess <= old.excess.max(0));
+            old.size == Size::Percent(100) || old.activity.lies_within(as_strict.map(|it| it.activity))
+        };
+        !stored.pool.reasons().any(|it| it == reason) || !stored.covering(reason).iter().all(still_holds)
+    }
+
+    /// How far a budget is above the ceiling, in the ceiling's unit. It is within it at 0 or less.
+    fn excess(&self, budget: Size) -> i64 {
+        let Self { pool, ceiling, most_nodes, .. } = *self;
+        let above = |own: u32, allowed: u32| i64::from(own) - i64::from(allowed);
+        match (budget, ceiling) {
+            (Size::Nodes(own), Size::Nodes(allowed)) | (Size::Percent(own), Size::Percent(allowed)) => {
+                above(own, allowed)
+            }
+            (Size::Percent(_), Size::Nodes(allowed)) => above(budget.of(most_nodes), allowed),
+            (Size::Nodes(own), Size::Percent(percent)) => {
+                // A count weighs most in a pool that has just as many Nodes.
+                let nodes = if pool.is_static() { most_nodes } else { own.min(most_nodes) };
+                if budget.of(nodes) <= ceiling.of(nodes) {
+                    0
+                } else if pool.is_static() {
+                    (i64::from(budget.of(nodes)) * 100 / i64::from(nodes) - i64::from(percent)).max(1)
+                } else {
+                    100 + i64::from(own)
+                }
+            }
+        }
+    }
 }
 
 impl Worst {
@@ -103,26 +168,5 @@ impl Worst {
             (worst.excess, worst.size) = (budget.excess, Some(budget.size));
         }
         Some(worst)
-    }
-}
-
-/// How far a budget is above the ceiling, in the ceiling's unit. It is within it at 0 or less.
-fn excess(budget: Size, ceiling: Size, pool: &NodePool<'_>) -> i64 {
-    let most_nodes = pool.most_nodes().unwrap_or(u32::MAX);
-    let above = |own: u32, allowed: u32| i64::from(own) - i64::from(allowed);
-    match (budget, ceiling) {
-        (Size::Nodes(own), Size::Nodes(allowed)) | (Size::Percent(own), Size::Percent(allowed)) => above(own, allowed),
-        (Size::Percent(_), Size::Nodes(allowed)) => above(budget.of(most_nodes), allowed),
-        (Size::Nodes(own), Size::Percent(percent)) => {
-            // A count weighs most in a pool that has just as many Nodes.
-            let nodes = if pool.is_static() { most_nodes } else { own.min(most_nodes) };
-            if budget.of(nodes) <= ceiling.of(nodes) {
-                0
-            } else if pool.is_static() {
-                (i64::from(budget.of(nodes)) * 100 / i64::from(nodes) - i64::from(percent)).max(1)
-            } else {
-                100 + i64::from(own)
-            }
-        }
     }
 }

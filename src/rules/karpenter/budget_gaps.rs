@@ -68,6 +68,29 @@ impl Activity {
         let (times, minutes) = (cron::parse(schedule).ok()?, budget::minutes(duration)?);
         Some(Self::During(Box::new(Window::new(times, minutes.try_into().ok()?))))
     }
+
+    /// Whether one of the others applies whenever this does. A schedule that names dates is only found within the same
+    /// schedule, as searching the calendar for each pair would take too long.
+    pub(super) fn lies_within<'o>(&self, others: impl Iterator<Item = &'o Self>) -> bool {
+        let mut covered = [[0; _]; 7];
+        for other in others {
+            match (self, other) {
+                (_, Self::Always) => return true,
+                (Self::During(own), Self::During(other))
+                    if own.times == other.times && own.last_end <= other.last_end =>
+                {
+                    return true;
+                }
+                (_, Self::During(other)) => other.mark_in(&mut covered),
+            }
+        }
+        let mut needed = [[0; _]; 7];
+        match self {
+            Self::During(window) if window.times.is_weekly() => window.mark_in(&mut needed),
+            _ => needed = [[u32::MAX; _]; 7],
+        }
+        needed.as_flattened().iter().zip(covered.as_flattened()).all(|(needed, covered)| needed & !covered == 0)
+    }
 }
 
 /// Whether one of these windows, each a schedule and a duration, is open at every time.
@@ -101,6 +124,20 @@ impl Window {
             }
         }
         window
+    }
+
+    /// Marks the minutes of a week that it covers, if every week is the same to it.
+    fn mark_in(&self, week: &mut [Minutes; 7]) {
+        let is_weekly = self.times.is_weekly();
+        for (day, _) in dates().take(7).enumerate().filter(|(_, date)| is_weekly && self.opens_on(*date)) {
+            week[day].iter_mut().zip(self.same_day).for_each(|(covered, added)| *covered |= added);
+            // What is left after midnight, in whole words and then in minutes.
+            let overhang = self.last_end.unwrap_or_default().saturating_sub(MINUTES_IN_A_DAY).min(7 * MINUTES_IN_A_DAY);
+            let (words, next_day) = (week.as_flattened_mut(), (day + 1) * MINUTES_IN_A_DAY / 32);
+            let length = words.len();
+            (0..overhang / 32).for_each(|word| words[(next_day + word) % length] = u32::MAX);
+            words[(next_day + overhang / 32) % length] |= (1 << (overhang % 32)) - 1;
+        }
     }
 
     fn opens_on(&self, date: Date) -> bool {

@@ -98,6 +98,7 @@ fn gap(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             None => gaps.push((gap, vec![reason])),
         }
     }
+    let example = cx.settings.limits.disruption_ceiling().unwrap_or(budget::Size::DEFAULT);
     for (gap, reasons) in gaps {
         let written = |budget: &'_ Budget<'_>| format!("{:?}", (budget.schedule, budget.duration, &budget.reasons));
         report.fault(
@@ -107,7 +108,7 @@ fn gap(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 "no budget covers {} {gap}, so every Node may then be disrupted at once.",
                 reasons.join(" or ")
             ),
-            format_args!("Add a budget with no schedule or reasons, such as nodes: 10%."),
+            format_args!("Add a budget with no schedule or reasons, such as nodes: \"{example}\"."),
         );
     }
 }

@@ -3,6 +3,7 @@
 //! Its CRD matches the end of a domain with no dot boundary, and so do these rules.
 
 use crate::objects::node_pool::cloud::{CAPACITY_TYPE, CAPACITY_TYPES};
+use crate::rules::labels::advice::{Carrier, is_allowed, way_to_node};
 use crate::rules::labels::syncing::{KARPENTER_MEMBER, is_synced};
 use crate::rules::{Context, Report, rule};
 use crate::settings::Settings;
@@ -24,6 +25,16 @@ fn is_refused_before_1_9(key: &str) -> bool {
         && !kubelet::is_platform_label(key)
 }
 
+pub(crate) fn is_refused_by_karpenter(key: &str, settings: &Settings) -> bool {
+    is_always_refused(key) || (is_before_1_9(settings) && is_refused_before_1_9(key))
+}
+
+/// The label's name in the one synced domain that Karpenter takes before 1.9, if the settings allow that.
+fn in_restricted_domain(key: &str, settings: &Settings) -> Option<String> {
+    let renamed = format!("node-restriction.kubernetes.io/{}", Escaped(label::name(key), 63));
+    is_allowed(&renamed, settings).then_some(renamed)
+}
+
 rule! {
     /// A NodePool uses a label that Karpenter refuses.
     ///
@@ -43,14 +54,18 @@ fn restricted(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 &path,
                 &[key],
                 format_args!("Karpenter reserves {} and refuses a NodePool that uses it.", Quoted(key)),
-                format_args!("Remove it, or use a domain of your own."),
+                format_args!("Remove it."),
             );
         } else if is_before_1_9(cx.settings) && is_refused_before_1_9(key) {
+            let remedy = match in_restricted_domain(key, cx.settings) {
+                Some(renamed) => format!("Rename it to {renamed}."),
+                None => way_to_node(key, Carrier::NodePool, cx.settings),
+            };
             report.fault(
                 &path,
                 &[key],
                 format_args!("Karpenter before 1.9 refuses a NodePool that uses {}.", Quoted(key)),
-                format_args!("Rename it to node-restriction.kubernetes.io/{}.", Escaped(label::name(key), 63)),
+                format_args!("{remedy}"),
             );
         }
     }
@@ -75,11 +90,15 @@ fn unselectable(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(labels) = cx.object.machine_labels().filter(|_| is_karpenters) else { return };
     let refused = labels.keys().filter(|key| is_always_refused(key) || is_refused_before_1_9(key));
     for key in refused.filter(|key| *key != KARPENTER_MEMBER && is_synced(key, &cx.settings.node_labels)) {
+        let remedy = match in_restricted_domain(key, cx.settings) {
+            Some(renamed) => format!("If one needs to, use {renamed}."),
+            None => "If one needs to, upgrade Karpenter.".to_owned(),
+        };
         report.fault(
             &labels.path_of(key),
             &[key],
             format_args!("before Karpenter 1.9, no NodePool can select on this label."),
-            format_args!("If one needs to, use node-restriction.kubernetes.io/{}.", Escaped(label::name(key), 63)),
+            format_args!("{remedy}"),
         );
     }
 }

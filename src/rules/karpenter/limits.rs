@@ -38,7 +38,7 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 path,
                 &[resource],
                 format_args!("Karpenter refuses any limit but nodes on a static pool."),
-                format_args!("Remove it, or remove spec.replicas."),
+                format_args!("Remove it."),
             ),
             None => report.fault(
                 path,
@@ -105,11 +105,15 @@ fn doubtful(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         && let Some(most) = limit.amount.filter(|most| *most > Amount::ZERO).map(Amount::as_count)
         && i64::from(most) < count.into()
     {
+        let remedy = match cx.settings.limits.ceiling() {
+            Some(ceiling) if ceiling <= count => format!("Raise it to {ceiling}."),
+            _ => format!("Raise it to {}, which leaves room to replace a Node.", count.saturating_add(1)),
+        };
         report.fault(
             &limit.path,
             &[&most.to_string(), &count.to_string()],
             format_args!("this stops the pool at {most} of its {count} replicas."),
-            format_args!("Raise it above {count}, which leaves room to replace a Node."),
+            format_args!("{remedy}"),
         );
     }
 }

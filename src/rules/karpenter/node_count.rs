@@ -1,5 +1,7 @@
 //! How many Nodes a NodePool has, or may have.
 
+use crate::objects::node_pool::NodePool;
+use crate::objects::replicas::Count;
 use crate::rules::{Context, Observation, Report, rule};
 use crate::syntax::quantity::Amount;
 use crate::syntax::resource::NODES;
@@ -8,19 +10,37 @@ rule! {
     /// A NodePool can outgrow `limits.maxNodes`.
     ///
     /// A NodePool needs `limits.nodes` at or below the ceiling. A static pool needs no limit, but its `replicas` must be
-    /// within the ceiling. Karpenter checks `limits.nodes` between batches of pods, so one batch can go past it. Before
-    /// 1.11 it supports that limit on static pools only, so with such a `karpenterVersion` none is asked for; use
-    /// `limits.maxResources` there. Set this rule to `deny` to make the ceiling firm.
+    /// within the ceiling, also through `kubectl scale`. Karpenter checks `limits.nodes` between batches of pods, so one
+    /// batch can go past it. Before 1.11 it supports that limit on static pools only. With such a `karpenterVersion` the
+    /// writer is warned that the ceiling was not checked; use `limits.maxResources` there.
     CEILING = ceiling {
         id: "karpenter-limits-ceiling",
-        default: Warn,
-        judges: [NodePool],
+        default: Deny,
+        judges: [NodePool, Scale],
         turned_on_by: |settings| settings.limits.max_nodes.is_some()
     }
 }
 
 fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let (Some(pool), Some(ceiling)) = (&cx.object.node_pool, cx.settings.limits.ceiling()) else { return };
+    let Some(ceiling) = cx.settings.limits.ceiling() else { return };
+    if let Some(pool) = &cx.object.node_pool {
+        of_limit(cx, pool, ceiling, report);
+    }
+    if let Some(Count { path, value: Some(count), .. }) = cx.object.static_count().filter(|it| it.value > Some(ceiling))
+    {
+        report.add(
+            Observation::new(
+                path,
+                &[&count.to_string()],
+                format_args!("{count} is above this pool's ceiling (limits.maxNodes)."),
+                format_args!("Use {ceiling} or fewer."),
+            )
+            .past_bound(*count, ceiling),
+        );
+    }
+}
+
+fn of_limit(cx: &Context<'_, '_>, pool: &NodePool<'_>, ceiling: i32, report: &mut Report<'_>) {
     let can_be_limited = cx.settings.karpenter_version.as_ref().is_none_or(|version| !version.is_before(1, 11));
     match pool.limit(NODES) {
         Some(limit) => {
@@ -36,7 +56,8 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 );
             }
         }
-        None if can_be_limited && !pool.is_static() && cx.is_readable => report.add(
+        None if pool.is_static() || !cx.is_readable => {}
+        None if can_be_limited => report.add(
             Observation::new(
                 &pool.limits_path.key(NODES),
                 &[],
@@ -45,18 +66,12 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             )
             .above_bound(None),
         ),
-        None => {}
-    }
-    if let Some(count) = pool.replicas.value.filter(|count| *count > ceiling) {
-        report.add(
-            Observation::new(
-                &pool.replicas.path,
-                &[&count.to_string()],
-                format_args!("{count} is above this pool's ceiling (limits.maxNodes)."),
-                format_args!("Use {ceiling} or fewer."),
-            )
-            .past_bound(count, ceiling),
-        );
+        None if cx.settings.limits.resource_ceilings().next().is_some() => {}
+        None => report.unchecked(
+            &pool.limits_path,
+            format_args!("before 1.11 Karpenter cannot limit this pool's Nodes, so limits.maxNodes was not checked."),
+            format_args!("Bound it with the setting limits.maxResources."),
+        ),
     }
 }
 
@@ -65,24 +80,25 @@ rule! {
     ///
     /// A NodePool with `spec.replicas` is static. When that count is lowered, Karpenter deletes the surplus Nodes at once,
     /// whatever the budgets say. The CRD refuses an update that adds or removes `replicas`, and a tool that then replaces
-    /// the NodePool deletes all its Nodes. `kubectl scale` does not pass the policy.
-    SHRUNK = shrunk { id: "karpenter-replicas-shrunk", default: Warn, judges: [NodePool] }
+    /// the NodePool deletes all its Nodes.
+    SHRUNK = shrunk { id: "karpenter-replicas-shrunk", default: Warn, judges: [NodePool, Scale] }
 }
 
 fn shrunk(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some((pool, old)) = cx.object.node_pool.as_ref().zip(cx.old.and_then(|old| old.node_pool.as_ref())) else {
-        return;
-    };
-    let path = &pool.replicas.path;
-    if pool.is_static() != old.is_static() {
+    let Some(old) = cx.old else { return };
+    if let Some((pool, old)) = cx.object.node_pool.as_ref().zip(old.node_pool.as_ref())
+        && pool.is_static() != old.is_static()
+    {
         let (change, undo) = if pool.is_static() { ("adding", "Remove it") } else { ("removing", "Keep it") };
         report.fault(
-            path,
+            &pool.replicas.path,
             &[change],
             format_args!("Karpenter refuses {change} replicas, and replacing the NodePool deletes all its Nodes."),
             format_args!("{undo}, and move the pods to a new NodePool of the other mode."),
         );
-    } else if let Some((from, to)) = old.replicas.value.zip(pool.replicas.value).filter(|(from, to)| to < from) {
+    } else if let Some(Count { path, value: Some(to), .. }) = cx.object.static_count()
+        && let Some(from) = old.written_count().filter(|from| to < from)
+    {
         report.fault(
             path,
             &[&to.to_string()],

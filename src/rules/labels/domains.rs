@@ -1,26 +1,30 @@
 //! The domains that an owner allows to node labels.
 
-use std::fmt::Arguments;
-
-use super::syncing::{is_added_by_cluster_api, is_synced};
+use super::advice::{Carrier, way_to_node};
+use super::syncing::is_synced;
 use crate::document::Path;
-use crate::objects::kubelet::ReachesNode;
+use crate::objects::infrastructure::Machines;
+use crate::objects::kubelet::{Kubelet, ReachesNode};
+use crate::objects::node_pool::NodePool;
 use crate::objects::providers::GroupManager;
 use crate::rules::{Context, Observation, Report, rule};
-use crate::settings::NodeLabels;
 use crate::syntax::known_domain::KnownDomain;
+use crate::syntax::label;
 use crate::text::Quoted;
 
 rule! {
     /// A node label is in a domain that the settings do not allow.
     ///
     /// Whoever can label a node can attract other people's pods to it. This rule holds node labels to
-    /// `nodeLabels.deniedDomains` and `nodeLabels.allowedDomains`: those of machines, of kubelet however its flag is
-    /// spelled, of NodePools, and those that a ClusterClass's patches spell out. A domain covers its subdomains, and
-    /// denied beats allowed. A stored label that gets a new value is a new fault.
+    /// `nodeLabels.deniedDomains` and `nodeLabels.allowedDomains`: the machine labels that Cluster API copies to the Node,
+    /// those of kubelet however its flag is spelled, those of NodePools, and those that a ClusterClass's patches write,
+    /// also from a Cluster's variables. A label that stays on the Machine, such as Helm's own, passes. A domain covers its
+    /// subdomains, and denied beats allowed. A stored label that gets a new value is a new fault.
     ///
-    /// Karpenter turns a NodePool's requirement into a label, so the deny-list covers those too. The allow-list passes
-    /// requirements, labels that Cluster API adds, and selector keys that are not synced.
+    /// Karpenter turns a NodePool's requirement into a label, so the lists cover those too. The allow-list passes the
+    /// well-known keys of Kubernetes, Karpenter and the clouds, which only choose among instance types.
+    ///
+    /// Text that cannot be read, as in a Talos config, is refused. A key that a script fills in at boot draws a warning.
     DENIED = denied {
         id: "label-domain-denied",
         default: Deny,
@@ -29,89 +33,103 @@ rule! {
     }
 }
 
+struct Label<'l> {
+    path: &'l Path<'l>,
+    key: &'l str,
+    values: &'l [&'l str],
+    carrier: Carrier,
+    /// Whether `allowedDomains` applies to it, beside `deniedDomains`.
+    needs_allowing: bool,
+}
+
 fn denied(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let settings = &cx.settings.node_labels;
-    let mut judge = |path: &Path<'_>, key, values: &[&str], lists| {
-        judge_domain(&Label { path, key, values }, lists, settings, report);
-    };
-    if let Some(labels) = cx.object.machine_labels() {
-        for key in labels.keys() {
-            // Cluster API needs these on the Machine, and they never reach a Node.
-            let is_plumbing =
-                is_added_by_cluster_api(key, cx) || (cx.object.is_selector_key(key) && !is_synced(key, settings));
-            let lists = if is_plumbing { Lists::DeniedOnly } else { Lists::Both };
-            judge(&labels.path_of(key), key, labels.get(key).as_slice(), lists);
-        }
-    }
-    for flag in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.labels) {
-        for (key, value) in flag.labels() {
-            judge(
-                &flag.path,
-                key,
-                &[value],
-                if flag.reaches_node == ReachesNode::Unknown { Lists::DeniedOnly } else { Lists::Both },
-            );
-        }
+    of_machines(cx, report);
+    // Rancher gives the Node the labels that it noted in an annotation.
+    let is_ranchers = GroupManager::of(cx.object) == Some(GroupManager::Rancher);
+    let noted = is_ranchers.then(|| GroupManager::kubelet_of(cx.object)).flatten();
+    for kubelet in cx.object.kubelets.iter().chain(&noted) {
+        of_kubelet(cx, kubelet, report);
     }
     if let Some(pool) = &cx.object.node_pool {
-        for key in pool.template.labels.keys() {
-            judge(&pool.template.labels.path_of(key), key, pool.template.labels.get(key).as_slice(), Lists::Both);
-        }
-        // Most requirements choose among labels that the cloud sets, so an allow-list would refuse ordinary pools.
-        for requirement in pool.requirements.iter().filter(|it| it.becomes_label()) {
-            let values = [&[requirement.operator], &*requirement.values].concat();
-            judge(&requirement.key_path, requirement.key, &values, Lists::DeniedOnly);
-        }
+        of_node_pool(cx, pool, report);
     }
-    if GroupManager::of(cx.object) == Some(GroupManager::Rancher) {
-        // Rancher gives the Node the labels that it noted in an annotation.
-        for flag in GroupManager::kubelet_of(cx.object).iter().flat_map(|kubelet| &kubelet.labels) {
-            let is_judged = |key| cx.object.machine_labels().is_some_and(|labels| labels.contains(key));
-            for (key, value) in flag.labels().into_iter().filter(|(key, _)| !is_judged(key)) {
-                judge_domain(&Label { path: &flag.path, key, values: &[value] }, Lists::Both, settings, report);
+    for text in cx.object.unreadable.iter().filter(|text| !(cx.is_manifest && text.is_templated)) {
+        report.fault(
+            &text.path,
+            &[],
+            format_args!("this text {}, so it may hide a label in a domain that is not allowed.", text.cause),
+            format_args!("Make it plain YAML of a usual size."),
+        );
+    }
+}
+
+fn of_machines(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let pool = cx.object.scalable.as_ref().and_then(|group| group.infrastructure.pool);
+    let has_machines = pool.is_none_or(|kind| kind.machines != Machines::Never);
+    let Some(labels) = cx.object.machine_labels().filter(|_| has_machines) else { return };
+    for written in labels.keys() {
+        let (key, carrier) = match GroupManager::key_on_node(written) {
+            Some(key) => (key, Carrier::Kubelet { has_machine_template: false }),
+            None if is_synced(written, &cx.settings.node_labels) => (written, Carrier::Machine),
+            None => continue,
+        };
+        let (path, value) = (labels.path_of(written), labels.get(written));
+        judge(cx, &Label { path: &path, key, values: value.as_slice(), carrier, needs_allowing: true }, report);
+    }
+}
+
+fn of_kubelet(cx: &Context<'_, '_>, kubelet: &Kubelet<'_>, report: &mut Report<'_>) {
+    let carrier = Carrier::Kubelet { has_machine_template: kubelet.has_machine_template == Some(true) };
+    for flag in &kubelet.labels {
+        let is_surely_labels = flag.reaches_node != ReachesNode::Unknown;
+        for (key, value) in flag.labels() {
+            // What may be the value of another flag is held to the allow-list only if it looks just like a label.
+            let needs_allowing = is_surely_labels || (key.contains('/') && label::is_key(key) && !value.is_empty());
+            judge(cx, &Label { path: &flag.path, key, values: &[value], carrier, needs_allowing }, report);
+            // A patch's keys are judged with the Cluster that fills them in.
+            if KnownDomain::of(key).is_none() && !flag.is_from_patch {
+                let problem =
+                    format_args!("a key is filled in at boot, so it was not held to the lists in nodeLabels.");
+                let remedy = format_args!("Write the key's domain out.");
+                report.add(Observation::new(&flag.path, &[key], problem, remedy).only_a_warning());
             }
         }
     }
 }
 
-struct Label<'l> {
-    path: &'l Path<'l>,
-    key: &'l str,
-    values: &'l [&'l str],
-}
-
-#[derive(PartialEq)]
-enum Lists {
-    Both,
-    DeniedOnly,
-}
-
-fn judge_domain(label: &Label<'_>, lists: Lists, settings: &NodeLabels, report: &mut Report<'_>) {
-    let (key, quoted) = (label.key, Quoted(label.key));
-    let Some(domain) = KnownDomain::of(key) else { return };
-    let mut fault = |problem: Arguments<'_>, remedy: Arguments<'_>| {
-        // A new value attracts other pods, so it is a new fault.
-        let (judged, details) = ([domain.or_key(key)], [&[key], label.values].concat());
-        report.add(Observation { details: &details, ..Observation::new(label.path, &judged, problem, remedy) });
+fn of_node_pool(cx: &Context<'_, '_>, pool: &NodePool<'_>, report: &mut Report<'_>) {
+    let mut judge = |path: &Path<'_>, key, values: &[&str]| {
+        let needs_allowing = !pool.is_well_known(key);
+        judge(cx, &Label { path, key, values, carrier: Carrier::NodePool, needs_allowing }, report);
     };
-    if let Some(denied) = settings.denied_domains.iter().find(|denied| domain.is_under(&denied.0)) {
-        return fault(
-            format_args!("{quoted} is under {}, which this cluster denies to node labels.", denied.0),
-            format_args!("Use another domain, or remove the label."),
-        );
+    let labels = &pool.template.labels;
+    for key in labels.keys() {
+        judge(&labels.path_of(key), key, labels.get(key).as_slice());
     }
-    let allowed = &settings.allowed_domains;
-    let passes = lists == Lists::DeniedOnly
-        || allowed.is_empty()
-        || allowed.iter().any(|allowed| domain.may_be_under(&allowed.0))
-        || (matches!(domain, KnownDomain::None) && settings.allow_unprefixed);
-    if !passes {
-        const SHOWN: usize = 3;
-        let shown: Vec<_> = allowed.iter().take(SHOWN).map(|domain| domain.0.as_str()).collect();
-        let rest = if allowed.len() > SHOWN { " or another of nodeLabels.allowedDomains" } else { "" };
-        fault(
-            format_args!("{quoted} is in no domain that this cluster allows for node labels."),
-            format_args!("Put it under {}{rest}.", shown.join(", ")),
-        );
+    for requirement in pool.requirements.iter().filter(|it| it.becomes_label()) {
+        judge(&requirement.key_path, requirement.key, &[&[requirement.operator], &*requirement.values].concat());
     }
+}
+
+fn judge(cx: &Context<'_, '_>, label: &Label<'_>, report: &mut Report<'_>) {
+    let (lists, key) = (&cx.settings.node_labels, label.key);
+    let Some(domain) = KnownDomain::of(key) else { return };
+    let cause = match lists.denier_of(domain) {
+        Some(denied) => format!("under {denied}, which this cluster denies to node labels"),
+        None if label.needs_allowing && !lists.allows(domain) => {
+            "in no domain that this cluster allows for node labels".to_owned()
+        }
+        None => return,
+    };
+    let remedy = way_to_node(key, label.carrier, cx.settings);
+    report.add(Observation {
+        // A new value attracts other pods, so it is a new fault.
+        details: &[&[key], label.values].concat(),
+        ..Observation::new(
+            label.path,
+            &[domain.or_key(key)],
+            format_args!("{} is {cause}.", Quoted(key)),
+            format_args!("{remedy}"),
+        )
+    });
 }

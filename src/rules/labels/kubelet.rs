@@ -1,5 +1,6 @@
 //! Labels and taints that make kubelet exit, so that the machine never becomes a Node.
 
+use super::advice::{Carrier, KUBELETS_DOMAIN, is_allowed, way_to_node};
 use super::syncing::is_synced;
 use crate::objects::kubelet::{Flag, ReachesNode, Reader};
 use crate::rules::{Context, Observation, Report, rule};
@@ -7,7 +8,7 @@ use crate::syntax::known_domain::KnownDomain;
 use crate::syntax::kubelet::{LabelError, TaintReader};
 use crate::syntax::taint::TaintError;
 use crate::syntax::{label, template};
-use crate::text::{Escaped, Quoted};
+use crate::text::Quoted;
 
 rule! {
     /// A label keeps the node from joining.
@@ -47,20 +48,7 @@ fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 ),
                 Some(LabelError::Reserved) => {
                     let problem = format_args!("{refuses} the reserved key {quoted}, {consequence}.");
-                    let name = Escaped(label::name(key), 63);
-                    let remedy = match (is_synced(key, &cx.settings.node_labels), kubelet.has_machine_template) {
-                        (true, Some(true)) => {
-                            format_args!("Move it to the labels of the machine template, which reach the Node.")
-                        }
-                        (true, None) => format_args!(
-                            "Move it to the labels of the machine template, unless that is a MachinePool's."
-                        ),
-                        // Any other domain would lose what this one is for: that no Node can claim it.
-                        _ if label::is_under(label::prefix(key), "node-restriction.kubernetes.io") => {
-                            format_args!("Have a controller put it on the Node, or use a domain of your own.")
-                        }
-                        _ => format_args!("Rename it to node.kubernetes.io/{name}, or use a domain of your own."),
-                    };
+                    let remedy = format_args!("{}", for_reserved_key(cx, key, kubelet.has_machine_template));
                     let judged = [KnownDomain::of(key).map_or(key, |domain| domain.or_key(key))];
                     report
                         .add(Observation { details: &[key], ..Observation::new(&flag.path, &judged, problem, remedy) });
@@ -68,6 +56,25 @@ fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             }
         }
     }
+}
+
+fn for_reserved_key(cx: &Context<'_, '_>, key: &str, has_machine_template: Option<bool>) -> String {
+    let may_move = is_synced(key, &cx.settings.node_labels) && is_allowed(key, cx.settings);
+    let words = match has_machine_template {
+        Some(true) if may_move => "Move it to the labels of the machine template, which reach the Node.",
+        None if may_move => "Move it to the labels of the machine template, unless that is a MachinePool's.",
+        // Any other domain would lose what this one is for: that no Node can claim it.
+        _ if may_move && label::is_under(label::prefix(key), "node-restriction.kubernetes.io") => {
+            "Remove it, and have a controller put it on the Node."
+        }
+        _ => {
+            // The key itself is no choice, even where only its provider refuses it.
+            let in_open_domain = format!("{KUBELETS_DOMAIN}/{}", label::name(key));
+            let carrier = Carrier::Kubelet { has_machine_template: has_machine_template == Some(true) };
+            return way_to_node(&in_open_domain, carrier, cx.settings);
+        }
+    };
+    words.to_owned()
 }
 
 rule! {

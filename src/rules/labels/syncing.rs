@@ -3,7 +3,9 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
+use super::advice::{Carrier, is_allowed, way_to_node, working_key};
 use super::template_labels::{TemplateLabels, place_for_labels, template_labels};
+use crate::objects::infrastructure::PoolKind;
 use crate::objects::keys::DEFAULT_API_GROUP;
 use crate::objects::providers::GroupManager;
 use crate::rules::{Context, Report, rule};
@@ -12,12 +14,12 @@ use crate::syntax::{kubelet, label, spelling};
 use crate::text::Escaped;
 
 /// The domains that Cluster API copies from a Machine to its Node, and whether their subdomains count.
-const SYNCED_DOMAINS: [(&str, bool); 3] =
+pub(super) const SYNCED_DOMAINS: [(&str, bool); 3] =
     [("node-role.kubernetes.io", false), ("node-restriction.kubernetes.io", true), (OPEN_DOMAIN, true)];
 /// Marks a group, not a Node, for Karpenter's Cluster API provider.
 pub(crate) const KARPENTER_MEMBER: &str = "node.cluster.x-k8s.io/karpenter-member";
 /// The synced domain that has no meaning of its own.
-const OPEN_DOMAIN: &str = "node.cluster.x-k8s.io";
+pub(super) const OPEN_DOMAIN: &str = "node.cluster.x-k8s.io";
 
 pub(crate) fn is_synced(key: &str, settings: &NodeLabels) -> bool {
     is_in_synced_domain(key) || settings.is_additionally_synced(key)
@@ -31,7 +33,7 @@ fn is_in_synced_domain(key: &str) -> bool {
 }
 
 /// Or by a manager that drives Cluster API, such as Rancher.
-pub(crate) fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
+fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
     let rest = key.strip_prefix("topology.").unwrap_or(key);
     let is_in = |domain| label::name_under(rest, domain).is_some();
     is_in(DEFAULT_API_GROUP)
@@ -77,31 +79,44 @@ fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         if meant.is_none() && !label::is_reserved(key) && !settings.require_synced {
             continue;
         }
-        if GroupManager::is_marked_for_node(key) || keys_of_manager.contains(key) {
+        if GroupManager::key_on_node(key).is_some() || keys_of_manager.contains(key) {
             continue;
         }
-        let name = Escaped(label::name(key), 63);
-        let meant = meant.unwrap_or(OPEN_DOMAIN);
-        let rename = match meant {
-            OPEN_DOMAIN if kubelet::may_set_reserved(key) => {
-                format_args!("Rename it to {OPEN_DOMAIN}/{name}, or set it in kubelet's node-labels.")
-            }
-            OPEN_DOMAIN => format_args!("Rename it to {OPEN_DOMAIN}/{name}."),
-            _ => format_args!("Rename it to {meant}/{name} or {OPEN_DOMAIN}/{name}."),
-        };
         let remedy = match template_labels(cx.object) {
-            TemplateLabels::ReachNodes => rename,
-            TemplateLabels::Unknown => format_args!("{rename} That works only for a pool with Machines."),
-            TemplateLabels::StayBehind(kind) => {
-                format_args!("Give a label in a domain of your own to {}.", place_for_labels(kind))
-            }
+            TemplateLabels::ReachNodes => renamed(cx, key, meant),
+            TemplateLabels::Unknown => format!("{} That works only for a pool with Machines.", renamed(cx, key, meant)),
+            TemplateLabels::StayBehind(kind) => given_to_pool(cx, key, Some(kind)),
         };
         report.fault(
             &labels.path_of(key),
             &[key],
             format_args!("this label never reaches the Node, so no pod can select it."),
-            remedy,
+            format_args!("{remedy}"),
         );
+    }
+}
+
+/// `meant` is the synced domain that the key's own is a near miss of.
+fn renamed(cx: &Context<'_, '_>, key: &str, meant: Option<&str>) -> String {
+    let name = Escaped(label::name(key), 63);
+    let (open, near) = (format!("{OPEN_DOMAIN}/{name}"), meant.map(|domain| format!("{domain}/{name}")));
+    match near.filter(|near| *near != open && is_allowed(near, cx.settings)) {
+        Some(near) if is_allowed(&open, cx.settings) => format!("Rename it to {near} or {open}."),
+        Some(near) => format!("Rename it to {near}."),
+        None if !is_allowed(&open, cx.settings) => way_to_node(key, Carrier::Machine, cx.settings),
+        None if kubelet::may_set_reserved(key) && is_allowed(key, cx.settings) => {
+            format!("Rename it to {open}, or set it in kubelet's node-labels.")
+        }
+        None => format!("Rename it to {open}."),
+    }
+}
+
+/// For a pool whose Nodes get no label from a machine template.
+fn given_to_pool(cx: &Context<'_, '_>, key: &str, kind: Option<&PoolKind>) -> String {
+    let place = kind.map_or_else(|| "the labels of the pool's Nodes".to_owned(), place_for_labels);
+    match working_key(key, Carrier::Kubelet { has_machine_template: false }, cx.settings) {
+        Some(new) => format!("Move it to {place}, as {}.", Escaped(&new, label::MAX_KEY)),
+        None => "Remove it.".to_owned(),
     }
 }
 
@@ -132,8 +147,12 @@ fn misplaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let is_for_node = |key: &&str| is_in_synced_domain(key) && *key != KARPENTER_MEMBER;
     for key in own.keys().filter(|key| !template.is_some_and(|it| it.contains(key))).filter(is_for_node) {
         let remedy = match (reach, template) {
-            (TemplateLabels::ReachNodes, Some(_)) => "Move it to spec.template.metadata.labels.",
-            _ => "Give a label in a domain of your own to the pool's Nodes instead.",
+            (TemplateLabels::ReachNodes, Some(_)) if !is_allowed(key, cx.settings) => {
+                "Remove it, as no Node may have it.".to_owned()
+            }
+            (TemplateLabels::ReachNodes, Some(_)) => "Move it to spec.template.metadata.labels.".to_owned(),
+            (TemplateLabels::StayBehind(kind), _) => given_to_pool(cx, key, Some(kind)),
+            _ => given_to_pool(cx, key, None),
         };
         let problem = format_args!("a label of the group itself never reaches a Node.");
         report.fault(&own.path_of(key), &[key], problem, format_args!("{remedy}"));
@@ -144,7 +163,7 @@ fn misplaced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             &template.path_of(key),
             &[key],
             format_args!("this {} has no Machines, so the label never reaches a Node.", kind.name),
-            format_args!("Give a label in a domain of your own to {}.", place_for_labels(kind)),
+            format_args!("{}", given_to_pool(cx, key, Some(kind))),
         );
     }
 }

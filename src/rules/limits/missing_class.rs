@@ -6,11 +6,11 @@ use crate::settings::Settings;
 use crate::text::Quoted;
 
 rule! {
-    /// A Cluster's class is missing, so a setting could not be checked.
+    /// A Cluster's class was not seen, so a setting could not be checked.
     ///
-    /// A pool entry inherits limits and labels from its worker class. With lookups, this rule says so when the
-    /// ClusterClass does not exist yet, or has no such worker class, and a bound or a list of domains depends on it.
-    /// Nothing judges the Cluster again when the class arrives.
+    /// A pool entry inherits limits and labels from its worker class. Where a bound or a list of domains depends on it,
+    /// this rule says that the ClusterClass does not exist yet, has no such worker class, or was not read because
+    /// `lookups` is `false`. Nothing judges the Cluster again when the class arrives.
     MISSING = missing {
         id: "class-missing",
         default: Warn,
@@ -25,6 +25,7 @@ fn unchecked_setting(settings: &Settings) -> Option<&'static str> {
         ("limits.required", limits.required),
         ("limits.minNodes", limits.min_nodes.is_some()),
         ("limits.maxNodes", limits.max_nodes.is_some()),
+        ("limits.maxResources", limits.resource_ceilings().next().is_some()),
         ("nodeLabels.deniedDomains", !labels.denied_domains.is_empty()),
         ("nodeLabels.allowedDomains", !labels.allowed_domains.is_empty()),
     ];
@@ -34,20 +35,27 @@ fn unchecked_setting(settings: &Settings) -> Option<&'static str> {
 fn missing(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let (Some(class), Some(setting)) = (cx.object.class, unchecked_setting(cx.settings)) else { return };
     let name = Quoted(class.name);
-    match (class.state, cx.object.entry.zip(cx.object.scalable.as_ref())) {
+    let unseen = match class.state {
+        ClassState::Missing => Some(("found", "Create the class first.")),
+        ClassState::Unseen if cx.settings.lookups == Some(false) => {
+            Some(("read", "Remove lookups: false from the settings."))
+        }
+        _ => None,
+    };
+    match (unseen, cx.object.entry.zip(cx.object.scalable.as_ref())) {
         // The control plane inherits only labels.
-        (ClassState::Missing, entry) if entry.is_some() || cx.settings.node_labels.restricts_domains() => {
+        (Some((verb, remedy)), entry) if entry.is_some() || cx.settings.node_labels.restricts_domains() => {
             report.add(Observation {
                 is_shared: true,
                 ..Observation::new(
                     &class.path,
                     &[class.name],
-                    format_args!("ClusterClass {name} was not found, so what it adds was not held to {setting}."),
-                    format_args!("Create the class first."),
+                    format_args!("ClusterClass {name} was not {verb}, so what it adds was not held to {setting}."),
+                    format_args!("{remedy}"),
                 )
             });
         }
-        (ClassState::Found, Some((entry, group))) if !group.is_complete => report.fault(
+        (None, Some((entry, group))) if class.state == ClassState::Found && !group.is_complete => report.fault(
             &entry.path.field("class"),
             &[entry.class],
             format_args!(

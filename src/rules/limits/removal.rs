@@ -1,21 +1,20 @@
 //! Updates that take limits away.
 
 use crate::objects::limits::Limits;
-use crate::objects::pool_entry::MadeBy;
 use crate::rules::{Context, Observation, Report, rule};
 
 rule! {
     /// An update removes limits.
     ///
     /// Once both limits are gone, the autoscaler leaves the group at whatever count it had, which may be 0. A lost
-    /// annotation is easy to miss in a large change. A class that drops one limit draws a warning, and never a denial:
-    /// nothing judges its Clusters again.
+    /// annotation is easy to miss in a large change. A class that drops one limit draws only a warning from this rule,
+    /// as its Clusters may have their own.
     LIMITS_REMOVED = limits_removed { id: "limits-removed", default: Warn, judges: [NodeGroup, PoolEntry] }
 }
 
 fn limits_removed(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let (Some(scalable), Some(old)) = (&cx.object.scalable, cx.old_scalable()) else { return };
-    let is_in_class = cx.object.entry.is_some_and(|entry| entry.made_by == MadeBy::Nobody);
+    let is_in_class = cx.object.is_worker_class();
     let Some(range) = old.limits.usable().filter(|_| !scalable.limits.is_either_set()) else {
         if !scalable.is_complete && cx.is_readable {
             one_limit_removed(cx, [&old.limits, &scalable.limits], is_in_class, report);

@@ -1,44 +1,70 @@
 //! The resources that an owner allows one group, under either autoscaler.
 
+use super::infrastructure_pool::pool_limits;
+use super::sizes::{self, CountSize};
 use crate::document::Path;
 use crate::objects::keys::capacity;
 use crate::objects::node_pool::NodePool;
+use crate::objects::replicas::Count;
 use crate::objects::scalable::Scalable;
 use crate::rules::{Context, Observation, Report, rule};
+use crate::settings::Settings;
 use crate::syntax::label;
 use crate::syntax::quantity::Amount;
-use crate::syntax::resource::NODES;
+use crate::syntax::resource::{CPU, NODES};
+use crate::text::counted;
 
 rule! {
     /// A group can hold more of a resource than `limits.maxResources`.
     ///
     /// A NodePool must have a limit for each resource in the setting, at or below it. A node group or a pool entry holds
-    /// its max size times what its capacity annotations say of one Node: `cpu`, `memory`, `ephemeral-disk`, `maxPods`, and
-    /// `gpu-count` for the resource in `gpu-type`. It is not judged without a max size, nor for a resource that it does
-    /// not state, so keep `limits.maxNodes` too. The name `nodes` counts the Nodes of either.
+    /// its max size, and its count, times what its capacity annotations say of one Node: `cpu`, `memory`,
+    /// `ephemeral-disk`, `maxPods`, and `gpu-count` for the resource in `gpu-type`. A group that states its `cpu` and
+    /// no devices has none. The name `nodes` counts the Nodes of any group, of a static NodePool, and of a cloud's own
+    /// pool.
     ///
-    /// Karpenter refuses these limits on a static pool, so such a pool is only warned about, and not at all where its
-    /// count has a ceiling.
+    /// Where the size of a Node is not stated, the writer is warned that the ceiling was not checked. That is so for
+    /// every static NodePool, on which Karpenter refuses these limits.
     CEILING = ceiling {
         id: "resources-ceiling",
         default: Deny,
-        judges: [NodeGroup, PoolEntry, NodePool],
+        judges: [NodeGroup, PoolEntry, Scale, InfrastructurePool, NodePool],
+        needs: [InfrastructurePool, ScaledGroup],
         turned_on_by: |settings| settings.limits.resource_ceilings().next().is_some()
     }
 }
 
+/// One resource of one group.
+struct Share<'s> {
+    resource: &'s str,
+    ceiling: Amount,
+    /// What one Node has.
+    each: Amount,
+    /// The annotation that says so.
+    source: Option<Path<'s>>,
+}
+
 fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    let group = cx.object.or_scaled_group().and_then(|it| it.scalable.as_ref());
+    let mut unchecked = None;
     for (resource, ceiling) in cx.settings.limits.resource_ceilings() {
-        if let Some(group) = &cx.object.scalable {
-            of_group(group, resource, ceiling, report);
-        }
-        if let Some(pool) = cx.object.node_pool.as_ref().filter(|pool| !pool.is_static() && cx.is_readable) {
-            of_node_pool(pool, resource, ceiling, report);
+        match (&cx.object.node_pool, Share::of(group, resource, ceiling)) {
+            (Some(pool), _) if !pool.is_static() && cx.is_readable => of_node_pool(pool, resource, ceiling, report),
+            (_, Some(share)) => of_group(cx, &share, report),
+            (_, None) => unchecked = unchecked.or(Some(resource)),
         }
     }
-    if let Some(pool) = cx.object.node_pool.as_ref().filter(|pool| pool.is_static()) {
-        of_static_pool(cx, pool, report);
+    if let Some(resource) = unchecked.filter(|_| cx.is_readable) {
+        not_checked(cx, resource, report);
     }
+}
+
+/// The most Nodes that the ceilings allow a group, as far as it says what a Node has.
+pub(crate) fn most_nodes(settings: &Settings, group: &Scalable<'_>) -> Option<i32> {
+    let shares =
+        settings.limits.resource_ceilings().filter_map(|(name, ceiling)| Share::of(Some(group), name, ceiling));
+    // Where not even one Node fits, no count would help.
+    shares.map(|share| share.most_nodes()).filter(|most| *most > 0).chain(settings.limits.ceiling()).min()
 }
 
 fn of_node_pool(pool: &NodePool<'_>, resource: &str, ceiling: Amount, report: &mut Report<'_>) {
@@ -66,65 +92,94 @@ fn of_node_pool(pool: &NodePool<'_>, resource: &str, ceiling: Amount, report: &m
     }
 }
 
-fn of_static_pool(cx: &Context<'_, '_>, pool: &NodePool<'_>, report: &mut Report<'_>) {
-    let (limits, Some(count)) = (&cx.settings.limits, pool.replicas.value) else { return };
-    match limits.resource_ceilings().find(|(resource, _)| *resource == NODES) {
-        Some((_, ceiling)) if Amount::whole(count.into()) > ceiling => report.add(
-            Observation::new(
-                &pool.replicas.path,
-                &[&count.to_string()],
-                format_args!("{count} is above this pool's ceiling for nodes (limits.maxResources)."),
-                format_args!("Use {ceiling} or fewer."),
-            )
-            .above_bound(Some(Amount::whole(count.into()))),
-        ),
-        None if count > 0 && limits.ceiling().is_none() => report.add(
-            Observation::new(
-                &pool.replicas.path,
-                &[],
-                format_args!("a static pool cannot limit its resources, so limits.maxResources was not checked."),
-                format_args!("Bound its count with the setting limits.maxNodes."),
-            )
-            .only_a_warning(),
-        ),
-        _ => {}
+fn of_group(cx: &Context<'_, '_>, share: &Share<'_>, report: &mut Report<'_>) {
+    let use_fewer = |most| format!("Use {most} or fewer");
+    for size in sizes::limits(cx) {
+        share.judge(&size.path, size.count, &|most| size.lowered_to(most), &mut |seen| report.add(seen));
+    }
+    for CountSize { path, count, may_be_autoscalers, is_unconfirmed } in sizes::counts(cx) {
+        share.judge(&path, count, &use_fewer, &mut |seen| {
+            report.add(seen.stored_if(may_be_autoscalers).unconfirmed_if(is_unconfirmed));
+        });
+    }
+    if let Some(Count { path, value: Some(count), .. }) = cx.object.static_count() {
+        share.judge(path, *count, &use_fewer, &mut |seen| report.add(seen));
+    }
+    let Some((group, source)) = cx.object.scalable.as_ref().zip(share.source) else { return };
+    if !group.replicas.is_set && !group.limits.max.is_set && group.default_replicas().is_none() {
+        // Cluster API gives it one Node.
+        share.judge(&source, 1, &use_fewer, &mut |seen| report.add(seen));
+    }
+    let is_clouds = group.is_scaled_by_cloud() || cx.object.pool.found().is_some_and(|pool| pool.scales_itself);
+    if let Some((_, range)) = pool_limits(cx.object).filter(|_| is_clouds) {
+        let lower_max = |most| format!("Lower the infrastructure pool's max size to {most}");
+        share.judge(&source, range.max, &lower_max, &mut |seen| report.add(seen));
     }
 }
 
-fn of_group(group: &Scalable<'_>, resource: &str, ceiling: Amount, report: &mut Report<'_>) {
-    let max = &group.limits.max;
-    let Some((count, (each, source))) = max.count.zip(per_node(group, resource)) else { return };
-    let total = each.times(count);
-    if total <= ceiling {
+/// A Scale is not told again what the writer of its group was told, and a class may leave it to its Clusters.
+fn not_checked(cx: &Context<'_, '_>, resource: &str, report: &mut Report<'_>) {
+    let problem =
+        format_args!("nothing here says how much {resource} a Node has, so limits.maxResources was not checked.");
+    let is_empty = cx.object.written_count() == Some(0) && cx.object.limits().is_none_or(|it| !it.max.is_set);
+    if cx.object.scale.is_some() || cx.object.is_worker_class() || is_empty {
         return;
     }
-    let remedy = match ceiling.divided_by(each) {
-        0 => "Use smaller Nodes.".to_owned(),
-        most => format!("Write {} or less, or use smaller Nodes.", group.limits.spelled(most)),
-    };
-    report.add(
-        Observation::new(
-            &max.path,
-            &[resource, &total.to_string()],
-            format_args!(
-                "{count} Nodes x {each} = {total} {resource}, above the ceiling of {ceiling} (limits.maxResources)."
-            ),
-            format_args!("{remedy}"),
-        )
-        .resting_on(&[&source])
-        .above_bound(Some(total)),
-    );
+    if let Some(group) = &cx.object.scalable {
+        let name = capacity::name_for(resource).unwrap_or(CPU);
+        report.unchecked(&group.annotations().path, problem, format_args!("Add {}/{name}.", capacity::DOMAIN));
+    } else if let Some(path) = cx.object.static_count().map(|it| it.path).or(cx.object.limits().map(|it| it.max.path)) {
+        report.unchecked(&path, problem, format_args!("See that this many of its Nodes fit."));
+    }
 }
 
-/// How much of a resource one Node has, and where that is written.
-fn per_node<'g>(group: &'g Scalable<'_>, resource: &str) -> Option<(Amount, Path<'g>)> {
-    let annotations = group.annotations();
-    let stated = |name| annotations.iter().find(|(key, _)| label::name_under(key, capacity::DOMAIN) == Some(name));
-    let name = match capacity::name_for(resource) {
-        Some(name) => name,
-        None if resource == NODES => return Some((Amount::whole(1), group.limits.max.path)),
-        None => stated("gpu-type").filter(|(_, kind)| *kind == resource).map(|_| "gpu-count")?,
-    };
-    let (key, text) = stated(name)?;
-    Some((Amount::parse(text)?, annotations.path_of(key)))
+impl<'s> Share<'s> {
+    /// `None` if it is not known how much a Node has.
+    fn of(group: Option<&'s Scalable<'_>>, resource: &'s str, ceiling: Amount) -> Option<Self> {
+        if resource == NODES {
+            return Some(Self { resource, ceiling, each: Amount::whole(1), source: None });
+        }
+        let annotations = group?.annotations();
+        let stated = |name| annotations.iter().find(|(key, _)| label::name_under(key, capacity::DOMAIN) == Some(name));
+        let name = match capacity::name_for(resource) {
+            Some(name) => name,
+            None if stated("gpu-type").is_some_and(|(_, kind)| kind == resource) => "gpu-count",
+            None => return stated(CPU).map(|_| Self { resource, ceiling, each: Amount::ZERO, source: None }),
+        };
+        let (key, text) = stated(name)?;
+        Some(Self { resource, ceiling, each: Amount::parse(text)?, source: Some(annotations.path_of(key)) })
+    }
+
+    fn most_nodes(&self) -> i32 {
+        self.ceiling.divided_by(self.each)
+    }
+
+    /// `shrink` words the way to at most so many Nodes.
+    fn judge(&self, path: &Path<'_>, count: i32, shrink: &dyn Fn(i32) -> String, add: &mut dyn FnMut(Observation<'_>)) {
+        let Self { resource, ceiling, each, source } = *self;
+        let total = each.times(count);
+        if total <= ceiling {
+            return;
+        }
+        let remedy = match (self.most_nodes(), source) {
+            (0, None) => "No Node is allowed here, so remove the group.".to_owned(),
+            (0, Some(_)) if ceiling == Amount::ZERO => format!("Use Nodes that have no {resource}."),
+            (0, Some(_)) if count == 1 => format!("Use a Node with at most {ceiling} {resource}."),
+            (0, Some(_)) => format!("{}, and use a Node with at most {ceiling} {resource}.", shrink(1)),
+            (most, None) => format!("{}.", shrink(most)),
+            (most, Some(_)) => format!("{}, or use smaller Nodes.", shrink(most)),
+        };
+        let sum = if source.is_some() { format!("{} x {each} = ", counted(count, "Node")) } else { String::new() };
+        add(Observation {
+            bound: resource,
+            ..Observation::new(
+                path,
+                &[resource, &total.to_string()],
+                format_args!("{sum}{total} {resource}, above the ceiling of {ceiling} (limits.maxResources)."),
+                format_args!("{remedy}"),
+            )
+            .resting_on(source.as_ref().as_slice())
+            .above_bound(Some(total))
+        });
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::num::IntErrorKind;
 
+use super::resources::most_nodes;
 use crate::objects::limits::Limits;
 use crate::objects::providers::GroupManager;
 use crate::rules::{Context, Observation, Report, rule};
@@ -47,7 +48,7 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 &min.path,
                 &[min.as_str(), max.as_str()],
                 format_args!("min size {low} is above max size {high}, {consequence}."),
-                format_args!("Lower min to {high}, or raise max to {low}."),
+                format_args!("{}", way_into_order(cx, low, high)),
             )
             .resting_on(&[&max.path]),
         ),
@@ -55,9 +56,22 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             &min.path,
             &[min.as_str()],
             format_args!("min size {low} has no max size, {STOPS_AUTOSCALING}."),
-            format_args!("Add {}.", cx.keys.max),
+            format_args!("Add {}: \"{low}\", or higher.", cx.keys.max),
         ),
         _ => {}
+    }
+}
+
+/// It offers only what the owner's bounds allow.
+fn way_into_order(cx: &Context<'_, '_>, min: i32, max: i32) -> String {
+    let floor = cx.settings.limits.floor().unwrap_or(0);
+    let of_group = cx.object.scalable.as_ref().and_then(|group| most_nodes(cx.settings, group));
+    let ceiling = of_group.or(cx.settings.limits.ceiling()).unwrap_or(i32::MAX);
+    match [max, min].map(|size| (floor.max(1)..=ceiling).contains(&size)) {
+        [true, true] => format!("Lower min to {max}, or raise max to {min}."),
+        [true, false] => format!("Lower min to {max}."),
+        [false, true] => format!("Raise max to {min}."),
+        [false, false] => format!("Set both to {}.", min.min(ceiling).max(floor)),
     }
 }
 
@@ -95,6 +109,7 @@ fn zero(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         return;
     }
     let (consequence, remedy) = match provider_rules {
+        None if cx.settings.limits.required => (Some("so the autoscaler skips this group"), "Raise it."),
         None => (
             Some("so the autoscaler skips this group"),
             "Raise it, or remove both size annotations to turn autoscaling off.",
@@ -142,14 +157,14 @@ fn incomplete(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             &max.path,
             &[max.as_str()],
             format_args!("max size {high} has no min size, so the autoscaler may empty the group."),
-            format_args!("Add {}.", cx.keys.min),
+            format_args!("Add {}: \"{}\".", cx.keys.min, cx.settings.limits.floor().unwrap_or(1).min(high)),
         );
     } else if min.count == Some(0) && !max.is_set {
         report.fault(
             &min.path,
             &[min.as_str()],
             format_args!("min size 0 has no max size, so the autoscaler skips this group."),
-            format_args!("Add {}.", cx.keys.max),
+            format_args!("Add {}: \"1\", or higher.", cx.keys.max),
         );
     }
 }

@@ -4,7 +4,7 @@ use crate::objects::Object;
 use crate::objects::limits::{Limits, parse_count};
 use crate::objects::pool_entry::MadeBy;
 use crate::objects::providers::GroupManager;
-use crate::objects::replicas::{Author, Count, ScaledGroup};
+use crate::objects::replicas::{Author, Count};
 use crate::objects::scalable::Scalable;
 use crate::rules::limits::infrastructure_pool::pool_limits;
 use crate::rules::{Context, Observation, Report, rule};
@@ -14,7 +14,7 @@ rule! {
     /// A count lies outside the group's limits.
     ///
     /// The autoscaler raises a group to its min only under `--enforce-node-group-min-size`, and never cuts one down to
-    /// its max. With lookups and the `/scale` overlay this rule also judges `kubectl scale`, where a move toward the
+    /// its max. Under the `scale` policy this rule also judges `kubectl scale`, where a move toward the
     /// limits always passes.
     ///
     /// With lookups, a MachinePool's count is held to its infrastructure pool's own min and max too.
@@ -28,15 +28,14 @@ rule! {
 
 fn outside_limits(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     // A MachineDeployment's old MachineSets keep its limits, and rest at 0. A topology's entry has `replicas-pinned`.
-    if let Some(group) = cx.object.scalable.as_ref().filter(|_| !cx.is_copy && !is_in_topology(cx)) {
+    if let Some(group) = cx.object.scalable.as_ref().filter(|_| !cx.object.is_copy && !is_in_topology(cx)) {
         count_outside(&group.replicas, &group.limits, None, report);
         count_outside_pool(cx, group, report);
     }
     if let Some(scale) = &cx.object.scale
-        && let Some(ScaledGroup { is_judged: true, limits: Some(limits), .. }) = scale.group.found()
+        && let Some(limits) = cx.object.or_scaled_group().and_then(Object::limits)
     {
-        let scaled_from = cx.old.and_then(|old| old.scale.as_ref()?.replicas.value);
-        count_outside(&scale.replicas, limits, scaled_from, report);
+        count_outside(&scale.replicas, limits, cx.old.and_then(Object::written_count), report);
     }
 }
 

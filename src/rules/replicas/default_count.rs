@@ -5,6 +5,7 @@ use crate::objects::replicas::Author;
 use crate::objects::scalable::Scalable;
 use crate::rules::Context;
 use crate::rules::limits::infrastructure_pool::pool_limits;
+use crate::rules::limits::resources::most_nodes;
 
 const AS_MUCH_AS_ALLOWED: &str = "as much of its running count as is allowed";
 const POOL_MIN: &str = "its infrastructure pool's min size";
@@ -37,11 +38,15 @@ pub(crate) fn cluster_api_default(limits: &Limits<'_>, old_count: Option<i32>) -
 
 /// No fix sets a higher count.
 pub(crate) fn highest_allowed(cx: &Context<'_, '_>, scalable: &Scalable<'_>) -> i32 {
-    [cx.fix_settings.limits.ceiling(), scalable.limits.max.count, pool_limits(cx.object).map(|(_, range)| range.max)]
-        .into_iter()
-        .flatten()
-        .min()
-        .unwrap_or(i32::MAX)
+    [
+        most_nodes(cx.fix_settings, scalable),
+        scalable.limits.max.count,
+        pool_limits(cx.object).map(|(_, range)| range.max),
+    ]
+    .into_iter()
+    .flatten()
+    .min()
+    .unwrap_or(i32::MAX)
 }
 
 /// The policy's default, and where it comes from. `None` leaves the count to Cluster API.
@@ -77,13 +82,13 @@ pub(crate) fn policy_default_after(
         without_limits(cx.fix_settings.replicas.default.map(|count| count.0), "from replicas.default"),
         without_limits(Some(1), "as for any group without limits"),
     ];
-    let defaults = defaults.into_iter().filter_map(|(count, source)| Some((count?, source)));
-    let mut defaults = defaults.filter(|(count, _)| range.is_none_or(|range| range.contains(*count))).peekable();
-    let is_passed_over = defaults.peek()?.0 > highest;
-    let next = defaults.find(|(count, _)| *count <= highest)?;
-    // A bound must not cost a running group more machines than lie above it.
-    let kept = old_count.map(|old| old.min(highest)).filter(|kept| is_passed_over && *kept > next.0);
-    Some(kept.map_or(next, |kept| (kept, AS_MUCH_AS_ALLOWED)))
+    let mut defaults = defaults.into_iter().filter_map(|(count, source)| Some((count?, source)));
+    let (count, source) = defaults.find(|(count, _)| range.is_none_or(|range| range.contains(*count)))?;
+    if count <= highest {
+        return Some((count, source));
+    }
+    // No default empties a group, or puts it below its min.
+    (highest >= range.map_or(1, |range| range.min.max(1))).then_some((highest, "the most that is allowed"))
 }
 
 fn running_count(scalable: &Scalable<'_>, range: Range, old: i32, highest: i32) -> Option<(i32, &'static str)> {

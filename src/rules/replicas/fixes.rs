@@ -50,8 +50,8 @@ rule! {
     ///
     /// Unless it runs with `--enforce-node-group-min-size`, the autoscaler does not move a group into its limits, so
     /// raising min alone adds no machine. When an update makes limits usable or raises min, this rule raises an
-    /// undeclared count to min. It lowers a count to max only with `replicas.lowerToMax`, as that deletes machines.
-    /// Other edits leave a count outside the limits as it is. No count is set above `limits.maxNodes`.
+    /// undeclared count to min. It lowers a count to max only with `replicas.lowerToMax` and outside a freeze, as that
+    /// deletes machines. Other edits leave a count outside the limits as it is. No count is set above a ceiling.
     ///
     /// A group that Rancher made is left alone: Rancher would write its pool's `quantity` back.
     FOLLOW_LIMITS = follow_limits { id: "replicas-follow-limits", default: Fix, judges: [NodeGroup], needs: [InfrastructurePool] }
@@ -93,7 +93,9 @@ pub(crate) fn within_new_limits(
     let follows = match target.cmp(&count) {
         std::cmp::Ordering::Greater => old_range.is_none_or(|old| range.min > old.min),
         std::cmp::Ordering::Less => {
-            cx.settings.replicas.lower_to_max && old_range.is_none_or(|old| range.max < old.max)
+            cx.settings.replicas.lower_to_max
+                && !cx.settings.is_frozen
+                && old_range.is_none_or(|old| range.max < old.max)
         }
         std::cmp::Ordering::Equal => false,
     };

@@ -3,4 +3,6 @@
 pub(crate) mod checks;
 pub(crate) mod default_count;
 pub(crate) mod fixes;
+mod frozen_counts;
+pub(crate) mod removed;
 pub(crate) mod shrinking;

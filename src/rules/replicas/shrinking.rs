@@ -1,11 +1,10 @@
 //! Updates that delete machines without saying so.
 
 use super::default_count::{cluster_api_default, is_omitted, policy_default, will_stay_at_one};
-use super::fixes;
-use crate::objects::pool_entry::MadeBy;
+use super::{fixes, frozen_counts};
 use crate::objects::scalable::Scalable;
 use crate::rules::{Context, Observation, Report, rule};
-use crate::text::{Quoted, counted};
+use crate::text::counted;
 
 rule! {
     /// An update deletes machines, and declares no lower count.
@@ -14,10 +13,22 @@ rule! {
     /// controller passes a pool entry's omission on to its group, so an entry is judged by the count that its group
     /// will get. Cluster API keeps the count only between two limits, so an entry with one limit needs the other from
     /// its class. A count that `replicas.lowerToMax` lowers draws a warning too, and never a denial.
-    SHRUNK = shrunk { id: "replicas-shrunk", default: Warn, judges: [NodeGroup, PoolEntry], needs: [InfrastructurePool] }
+    ///
+    /// Under a [freeze](plan.md#freezing-production) it also finds a count that is lowered on purpose: that of a group, a
+    /// control plane or a static NodePool, and the max of a cloud's own pool. A scale within a group's limits passes, as
+    /// it may be the autoscaler's.
+    SHRUNK = shrunk {
+        id: "replicas-shrunk",
+        default: Warn,
+        judges: [NodeGroup, PoolEntry, Scale, Cluster, ControlPlane, InfrastructurePool, NodePool],
+        needs: [InfrastructurePool, ScaledGroup]
+    }
 }
 
 fn shrunk(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    if cx.settings.is_frozen && !is_omitted(cx) {
+        frozen_counts::lowered(cx, report);
+    }
     let (Some(scalable), Some(from)) = (&cx.object.scalable, cx.old_count()) else { return };
     if !cx.is_readable {
         return;
@@ -33,13 +44,14 @@ fn shrunk(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 ),
                 format_args!("Give the entry a {limit} size too."),
             )
-            .unconfirmed_if(true),
+            .unconfirmed_if(!cx.settings.is_frozen),
         );
     }
     let Some(to) = coming_count(cx, scalable, from).filter(|to| *to < from) else { return };
     let limits = &scalable.limits;
+    let or_shrink = if cx.settings.is_frozen { "" } else { ", or scale down first" };
     let remedy = if limits.is_either_set() {
-        format_args!("Set min and max sizes that include {from}, or scale down first.")
+        format_args!("Set min and max sizes that include {from}{or_shrink}.")
     } else {
         format_args!("Keep replicas: {from}, or set min and max sizes that include {from}.")
     };
@@ -51,7 +63,7 @@ fn shrunk(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             remedy,
         )
         .resting_on(&[&limits.max.path])
-        .unconfirmed_if(cx.has_failed_lookup && !scalable.is_complete && !limits.max.is_set),
+        .unconfirmed_if(cx.has_failed_lookup && !scalable.is_complete && !limits.max.is_set && !cx.settings.is_frozen),
     );
 }
 
@@ -101,29 +113,5 @@ fn lowered_to_max(cx: &Context<'_, '_>, group: &Scalable<'_>, report: &mut Repor
             format_args!("If that is not meant, raise max again and scale up."),
         )
         .only_a_warning(),
-    );
-}
-
-rule! {
-    /// An update removes or renames a pool entry, which deletes its machines.
-    ///
-    /// Cluster API and Rancher know a pool entry by its name. When it is gone they delete its group, all at once, and
-    /// a new name starts a new group. An entry with `replicas: 0` passes, so under `deny` a pool is removed in two
-    /// steps: replace its limits with that count, then remove it. One that inherits its limits needs an override.
-    POOL_REMOVED = pool_removed { id: "pool-removed", default: Warn, judges: [RemovedEntry] }
-}
-
-fn pool_removed(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let (Some(entry), Some(old)) = (cx.old.and_then(|old| old.entry), cx.old_scalable()) else { return };
-    if !cx.is_readable || entry.made_by == MadeBy::Nobody || old.replicas.value == Some(0) {
-        return;
-    }
-    let lost =
-        old.replicas.value.map_or("all its machines".to_owned(), |count| format!("its {}", counted(count, "machine")));
-    report.fault(
-        &entry.path.parent(),
-        &[entry.name],
-        format_args!("pool {} is removed or renamed, which deletes {lost}.", Quoted(entry.name)),
-        format_args!("Keep the entry, or first set its replicas to 0."),
     );
 }

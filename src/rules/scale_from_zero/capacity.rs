@@ -175,19 +175,18 @@ fn missing(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         let value = value_of(group, name).or(group.annotations().get(openshift_key).filter(|value| !value.is_empty()));
         value.is_none_or(|value| quantity::parse(value) == Some(0.0))
     };
-    let names =
+    let names: &[&str] =
         match (is_unset("cpu", "machine.openshift.io/vCPU"), is_unset("memory", "machine.openshift.io/memoryMb")) {
-            (true, true) => "cpu and /memory",
-            (true, false) => "cpu",
-            (false, true) => "memory",
+            (true, true) => &["cpu", "memory"],
+            (true, false) => &["cpu"],
+            (false, true) => &["memory"],
             (false, false) => return,
         };
+    let keys: Vec<_> = names.iter().map(|name| format!("{DOMAIN}/{name}")).collect();
     report.fault(
         &group.annotations().path,
-        &[names],
-        format_args!(
-            "min size is 0, but the group cannot scale up from zero unless its provider publishes status.capacity."
-        ),
-        format_args!("If it does not, add {DOMAIN}/{names}."),
+        names,
+        format_args!("the group cannot scale up from 0 unless its provider publishes status.capacity."),
+        format_args!("If it does not, add {}.", keys.join(" and ")),
     );
 }

@@ -164,7 +164,7 @@ cases:
 
   # What is compared, and what is not.
   - {name: a later restart, given: &restarted {web/spec/rollout/after: "2026-02-01T00:00:00Z"}, change: {web/spec/rollout/after: "2026-03-01T00:00:00Z"}, plan: *replaced}
-  - {name: an earlier one, given: *restarted, change: {web/spec/rollout/after: "2026-01-01T00:00:00Z"}, plan: *stays}
+  - {name: an earlier one, given: *restarted, change: {web/spec/rollout/after: "2026-01-01T00:00:00Z"}, plan: {web: "unknown 0 ? 0"}}
   - {name: one in another zone, given: *restarted, change: {web/spec/rollout/after: "2026-01-31T23:00:00-05:00"}, plan: *replaced}
   - {name: one that stays, given: {web/spec/rollout/after: "2026-01-31T23:00:00-05:00"}, change: &labelled {web/metadata/labels: {a: b}}, plan: *stays}
   - {name: an empty failure domain, change: {web/spec/template/spec/failureDomain: ""}, plan: *stays}
