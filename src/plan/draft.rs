@@ -3,7 +3,7 @@
 use super::change::{Cause, Change, Effect, Machines, Size, Subject};
 use crate::document::pointer;
 use crate::fleet::Place;
-use crate::rollout::Difference;
+use crate::rollout::{Difference, shown_key};
 use crate::text::Escaped;
 
 /// A rewritten template differs in more places than anyone reads.
@@ -182,7 +182,7 @@ pub(super) fn sentence(difference: &Difference) -> String {
         field += &match (is_name, field.is_empty()) {
             (true, true) => step,
             (true, false) => format!(".{step}"),
-            (false, _) => format!("[{step}]"),
+            (false, _) => format!("[{}]", shown_key(&step)),
         };
     }
     format!("{} {}", Escaped(&field, 120), difference.words)

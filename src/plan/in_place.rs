@@ -39,8 +39,10 @@ impl Parts<'_> {
                 let keys = after.chain(before.filter(|key| new.get(key).is_none())).rev();
                 pending.extend(keys.map(|key| (format!("{pointer}/{}", pointer::escape(key)), &old[key], &new[key])));
             } else if !is_converted || IN_EVERY_VERSION.iter().any(|it| pointer.contains(it)) {
-                for mut difference in rollout::compare("", old, new, Defaults::Known).into_iter().take(1) {
-                    difference.inside.insert_str(0, &pointer);
+                // The whole pointer decides whether a value is shown, and the message has only its end.
+                let found = rollout::compare_below("", &[self.pointer, &pointer].concat(), [old, new], Defaults::Known);
+                for mut difference in found.into_iter().take(1) {
+                    difference.inside.drain(..self.pointer.len());
                     let message = format!("{}{}", self.within, sentence(&difference));
                     draft.add(Effect::InPlace, object.place_of(self.pointer, &difference), message);
                 }

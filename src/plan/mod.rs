@@ -34,3 +34,5 @@ pub use documents::Revisions;
 pub use fleet_plan::{plan, shapes_machines};
 pub use live::Live;
 pub use planner::{Input, Pair};
+
+pub use crate::rollout::{is_harmless, shown_key};

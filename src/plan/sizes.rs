@@ -6,7 +6,7 @@ use super::change::{Effect, Size};
 use super::documents::count;
 use super::draft::{Draft, Sizes};
 use crate::fleet::Place;
-use crate::rollout::{describe, is_same};
+use crate::rollout::{describe, is_harmless, is_same};
 
 /// A count or a limit.
 #[derive(Clone)]
@@ -41,6 +41,13 @@ impl Number {
 
     fn differs_from(&self, old: &Self) -> bool {
         if self.value.or(old.value).is_some() { self.value != old.value } else { !is_same(&old.written, &self.written) }
+    }
+
+    /// What is no count may be any text, such as a string in the place of all the annotations.
+    fn describe_change(&self, old: &Self) -> String {
+        let texts = [old, self].into_iter().filter(|it| it.value.is_none() && !it.written.is_null());
+        let hidden = texts.map(|it| &*it.place.pointer).find(|pointer| !is_harmless(pointer, ""));
+        describe(hidden.unwrap_or("/replicas"), &old.written, &self.written)
     }
 }
 
@@ -126,7 +133,7 @@ pub(super) fn of_updated([old, new]: [&Scale; 2], live: Option<i32>, draft: &mut
         let (place, message) = count_cause([old, new], running, coming, effect);
         draft.add(effect, place, message);
     } else if new.replicas.differs_from(&old.replicas) {
-        let words = describe(&old.replicas.written, &new.replicas.written);
+        let words = new.replicas.describe_change(&old.replicas);
         draft.add(Effect::InPlace, new.replicas.place.clone(), format!("replicas {words}, and the count stays"));
     }
     add_limits([old, new], coming.and_then(exact), draft);
@@ -135,7 +142,7 @@ pub(super) fn of_updated([old, new]: [&Scale; 2], live: Option<i32>, draft: &mut
 }
 
 fn count_cause([old, new]: [&Scale; 2], running: Range, coming: Option<Range>, effect: Effect) -> (Place, String) {
-    let words = describe(&old.replicas.written, &new.replicas.written);
+    let words = new.replicas.describe_change(&old.replicas);
     let end = usize::from(effect == Effect::Shrink);
     let to = coming.map(|it| it[end]).unwrap_or_default();
     let is_own_doing = new.replicas.differs_from(&old.replicas);
@@ -177,6 +184,6 @@ fn add_limits([old, new]: [&Scale; 2], count: Option<i32>, draft: &mut Draft) {
         } else {
             &to.place
         };
-        draft.add(Effect::Limits, place.clone(), format!("{name} {}{remark}", describe(&from.written, &to.written)));
+        draft.add(Effect::Limits, place.clone(), format!("{name} {}{remark}", to.describe_change(from)));
     }
 }

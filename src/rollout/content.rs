@@ -16,9 +16,19 @@ pub(crate) enum Defaults {
     Unknown,
 }
 
-/// Each place below `field` where the two differ.
+/// Each place below `field` where the two differ. An empty `field` is for two whole specs, or two pool entries.
 pub(crate) fn compare(field: &'static str, old: &Value, new: &Value, defaults: Defaults) -> Vec<Difference> {
-    let mut walk = Walk { field, defaults, inside: String::new(), found: Vec::new() };
+    compare_below(field, "", [old, new], defaults)
+}
+
+/// The same for two values that lie further down, at `inside`.
+pub(crate) fn compare_below(
+    field: &'static str,
+    inside: &str,
+    [old, new]: [&Value; 2],
+    defaults: Defaults,
+) -> Vec<Difference> {
+    let mut walk = Walk { field, defaults, inside: inside.to_owned(), found: Vec::new() };
     walk.visit(old, new);
     walk.found
 }
@@ -91,8 +101,7 @@ impl Walk {
     }
 
     fn add(&mut self, old: &Value, new: &Value, doubt: Option<&'static str>) {
-        self.found
-            .push(Difference { inside: self.inside.clone(), ..Difference::new(self.field, old, new) }.doubted(doubt));
+        self.found.push(Difference::below(self.field, &self.inside, old, new).doubted(doubt));
     }
 }
 

@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
+use super::harmless::is_harmless;
 use super::placeholders::{PLACEHOLDER, could_be_equal};
 use crate::text::Quoted;
 
-/// A longer value is a script or a file, which may hold secrets and would not fit.
+/// A longer value would not fit in a sentence.
 const LONGEST_QUOTED: usize = 64;
 
 #[derive(Clone, Debug)]
@@ -14,16 +15,28 @@ pub(crate) struct Difference {
     pub field: &'static str,
     /// The rest of the pointer, where the user's keys begin.
     pub inside: String,
-    /// The end of a sentence that starts with the field, as in `changes from "a" to "b"`.
+    /// The end of a sentence that starts with the field, as in `changes from "a" to "b"`. It has the values only
+    /// if the field is a harmless one.
     pub words: String,
+    /// Whether one short value takes the place of another, which no conversion between API versions does.
+    pub is_plain_edit: bool,
     /// Why it may replace nothing after all.
     pub doubt: Option<&'static str>,
 }
 
 impl Difference {
     pub(crate) fn new(field: &'static str, old: &Value, new: &Value) -> Self {
-        let is_unsure = could_be_equal(old, new);
-        Self { field, inside: String::new(), words: describe(old, new), doubt: is_unsure.then_some(PLACEHOLDER) }
+        Self::below(field, "", old, new)
+    }
+
+    pub(super) fn below(field: &'static str, inside: &str, old: &Value, new: &Value) -> Self {
+        Self {
+            field,
+            inside: inside.to_owned(),
+            words: describe(&[field, inside].concat(), old, new),
+            is_plain_edit: is_short(old) && is_short(new),
+            doubt: could_be_equal(old, new).then_some(PLACEHOLDER),
+        }
     }
 
     /// A doubt that it has already is the nearer one.
@@ -47,8 +60,9 @@ pub(crate) fn first_set<'v>(value: &'v Value, pointers: &[&'static str]) -> (&'s
     candidates.find(|(_, found)| !found.is_null()).unwrap_or((pointers[0], &Value::Null))
 }
 
-pub(crate) fn describe(old: &Value, new: &Value) -> String {
-    match (old, new, short(old), short(new)) {
+/// The words for a change to the field at `pointer`, which decides whether they have its values.
+pub(crate) fn describe(pointer: &str, old: &Value, new: &Value) -> String {
+    match (old, new, shown(pointer, old), shown(pointer, new)) {
         (.., Some(old), Some(new)) => format!("changes from {old} to {new}"),
         (Value::Null, _, _, Some(new)) => format!("is set to {new}"),
         (Value::Null, ..) => "is added".to_owned(),
@@ -57,11 +71,17 @@ pub(crate) fn describe(old: &Value, new: &Value) -> String {
     }
 }
 
-fn short(value: &Value) -> Option<String> {
+fn shown(pointer: &str, value: &Value) -> Option<String> {
+    let text = value.as_str();
+    (is_short(value) && is_harmless(pointer, text.unwrap_or_default()))
+        .then(|| text.map_or_else(|| value.to_string(), |text| Quoted(text).to_string()))
+}
+
+fn is_short(value: &Value) -> bool {
     match value {
-        Value::String(text) => (text.len() <= LONGEST_QUOTED && !text.contains('\n')).then(|| Quoted(text).to_string()),
-        Value::Bool(_) | Value::Number(_) => Some(value.to_string()),
-        _ => None,
+        Value::String(text) => text.len() <= LONGEST_QUOTED && !text.contains('\n'),
+        Value::Bool(_) | Value::Number(_) => true,
+        _ => false,
     }
 }
 

@@ -6,11 +6,13 @@
 mod content;
 pub(crate) mod control_plane;
 mod difference;
+mod harmless;
 pub(crate) mod kubeadm;
 pub(crate) mod node_group;
 pub(crate) mod node_pool;
 pub(crate) mod placeholders;
 
-pub(crate) use content::{Defaults, compare, is_same};
+pub(crate) use content::{Defaults, compare, compare_below, is_same};
 pub(crate) use difference::{Difference, at, describe, doubt_all, first_set};
+pub use harmless::{is_harmless, shown_key};
 pub(crate) use placeholders::has_placeholder;

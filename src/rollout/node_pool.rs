@@ -101,7 +101,7 @@ impl Narrowed<'_> {
             Some(_) if self.rules_out_all => (format!("allows no Node's present value of {key}"), None),
             Some(_) => (format!("allows fewer values of {key}"), None),
         };
-        Difference { field: REQUIREMENTS, inside, words, doubt }
+        Difference { field: REQUIREMENTS, inside, words, is_plain_edit: false, doubt }
     }
 }
 

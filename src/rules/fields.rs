@@ -2,6 +2,7 @@
 
 use super::{Context, Report, rule};
 use crate::document::{Expected, Json};
+use crate::rollout::is_harmless;
 
 rule! {
     /// A field has the wrong type.
@@ -23,10 +24,16 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             (Expected::Integer, _) if text.parse::<i32>().is_ok() => "Remove the quotes.".to_owned(),
             (expected, _) => format!("Write {expected} here."),
         };
+        let fault = match wrong.found {
+            _ if is_harmless(&wrong.path.pointer(), &text) => wrong.to_string(),
+            Json::String(_) => format!("must be {}, but is a string", wrong.expected),
+            Json::Number(_) => format!("must be {}, but is a number", wrong.expected),
+            _ => wrong.to_string(),
+        };
         report.fault(
             &wrong.path,
             &[&text],
-            format_args!("the value {wrong}, so it cannot be read."),
+            format_args!("the value {fault}, so it cannot be read."),
             format_args!("{remedy}"),
         );
     }

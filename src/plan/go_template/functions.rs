@@ -2,6 +2,7 @@
 
 use serde_json::Value::{self, Array, Bool, Null, Number, Object, String as Text};
 
+use super::function_names::is_function;
 use super::parse::NotUnderstood;
 use crate::rollout::is_same;
 use crate::text::Quoted;
@@ -44,7 +45,13 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Result<Value, NotUndersto
     let result = on_any(name, arguments).or_else(|| on_text(name, arguments));
     // Doubling a value in a loop would fill memory.
     let is_bounded = |value: &Value| value.as_str().map_or_else(|| value.to_string().len(), str::len) <= MAX_BYTES;
-    result.filter(is_bounded).ok_or_else(|| format!("this use of the function {}", Quoted(name)))
+    result.filter(is_bounded).ok_or_else(|| {
+        if is_function(name) {
+            format!("this use of the function {}", Quoted(name))
+        } else {
+            "a call of some other function".to_owned()
+        }
+    })
 }
 
 fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {

@@ -2,6 +2,7 @@
 //!
 //! Whatever is not understood is an error, which the plan reports as unknown.
 
+mod function_names;
 mod functions;
 mod parse;
 mod run;

@@ -2,11 +2,13 @@
 
 use std::cell::OnceCell;
 
+use serde_json::Value;
+
 use super::both_sides::{Topology, position_of};
 use super::class::{self, Class};
-use super::classes;
 use super::part::Part;
 use super::templates::{Comparison, Found};
+use super::{classes, variables};
 use crate::document::pointer;
 use crate::plan::change::Effect;
 use crate::plan::documents::text;
@@ -70,16 +72,21 @@ impl Topology<'_> {
             data
         });
         let (([_, class], pointer), new) = (classes::reference(parts[1].cluster, self.planner), parts[1]);
-        let (place, what) = match rollout::compare("", &before, &after, Defaults::Known).first() {
-            Some(first) if first.inside.starts_with("/builtin/cluster/topology") => {
-                (new.cluster.place(pointer), format!("the class {}", first.words))
+        let differences = rollout::compare("/topology/variables/value", &before, &after, Defaults::Known);
+        let first = differences.first().map(|it| &*it.inside);
+        let [from, to] = [&before, &after].map(|data| first.and_then(|it| data.pointer(it)).unwrap_or(&Value::Null));
+        let (place, what) = match first {
+            Some(first) if first.starts_with("/builtin/cluster/topology") => {
+                (new.cluster.place(pointer), format!("the class {}", rollout::describe("/class", from, to)))
             }
-            Some(first) if first.inside.ends_with("/class") => (new.place("/class"), format!("class {}", first.words)),
+            Some(first) if first == format!("/builtin/{}/class", new.holder.builtin()) => {
+                (new.place("/class"), format!("class {}", rollout::describe("/class", from, to)))
+            }
             _ if !self.compared.is_same => (new.cluster.place(pointer), "the class comes or goes".to_owned()),
             Some(first) => {
-                let chain: Vec<_> = pointer::steps(&first.inside).collect();
+                let chain: Vec<_> = pointer::steps(first).collect();
                 let place = self.place_of_variable(parts, &chain).unwrap_or_else(|| new.place(""));
-                (place, format!("the variable {} {}", Quoted(&chain.join(".")), first.words))
+                (place, variables::describe(&chain, from, to))
             }
             None => return,
         };

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::class::Recipe;
 use super::patches::{Holder, Step, Unresolved, read};
+use super::variables;
 use crate::document::pointer;
 use crate::fleet::Place;
 use crate::plan::change::{Cause, Effect};
@@ -101,7 +102,7 @@ impl Comparison<'_> {
         } else {
             let is_converted = old["apiVersion"] != new["apiVersion"];
             let found = rollout::compare("", from, to, Defaults::Unknown).into_iter();
-            let has_other_shape = |it: &Difference| is_converted && !it.words.starts_with("changes from");
+            let has_other_shape = |it: &Difference| is_converted && !it.is_plain_edit;
             found.map(|it| Difference { doubt: has_other_shape(&it).then_some(CONVERTED).or(it.doubt), ..it }).collect()
         };
         for field in ["/spec/template/metadata/labels", "/spec/template/metadata/annotations"] {
@@ -161,7 +162,7 @@ impl Comparison<'_> {
         }
         for (step, chain) in self.changed_variables() {
             let [from, to] = self.data.map(|data| read(data, &chain));
-            let what = format!("the variable {} {}{outcome}", Quoted(&chain.join(".")), rollout::describe(from, to));
+            let what = variables::describe(&chain, from, to) + &outcome;
             causes.push(found(self.classes[1].place(&*step.pointer), what, Some(chain)));
         }
         if causes.is_empty() {

@@ -112,7 +112,7 @@ fn add_in_place(parts: [&Part<'_>; 2], draft: &mut Draft) {
     let (values, objects) = (parts.map(|it| it.json), parts.map(|it| it.cluster));
     Parts { values, objects, pointer: &parts[1].pointer, within: "" }.add_differences(&ENTRY_FIELDS_COMPARED, draft);
     if values[0]["class"] != values[1]["class"] && draft.is_empty() {
-        let words = rollout::describe(&values[0]["class"], &values[1]["class"]);
+        let words = rollout::describe("/class", &values[0]["class"], &values[1]["class"]);
         draft.add(Effect::InPlace, parts[1].place("/class"), format!("class {words}, which has the same templates"));
     }
 }

@@ -2,8 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::document::pointer;
 use crate::plan::documents::{Document, items, text};
-use crate::rollout::is_same;
+use crate::rollout::{self, is_same, shown_key};
+use crate::text::Quoted;
 
 /// Stands for each name that Cluster API makes up. It is the same before and after, as the real one is.
 const GENERATED: &str = "generated";
@@ -138,6 +140,19 @@ fn metadata(layers: [&Value; 2], cluster: &str) -> Value {
 fn without_nulls(mut value: Value) -> Value {
     value.as_object_mut().into_iter().for_each(|members| members.retain(|_, it| !it.is_null()));
     value
+}
+
+/// As in `the variable "disk.size" changes`. The class's author chooses the name, so it says nothing of what the
+/// value is, and only a built-in variable's can be shown.
+pub(super) fn describe(chain: &[String], old: &Value, new: &Value) -> String {
+    let field = match chain {
+        [first, _holder, inside @ ..] if first == "builtin" => {
+            inside.iter().fold(String::new(), |field, step| pointer::join(&field, step))
+        }
+        _ => "/topology/variables/value".to_owned(),
+    };
+    let names: Vec<_> = chain.iter().map(|name| shown_key(name)).collect();
+    format!("the variable {} {}", Quoted(&names.join(".")), rollout::describe(&field, old, new))
 }
 
 /// Follows a name such as `disks[0].size`.

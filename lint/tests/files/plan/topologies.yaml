@@ -101,7 +101,7 @@ cases:
   - name: a variable that a patch uses
     change: &resized {cluster/spec/topology/variables/0/value: l}
     plan: *web
-    says: ['"path":"spec.topology.variables[size].value"', the variable "size" changes from "m" to "l"]
+    says: ['"path":"spec.topology.variables[size].value"', 'the variable "size" changes, so in the AWSMachineTemplate instanceType changes from "m" to "l"']
   - {name: one that none uses, change: &unused {cluster/spec/topology/variables/1/value: b}}
   - {name: an override hides it, given: {cluster/spec/topology/workers/machineDeployments/0/variables/overrides: [{name: size, value: x}]}, change: *resized}
   - {name: an override, change: {cluster/spec/topology/workers/machineDeployments/0/variables/overrides: [{name: disk, value: 20}]}, plan: *web}
