@@ -17,7 +17,7 @@ impl FluxKustomization {
     pub(crate) fn read(object: &Node, location: &Location) -> Option<Self> {
         let group = group_and_version(object.text_at(&["apiVersion"])).0;
         (group == "kustomize.toolkit.fluxcd.io" && object.text_at(&["kind"]) == "Kustomization").then(|| Self {
-            place: location.place(object.nearest("/spec/targetNamespace").0.unwrap_or(location.start)),
+            place: location.place_in(object, object.nearest("/spec/targetNamespace").0.unwrap_or(location.start)),
             path: object.text_at(&["spec", "path"]).to_owned(),
             target_namespace: Some(object.text_at(&["spec", "targetNamespace"]).to_owned()).filter(|it| !it.is_empty()),
             is_applied: false,

@@ -38,14 +38,15 @@ impl Kinds {
     pub(crate) fn fault_in_shape(&self, manifest: &Manifest) -> Option<InputError> {
         if self.reads(manifest) {
             let (span, message) = misplaced_keys::find(&manifest.node)?;
-            return Some(InputError::at(&manifest.location, span, message));
+            return Some(InputError { place: manifest.place_at(span), message });
         }
         let field = self.missing_half_of_type(manifest)?;
         let message = format!("this object has no {field}, so kubectl would refuse it");
         Some(match misplaced_keys::misspelled(&manifest.node, &[field]) {
-            Some((span, key, _)) => {
-                InputError::at(&manifest.location, span, format!("{message}. Write {field:?} for {key:?}"))
-            }
+            Some((span, key, _)) => InputError {
+                place: manifest.place_at(span),
+                message: format!("{message}. Write {field:?} for {key:?}"),
+            },
             None => InputError { place: manifest.place("/kind"), message },
         })
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::user::User;
-use crate::read::{Location, Node, Place, TextWarning, bounded, placeholder};
+use crate::read::{Location, Node, Place, Span, TextWarning, bounded, placeholder};
 use crate::report::{Document, Object, Verdict};
 
 /// The group, kind, namespace and name.
@@ -94,7 +94,11 @@ impl Manifest {
 
     /// The field that a JSON pointer leads to, or else its nearest parent.
     pub(crate) fn place(&self, pointer: &str) -> Place {
-        self.location.place(self.node.nearest(pointer).0.unwrap_or(self.location.start))
+        self.place_at(self.node.nearest(pointer).0.unwrap_or(self.location.start))
+    }
+
+    pub(super) fn place_at(&self, span: Span) -> Place {
+        self.location.place_in(&self.node, span)
     }
 
     /// The `AdmissionRequest`, as JSON, that creates this object or updates `old` to it.

@@ -24,7 +24,7 @@ impl Manifest {
             _ => self.node.path_to(warning.span.offset),
         };
         Diagnostic {
-            place: self.location.place(warning.span),
+            place: self.place_at(warning.span),
             object: self.object(),
             cluster: None,
             pool: None,

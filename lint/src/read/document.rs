@@ -29,7 +29,9 @@ pub(crate) struct Unreadable {
 
 impl Unreadable {
     pub(crate) fn at(self, location: &Location) -> InputError {
-        let place = self.span.map_or_else(|| Place::whole_file(&location.source.name), |span| location.place(span));
+        let place = self
+            .span
+            .map_or_else(|| Place::whole_file(&location.source.name), |span| location.place_without_excerpt(span));
         InputError { place, message: self.message }
     }
 }

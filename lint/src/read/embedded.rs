@@ -11,8 +11,10 @@ use super::tree::{self, Budget};
 pub(crate) fn parse(text: &str, key: Span, outer: &Location) -> Result<(Node, Vec<TextWarning>), InputError> {
     let block = literal_block(text, key, &outer.source.text);
     let (is_in_place, piece) = (block.is_some(), block.unwrap_or_else(|| Piece::of_yaml(text, key)));
-    let trees = tree::parse(&piece, &mut Budget::default())
-        .map_err(|fault| InputError::at(outer, if is_in_place { fault.span } else { key }, fault.message))?;
+    let trees = tree::parse(&piece, &mut Budget::default()).map_err(|fault| InputError {
+        place: outer.place_without_excerpt(if is_in_place { fault.span } else { key }),
+        message: fault.message,
+    })?;
     let (mut node, mut warnings) = (Node::NULL, Vec::new());
     for tree in trees.into_iter().filter(|tree| !tree.node.is_null()) {
         node = node.merge(tree.node);

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::node::Node;
 use super::source::{Location, Place, Span};
 
 #[derive(Clone, Serialize)]
@@ -12,8 +13,9 @@ pub struct InputError {
 }
 
 impl InputError {
+    /// Its excerpt shows only the key at `span`.
     pub(crate) fn at(location: &Location, span: Span, message: impl ToString) -> Self {
-        Self { place: location.place(span), message: message.to_string() }
+        Self { place: location.place_in(&Node::NULL, span), message: message.to_string() }
     }
 
     pub fn in_file(name: &str, message: impl ToString) -> Self {

@@ -3,6 +3,7 @@
 mod document;
 mod dump;
 pub(crate) mod embedded;
+mod excerpt;
 mod input_error;
 pub(crate) mod lookalike;
 mod node;

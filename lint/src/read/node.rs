@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use node_autoscaling_policy::fleet::pointer::steps;
+use node_autoscaling_policy::fleet::pointer::{join, steps};
+use node_autoscaling_policy::plan::{is_harmless, shown_key};
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -87,18 +88,21 @@ impl Node {
         reached
     }
 
-    /// A JSON pointer as findings write it: an item of a list goes by its name, and a user's key is in brackets.
+    /// A JSON pointer as findings write it: an item of a list goes by its name if that may be shown, and a user's
+    /// key is in brackets.
     pub(crate) fn path_of(&self, pointer: &str) -> String {
-        let (mut path, mut parent) = (String::new(), Some(self));
+        let (mut path, mut followed, mut parent) = (String::new(), String::new(), Some(self));
         for step in steps(pointer) {
+            followed = join(&followed, &step);
             let node = parent.and_then(|it| it.at(&[&step]));
-            let name = node
-                .and_then(|it| ["name", "class"].map(|key| it.text_at(&[key])).into_iter().find(|it| !it.is_empty()));
+            let name = ["name", "class"].into_iter().find_map(|key| {
+                Some(node?.text_at(&[key])).filter(|name| !name.is_empty() && is_harmless(&join(&followed, key), name))
+            });
             let is_key = [".labels", ".annotations"].iter().any(|map| path.ends_with(map));
             path += &match parent {
                 Some(Self::List(_)) => format!("[{}]", bounded(name.unwrap_or(&step))),
                 _ if is_key || !step.starts_with(char::is_alphabetic) || !step.chars().all(char::is_alphanumeric) => {
-                    format!("[{}]", bounded(&step))
+                    format!("[{}]", bounded(shown_key(&step)))
                 }
                 _ if path.is_empty() => bounded(&step),
                 _ => format!(".{}", bounded(&step)),
@@ -121,7 +125,8 @@ impl Node {
                 Self::Map(members) => {
                     let before = members.iter().filter(|(_, span, _)| span.offset <= offset);
                     let Some((key, span, child)) = before.max_by_key(|(_, span, _)| span.offset) else { break };
-                    let (key, is_field) = (bounded(key), !path.ends_with(".labels") && !path.ends_with(".annotations"));
+                    let (key, is_field) =
+                        (bounded(shown_key(key)), !path.ends_with(".labels") && !path.ends_with(".annotations"));
                     (if is_field { format!(".{key}") } else { format!("[{key}]") }, span.offset == offset, child)
                 }
             };

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use node_autoscaling_policy::plan::shown_key;
+
 use super::lookalike::Lookalike;
 use super::node::Member;
 use super::source::{Span, bounded};
@@ -77,7 +79,7 @@ pub(super) fn repeated_keys(members: &[Member], merged: &BTreeSet<u32>, is_top_l
     let type_keys = ["apiVersion", "kind"].into_iter().filter_map(first_of);
     let start = type_keys.min_by_key(|(.., span)| span.offset).map(|(key, ..)| key).filter(|_| has_second_object);
     let warning = |(key, earlier, span): (&str, Span, Span)| {
-        let key = bounded(key);
+        let key = bounded(shown_key(key));
         let cause = if start.is_some() {
             Cause::MissingSeparator { key, earlier }
         } else {

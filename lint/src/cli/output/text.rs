@@ -63,9 +63,9 @@ fn with_place<'a>(mut group: Group<'a>, place: &'a Place, label: Option<String>)
         group = group.element(Origin::path(one_line(source)));
     }
     let origin = Origin::path(one_line(&place.file));
-    let (Some(line), Some(column), Some(excerpt)) = (place.line, place.column, &place.excerpt) else {
-        return group.element(origin);
-    };
+    let (Some(line), Some(column)) = (place.line, place.column) else { return group.element(origin) };
+    let origin = origin.line(line as usize).char_column(column as usize);
+    let Some(excerpt) = &place.excerpt else { return group.element(origin) };
     let (text, marked) = (&excerpt.text, &excerpt.marked);
     let [before, inside, after] = [&text[..marked.start], &text[marked.clone()], &text[marked.end..]]
         .map(|part| words::escape(part, &['\t'], |c| c.escape_default().to_string()));
@@ -77,6 +77,6 @@ fn with_place<'a>(mut group: Group<'a>, place: &'a Place, label: Option<String>)
     if starts_line {
         group.element(snippet.path(one_line(&place.file)))
     } else {
-        group.element(origin.line(line as usize).char_column(column as usize)).element(snippet)
+        group.element(origin).element(snippet)
     }
 }
