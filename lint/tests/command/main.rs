@@ -11,6 +11,7 @@ mod plan_cases;
 mod pull_requests;
 mod reading;
 mod repository;
+mod secrets;
 mod settings;
 mod text;
 mod why;
