@@ -27,6 +27,7 @@ mod document;
 mod engine;
 #[doc(hidden)]
 pub mod fleet;
+mod go_template;
 #[cfg(feature = "guest")]
 mod guest;
 mod objects;

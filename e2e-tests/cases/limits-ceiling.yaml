@@ -11,8 +11,8 @@ cases:
     expect: {denied: [limits-ceiling]}
   - {name: a step down toward it, settings: *fifty, object: *huge, before: {metadata: {annotations: {*max : "501"}}}, expect: {warned: [limits-ceiling], says: [Not denied]}}
   - {name: a step away, settings: *fifty, object: *huge, before: {metadata: {annotations: {*max : "499"}}}, expect: {denied: [limits-ceiling]}}
-  - name: the same max in another spelling is no step toward it
+  - name: the same max in another spelling is the stored fault
     settings: {limits: {maxNodes: 5}}
     object: {<<: *md, metadata: {annotations: {*min : "2", *max : "06"}}}
     before: {metadata: {annotations: {*max : "6"}}}
-    expect: {denied: [limits-ceiling]}
+    expect: {warned: [limits-ceiling]}

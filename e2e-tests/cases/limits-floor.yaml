@@ -25,3 +25,8 @@ cases:
     object: {<<: *md, metadata: {annotations: {*min : "1", *max : "1"}}, spec: {replicas: 1}}
     before: {metadata: {annotations: {*max : "6"}}}
     expect: {denied: [limits-floor], warned: [limits-floor], says: [max size 1]}
+  - name: a MachineSet that drops its owner is autoscaled from then on
+    settings: *two
+    object: {<<: *ms, metadata: {annotations: {*min : "1", *max : "6"}}, spec: {replicas: 2}}
+    before: {metadata: {ownerReferences: [{kind: MachineDeployment, name: none, controller: true}]}}
+    expect: *denied

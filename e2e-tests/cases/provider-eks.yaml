@@ -42,3 +42,6 @@ cases:
     settings: {nodeLabels: {deniedDomains: [pci.example.com]}}
     object: {<<: *kc, kind: NodeadmConfig, spec: {kubelet: {flags: ['--node-labels="pci.example.com/a=b"']}}}
     expect: {denied: [label-domain-denied], warned: [provider-value-ignored]}
+  - name: a broken flag's value is not quoted
+    object: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: NodeadmConfig, spec: {kubelet: {flags: ['--token="hunter2"']}}}
+    expect: {warned: [provider-value-ignored], says: ['"--token" is put'], saysNot: [hunter2]}

@@ -77,3 +77,6 @@ cases:
     object: {<<: *k0s, spec: {args: [--debug --kubelet-extra-args=--node-labels=pci.example.com/a=b]}}
     expect: {denied: [label-domain-denied], warned: [provider-value-ignored]}
   - {name: only the last list of taints reaches kubelet, object: {<<: *k0s, spec: {args: [--kubelet-extra-args=--register-with-taints=a, "--kubelet-extra-args=--register-with-taints=a:NoSchedule"]}}}
+  - name: a miscut item's value is not quoted
+    object: {<<: *k0s, spec: {args: [--kubelet-extra-args --token=hunter2]}}
+    expect: {warned: [provider-value-ignored], says: ['"--kubelet-extra-args" is cut'], saysNot: [hunter2]}

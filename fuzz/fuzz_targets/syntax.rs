@@ -12,7 +12,7 @@ mod exercise;
 
 // The names that `exercise` expects beside it.
 use syntax::{
-    budget, command_line, cron, duration, go_template, kubelet, label, quantity, resource, spelling, taint, template,
+    budget, command_line, cron, duration, kubelet, label, quantity, resource, spelling, taint, template,
 };
 
 libfuzzer_sys::fuzz_target!(|text: &str| exercise::exercise(text));

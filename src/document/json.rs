@@ -64,6 +64,11 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Empty unless this is a list.
+    pub(crate) fn items(&self) -> &'a [Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
     pub(crate) fn as_str(&self) -> Option<&'a str> {
         match self {
             Self::String(text) => Some(text),

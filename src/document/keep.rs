@@ -52,7 +52,7 @@ impl Keep {
 fn known_field(name: &str) -> Option<Keep> {
     match name {
         "annotations" | "labels" | "matchLabels" | "f:annotations" => Some(Keep::Strings),
-        "jsonPatches" | "variables" => Some(Keep::Everything),
+        "jsonPatches" | "external" | "matchResources" | "variables" => Some(Keep::Everything),
         // The request.
         "operation" | "kind" | "group" | "version" | "resource" | "subResource" | "name" | "namespace"
         | "object" | "oldObject" | "userInfo" | "username" | "groups"

@@ -1,5 +1,6 @@
 //! JSON documents: reading them cheaply, naming places in them, and editing them.
 
+mod equality;
 mod field;
 mod json;
 mod json_reader;
@@ -14,6 +15,7 @@ pub(crate) mod yaml;
 /// Holds all that is read from one request, and is freed at once.
 pub(crate) use bumpalo::Bump as Arena;
 pub(crate) use bumpalo::collections::Vec as ArenaVec;
+pub(crate) use equality::is_same;
 pub(crate) use field::Field;
 pub(crate) use json::{Entries, Json, member};
 pub(crate) use keep::Keep;

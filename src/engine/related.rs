@@ -130,9 +130,12 @@ impl<'r> Related<'r> {
             Err(cause) => (Answer::Failed, Err(cause)),
         };
         match (fetched.relation, answer, &mut object.scale) {
-            (Relation::Class, Answer::Found((class, _)), _) => {
+            (Relation::Class, Answer::Found((class, json)), _) => {
                 object.merge_class(&class, arena.alloc_str(&fetched.query.namespace), keys)?;
                 note_class(object, ClassState::Found);
+                if self.policy.holds_tenants {
+                    object.run_patches_of(json, keys);
+                }
             }
             (Relation::Class, Answer::Missing, _) => note_class(object, ClassState::Missing),
             (Relation::BootstrapConfig, answer, _) => {

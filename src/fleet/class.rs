@@ -5,6 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value, json};
 
+use crate::objects::may_shape_nodes;
+
 const LISTS: [&str; 2] = ["machineDeployments", "machinePools"];
 
 pub struct Class {
@@ -26,6 +28,10 @@ impl Class {
     pub fn new(mut class: Value) -> Self {
         let mut take = |pointer: &str| class.pointer_mut(pointer).map(Value::take).unwrap_or_default();
         let mut shared = json!({ "kind": take("/kind"), "spec": { "controlPlane": take("/spec/controlPlane") } });
+        if let Value::Array(mut patches) = take("/spec/patches") {
+            patches.retain(|patch| patch["external"].is_object() || has_patch_for_nodes(patch));
+            shared["spec"]["patches"] = patches.into();
+        }
         let entries = LISTS.map(|list| match take(&format!("/spec/workers/{list}")) {
             Value::Array(entries) => entries,
             // The rules say what is wrong with it.
@@ -53,6 +59,16 @@ impl Class {
         });
         UsedClass { json, positions }
     }
+}
+
+/// Whether the rules would run some part of it.
+fn has_patch_for_nodes(patch: &Value) -> bool {
+    let text = |value: &'_ Value| value.as_str().unwrap_or_default().to_owned();
+    patch["definitions"].as_array().into_iter().flatten().any(|definition| {
+        let [api_version, kind] = ["apiVersion", "kind"].map(|name| text(&definition["selector"][name]));
+        let mut operations = definition["jsonPatches"].as_array().into_iter().flatten();
+        operations.any(|operation| may_shape_nodes(&api_version, &kind, &text(&operation["path"])))
+    })
 }
 
 impl UsedClass {

@@ -71,7 +71,7 @@ impl Marker {
     /// Gives up each annotation that a server-side apply holds without the marker: someone copied it into a manifest.
     /// Were it rewritten, the next apply would see drift and put it back.
     pub(crate) fn without_copied(&self, managed_fields: Option<&Json<'_>>) -> Option<Self> {
-        let entries = if let Some(Json::List(entries)) = managed_fields { *entries } else { &[] };
+        let entries = managed_fields.map_or(&[][..], Json::items);
         let is_copied = |list: List| {
             let mut applied = entries.iter().filter(|entry| entry.get("operation").as_str() == Some("Apply"));
             applied.any(|entry| owns_annotation(entry, list.key()) && !owns_annotation(entry, KEY))

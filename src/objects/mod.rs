@@ -15,6 +15,7 @@ pub(crate) mod metadata;
 pub(crate) mod node_group;
 pub(crate) mod node_pool;
 mod object;
+pub(crate) mod patched;
 pub(crate) mod pool_entry;
 pub(crate) mod providers;
 mod read;
@@ -26,3 +27,4 @@ pub(crate) mod workload;
 
 pub(crate) use class_merge::StoredEntries;
 pub(crate) use object::{Object, ScaledGroup, UnreadableText};
+pub(crate) use read::may_shape_nodes;

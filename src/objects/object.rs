@@ -6,6 +6,7 @@ use super::limits::Limits;
 use super::metadata::{Metadata, StringMap};
 use super::node_group::NodeGroup;
 use super::node_pool::NodePool;
+use super::patched::Patched;
 use super::pool_entry::{ClassUse, MadeBy, PoolEntry};
 use super::reference::{LookedUp, Reference, Relation};
 use super::replicas::Count;
@@ -34,6 +35,8 @@ pub(crate) struct Object<'a> {
     pub control_plane: Vec<Metadata<'a>>,
     /// The last is that of a joining machine.
     pub kubelets: Vec<Kubelet<'a>>,
+    /// Set for a pool entry, and for a Cluster's control plane, if the class was read and has such patches.
+    pub patched: Option<Box<Patched<'a>>>,
     /// Set for an infrastructure pool.
     pub own_pool: Option<Box<InfrastructurePool<'a>>>,
     pub node_pool: Option<Box<NodePool<'a>>>,

@@ -8,7 +8,6 @@
 
 mod change;
 mod documents;
-mod go_template;
 
 mod draft;
 mod live;

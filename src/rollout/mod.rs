@@ -12,7 +12,8 @@ pub(crate) mod node_group;
 pub(crate) mod node_pool;
 pub(crate) mod placeholders;
 
-pub(crate) use content::{Defaults, compare, compare_below, is_same};
+pub(crate) use crate::document::is_same;
+pub(crate) use content::{Defaults, compare, compare_below};
 pub(crate) use difference::{Difference, at, describe, doubt_all, first_set};
 pub use harmless::{is_harmless, shown_key};
 pub(crate) use placeholders::has_placeholder;

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::content::{Defaults, compare, is_same};
+use super::content::{Defaults, compare};
 use super::difference::{Difference, at, doubt_all, first_set};
+use super::is_same;
 
 pub(crate) const INFRASTRUCTURE: &str = "/template/spec/infrastructureRef";
 pub(crate) const BOOTSTRAP: &str = "/template/spec/bootstrap/configRef";

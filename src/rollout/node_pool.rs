@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::content::{Defaults, compare, is_same};
+use super::content::{Defaults, compare};
 use super::difference::{Difference, at};
+use super::is_same;
 use super::node_group::{group_of, reference};
 use super::placeholders::{PLACEHOLDER, has_placeholder};
 use crate::objects::node_pool::cloud::is_on_every_node;

@@ -7,6 +7,7 @@ mod fields;
 pub(crate) mod karpenter;
 pub(crate) mod labels;
 mod limits;
+mod patches;
 mod replacement;
 pub(crate) mod replicas;
 mod report;

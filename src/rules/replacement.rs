@@ -99,8 +99,7 @@ fn unseen_later(cx: &Context<'_, '_>, root: Path<'_>, old: &Json<'_>, new: &Json
 }
 
 fn is_owned_by(object: &Json<'_>, kind: &str) -> bool {
-    let Json::List(owners) = object.get("metadata").get("ownerReferences") else { return false };
-    owners.iter().any(|owner| owner.get("kind").as_str() == Some(kind))
+    object.get("metadata").get("ownerReferences").items().iter().any(|owner| owner.get("kind").as_str() == Some(kind))
 }
 
 fn of_object(object: &Object<'_>, stored: &Json<'_>, written: &Json<'_>) -> Vec<Difference> {

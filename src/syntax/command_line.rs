@@ -41,6 +41,12 @@ pub(crate) fn arguments<Place>(
     arguments
 }
 
+/// The flag that an item starts with, or nothing. Its value may be a secret.
+pub(crate) fn flag_name(item: &str) -> &str {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    item.split(|c| !is_in_name(c)).next().filter(|name| name.starts_with("--")).unwrap_or_default()
+}
+
 /// Splits at whitespace outside balanced quotes and placeholders, and removes those quotes.
 pub(crate) fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();

@@ -2,9 +2,7 @@
 
 use super::quantity::Amount;
 use super::taint::Taint;
-use super::{
-    budget, command_line, cron, duration, go_template, kubelet, label, quantity, resource, spelling, template,
-};
+use super::{budget, command_line, cron, duration, kubelet, label, quantity, resource, spelling, template};
 
 pub(crate) fn exercise(text: &str) {
     if let Some(nanoseconds) = duration::parse(text) {
@@ -45,7 +43,6 @@ pub(crate) fn exercise(text: &str) {
     if let Ok(times) = cron::parse(&format!("{text} * * * *")) {
         assert!(!(60..64).any(|minute| times.minutes.contains(minute)));
     }
-    assert!(go_template::outline(text, ",").is_none_or(|outline| outline.text.len() <= text.len()));
 
     assert_eq!(spelling::slip(&text.to_ascii_uppercase(), text, 2), Some(spelling::Slip::Formatting));
     // Whatever the word, one more letter at its end is one typo, and three more are too many.

@@ -4,7 +4,6 @@ pub(crate) mod budget;
 pub(crate) mod command_line;
 pub(crate) mod cron;
 pub(crate) mod duration;
-pub(crate) mod go_template;
 pub(crate) mod known_domain;
 pub(crate) mod kubelet;
 pub(crate) mod label;

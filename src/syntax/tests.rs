@@ -131,20 +131,6 @@ fn a_templated_key_is_refused_only_if_no_value_could_make_it_pass() {
 }
 
 #[test]
-fn a_go_template_is_exact_only_if_it_just_prints_values() {
-    for (template, text, is_exact) in [
-        ("a: {{ .b | quote }}c", "a: ${_}c", true),
-        ("a \n{{- .b -}}\n c", "a${_}c", true),
-        ("{{ if .a }}b{{ else }}c{{ end }}", "b,c", false),
-        ("{{ $a := 1 }}b", "b", false),
-        ("{{/* a */}}b", "b", false),
-    ] {
-        assert_eq!(go_template::outline(template, ","), Some(go_template::Outline { text: text.to_owned(), is_exact }));
-    }
-    assert_eq!(go_template::outline("{{ .a", ""), None);
-}
-
-#[test]
 fn what_a_shell_expands_is_unknown() {
     let text = "a=$B_1,c=$(d $(e) f)g,h=`i j`,k=${L},$,m=$(n";
     assert_eq!(template::with_shell_placeholders(text), "a=${_},c=${_}g,h=${_},k=${L},$,m=${_}");

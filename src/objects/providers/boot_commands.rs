@@ -23,7 +23,7 @@ impl<'a> BootCommands<'a> {
     /// `config_files` are parts of the paths at which the provider writes its config.
     pub(super) fn read(spec: &Field<'a, '_>, commands: &'static str, config_files: &[&str]) -> Self {
         // These fields are not judged, so a wrong type in them is no fault.
-        let items = |name| if let Some(Json::List(items)) = spec.get(name).json() { *items } else { &[] };
+        let items = |name| spec.get(name).json().map_or(&[][..], Json::items);
         let mut scripts: Vec<_> = items(commands).iter().filter_map(Json::as_str).collect();
         if !scripts.is_empty() {
             scripts.extend(items("files").iter().filter_map(|file| file.key("content").as_str()));

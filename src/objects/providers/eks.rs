@@ -51,7 +51,12 @@ fn nodeadm<'a>(spec: &Field<'a, '_>, reading: &Reading<'_>, object: &mut Object<
         if flags.is_none() {
             let problem =
                 "is put between double quotes unescaped, so nodeadm cannot read its config and no node joins.";
-            kubelet.note_ignored(path, item.to_owned(), problem, "Remove its double quotes and backslashes.");
+            kubelet.note_ignored(
+                path,
+                command_line::flag_name(item).to_owned(),
+                problem,
+                "Remove its double quotes and backslashes.",
+            );
             is_sound = false;
         }
         words.extend(command_line::words(flags.as_deref().unwrap_or(item)).into_iter().map(|word| (path, word)));

@@ -126,7 +126,8 @@ fn note_broken_flags<'a>(kubelet: &mut Kubelet<'a>, miscut: Words<'a>, words: &W
     let notes_before = kubelet.ignored_values.len();
     for (path, item) in miscut {
         let problem = "is cut in the wrong place by the provider, which looks for \"=\", so the node will never join.";
-        kubelet.note_ignored(path, item, problem, "Write one item, as --kubelet-extra-args=--name=value.");
+        let flag = command_line::flag_name(&item).to_owned();
+        kubelet.note_ignored(path, flag, problem, "Write one item, as --kubelet-extra-args=--name=value.");
     }
     // k0s ends a flag that has no `=` with one, and passes the next word on by itself.
     for ((path, flag), (_, next)) in words.iter().zip(words.iter().skip(1)) {

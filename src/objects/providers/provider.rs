@@ -30,7 +30,6 @@ pub(crate) struct ProvidedKind {
     /// Whether there is a kind with `Template` after this name, which holds the same under `spec.template`.
     pub has_template: bool,
     /// The fields below `spec` that `read` takes its values from. A test holds the two together.
-    #[cfg_attr(not(feature = "schema"), expect(dead_code, reason = "only the docs and the tests need it"))]
     pub fields: &'static [&'static str],
     /// Adds what the kind's `spec` says to the view.
     pub(super) read: for<'a> fn(&Field<'a, '_>, &Reading<'a>, &mut Object<'a>),

@@ -1,9 +1,9 @@
 //! The labels and taints that a ClusterClass's patches write into its templates.
 
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes};
+use crate::go_template;
 use crate::objects::Object;
 use crate::objects::providers::{self, Reading};
-use crate::syntax::go_template;
 
 /// What a patch writes, as far as the class itself says.
 struct Written<'a, 'v> {

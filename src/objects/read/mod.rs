@@ -1,9 +1,13 @@
 //! Fills in the view of an object from its document.
 
 mod class_patches;
+mod cluster_patches;
 mod node_group;
 mod scale;
 mod topology;
+mod variables;
+
+pub(crate) use cluster_patches::may_shape_nodes;
 
 use super::keys::Keys;
 use super::kind::Kind;

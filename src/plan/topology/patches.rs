@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use super::variables::look_up;
+use crate::go_template::{Budget, Template, fields_used, look_up, selects_class};
 use crate::plan::documents::{Document, Revisions, items, text};
-use crate::plan::go_template::{Template, fields_used};
 use crate::rollout::has_placeholder;
 use crate::text::Quoted;
 
@@ -50,6 +49,9 @@ pub(super) struct Unresolved<'s> {
     /// Two steps with equal inputs do the same, whatever that is.
     pub inputs: Value,
 }
+
+/// By one template. Real ones copy a few thousand.
+const MOST_BYTES_COPIED: usize = 128 << 20;
 
 pub(super) fn steps(class: &Document) -> Vec<Rc<Step>> {
     let mut steps = Vec::new();
@@ -98,11 +100,7 @@ impl Step {
 
     pub(super) fn selects(&self, reference: &Value, holder: Holder, worker_class: &str) -> bool {
         let resources = &self.selector["matchResources"];
-        let is_named = |pattern: &str| {
-            pattern == worker_class
-                || pattern.strip_prefix('*').is_some_and(|end| worker_class.ends_with(end))
-                || pattern.strip_suffix('*').is_some_and(|start| worker_class.starts_with(start))
-        };
+        let is_named = |pattern: &str| selects_class(pattern, worker_class);
         let is_held = match holder {
             Holder::ControlPlane => resources["controlPlane"] == true,
             _ => items(&resources[format!("{}Class", holder.builtin())]["names"]).iter().map(text).any(is_named),
@@ -145,7 +143,9 @@ impl Step {
     /// `None` if the patch is not enabled.
     fn operation(&self, data: &Value, revisions: &dyn Revisions) -> Result<Option<Value>, String> {
         let render = |template: &Template| {
-            let rendered = template.render(data).map_err(|what| format!("has {what}, which is not understood"))?;
+            let rendered = template
+                .render(data, &Budget::of_bytes(MOST_BYTES_COPIED))
+                .map_err(|what| format!("has {what}, which is not understood"))?;
             revisions.yaml(&rendered).ok_or("renders to something that is not YAML".to_owned())
         };
         // A variable's value may be a `${VAR}`, on which no template can branch yet.

@@ -154,11 +154,3 @@ pub(super) fn describe(chain: &[String], old: &Value, new: &Value) -> String {
     let names: Vec<_> = chain.iter().map(|name| shown_key(name)).collect();
     format!("the variable {} {}", Quoted(&names.join(".")), rollout::describe(&field, old, new))
 }
-
-/// Follows a name such as `disks[0].size`.
-pub(super) fn look_up<'v>(data: &'v Value, name: &str) -> Option<&'v Value> {
-    name.split('.').try_fold(data, |value, step| match step.strip_suffix(']').and_then(|it| it.split_once('[')) {
-        Some((list, position)) => value.get(list)?.get(position.parse::<usize>().ok()?),
-        None => value.get(step),
-    })
-}

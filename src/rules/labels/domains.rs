@@ -7,7 +7,7 @@ use crate::objects::infrastructure::Machines;
 use crate::objects::kubelet::{Kubelet, ReachesNode};
 use crate::objects::node_pool::NodePool;
 use crate::objects::providers::GroupManager;
-use crate::rules::{Context, Observation, Report, rule};
+use crate::rules::{Context, Observation, Report, patches, rule};
 use crate::syntax::known_domain::KnownDomain;
 use crate::syntax::label;
 use crate::text::Quoted;
@@ -47,9 +47,10 @@ fn denied(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     // Rancher gives the Node the labels that it noted in an annotation.
     let is_ranchers = GroupManager::of(cx.object) == Some(GroupManager::Rancher);
     let noted = is_ranchers.then(|| GroupManager::kubelet_of(cx.object)).flatten();
-    for kubelet in cx.object.kubelets.iter().chain(&noted) {
+    for kubelet in cx.object.kubelets.iter().chain(&noted).chain(cx.object.patched.iter().flat_map(|it| &it.kubelets)) {
         of_kubelet(cx, kubelet, report);
     }
+    patches::not_run(cx, |_| true, "nodeLabels", report);
     if let Some(pool) = &cx.object.node_pool {
         of_node_pool(cx, pool, report);
     }

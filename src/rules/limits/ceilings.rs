@@ -1,13 +1,14 @@
 //! The most Nodes that an owner allows a node group.
 
 use super::sizes::{self, CountSize};
-use crate::rules::{Context, Observation, Report, rule};
+use crate::rules::{Context, Observation, Report, patches, rule};
 
 rule! {
     /// Max size is above `limits.maxNodes`.
     ///
-    /// A slip of the finger in max can cost a great deal. With `limits.maxNodes` set, no group's max may be higher. A
-    /// stored max that is too high is no way to raise min past the ceiling.
+    /// A slip of the finger in max can cost a great deal. With `limits.maxNodes` set, no group's max may be higher,
+    /// nor one that a class's patch gives a cloud's own pool. A stored max that is too high is no way to raise min past
+    /// the ceiling.
     LIMITS_CEILING = limits_ceiling {
         id: "limits-ceiling",
         default: Deny,
@@ -18,11 +19,12 @@ rule! {
 
 fn limits_ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(ceiling) = cx.settings.limits.ceiling() else { return };
+    patches::not_run(cx, |patch| patch.writes_sizes, "limits.maxNodes", report);
     for size in sizes::limits(cx).iter().filter(|size| size.count > ceiling) {
         report.add(
             Observation::new(
                 &size.path,
-                &[size.text],
+                &[&size.count.to_string()],
                 format_args!(
                     "{} size {} would let the group outgrow its ceiling (limits.maxNodes).",
                     size.name, size.count

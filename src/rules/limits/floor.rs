@@ -3,7 +3,7 @@
 use super::sizes::{self, CountSize};
 use crate::objects::Object;
 use crate::objects::limits::Limits;
-use crate::rules::{Context, Observation, Report, rule};
+use crate::rules::{Context, Observation, Report, patches, rule};
 
 rule! {
     /// Min size, or an autoscaled group's count, is below `limits.minNodes`.
@@ -28,6 +28,18 @@ fn floor(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         of_limits(cx, limits, floor, report);
     }
     of_count(cx, floor, report);
+    patches::not_run(cx, |patch| patch.writes_sizes, "limits.minNodes", report);
+    for (path, min) in cx.object.patched.iter().flat_map(|patched| &patched.min_sizes).filter(|(_, min)| *min < floor) {
+        report.add(
+            Observation::new(
+                path,
+                &[&min.to_string()],
+                format_args!("min size {min} would let the group fall below its floor (limits.minNodes)."),
+                format_args!("Have the class's patch write {floor} or higher."),
+            )
+            .past_bound(*min, floor),
+        );
+    }
 }
 
 fn of_limits(cx: &Context<'_, '_>, limits: &Limits<'_>, floor: i32, report: &mut Report<'_>) {
@@ -39,14 +51,17 @@ fn of_limits(cx: &Context<'_, '_>, limits: &Limits<'_>, floor: i32, report: &mut
         Some(min) => min <= *max && old.is_some_and(|old| Some(*max) < old.max.count),
         None => !cx.object.is_complete(),
     };
+    // The autoscaler passes over a MachineSet until it drops its owner.
+    let is_newly_autoscaled = !cx.object.is_copy && cx.old.is_some_and(|old| old.is_copy);
     let (min_path, max) = (limits.min_path(cx.keys), limits.max.count.filter(is_max_on_its_own));
     for (name, limit, path, count) in
         [("min", &limits.min, &min_path, min), ("max", &limits.max, &limits.max.path, max)]
     {
         let Some(count) = count.filter(|count| *count < floor) else { continue };
         let is_max_lower = name == "min" && limits.max.count.is_some_and(|max| max < floor);
-        report.add(
-            Observation::new(
+        report.add(Observation {
+            is_worse: is_newly_autoscaled,
+            ..Observation::new(
                 path,
                 &[limit.as_str()],
                 format_args!("{name} size {count} would let the group fall below its floor (limits.minNodes)."),
@@ -56,8 +71,8 @@ fn of_limits(cx: &Context<'_, '_>, limits: &Limits<'_>, floor: i32, report: &mut
                     if is_max_lower { ", for max size too" } else { "" }
                 ),
             )
-            .past_bound(count, floor),
-        );
+            .past_bound(count, floor)
+        });
     }
 }
 

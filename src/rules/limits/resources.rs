@@ -7,7 +7,7 @@ use crate::objects::keys::capacity;
 use crate::objects::node_pool::NodePool;
 use crate::objects::replicas::Count;
 use crate::objects::scalable::Scalable;
-use crate::rules::{Context, Observation, Report, rule};
+use crate::rules::{Context, Observation, Report, patches, rule};
 use crate::settings::Settings;
 use crate::syntax::label;
 use crate::syntax::quantity::Amount;
@@ -54,6 +54,7 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             (_, None) => unchecked = unchecked.or(Some(resource)),
         }
     }
+    patches::not_run(cx, |patch| patch.writes_sizes, "limits.maxResources", report);
     if let Some(resource) = unchecked.filter(|_| cx.is_readable) {
         not_checked(cx, resource, report);
     }

@@ -9,9 +9,9 @@ use crate::rules::labels::syncing::KARPENTER_MEMBER;
 pub(super) struct LimitSize<'s> {
     pub name: &'static str,
     pub path: Path<'s>,
-    pub text: &'s str,
     pub count: i32,
-    pub limits: &'s Limits<'s>,
+    /// `None` for a size that a class's patch writes.
+    limits: Option<&'s Limits<'s>>,
 }
 
 /// A count, or the annotation that gives one.
@@ -27,8 +27,9 @@ pub(super) struct CountSize<'s> {
 impl LimitSize<'_> {
     /// What to write so that the group stays within `most` Nodes.
     pub(super) fn lowered_to(&self, most: i32) -> String {
-        let is_min_higher = self.name == "max" && self.limits.min.count > Some(most);
-        format!("Write {} or less{}", self.limits.spelled(most), if is_min_higher { ", for min size too" } else { "" })
+        let Some(limits) = self.limits else { return format!("Have the class's patch write {most} or less") };
+        let is_min_higher = self.name == "max" && limits.min.count > Some(most);
+        format!("Write {} or less{}", limits.spelled(most), if is_min_higher { ", for min size too" } else { "" })
     }
 }
 
@@ -43,9 +44,10 @@ pub(super) fn limits<'s>(cx: &Context<'s, 's>) -> Vec<LimitSize<'s>> {
     let both =
         [("max", &limits.max, limits.max.count), ("min", &limits.min, limits.min.count.filter(is_min_on_its_own))];
     let sizes = both.into_iter().filter_map(|(name, limit, count)| {
-        Some(LimitSize { name, path: limit.path, text: limit.as_str(), count: count?, limits })
+        Some(LimitSize { name, path: limit.path, count: count?, limits: Some(limits) })
     });
-    sizes.collect()
+    let patched = cx.object.patched.iter().flat_map(|patched| &patched.max_sizes);
+    sizes.chain(patched.map(|&(path, count)| LimitSize { name: "max", path, count, limits: None })).collect()
 }
 
 pub(super) fn count<'s>(cx: &Context<'s, 's>) -> Option<CountSize<'s>> {

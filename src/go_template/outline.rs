@@ -1,6 +1,6 @@
 //! The Go templates of a ClusterClass's patches, as far as they can be read without their variables.
 
-use super::template::UNKNOWN;
+use crate::syntax::template::UNKNOWN;
 
 const CONTROL_WORDS: [&str; 7] = ["if", "end", "range", "with", "define", "block", "/*"];
 
@@ -35,4 +35,35 @@ pub(crate) fn outline(template: &str, between_branches: &str) -> Option<Outline>
         outline.text.extend([printed, rest]);
     }
     Some(outline)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::test_runner::TestRunner;
+
+    use super::*;
+
+    #[test]
+    fn an_outline_is_never_longer_than_its_template() {
+        let pieces = r"(\{\{|\}\}|-| |else|if|:=|\PC){0,12}";
+        let check = |text: String| {
+            proptest::prop_assert!(outline(&text, ",").is_none_or(|outline| outline.text.len() <= text.len()));
+            Ok(())
+        };
+        TestRunner::deterministic().run(&pieces, check).unwrap();
+    }
+
+    #[test]
+    fn a_go_template_is_exact_only_if_it_just_prints_values() {
+        for (template, text, is_exact) in [
+            ("a: {{ .b | quote }}c", "a: ${_}c", true),
+            ("a \n{{- .b -}}\n c", "a${_}c", true),
+            ("{{ if .a }}b{{ else }}c{{ end }}", "b,c", false),
+            ("{{ $a := 1 }}b", "b", false),
+            ("{{/* a */}}b", "b", false),
+        ] {
+            assert_eq!(outline(template, ","), Some(Outline { text: text.to_owned(), is_exact }));
+        }
+        assert_eq!(outline("{{ .a", ""), None);
+    }
 }

@@ -3,7 +3,7 @@
 /// Each chain of fields, as in `["builtin", "cluster", "name"]`. An empty one is all of the data.
 ///
 /// It errs toward too many: a field of a loop's item is taken for one of the data's too.
-pub(in crate::plan) fn fields_used(template: &str) -> Vec<Vec<String>> {
+pub(crate) fn fields_used(template: &str) -> Vec<Vec<String>> {
     let Some((_, actions)) = template.split_once("{{") else { return Vec::new() };
     // Inside these the dot is part of a value that some other chain has named.
     let moves_dot = |word: &str| matches!(word, "range" | "with");

@@ -4,11 +4,17 @@ use serde_json::Value::{self, Array, Bool, Null, Number, Object, String as Text}
 
 use super::function_names::is_function;
 use super::parse::NotUnderstood;
-use crate::rollout::is_same;
+use crate::document::is_same;
 use crate::text::Quoted;
 
 /// More than etcd would store.
 pub(super) const MAX_BYTES: usize = 2 << 20;
+
+const MAX_DEPTH: usize = 32;
+
+fn is_deeper_than(value: &Value, levels: usize) -> bool {
+    value.as_array().is_some_and(|items| levels == 0 || items.iter().any(|item| is_deeper_than(item, levels - 1)))
+}
 
 pub(super) fn is_true(value: &Value) -> bool {
     match value {
@@ -72,7 +78,8 @@ fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
         ("len", [Array(items)]) => items.len().into(),
         ("len", [Object(members)]) => members.len().into(),
         ("index", [value, keys @ ..]) => keys.iter().try_fold(value, member)?.clone(),
-        ("list", _) => arguments.into(),
+        // Each level costs a frame of the stack wherever the value is copied or dropped.
+        ("list", _) if !arguments.iter().any(|it| is_deeper_than(it, MAX_DEPTH)) => arguments.into(),
         ("has", [item, Array(items)]) => items.iter().any(|it| is_same(it, item)).into(),
         ("hasKey", [Object(members), Text(key)]) => members.contains_key(key).into(),
         ("join", [Text(separator), Array(items)]) if separator.len().saturating_mul(items.len()) <= MAX_BYTES => {
@@ -84,7 +91,7 @@ fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
         ("quote", [value]) => Text(text(value)?).to_string().into(),
         ("squote", [value]) => format!("'{}'", text(value)?).into(),
         ("printf", [Text(format), values @ ..]) => printf(format, values)?.into(),
-        ("indent" | "nindent", [Number(width), Text(text)]) => {
+        ("indent" | "nindent", [Number(width), Text(text)]) if text.len() <= MAX_BYTES / 16 => {
             let pad = " ".repeat(width.as_u64().filter(|it| *it < 100)? as usize);
             let start = if name == "nindent" { "\n" } else { "" };
             format!("{start}{pad}{}", text.replace('\n', &format!("\n{pad}"))).into()
@@ -108,7 +115,9 @@ fn on_text(name: &str, arguments: &[Value]) -> Option<Value> {
         ("contains", [part, text]) => text.contains(part).into(),
         ("hasPrefix", [prefix, text]) => text.starts_with(prefix).into(),
         ("hasSuffix", [suffix, text]) => text.ends_with(suffix).into(),
-        ("splitList", [separator, text]) if !separator.is_empty() => text.split(separator).collect(),
+        ("splitList", [separator, text]) if !separator.is_empty() && text.len() <= MAX_BYTES / 32 => {
+            text.split(separator).collect()
+        }
         ("print", texts) => texts.concat().into(),
         _ => return None,
     })

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
+use super::budget::Budget;
 use super::functions::{self, MAX_BYTES, is_true, printed};
 use super::parse::{BlockKind, Node, NotUnderstood, Pipeline, Term};
 
@@ -12,13 +13,14 @@ const MAX_STEPS: usize = 100_000;
 
 type Outcome<T> = Result<T, NotUnderstood>;
 
-pub(super) fn render(nodes: &[Node], data: &Value) -> Outcome<String> {
-    let mut run = Run { data, variables: Vec::new(), output: String::new(), steps: 0 };
+pub(super) fn render(nodes: &[Node], data: &Value, budget: &Budget) -> Outcome<String> {
+    let mut run = Run { data, budget, variables: Vec::new(), output: String::new(), steps: 0 };
     run.nodes(nodes, data).map(|()| run.output)
 }
 
 struct Run<'d> {
     data: &'d Value,
+    budget: &'d Budget,
     /// The innermost is the last.
     variables: Vec<(String, Value)>,
     output: String,
@@ -30,6 +32,7 @@ impl Run<'_> {
         let outer = self.variables.len();
         for node in nodes {
             self.steps += 1;
+            self.budget.spend(if let Node::Text(text) = node { text.len() } else { self.variables.len() })?;
             if self.steps > MAX_STEPS || self.output.len() > MAX_BYTES {
                 return Err("a template that runs this long".to_owned());
             }
@@ -56,6 +59,7 @@ impl Run<'_> {
                 (BlockKind::With, value) => self.with_names(names, [Value::Null, value.clone()], body, &value)?,
                 (BlockKind::Range, value) => {
                     for (key, item) in items(&value)? {
+                        self.budget.spend_on(item)?;
                         self.with_names(names, [key, item.clone()], body, item)?;
                     }
                 }
@@ -86,7 +90,8 @@ impl Run<'_> {
         };
         let mut arguments = terms.iter().map(|term| self.term(term, dot)).chain(piped.map(Ok));
         if !matches!(name, "and" | "or") {
-            return functions::call(name, &arguments.collect::<Outcome<Vec<_>>>()?);
+            let result = functions::call(name, &arguments.collect::<Outcome<Vec<_>>>()?)?;
+            return self.budget.spend_on(&result).map(|()| result);
         }
         // These two stop at the argument that decides.
         let mut last = Value::Null;
@@ -101,7 +106,7 @@ impl Run<'_> {
 
     fn term(&self, term: &Term, dot: &Value) -> Outcome<Value> {
         let (start, fields) = match term {
-            Term::Literal(value) => return Ok(value.clone()),
+            Term::Literal(value) => return self.copy(value),
             Term::Function(name) => return functions::call(name, &[]),
             Term::Nested(pipeline, fields) => (Cow::Owned(self.pipeline(pipeline, dot)?), fields),
             Term::Path(name, fields) if name.is_empty() => (Cow::Borrowed(dot), fields),
@@ -113,7 +118,11 @@ impl Run<'_> {
         };
         let field =
             fields.iter().try_fold(&*start, |value, name| (value.is_object() || value.is_null()).then(|| &value[name]));
-        Ok(field.ok_or("a field of something that has none")?.clone())
+        self.copy(field.ok_or("a field of something that has none")?)
+    }
+
+    fn copy(&self, value: &Value) -> Outcome<Value> {
+        self.budget.spend_on(value).map(|()| value.clone())
     }
 }
 

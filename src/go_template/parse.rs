@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// A noun phrase, as in `the function "sha256sum"`.
-pub(super) type NotUnderstood = String;
+pub(crate) type NotUnderstood = String;
 
 const MAX_DEPTH: usize = 32;
 

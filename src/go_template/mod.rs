@@ -1,26 +1,32 @@
 //! Go's `text/template` with the commonest of Sprig's functions, for the patches of a ClusterClass.
 //!
-//! Whatever is not understood is an error, which the plan reports as unknown.
+//! Whatever is not understood is an error, which the plan and the rules report as unknown.
 
+mod budget;
 mod function_names;
 mod functions;
+mod outline;
 mod parse;
+mod patch;
 mod run;
 mod uses;
 
+pub(crate) use budget::Budget;
+pub(crate) use outline::outline;
 use parse::NotUnderstood;
+pub(crate) use patch::{look_up, selects_class};
 use serde_json::Value;
-pub(super) use uses::fields_used;
+pub(crate) use uses::fields_used;
 
-pub(super) struct Template(Result<Vec<parse::Node>, NotUnderstood>);
+pub(crate) struct Template(Result<Vec<parse::Node>, NotUnderstood>);
 
 impl Template {
-    pub(super) fn parse(text: &str) -> Self {
+    pub(crate) fn parse(text: &str) -> Self {
         Self(parse::template(text))
     }
 
-    pub(super) fn render(&self, data: &Value) -> Result<String, NotUnderstood> {
-        run::render(self.0.as_ref().map_err(Clone::clone)?, data)
+    pub(crate) fn render(&self, data: &Value, budget: &Budget) -> Result<String, NotUnderstood> {
+        run::render(self.0.as_ref().map_err(Clone::clone)?, data, budget)
     }
 }
 
@@ -33,7 +39,7 @@ mod tests {
     fn render(text: &str) -> Result<String, NotUnderstood> {
         let data =
             json!({ "a": "x", "n": 3, "none": "", "list": ["p", "q"], "map": { "k": 1, "b": true }, "big": 1e6 });
-        Template::parse(text).render(&data)
+        Template::parse(text).render(&data, &Budget::of_bytes(64 << 20))
     }
 
     #[test]
@@ -71,7 +77,9 @@ mod tests {
             |depth, body| render(&format!("{}{body}{}", "{{ range $.list }}".repeat(depth), "{{ end }}".repeat(depth)));
         let page = "x".repeat(4096);
         assert_eq!(looped(8, &*page).map(|text| text.len()), Ok(1 << 20));
-        for outcome in [looped(17, ""), looped(10, &page)] {
+        let doubled = format!("{{{{ $a := list 0 }}}}{}", "{{ $a = list $a $a }}".repeat(18));
+        let copied = render(&format!("{doubled}{{{{ list {} }}}}", "$a ".repeat(100)));
+        for outcome in [looped(17, ""), looped(10, &page), copied] {
             assert_eq!(outcome, Err("a template that runs this long".to_owned()));
         }
     }
