@@ -49,11 +49,13 @@ annotations:
         except `limits-invalid`. Setting this replaces the default list.
       type: array[
       variable: exempt.controllers
-    - default: true
-      group: Settings
+    - group: Settings
       label: exempt.copies
       required: false
-      tooltip: "`false` judges what a controller stamped out, such as an owned Machine, when anyone but `exempt.controllers` writes it."
+      tooltip: >-
+        Whether what claims to be a controller's copy, such as an owned Machine, passes
+        unjudged whoever writes it. Unset means only until a bound, a list of domains or
+        a freeze is set.
       type: boolean
       variable: exempt.copies
     - default: []
@@ -112,7 +114,7 @@ annotations:
     - group: Settings
       label: limits.minNodes
       required: false
-      tooltip: "The floor: the lowest min size that an autoscaled group may have. Unset means none."
+      tooltip: "The floor: the lowest min size or count that an autoscaled group may have. Unset means none."
       type: int
       variable: limits.minNodes
     - default: false
@@ -122,13 +124,13 @@ annotations:
       tooltip: Every node group must be autoscaled.
       type: boolean
       variable: limits.required
-    - default: false
-      group: Settings
+    - group: Settings
       label: lookups
       required: false
       tooltip: >-
         Read the objects that an object refers to, such as a Cluster's class and a node
-        group's bootstrap config.
+        group's bootstrap config. Unset means only the class, once a bound, a list of
+        domains or a freeze is set.
       type: boolean
       variable: lookups
     - default: true
@@ -158,14 +160,18 @@ annotations:
       group: Settings
       label: nodeLabels.allowedDomains
       required: false
-      tooltip: The only domains, with their subdomains, that labels may use. Empty allows all.
+      tooltip: >-
+        The only domains, with their subdomains, that node labels may use. Empty allows
+        all.
       type: array[
       variable: nodeLabels.allowedDomains
     - default: []
       group: Settings
       label: nodeLabels.deniedDomains
       required: false
-      tooltip: Domains, with their subdomains, that labels may not use. Denied beats allowed.
+      tooltip: >-
+        Domains, with their subdomains, that node labels may not use. Denied beats
+        allowed.
       type: array[
       variable: nodeLabels.deniedDomains
     - default:
@@ -263,7 +269,7 @@ annotations:
       - warn
       - ignore
       required: false
-      tooltip: A Cluster's class is missing, so a setting could not be checked.
+      tooltip: A Cluster's class was not seen, so a setting could not be checked.
       type: enum
       variable: rules.class-missing
     - default: warn
@@ -409,7 +415,7 @@ annotations:
       tooltip: No NodePool can select on a synced label.
       type: enum
       variable: rules.karpenter-label-unselectable
-    - default: warn
+    - default: deny
       group: Rules
       label: karpenter-limits-ceiling
       options:
@@ -560,7 +566,7 @@ annotations:
       - warn
       - ignore
       required: false
-      tooltip: Min size is below `limits.minNodes`.
+      tooltip: Min size, or an autoscaled group's count, is below `limits.minNodes`.
       type: enum
       variable: rules.limits-floor
     - default: warn
@@ -673,7 +679,7 @@ annotations:
       tooltip: The provider accepts a label or taint, and it never reaches the Node.
       type: enum
       variable: rules.provider-value-ignored
-    - default: warn
+    - default: deny
       group: Rules
       label: replicas-ceiling
       options:
@@ -821,7 +827,7 @@ annotations:
       tooltip: Keys of further start-up taints, to leave out of predictions.
       type: array[
       variable: scaleFromZero.ignoreTaints
-  kubewarden/resources: MachineDeployment, MachineSet, MachinePool, Machine, Cluster, ClusterClass, KubeadmConfig, KubeadmConfigTemplate, KubeadmControlPlane, KubeadmControlPlaneTemplate
+  kubewarden/resources: MachineDeployment, MachinePool, Cluster, ClusterClass, KubeadmConfigTemplate, KubeadmControlPlane, KubeadmControlPlaneTemplate
   kubewarden/rules: |
     - apiGroups:
       - cluster.x-k8s.io
@@ -833,9 +839,7 @@ annotations:
       - UPDATE
       resources:
       - machinedeployments
-      - machinesets
       - machinepools
-      - machines
       - clusters
       - clusterclasses
     - apiGroups:
@@ -847,7 +851,6 @@ annotations:
       - CREATE
       - UPDATE
       resources:
-      - kubeadmconfigs
       - kubeadmconfigtemplates
     - apiGroups:
       - controlplane.cluster.x-k8s.io
@@ -861,16 +864,16 @@ annotations:
       - kubeadmcontrolplanes
       - kubeadmcontrolplanetemplates
 containersImages:
-- image: registry.example/kubewarden/node-autoscaling-policy:v0.2.0
+- image: registry.example/kubewarden/node-autoscaling-policy:v0.3.0
   name: policy
-createdAt: "2026-12-29T00:00:00Z"
+createdAt: "2026-12-31T00:00:00Z"
 description: Defaults the replicas of Cluster API node groups, and refuses autoscaler limits and node labels that cannot work
 displayName: Node Autoscaling Policy
 install: |
-  Use the Helm chart in `charts/` beside the module. Or make a manifest with kwctl, then apply it:
+  Use the Helm chart in `charts/` beside the module. Or, to try the policy, make a manifest with kwctl and apply it. That covers no Machine, MachineSet or scale, so it holds no tenant to a bound.
 
   ```console
-  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example/kubewarden/node-autoscaling-policy:v0.2.0
+  kwctl scaffold manifest -t ClusterAdmissionPolicy registry://registry.example/kubewarden/node-autoscaling-policy:v0.3.0
   ```
 keywords:
 - cluster-api
@@ -879,4 +882,4 @@ keywords:
 - autoscaling
 license: Apache-2.0
 name: node-autoscaling-policy
-version: "0.2.0"
+version: "0.3.0"

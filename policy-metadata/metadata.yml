@@ -1,13 +1,14 @@
-# Only Cluster API's and kubeadm's kinds are listed, and no lookups are asked for, so that
-# `kwctl scaffold manifest` gives a safe install. The chart and deploy/ have the rest.
+# `kwctl scaffold manifest` makes a policy of these rules, with no match condition. So they leave out Machines,
+# MachineSets and KubeadmConfigs, which controllers must be able to write while the policy's server is down.
+# The chart and deploy/ cover those, the other providers and lookups, which a bound needs in order to hold.
 rules:
   - apiGroups: [cluster.x-k8s.io]
     apiVersions: [v1beta1, v1beta2]
-    resources: [machinedeployments, machinesets, machinepools, machines, clusters, clusterclasses]
+    resources: [machinedeployments, machinepools, clusters, clusterclasses]
     operations: [CREATE, UPDATE]
   - apiGroups: [bootstrap.cluster.x-k8s.io]
     apiVersions: [v1beta1, v1beta2]
-    resources: [kubeadmconfigs, kubeadmconfigtemplates]
+    resources: [kubeadmconfigtemplates]
     operations: [CREATE, UPDATE]
   - apiGroups: [controlplane.cluster.x-k8s.io]
     apiVersions: [v1beta1, v1beta2]
@@ -20,9 +21,9 @@ hostCapabilities: [kubernetes/get_resource]
 annotations:
   io.artifacthub.displayName: Node Autoscaling Policy
   io.artifacthub.keywords: cluster-api, cluster-autoscaler, karpenter, autoscaling
-  io.artifacthub.resources: MachineDeployment, MachineSet, MachinePool, Machine, Cluster, ClusterClass, KubeadmConfig, KubeadmConfigTemplate, KubeadmControlPlane, KubeadmControlPlaneTemplate
+  io.artifacthub.resources: MachineDeployment, MachinePool, Cluster, ClusterClass, KubeadmConfigTemplate, KubeadmControlPlane, KubeadmControlPlaneTemplate
   io.kubewarden.policy.title: node-autoscaling-policy
-  io.kubewarden.policy.version: 0.2.0
+  io.kubewarden.policy.version: 0.3.0
   io.kubewarden.policy.description: Defaults the replicas of Cluster API node groups, and refuses autoscaler limits and node labels that cannot work
   # A placeholder. `make address REGISTRY=host/org` sets it here and wherever it is copied.
   io.kubewarden.policy.ociUrl: registry.example/kubewarden/node-autoscaling-policy

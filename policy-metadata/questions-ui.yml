@@ -46,11 +46,13 @@ questions:
     except `limits-invalid`. Setting this replaces the default list.
   type: array[
   variable: exempt.controllers
-- default: true
-  group: Settings
+- group: Settings
   label: exempt.copies
   required: false
-  tooltip: "`false` judges what a controller stamped out, such as an owned Machine, when anyone but `exempt.controllers` writes it."
+  tooltip: >-
+    Whether what claims to be a controller's copy, such as an owned Machine, passes
+    unjudged whoever writes it. Unset means only until a bound, a list of domains or
+    a freeze is set.
   type: boolean
   variable: exempt.copies
 - default: []
@@ -109,7 +111,7 @@ questions:
 - group: Settings
   label: limits.minNodes
   required: false
-  tooltip: "The floor: the lowest min size that an autoscaled group may have. Unset means none."
+  tooltip: "The floor: the lowest min size or count that an autoscaled group may have. Unset means none."
   type: int
   variable: limits.minNodes
 - default: false
@@ -119,13 +121,13 @@ questions:
   tooltip: Every node group must be autoscaled.
   type: boolean
   variable: limits.required
-- default: false
-  group: Settings
+- group: Settings
   label: lookups
   required: false
   tooltip: >-
     Read the objects that an object refers to, such as a Cluster's class and a node
-    group's bootstrap config.
+    group's bootstrap config. Unset means only the class, once a bound, a list of
+    domains or a freeze is set.
   type: boolean
   variable: lookups
 - default: true
@@ -155,14 +157,18 @@ questions:
   group: Settings
   label: nodeLabels.allowedDomains
   required: false
-  tooltip: The only domains, with their subdomains, that labels may use. Empty allows all.
+  tooltip: >-
+    The only domains, with their subdomains, that node labels may use. Empty allows
+    all.
   type: array[
   variable: nodeLabels.allowedDomains
 - default: []
   group: Settings
   label: nodeLabels.deniedDomains
   required: false
-  tooltip: Domains, with their subdomains, that labels may not use. Denied beats allowed.
+  tooltip: >-
+    Domains, with their subdomains, that node labels may not use. Denied beats
+    allowed.
   type: array[
   variable: nodeLabels.deniedDomains
 - default:
@@ -260,7 +266,7 @@ questions:
   - warn
   - ignore
   required: false
-  tooltip: A Cluster's class is missing, so a setting could not be checked.
+  tooltip: A Cluster's class was not seen, so a setting could not be checked.
   type: enum
   variable: rules.class-missing
 - default: warn
@@ -406,7 +412,7 @@ questions:
   tooltip: No NodePool can select on a synced label.
   type: enum
   variable: rules.karpenter-label-unselectable
-- default: warn
+- default: deny
   group: Rules
   label: karpenter-limits-ceiling
   options:
@@ -557,7 +563,7 @@ questions:
   - warn
   - ignore
   required: false
-  tooltip: Min size is below `limits.minNodes`.
+  tooltip: Min size, or an autoscaled group's count, is below `limits.minNodes`.
   type: enum
   variable: rules.limits-floor
 - default: warn
@@ -670,7 +676,7 @@ questions:
   tooltip: The provider accepts a label or taint, and it never reaches the Node.
   type: enum
   variable: rules.provider-value-ignored
-- default: warn
+- default: deny
   group: Rules
   label: replicas-ceiling
   options:

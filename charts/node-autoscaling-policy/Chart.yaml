@@ -2,7 +2,7 @@
 annotations:
   artifacthub.io/license: Apache-2.0
 apiVersion: v2
-appVersion: "0.2.0"
+appVersion: "0.3.0"
 description: >-
   Defaults the replicas of Cluster API node groups, and refuses autoscaler limits
   and node labels that cannot work
@@ -15,4 +15,4 @@ keywords:
 kubeVersion: ">=1.30.0-0"
 name: node-autoscaling-policy
 type: application
-version: "0.2.0"
+version: "0.3.0"

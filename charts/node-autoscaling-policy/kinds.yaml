@@ -160,6 +160,19 @@ covers:
     matchConditions:
     - expression: "!has(object.metadata.deletionTimestamp)"
       name: not-being-deleted
+    - expression: |-
+        !object.metadata.?ownerReferences.orValue([]).exists(owner,
+          request.kind.kind.endsWith('Config') &&
+            (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')) ||
+          request.kind.kind == 'MachineSet' && owner.kind == 'MachineDeployment' ||
+          request.kind.kind == 'Machine' && owner.?controller.orValue(false))
+      name: not-a-controllers-copy
+    - expression: |-
+        request.kind.kind != 'Machine' || request.operation != 'UPDATE' ||
+          object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
+          object.metadata.?annotations[?'rke.cattle.io/labels'].orValue('') !=
+            oldObject.metadata.?annotations[?'rke.cattle.io/labels'].orValue('')
+      name: not-a-machine-that-keeps-its-labels
     mutating: true
     settings: {}
 - isCopy: |-
@@ -229,6 +242,11 @@ covers:
     matchConditions:
     - expression: "!has(object.metadata.deletionTimestamp)"
       name: not-being-deleted
+    - expression: |-
+        !object.metadata.?ownerReferences.orValue([]).exists(owner,
+          request.kind.kind.endsWith('Config') &&
+            (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')))
+      name: not-a-controllers-copy
     mutating: false
     settings: {}
 - isCopy: |-
@@ -298,6 +316,11 @@ covers:
     matchConditions:
     - expression: "!has(object.metadata.deletionTimestamp)"
       name: not-being-deleted
+    - expression: |-
+        !object.metadata.?ownerReferences.orValue([]).exists(owner,
+          request.kind.kind.endsWith('Config') &&
+            (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')))
+      name: not-a-controllers-copy
     mutating: false
     settings: {}
 - isCopy: |-
@@ -376,6 +399,11 @@ covers:
     matchConditions:
     - expression: "!has(object.metadata.deletionTimestamp)"
       name: not-being-deleted
+    - expression: |-
+        !object.metadata.?ownerReferences.orValue([]).exists(owner,
+          request.kind.kind.endsWith('Config') &&
+            (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')))
+      name: not-a-controllers-copy
     mutating: false
     settings: {}
 - isCopy: |-
@@ -435,6 +463,11 @@ covers:
     matchConditions:
     - expression: "!has(object.metadata.deletionTimestamp)"
       name: not-being-deleted
+    - expression: |-
+        !object.metadata.?ownerReferences.orValue([]).exists(owner,
+          request.kind.kind.endsWith('Config') &&
+            (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')))
+      name: not-a-controllers-copy
     mutating: false
     settings: {}
 - isCopy: |-
@@ -514,6 +547,11 @@ covers:
     matchConditions:
     - expression: "!has(object.metadata.deletionTimestamp)"
       name: not-being-deleted
+    - expression: |-
+        !object.metadata.?ownerReferences.orValue([]).exists(owner,
+          request.kind.kind.endsWith('Config') &&
+            (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')))
+      name: not-a-controllers-copy
     mutating: false
     settings: {}
 - kinds:
@@ -791,6 +829,13 @@ covers:
     versions:
     - v1beta2
     - v1beta1
+  - group: karpenter.sh
+    kind: NodePool
+    operations:
+    - UPDATE
+    resource: nodepools/scale
+    versions:
+    - v1
   lookedUp:
   - group: cluster.x-k8s.io
     kind: MachineDeployment
@@ -819,7 +864,16 @@ covers:
     versions:
     - v1beta2
     - v1beta1
+  - group: karpenter.sh
+    kind: NodePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: nodepools
+    versions:
+    - v1
   name: scale
+  neededFor: counts
   optIn: true
   spec:
     backgroundAudit: false
@@ -829,5 +883,101 @@ covers:
       lookups: true
       rules:
         replicas-outside-limits: deny
+    timeoutSeconds: 3
+- kinds:
+  - group: cluster.x-k8s.io
+    kind: MachineDeployment
+    operations:
+    - DELETE
+    resource: machinedeployments
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachineSet
+    operations:
+    - DELETE
+    resource: machinesets
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachinePool
+    operations:
+    - DELETE
+    resource: machinepools
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: Cluster
+    operations:
+    - DELETE
+    resource: clusters
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: controlplane.cluster.x-k8s.io
+    kind: KubeadmControlPlane
+    operations:
+    - DELETE
+    resource: kubeadmcontrolplanes
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: controlplane.cluster.x-k8s.io
+    kind: RKE2ControlPlane
+    operations:
+    - DELETE
+    resource: rke2controlplanes
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: controlplane.cluster.x-k8s.io
+    kind: KThreesControlPlane
+    operations:
+    - DELETE
+    resource: kthreescontrolplanes
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: controlplane.cluster.x-k8s.io
+    kind: K0sControlPlane
+    operations:
+    - DELETE
+    resource: k0scontrolplanes
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: controlplane.cluster.x-k8s.io
+    kind: TalosControlPlane
+    operations:
+    - DELETE
+    resource: taloscontrolplanes
+    versions:
+    - v1alpha3
+  - group: provisioning.cattle.io
+    kind: Cluster
+    operations:
+    - DELETE
+    resource: clusters
+    versions:
+    - v1
+  - group: karpenter.sh
+    kind: NodePool
+    operations:
+    - DELETE
+    resource: nodepools
+    versions:
+    - v1
+  lookedUp: []
+  name: deletions
+  neededFor: freeze
+  optIn: true
+  spec:
+    backgroundAudit: false
+    failurePolicy: Ignore
+    mutating: false
+    settings: {}
     timeoutSeconds: 3
 garbageCollector: system:serviceaccount:kube-system:generic-garbage-collector

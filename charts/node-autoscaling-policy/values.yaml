@@ -7,7 +7,8 @@ digest: ""
 # monitor, then warn, then enforce.
 stage: monitor
 
-# Such as [cluster-api, eks, aws, scale]. Empty means all that the cluster serves, without workloads and scale.
+# Such as [cluster-api, eks, aws, scale]. Empty means all that the cluster serves, without workloads.
+# A bound or a freeze adds scale, and a freeze adds deletions.
 covers: []
 
 # Such as {lookups: true, limits: {maxNodes: 100}}.

@@ -8,7 +8,7 @@ spec:
   matchConditions:
   - expression: "!has(object.metadata.deletionTimestamp)"
     name: not-being-deleted
-  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.2.0
+  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.3.0
   mutating: false
   rules:
   - apiGroups:

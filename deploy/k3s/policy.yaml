@@ -11,12 +11,33 @@ spec:
   - expression: "!has(object.metadata.deletionTimestamp)"
     name: not-being-deleted
   - expression: |-
-      !object.metadata.?ownerReferences.orValue([]).exists(owner,
-
-        request.kind.kind == 'KThreesConfig' &&
-          (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')))
+      !((request.userInfo.username in [
+        'system:serviceaccount:capi-system:capi-manager',
+        'system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager',
+        'system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager',
+        'system:serviceaccount:openshift-cluster-api:capi-manager',
+        'system:serviceaccount:openshift-cluster-api:capi-controllers',
+        'system:serviceaccount:openshift-cluster-api:cluster-capi-operator',
+        'system:serviceaccount:hypershift:operator',
+        'system:serviceaccount:rke2-bootstrap-system:rke2-bootstrap-manager',
+        'system:serviceaccount:rke2-control-plane-system:rke2-control-plane-manager',
+        'system:serviceaccount:capi-k3s-bootstrap-system:default',
+        'system:serviceaccount:capi-k3s-control-plane-system:default',
+        'system:serviceaccount:cabpt-system:default',
+        'system:serviceaccount:cacppt-system:default',
+        'system:serviceaccount:capa-system:capa-controller-manager',
+        'system:serviceaccount:capz-system:capz-manager',
+        'system:serviceaccount:capg-system:capg-manager',
+        'system:serviceaccount:cattle-system:rancher',
+        'system:serviceaccount:cattle-system:rancher-webhook',
+        'system:serviceaccount:cattle-capi-system:capi-manager',
+        'system:serviceaccount:cattle-provisioning-capi-system:capi-manager',
+        'system:serviceaccount:kube-system:generic-garbage-collector'
+      ] || request.userInfo.username.startsWith('system:serviceaccount:k0smotron:k0smotron-controller-manager') ) && object.metadata.?ownerReferences.orValue([]).exists(owner,
+        request.kind.kind.endsWith('Config') &&
+          (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.'))))
     name: not-a-controllers-copy
-  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.2.0
+  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.3.0
   mutating: false
   rules:
   - apiGroups:

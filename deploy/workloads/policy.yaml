@@ -9,16 +9,14 @@ spec:
   matchConditions:
   - expression: |-
       [
-
         object.?metadata,
         object.?spec.?template.?metadata,
         object.?spec.?jobTemplate.?metadata,
         object.?spec.?jobTemplate.?spec.?template.?metadata
       ].exists(metadata, [metadata.?annotations, metadata.?labels].exists(keys,
-
         keys.orValue({}).exists(key, key.matches('(?i)evict|disrupt|(^|/)(safe.?to|do.?not)'))))
     name: has-a-disruption-key
-  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.2.0
+  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.3.0
   mutating: true
   namespaceSelector:
     matchExpressions:

@@ -27,6 +27,17 @@
 {{- toJson $served -}}
 {{- end -}}
 
+{{/* Takes two lists of kinds. Gives those of the second that the first has, with the first's versions. */}}
+{{- define "node-autoscaling.among" -}}
+{{- $versions := dict -}}
+{{- range first . }}{{ $_ := set $versions (printf "%s.%s" .kind .group) .versions }}{{ end -}}
+{{- $kept := list -}}
+{{- range $kind := last . -}}
+  {{- with get $versions (printf "%s.%s" $kind.kind $kind.group) }}{{ $kept = append $kept (set (deepCopy $kind) "versions" .) }}{{ end -}}
+{{- end -}}
+{{- toJson $kept -}}
+{{- end -}}
+
 {{/*
 The covers that get a policy. The audit scanner fails a whole policy for one resource that is not served, so those are
 left out. A listed cover of which nothing is served keeps them all: its CRDs may come later, or no cluster was asked.
@@ -40,29 +51,48 @@ left out. A listed cover of which nothing is served keeps them all: its CRDs may
     {{- $_ := include "node-autoscaling.inGroups" (list $ (get $cover $key)) | fromJsonArray | set $cover $key -}}
   {{- end -}}
   {{- $served := include "node-autoscaling.served" (list $ $cover.kinds) | fromJsonArray -}}
-  {{- if $served -}}
+  {{- $_ := set $cover "isServed" (not (empty $served)) -}}
+  {{- if and $served (not $cover.neededFor) -}}
     {{- $lookedUp := include "node-autoscaling.served" (list $ $cover.lookedUp) | fromJsonArray -}}
-    {{- $_ := set $cover "isServed" true -}}
     {{- $_ := set $cover "kinds" $served -}}
     {{- $_ := set $cover "lookedUp" $lookedUp -}}
   {{- end -}}
-  {{- if or (has $cover.name $listed) (and (not $listed) $served (not $cover.optIn)) -}}
+  {{- if and (not $cover.neededFor) (or (has $cover.name $listed) (and (not $listed) $served (not $cover.optIn))) -}}
     {{- $chosen = append $chosen $cover -}}
+  {{- end -}}
+{{- end -}}
+
+{{- /* One policy looks up every provider's objects, for the node groups that refer to them. */ -}}
+{{- $needs := include "node-autoscaling.needs" . | fromJson -}}
+{{- $lookups := (.Values.settings | default dict).lookups -}}
+{{- $forGroups := list -}}
+{{- range $chosen -}}
+  {{- range .lookedUp -}}
+    {{- $isNeeded := and (kindIs "invalid" $lookups) $needs.tenants (eq .kind "ClusterClass") -}}
+    {{- if or $lookups $isNeeded }}{{ $forGroups = append $forGroups . }}{{ end -}}
+  {{- end -}}
+{{- end -}}
+{{- range $chosen }}{{ $_ := set . "lookedUp" (ternary $forGroups list (eq .name "cluster-api")) }}{{ end -}}
+
+{{- /* The covers for scaling and deleting follow the kinds of the others. One that is listed has Cluster API's in any case. */ -}}
+{{- $judged := list -}}
+{{- range $chosen }}{{ $judged = concat $judged .kinds }}{{ end -}}
+{{- range $cover := $all -}}
+  {{- $isListed := has $cover.name $listed -}}
+  {{- if and $cover.neededFor (or $isListed (get $needs $cover.neededFor)) -}}
+    {{- $among := concat $judged (ternary (first $all).kinds list $isListed) -}}
+    {{- range $key := list "kinds" "lookedUp" -}}
+      {{- $_ := include "node-autoscaling.among" (list $among (get $cover $key)) | fromJsonArray | set $cover $key -}}
+    {{- end -}}
+    {{- /* Installed for a bound, it refuses nothing but what breaks that. */ -}}
+    {{- if not $isListed }}{{ $_ := unset $cover.spec.settings "rules" }}{{ end -}}
+    {{- if $cover.kinds }}{{ $chosen = append $chosen $cover }}{{ end -}}
   {{- end -}}
 {{- end -}}
 {{- if not $chosen -}}
   {{- $names := list -}}
   {{- range $all }}{{ $names = append $names .name }}{{ end -}}
   {{- fail (printf "Nothing would be covered: the cluster serves no kind of Cluster API or Karpenter that the policy reads, or no cluster was asked, as with helm template. Name what to cover, as with --set 'covers={cluster-api}'. The choices are %s." (join ", " $names)) -}}
-{{- end -}}
-
-{{- /* One policy looks up every provider's objects, for the node groups that refer to them. */ -}}
-{{- $forGroups := list -}}
-{{- if .Values.settings | default dict | dig "lookups" false -}}
-  {{- range $chosen }}{{ if ne .name "scale" }}{{ $forGroups = concat $forGroups .lookedUp }}{{ end }}{{ end -}}
-{{- end -}}
-{{- range $chosen -}}
-  {{- if ne .name "scale" }}{{ $_ := set . "lookedUp" (ternary $forGroups list (eq .name "cluster-api")) }}{{ end -}}
 {{- end -}}
 {{- toJson $chosen -}}
 {{- end -}}
@@ -71,7 +101,7 @@ left out. A listed cover of which nothing is served keeps them all: its CRDs may
 {{- define "node-autoscaling.gaps" -}}
 {{- $covered := list -}}
 {{- range include "node-autoscaling.covers" . | fromJsonArray -}}
-  {{- if ne .name "scale" }}{{ range .kinds }}{{ $covered = append $covered (printf "%s.%s" .kind .group) }}{{ end }}{{ end -}}
+  {{- if not .neededFor }}{{ range .kinds }}{{ $covered = append $covered (printf "%s.%s" .kind .group) }}{{ end }}{{ end -}}
 {{- end -}}
 
 {{- $reasons := dict -}}

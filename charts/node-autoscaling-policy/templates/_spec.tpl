@@ -30,13 +30,15 @@
 {{- $table := (first .).Files.Get "kinds.yaml" | fromYaml -}}
 {{- $exempt := ((first .).Values.settings).exempt | default dict -}}
 {{- $conditions := (last .).spec.matchConditions | default list -}}
-{{- with $isSkipped := (last .).isCopy -}}
-  {{- if not (dig "copies" true $exempt) -}}
+{{- $isBelieved := $exempt.copies -}}
+{{- if kindIs "invalid" $isBelieved }}{{ $isBelieved = not (include "node-autoscaling.needs" (first .) | fromJson).tenants }}{{ end -}}
+{{- $isCopy := (last .).isCopy -}}
+{{- range $conditions -}}
+  {{- if and (eq .name $table.copyCondition) (not $isBelieved) -}}
     {{- $controllers := ternary $exempt.controllers $table.controllers (kindIs "slice" $exempt.controllers) -}}
     {{- $accounts := concat $controllers ($exempt.extraControllers | default list) (list $table.garbageCollector) -}}
-    {{- $isSkipped = printf "(%s && %s)" (include "node-autoscaling.isWrittenBy" $accounts) $isSkipped -}}
+    {{- $_ := printf "!(%s && %s)" (include "node-autoscaling.isWrittenBy" $accounts) $isCopy | set . "expression" -}}
   {{- end -}}
-  {{- $conditions = append $conditions (dict "name" $table.copyCondition "expression" (print "!" $isSkipped)) -}}
 {{- end -}}
 {{- toJson $conditions -}}
 {{- end -}}

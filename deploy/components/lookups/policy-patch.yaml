@@ -10,12 +10,12 @@ spec:
   - apiVersion: cluster.x-k8s.io/v1beta1
     kind: ClusterClass
   - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-    kind: KubeadmConfigTemplate
+    kind: KubeadmConfig
   - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
-    kind: KubeadmConfigTemplate
+    kind: KubeadmConfig
   - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-    kind: KubeadmConfig
+    kind: KubeadmConfigTemplate
   - apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
-    kind: KubeadmConfig
+    kind: KubeadmConfigTemplate
   settings:
     lookups: true

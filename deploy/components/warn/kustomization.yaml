@@ -12,4 +12,4 @@ patches:
       value: Ignore
   target:
     kind: ClusterAdmissionPolicy
-    name: (node-autoscaling|node-autoscaling-rke2|node-autoscaling-k3s|node-autoscaling-k0s|node-autoscaling-talos|node-autoscaling-eks|node-autoscaling-aws|node-autoscaling-azure|node-autoscaling-gcp|node-autoscaling-rancher|node-autoscaling-karpenter|node-autoscaling-workloads|node-autoscaling-scale)
+    name: (node-autoscaling|node-autoscaling-rke2|node-autoscaling-k3s|node-autoscaling-k0s|node-autoscaling-talos|node-autoscaling-eks|node-autoscaling-aws|node-autoscaling-azure|node-autoscaling-gcp|node-autoscaling-rancher|node-autoscaling-karpenter|node-autoscaling-workloads|node-autoscaling-scale|node-autoscaling-deletions)

@@ -18,8 +18,10 @@ spec:
     kind: MachinePool
   - apiVersion: cluster.x-k8s.io/v1beta1
     kind: MachinePool
+  - apiVersion: karpenter.sh/v1
+    kind: NodePool
   failurePolicy: Ignore
-  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.2.0
+  module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.3.0
   mutating: false
   rules:
   - apiGroups:
@@ -33,6 +35,14 @@ spec:
     - machinedeployments/scale
     - machinesets/scale
     - machinepools/scale
+  - apiGroups:
+    - karpenter.sh
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - nodepools/scale
   settings:
     lookups: true
     rules:

@@ -108,7 +108,8 @@ pub(crate) fn folders() -> Vec<String> {
 }
 
 pub(crate) fn each_family_refuses_and_accepts(kubectl: &Kubectl) {
-    let others = ["deploy/base", "deploy/workloads", "deploy/overlays/scale"].map(str::to_owned);
+    let others =
+        ["deploy/base", "deploy/workloads", "deploy/overlays/scale", "deploy/overlays/deletions"].map(str::to_owned);
     let tested: BTreeSet<_> = folders().into_iter().chain(others).collect();
     assert_eq!(tested, deploy_folders::with_a_policy().into_iter().collect(), "each family needs an object here");
 

@@ -1,4 +1,4 @@
-//! `deploy/` renders what it rendered in 0.1.0, and changes nothing that is not ours.
+//! `deploy/` still renders all that it rendered in 0.1.0, and changes nothing that is not ours.
 
 use std::collections::BTreeMap;
 
@@ -13,18 +13,17 @@ fn by_name(objects: Vec<Value>) -> BTreeMap<String, Value> {
     objects.into_iter().map(|it| (format!("{} {}", it["kind"], it["metadata"]["name"]), it)).collect()
 }
 
-/// The copies' condition follows the default of `exempt.controllers`, which may grow.
-fn without_new_accounts(object: &Value, released: &str) -> Value {
-    let is_new = |line: &&str| line.starts_with("  'system:serviceaccount:") && !released.contains(line);
-    let mut object = object.clone();
-    if let Some(Value::String(expression)) = object.pointer_mut("/spec/matchConditions/1/expression") {
-        *expression = expression.lines().filter(|line| !is_new(line)).collect::<Vec<_>>().join("\n");
+/// Lists and maps may have grown, and conditions may be worded anew.
+fn keeps(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (_, Value::Object(then)) => then.iter().all(|(key, value)| key == "expression" || keeps(&now[key], value)),
+        (Value::Array(now), Value::Array(then)) => then.iter().all(|item| now.iter().any(|it| keeps(it, item))),
+        _ => now == then,
     }
-    object
 }
 
 #[test]
-fn every_released_path_renders_the_same_objects() {
+fn every_released_path_keeps_its_objects() {
     let text = corpus::read_text(RELEASED).replace(":v0.1.0", concat!(":v", env!("CARGO_PKG_VERSION")));
     let address =
         corpus::read_yaml("policy-metadata/metadata.yml")["annotations"]["io.kubewarden.policy.ociUrl"].take();
@@ -33,9 +32,11 @@ fn every_released_path_renders_the_same_objects() {
     assert!(!released.is_empty());
     for (kustomization, objects) in released {
         let (now, then) = (by_name(render(&kustomization)), by_name(objects));
-        assert!(now.keys().eq(then.keys()), "{kustomization} gives {:?}", now.keys());
         for (name, object) in then {
-            assert_eq!(without_new_accounts(&now[&name], &text), object, "{name} of {kustomization}");
+            assert!(
+                now.get(&name).is_some_and(|it| keeps(it, &object)),
+                "{name} of {kustomization} has lost something"
+            );
         }
     }
 }

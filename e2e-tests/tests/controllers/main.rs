@@ -16,7 +16,7 @@ mod why;
 mod cluster_api {
     use crate::life::{self, Demand};
     use crate::plan;
-    use crate::scenarios::{fleet_settings, flux, labels, outage, replicas, stored, topology};
+    use crate::scenarios::{fleet_settings, flux, labels, outage, replicas, stored, tenants, topology};
     use crate::stage::{Install, Management};
 
     #[test]
@@ -26,6 +26,7 @@ mod cluster_api {
                 replicas::without_the_policy_the_default_is_ignored,
                 replicas::without_the_policy_machines_go_in_silence,
                 labels::without_the_policy_labels_go_astray,
+                labels::without_the_policy_a_label_on_an_owned_machine_reaches_the_node,
                 stored::store_groups,
             );
 
@@ -36,7 +37,6 @@ mod cluster_api {
                 replicas::a_hand_over_keeps_the_machines,
                 replicas::removing_a_count_of_one_brings_no_default,
                 labels::labels_that_would_go_astray_are_refused,
-                labels::a_label_on_an_owned_machine_reaches_the_node,
                 topology::replicas_follow_min_and_an_upgrade_completes,
                 topology::a_class_edit_can_stall_a_cluster_until_it_is_mended,
                 outage::start_a_cluster,
@@ -45,13 +45,20 @@ mod cluster_api {
 
             drop(server);
             together!(management; outage::machines_go_on_and_topology_changes_wait);
-            let _server = management.install(&fleet_settings::install());
+            let server = management.install(&fleet_settings::install());
             together!(management;
                 outage::the_waiting_change_arrives,
                 fleet_settings::a_default_and_an_override_hold_through_a_topology,
                 fleet_settings::a_shrinking_entry_can_be_refused,
                 fleet_settings::copies_are_judged_and_a_rollout_goes_on,
             );
+            together!(management;
+                tenants::a_claimed_owner_or_a_scale_gets_past_no_bound,
+                tenants::a_freeze_keeps_every_machine_and_holds_up_no_autoscaler,
+            );
+
+            drop(server);
+            together!(management; tenants::without_the_server_machines_are_replaced_and_scaled_down);
         });
     }
 
@@ -142,7 +149,7 @@ mod autoscaler {
                 fleet_settings::copies_are_judged_and_a_scale_down_goes_on,
             );
             drop(server);
-            together!(management; fleet_settings::without_the_server_a_scale_down_waits);
+            together!(management; fleet_settings::without_the_server_the_autoscaler_still_scales_down);
         });
     }
 

@@ -14,11 +14,18 @@ pub(crate) fn module_reference() -> String {
     format!("{}:v{}", annotation("io.kubewarden.policy.ociUrl"), env!("CARGO_PKG_VERSION"))
 }
 
+/// The metadata can hold no match condition, so it leaves out each kind that controllers stamp out.
 #[test]
-fn the_metadata_has_the_crates_version_and_the_base_policys_rules() {
+fn the_metadata_has_the_crates_version_and_the_base_policys_rules_without_copies() {
     let metadata = read_yaml(METADATA);
     assert_eq!(metadata["annotations"]["io.kubewarden.policy.version"], env!("CARGO_PKG_VERSION"));
-    assert_eq!(metadata["rules"], read_yaml("deploy/base/policy.yaml")["spec"]["rules"]);
+    let mut rules = read_yaml("deploy/base/policy.yaml")["spec"]["rules"].take();
+    for rule in rules.as_array_mut().unwrap() {
+        let may_be_copy =
+            |resource: &Value| ["machines", "machinesets", "kubeadmconfigs"].iter().any(|it| resource == it);
+        rule["resources"].as_array_mut().unwrap().retain(|resource| !may_be_copy(resource));
+    }
+    assert_eq!(metadata["rules"], rules);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn the_package_file_is_current() {
         "keywords": annotation("io.artifacthub.keywords").split(", ").collect::<Value>(),
         "createdAt": read_yaml(PATH)["createdAt"],
         "containersImages": [{ "name": "policy", "image": image }],
-        "install": format!("Use the Helm chart in `charts/` beside the module. Or make a manifest with kwctl, then apply it:\n\n```console\nkwctl scaffold manifest -t ClusterAdmissionPolicy registry://{image}\n```\n"),
+        "install": format!("Use the Helm chart in `charts/` beside the module. Or, to try the policy, make a manifest with kwctl and apply it. That covers no Machine, MachineSet or scale, so it holds no tenant to a bound.\n\n```console\nkwctl scaffold manifest -t ClusterAdmissionPolicy registry://{image}\n```\n"),
         "annotations": {
             "kubewarden/mutation": metadata["mutating"].to_string(),
             "kubewarden/resources": annotation("io.artifacthub.resources"),

@@ -10,11 +10,10 @@ use crate::providers::{Provider, Role, providers};
 
 pub(crate) const CLUSTER_API: &str = "cluster-api";
 pub(crate) const SCALE: &str = "scale";
+pub(crate) const DELETIONS: &str = "deletions";
 pub(crate) const COPY_CONDITION: &str = "not-a-controllers-copy";
 /// It must be able to delete copies while the policy's server is down.
 pub(crate) const GARBAGE_COLLECTOR: &str = "system:serviceaccount:kube-system:generic-garbage-collector";
-/// In CEL: the kind is a bootstrap config, and no template.
-pub(crate) const ANY_CONFIG: &str = "request.kind.kind.endsWith('Config')";
 
 const NODE_GROUPS: [&str; 3] = ["MachineDeployment", "MachineSet", "MachinePool"];
 
@@ -25,6 +24,9 @@ pub(crate) struct Cover {
     pub name: String,
     /// Left out unless it is asked for by name.
     pub opt_in: bool,
+    /// What the chart's `needs` must hold for it to be installed unasked. Such a cover takes only kinds that another has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needed_for: Option<&'static str>,
     /// The fields of the policy's `spec` that follow from nothing else.
     pub spec: Value,
     pub kinds: Vec<Resource>,
@@ -68,7 +70,10 @@ pub(crate) fn covers() -> Vec<Cover> {
         .into_iter()
         .filter(|provider| !provider.kinds.is_empty())
         .map(|provider| if provider.cover() == CLUSTER_API { cluster_api(&provider) } else { of_provider(&provider) });
-    of_providers.chain([karpenter(), workloads(), scale()]).collect()
+    let mut covers: Vec<_> = of_providers.chain([karpenter()]).collect();
+    let deletions = deletions(&covers);
+    covers.extend([workloads(), scale(), deletions]);
+    covers
 }
 
 /// The default of `exempt.controllers`.
@@ -76,24 +81,35 @@ pub(crate) fn controllers() -> Vec<String> {
     providers().into_iter().flat_map(|provider| provider.accounts).collect()
 }
 
-/// The CEL twin of the policy's own test for a copy. `is_config` picks out the bootstrap configs.
-pub(crate) fn is_copy(is_config: &str, has_machines: bool) -> String {
+/// The CEL twin of the policy's own test for a copy.
+fn is_copy(has_machines: bool) -> String {
     let machines = " ||
   request.kind.kind == 'MachineSet' && owner.kind == 'MachineDeployment' ||
   request.kind.kind == 'Machine' && owner.?controller.orValue(false)";
     format!(
         "object.metadata.?ownerReferences.orValue([]).exists(owner,
-  {is_config} &&
+  request.kind.kind.endsWith('Config') &&
     (owner.kind in ['Machine', 'MachineSet'] || owner.apiVersion.startsWith('controlplane.')){})",
         if has_machines { machines } else { "" }
     )
+}
+
+impl Cover {
+    /// The chart and `deploy/` narrow this condition to controllers' writes.
+    fn skip_copies(&mut self, has_machines: bool) {
+        let is_copy = is_copy(has_machines);
+        let conditions = self.spec["matchConditions"].as_array_mut().unwrap();
+        conditions.retain(|condition| condition["name"] != COPY_CONDITION);
+        conditions.push(json!({ "name": COPY_CONDITION, "expression": format!("!{is_copy}") }));
+        self.is_copy = Some(is_copy);
+    }
 }
 
 fn checking(name: &str, kinds: Vec<Resource>) -> Cover {
     // The policy accepts these untouched. Leaving them out keeps them working while its server is down.
     let condition = json!({ "name": "not-being-deleted", "expression": "!has(object.metadata.deletionTimestamp)" });
     let spec = json!({ "mutating": false, "failurePolicy": "Fail", "settings": {}, "matchConditions": [condition] });
-    Cover { name: name.to_owned(), opt_in: false, spec, kinds, looked_up: Vec::new(), is_copy: None }
+    Cover { name: name.to_owned(), opt_in: false, needed_for: None, spec, kinds, looked_up: Vec::new(), is_copy: None }
 }
 
 /// Each provider has a policy of its own, as the audit scanner fails a whole policy if one resource is not served.
@@ -109,7 +125,7 @@ fn of_provider(provider: &Provider) -> Cover {
             _ => {}
         }
         if kind.role == Role::Bootstrap {
-            cover.is_copy = Some(is_copy(ANY_CONFIG, false));
+            cover.skip_copies(false);
         }
         cover.kinds.extend(resources);
     }
@@ -122,11 +138,23 @@ fn cluster_api(kubeadm: &Provider) -> Cover {
     cover.kinds.splice(..0, own.map(Resource::of_cluster_api));
     cover.looked_up.insert(0, Resource::of_cluster_api("ClusterClass"));
     cover.spec["mutating"] = true.into();
-    Cover { is_copy: Some(is_copy(ANY_CONFIG, true)), ..cover }
+    cover.skip_copies(true);
+    // An autoscaler marks each Machine that it removes, under an account of any name. Only labels are judged there.
+    let changes_labels = "request.kind.kind != 'Machine' || request.operation != 'UPDATE' ||
+  object.metadata.?labels.orValue({}) != oldObject.metadata.?labels.orValue({}) ||
+  object.metadata.?annotations[?'rke.cattle.io/labels'].orValue('') !=
+    oldObject.metadata.?annotations[?'rke.cattle.io/labels'].orValue('')";
+    let condition = json!({ "name": "not-a-machine-that-keeps-its-labels", "expression": changes_labels });
+    cover.spec["matchConditions"].as_array_mut().unwrap().push(condition);
+    cover
+}
+
+fn node_pool() -> Resource {
+    Resource::new("karpenter.sh", "NodePool", &["v1"])
 }
 
 fn karpenter() -> Cover {
-    checking("karpenter", vec![Resource::new("karpenter.sh", "NodePool", &["v1"])])
+    checking("karpenter", vec![node_pool()])
 }
 
 /// Pods must start, and the autoscaler must scale, while the policy's server is down. The audit scanner reports
@@ -160,12 +188,26 @@ fn workloads() -> Cover {
 }
 
 fn scale() -> Cover {
-    let groups = NODE_GROUPS.map(Resource::of_cluster_api);
+    let groups: Vec<_> = NODE_GROUPS.map(Resource::of_cluster_api).into_iter().chain([node_pool()]).collect();
     let subresource =
         |group: Resource| Resource { resource: format!("{}/scale", group.resource), operations: &["UPDATE"], ..group };
     let settings = json!({ "lookups": true, "rules": { "replicas-outside-limits": "deny" } });
     let spec = json!({ "mutating": false, "settings": settings });
-    Cover { looked_up: groups.to_vec(), ..never_in_the_way(SCALE, groups.map(subresource).to_vec(), spec) }
+    let kinds = groups.iter().cloned().map(subresource).collect();
+    Cover { needed_for: Some("counts"), looked_up: groups, ..never_in_the_way(SCALE, kinds, spec) }
+}
+
+/// Of each kind that takes machines with it.
+fn deletions(others: &[Cover]) -> Cover {
+    let has_machines = |it: &&Resource| {
+        NODE_GROUPS.contains(&&*it.kind)
+            || matches!(&*it.kind, "Cluster" | "NodePool")
+            || it.kind.ends_with("ControlPlane")
+    };
+    let kinds = others.iter().flat_map(|cover| &cover.kinds).filter(has_machines);
+    let kinds = kinds.map(|it| Resource { operations: &["DELETE"], ..it.clone() }).collect();
+    let spec = json!({ "mutating": false, "settings": {} });
+    Cover { needed_for: Some("freeze"), ..never_in_the_way(DELETIONS, kinds, spec) }
 }
 
 #[test]

@@ -5,22 +5,19 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::covers::{self, ANY_CONFIG, CLUSTER_API, COPY_CONDITION, Cover, GARBAGE_COLLECTOR, Resource, SCALE, covers};
+use crate::covers::{self, CLUSTER_API, COPY_CONDITION, Cover, DELETIONS, GARBAGE_COLLECTOR, Resource, SCALE, covers};
 use crate::{NOTICE, agreement, keep_current, unfolded_yaml};
 
 const KIND: &str = "ClusterAdmissionPolicy";
 const BASE_POLICY: &str = "node-autoscaling";
 
-/// These folders were released with a condition that names their one bootstrap config.
-const NAMED_CONFIGS: [(&str, &str); 3] =
-    [(CLUSTER_API, "KubeadmConfig"), ("rke2", "RKE2Config"), ("k3s", "KThreesConfig")];
 /// This folder was released with one version in its rules. The API server converts the other.
 const ONLY_THE_NEWEST_VERSION: &str = "k3s";
 
 fn folder(cover: &Cover) -> String {
     match cover.name.as_str() {
         CLUSTER_API => "deploy/base".to_owned(),
-        SCALE => "deploy/overlays/scale".to_owned(),
+        name @ (SCALE | DELETIONS) => format!("deploy/overlays/{name}"),
         name => format!("deploy/{name}"),
     }
 }
@@ -48,7 +45,7 @@ fn resource_names(resources: &[Resource]) -> Vec<&str> {
     resources.iter().map(|it| it.resource.as_str()).collect()
 }
 
-fn write_rbac(folder: &str, comment: &str, name: &str, account: &str, verb: &str, resources: &[Resource]) {
+fn rbac(name: &str, account: &str, verb: &str, resources: &[Resource]) -> [Value; 2] {
     let group = "rbac.authorization.k8s.io";
     let rule =
         |same: &[Resource]| json!({ "apiGroups": [same[0].group], "resources": resource_names(same), "verbs": [verb] });
@@ -65,12 +62,12 @@ fn write_rbac(folder: &str, comment: &str, name: &str, account: &str, verb: &str
         "roleRef": { "apiGroup": group, "kind": "ClusterRole", "name": name },
         "subjects": [{ "kind": "ServiceAccount", "name": account, "namespace": "kubewarden" }],
     });
-    write(&format!("{folder}/rbac.yaml"), comment, &[role, binding]);
+    [role, binding]
 }
 
 fn write_lookup_rbac(folder: &str, name: &str, resources: &[Resource]) {
     let comment = "The policy reads single objects, and never lists or watches.";
-    write_rbac(folder, comment, name, "policy-server", "get", resources);
+    write(&format!("{folder}/rbac.yaml"), comment, &rbac(name, "policy-server", "get", resources));
 }
 
 fn context_resources(resources: &[Resource]) -> Vec<Value> {
@@ -88,30 +85,39 @@ fn admission_rules(cover: &Cover) -> Value {
     cover.kinds.chunk_by(|a, b| (&a.group, &a.versions) == (&b.group, &b.versions)).map(rule).collect()
 }
 
-/// Kustomize rendered the released, folded expressions with an empty line wherever an indented part begins.
-fn with_released_spacing(expression: &str) -> String {
-    let spaced =
-        |line: &str| if line.ends_with('\n') && !line.starts_with(' ') { format!("{line}\n") } else { line.to_owned() };
-    expression.split_inclusive('\n').map(spaced).collect()
+/// Kustomize cannot follow the settings, so a copy goes past the policy only when a controller writes it.
+fn not_a_controllers_copy(is_copy: &str) -> String {
+    let (mut names, mut patterns) = (String::new(), String::new());
+    for account in covers::controllers() {
+        let start = account.trim_end_matches('*');
+        assert!(!start.contains('*'), "the condition has no form for {account}");
+        if start == account {
+            names += &format!("  '{account}',\n");
+        } else {
+            patterns += &format!(" || request.userInfo.username.startsWith('{start}')");
+        }
+    }
+    format!("!((request.userInfo.username in [\n{names}  '{GARBAGE_COLLECTOR}'\n]{patterns} ) && {is_copy})")
+}
+
+/// What the base policy reads once a bound is set.
+fn classes(cover: &Cover) -> Vec<Resource> {
+    cover.looked_up.iter().filter(|it| it.kind == "ClusterClass").cloned().collect()
 }
 
 fn policy(cover: &Cover) -> Value {
     let (mut metadata, mut spec) = (json!({ "name": policy_name(cover) }), cover.spec.clone());
     spec["module"] = format!("registry://{}", agreement::module_reference()).into();
     spec["rules"] = admission_rules(cover);
-    if cover.name == SCALE {
-        spec["contextAwareResources"] = context_resources(&cover.looked_up).into();
+    let looked_up = if cover.name == SCALE { cover.looked_up.clone() } else { classes(cover) };
+    if !looked_up.is_empty() {
+        spec["contextAwareResources"] = context_resources(&looked_up).into();
     }
-    if let Some(is_copy) = cover.is_copy.clone() {
-        let is_copy = NAMED_CONFIGS.iter().find(|(name, _)| *name == cover.name).map_or(is_copy, |(name, config)| {
-            covers::is_copy(&format!("request.kind.kind == '{config}'"), *name == CLUSTER_API)
-        });
-        let condition = json!({ "name": COPY_CONDITION, "expression": format!("!{is_copy}") });
-        spec["matchConditions"].as_array_mut().unwrap().push(condition);
+    if let Some(is_copy) = &cover.is_copy {
+        let mut conditions = spec["matchConditions"].as_array_mut().unwrap().iter_mut();
+        conditions.find(|it| it["name"] == COPY_CONDITION).unwrap()["expression"] =
+            not_a_controllers_copy(is_copy).into();
         metadata["labels"] = json!({ "node-autoscaling-policy/has-copies": "" });
-    }
-    for condition in spec.get_mut("matchConditions").and_then(Value::as_array_mut).into_iter().flatten() {
-        condition["expression"] = with_released_spacing(condition["expression"].as_str().unwrap()).into();
     }
     json!({ "apiVersion": "policies.kubewarden.io/v1", "kind": KIND, "metadata": metadata, "spec": spec })
 }
@@ -131,8 +137,13 @@ fn each_policys_folder_is_current() {
         } else if cover.spec["backgroundAudit"] == false {
             resources.pop();
         } else {
-            let comment = "Lets Kubewarden's audit scanner report on stored objects.";
-            write_rbac(&folder, comment, &format!("{name}-audit"), "audit-scanner", "list", &cover.kinds);
+            let mut comment = "Lets Kubewarden's audit scanner report on stored objects.".to_owned();
+            let mut documents = rbac(&format!("{name}-audit"), "audit-scanner", "list", &cover.kinds).to_vec();
+            if cover.name == CLUSTER_API {
+                comment += "\nLets the policy read a Cluster's class, which it does once a bound is set.";
+                documents.extend(rbac(&format!("{name}-classes"), "policy-server", "get", &classes(&cover)));
+            }
+            write(&format!("{folder}/rbac.yaml"), &comment, &documents);
         }
         let kustomization =
             json!({ "apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": resources });
@@ -145,10 +156,8 @@ fn each_policys_folder_is_current() {
 #[test]
 fn the_lookup_components_are_current() {
     for cover in covers().iter().filter(|cover| cover.name != SCALE && !cover.looked_up.is_empty()) {
-        let (role, mut grants) = (format!("{}-lookups", policy_name(cover)), context_resources(&cover.looked_up));
+        let (role, grants) = (format!("{}-lookups", policy_name(cover)), context_resources(&cover.looked_up));
         if cover.name == CLUSTER_API {
-            // It was released with the class first, then the template, and then the config.
-            grants.sort_by_key(|grant| grant["kind"] == "KubeadmConfig");
             let mut patch = policy(cover);
             patch["metadata"] = json!({ "name": BASE_POLICY });
             patch["spec"] = json!({ "settings": { "lookups": true }, "contextAwareResources": grants });
@@ -181,28 +190,4 @@ fn the_stage_components_are_current() {
     write_stage("monitor", comment, "/spec/mode", "monitor".into());
     let comment = "This project's policies deny nothing, and say what they would deny. Fixes are applied.";
     write_stage("warn", comment, "/spec/settings/enforce", false.into());
-}
-
-#[test]
-fn the_copies_condition_is_current() {
-    let (mut names, mut patterns) = (String::new(), String::new());
-    for account in covers::controllers() {
-        let start = account.trim_end_matches('*');
-        assert!(!start.contains('*'), "the condition has no form for {account}");
-        if start == account {
-            names += &format!("  '{account}',\n");
-        } else {
-            patterns += &format!(" || request.userInfo.username.startsWith('{start}')");
-        }
-    }
-    let is_copy = covers::is_copy(ANY_CONFIG, true);
-    let expression =
-        format!("!((request.userInfo.username in [\n{names}  '{GARBAGE_COLLECTOR}'\n]{patterns} ) && {is_copy})");
-    let operations = json!([
-        { "op": "test", "path": "/spec/matchConditions/1/name", "value": COPY_CONDITION },
-        { "op": "replace", "path": "/spec/matchConditions/1/expression", "value": expression },
-    ]);
-    let comment = "Copies reach the policy, unless a provider's manager or the garbage collector writes them.\n\
-                   So machines can still be replaced and deleted while the policy's server is down.";
-    write("deploy/components/copies/condition-patch.yaml", comment, &[operations]);
 }

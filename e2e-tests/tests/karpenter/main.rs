@@ -31,6 +31,7 @@ fn with_and_without_the_policy() {
         together!(stage;
             dead_pools::they_are_refused,
             bounds::what_passes_stays_within_the_ceilings,
+            bounds::a_static_pool_is_not_scaled_past_its_ceiling,
             static_pools::shrinking_is_warned_of_and_no_budget_stops_it,
             protection::only_the_aligned_pod_keeps_its_node,
             own_writes::karpenter_rewrites_a_faulty_pool,

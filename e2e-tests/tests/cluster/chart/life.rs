@@ -38,11 +38,13 @@ fn from_install_to_removal() {
 
     let said = scene.helm.follow("Install", &values("monitor"));
     assert!(said.contains("Stage: monitor") && said.contains("  aws: AWSManagedMachinePool\n"), "{said}");
-    assert_eq!(scene.policies().covers(), ["cluster-api", "eks", "talos", "aws", "karpenter"].into());
-    assert_eq!(scene.policies().sent(), served);
+    assert_eq!(scene.policies().covers(), ["cluster-api", "eks", "talos", "aws", "karpenter", "scale"].into());
+    let sent: BTreeSet<_> = scene.policies().sent().iter().map(|it| it.trim_end_matches("/scale").to_owned()).collect();
+    assert_eq!(sent, served);
     steps!(&scene;
         one_bad_group_passes_then_is_warned_of_then_denied,
         lookups_and_audits_need_only_the_charts_rights,
+        a_bound_brings_what_it_needs,
         it_goes_back_to_monitor_and_rolls_back,
         the_match_conditions_follow_the_controllers,
         a_second_release_stands_beside_it,
@@ -132,9 +134,32 @@ fn lookups_and_audits_need_only_the_charts_rights(scene: &Scene<'_>) {
     options::the_bootstrap_config_is_read(scene.kubectl);
     options::the_class_is_read(scene.kubectl);
     options::the_policy_server_may_only_get(&scene.cluster.client(POLICY_SERVER));
-    assert!(!scene.cluster.client(POLICY_SERVER).attempt("auth can-i get machinedeployments", None).succeeded);
+    assert!(!scene.cluster.client(POLICY_SERVER).attempt("auth can-i get clusters", None).succeeded);
     let resources = crds::COMMON.iter().chain(&OF_PROVIDERS).map(|(_, kind)| *kind).collect::<Vec<_>>().join(",");
     scene.cluster.client(AUDIT_SCANNER).run(&format!("get {resources} --all-namespaces"));
+}
+
+/// Neither `lookups` nor `covers` is given. It leaves the release as it found it.
+fn a_bound_brings_what_it_needs(scene: &Scene<'_>) {
+    let server = scene.change_to(&json!({ "stage": "enforce", "settings": { "limits": { "maxNodes": 3 } } }));
+    scene.cluster.client(POLICY_SERVER).run("get clusterclass/base --namespace=classes");
+    assert!(!scene.cluster.client(POLICY_SERVER).attempt("auth can-i get kubeadmconfigtemplates", None).succeeded);
+
+    scene.kubectl.write("create", &group("bounded", limits(2, 3), None));
+    let scale = |count| scene.kubectl.attempt(&format!("scale machinedeployment/bounded --replicas={count}"), None);
+    scale(4).is_denied("replicas-ceiling");
+    scale(1).warns("replicas-outside-limits");
+    create_a_faulty_copy(scene.kubectl).is_denied("label-not-synced");
+
+    // The policy passes over what is being deleted, which a new object can only pretend to be.
+    let mut pretending = group("pretending", json!({}), Some(500));
+    pretending["metadata"]["deletionTimestamp"] = "2026-01-01T00:00:00Z".into();
+    for verb in ["create", "apply --server-side"] {
+        scene.kubectl.attempt(verb, Some(&pretending)).is_denied("replicas-ceiling");
+    }
+    scene.kubectl.run("delete machinedeployment/bounded");
+    drop(server);
+    scene.helm.follow("Roll back", &Value::Null);
 }
 
 fn it_goes_back_to_monitor_and_rolls_back(scene: &Scene<'_>) {
@@ -157,20 +182,23 @@ fn it_goes_back_to_monitor_and_rolls_back(scene: &Scene<'_>) {
 /// With the server down, only a write that is not sent to it can succeed.
 fn the_match_conditions_follow_the_controllers(scene: &Scene<'_>) {
     let patterns = ["it's \"odd\" \\ <a>", "a\\*(", "adm.*", "system:*:kube-system:cluster-*"];
-    for (exempt, expected) in [
+    let exempt = |exempt: Value| json!({ "exempt": exempt });
+    for (settings, expected) in [
         (json!({}), [true, true, true]),
-        (json!({ "copies": false }), [false, true, false]),
-        (json!({ "copies": false, "controllers": patterns }), [false, false, true]),
-        (json!({ "copies": false, "controllers": [] }), [false, false, false]),
-        (json!({ "copies": false, "extraControllers": [AUTOSCALER] }), [false, true, true]),
+        (json!({ "limits": { "minNodes": 0 } }), [false, true, false]),
+        (json!({ "limits": { "minNodes": 0 }, "exempt": { "copies": true } }), [true, true, true]),
+        (exempt(json!({ "copies": false })), [false, true, false]),
+        (exempt(json!({ "copies": false, "controllers": patterns })), [false, false, true]),
+        (exempt(json!({ "copies": false, "controllers": [] })), [false, false, false]),
+        (exempt(json!({ "copies": false, "extraControllers": [AUTOSCALER] })), [false, true, true]),
     ] {
-        let values = json!({ "stage": "enforce", "covers": ["cluster-api"], "settings": { "exempt": exempt } });
+        let values = json!({ "stage": "enforce", "covers": ["cluster-api"], "settings": settings });
         let writers = [scene.kubectl.clone(), scene.cluster.client(CLUSTER_API), scene.cluster.client(AUTOSCALER)];
         let succeed = || writers.each_ref().map(|writer| create_a_faulty_copy(writer).succeeded);
         let server = scene.change_to(&values);
-        assert_eq!(succeed(), expected, "with the server up, and {exempt}");
+        assert_eq!(succeed(), expected, "with the server up, and {settings}");
         drop(server);
-        assert_eq!(succeed(), expected, "with the server down, and {exempt}");
+        assert_eq!(succeed(), expected, "with the server down, and {settings}");
     }
 }
 

@@ -175,6 +175,65 @@ fn rights_follow_lookups_and_what_is_covered() {
 }
 
 #[test]
+fn each_setting_brings_what_it_needs_and_no_more() {
+    let served = [
+        GROUPS,
+        "cluster.x-k8s.io/v1beta2/ClusterClass",
+        "bootstrap.cluster.x-k8s.io/v1beta2/KubeadmConfigTemplate",
+        "karpenter.sh/v1/NodePool",
+    ];
+    let (class, scale) =
+        (vec!["get clusterclasses"], vec!["get clusterclasses", "get machinedeployments", "get nodepools"]);
+    for (settings, covers, lookups) in [
+        (
+            json!({ "limits": { "maxNodes": null, "maxResources": { "cpu": null }, "required": false } }),
+            vec![],
+            &vec![],
+        ),
+        (json!({ "rules": { "machines-replaced": "warn" }, "nodeLabels": { "deniedDomains": [] } }), vec![], &vec![]),
+        (json!({ "limits": { "required": true } }), vec![], &class),
+        (json!({ "nodeLabels": { "allowedDomains": ["acme.io"] } }), vec![], &class),
+        (json!({ "nodeLabels": { "deniedDomains": ["acme.io"] } }), vec![], &class),
+        (json!({ "limits": { "maxNodes": 5 } }), vec!["scale"], &scale),
+        (json!({ "limits": { "minNodes": 0 } }), vec!["scale"], &scale),
+        (json!({ "limits": { "maxResources": { "nvidia.com/gpu": 0 } } }), vec!["scale"], &scale),
+        (json!({ "limits": { "maxDisruption": 0 } }), vec!["scale"], &scale),
+        (json!({ "rules": { "machines-replaced": "deny" } }), vec!["scale", "deletions"], &scale),
+    ] {
+        let mut for_a_team = settings.clone();
+        for_a_team["match"] = json!({ "namespaces": ["web"] });
+        for settings in [settings, json!({ "overrides": [for_a_team] })] {
+            let objects = render(&served, json!({ "settings": settings }));
+            assert_eq!(
+                objects.covers(),
+                ["cluster-api", "karpenter"].iter().chain(&covers).copied().collect(),
+                "{settings}"
+            );
+            let rights = objects.rights();
+            let gets: Vec<_> =
+                rights.iter().filter(|it| it.starts_with("get ")).filter_map(|it| it.split('.').next()).collect();
+            assert_eq!(&gets, lookups, "{settings}");
+            let names_accounts = objects.spec("cluster-api")["matchConditions"].to_string().contains("capi-manager");
+            assert_eq!(names_accounts, !lookups.is_empty(), "{settings}");
+        }
+    }
+}
+
+#[test]
+fn scaling_and_deleting_are_covered_only_for_the_kinds_that_are() {
+    let settings = json!({ "lookups": false, "rules": { "machines-replaced": "deny" } });
+    let objects =
+        render(&[GROUPS, "karpenter.sh/v1/NodePool"], json!({ "covers": ["karpenter"], "settings": settings }));
+    assert_eq!(
+        objects.sent(),
+        ["karpenter.sh/v1/nodepools", "karpenter.sh/v1/nodepools/scale"].map(String::from).into()
+    );
+    assert_eq!(objects.spec("deletions")["rules"][0]["operations"], json!(["DELETE"]));
+    // It was not asked for, so it refuses no scale that breaks no bound.
+    assert_eq!(objects.spec("scale")["settings"], json!({ "lookups": true, "rules": settings["rules"] }));
+}
+
+#[test]
 fn the_api_group_moves_the_rules_and_the_rights() {
     let served = [
         GROUPS,
@@ -244,7 +303,7 @@ fn a_mistake_is_refused_with_its_place() {
         (json!({ "settings": { "nodeLabels": { "deniedDomains": ["*.example.com"] } } }), "/deniedDomains/0"),
         (json!({ "settings": { "nodeLabels": { "additionalSyncMachineLabels": ["*"] } } }), "is not valid regex"),
         (json!({ "settings": { "scaleFromZero": { "ignoreTaints": ["gpu:NoSchedule"] } } }), "/ignoreTaints/0"),
-        (json!({ "settings": { "lookups": null } }), "/settings/lookups"),
+        (json!({ "settings": { "mutate": null } }), "/settings/mutate"),
         (json!({ "settings": { "enforce": false } }), "set stage: warn"),
         (json!({ "limits": { "maxNodes": 5 } }), "additional properties 'limits'"),
         (json!({ "stage": "protect" }), "'monitor', 'warn', 'enforce'"),

@@ -1,4 +1,4 @@
-//! A fleet's default, its overrides, and `exempt.copies: false`.
+//! A fleet's default, its overrides, and the copies that its bounds make the policy judge.
 
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::labels::{self, DENIED};
 use super::replicas;
 use crate::harness::AUTOSCALER;
-use crate::stage::{Install, Management, NEXT_VERSION, Pool, VERSION, Workload, Write, name_of};
+use crate::stage::{Install, Management, NEXT_VERSION, Pool, VERSION, Workload, name_of};
 
 pub(crate) fn install() -> Install {
     let settings = json!({
@@ -15,10 +15,12 @@ pub(crate) fn install() -> Install {
         "overrides": [
             { "match": { "namespaces": ["fleet"], "pools": ["large*"] }, "replicas": { "default": 3 }, "limits": { "maxNodes": 8 } },
             { "match": { "namespaces": ["shrink-refused"] }, "rules": { "replicas-shrunk": "deny" } },
+            { "match": { "namespaces": ["frozen"] }, "rules": corpus::read_yaml("examples/settings/freeze.yaml")["overrides"][0]["rules"] },
             { "match": { "namespaces": ["copies-*"], "userGroups": ["platform"] }, "nodeLabels": { "deniedDomains": [] } },
         ],
     });
-    let install = Install::base().with_component("lookups").with_component("copies");
+    let install =
+        Install::base().and("deploy/overlays/scale").and("deploy/overlays/deletions").with_component("lookups");
     install.with_settings(settings).with_settings(labels::denied_domain())
 }
 
@@ -94,18 +96,13 @@ pub(crate) fn copies_are_judged_and_a_scale_down_goes_on(management: &Management
     assert_eq!(writes.iter().find_map(|write| write.denial()), None);
 }
 
-/// The price of judging copies, which the guide states.
-pub(crate) fn without_the_server_a_scale_down_waits(management: &Management) {
+pub(crate) fn without_the_server_the_autoscaler_still_scales_down(management: &Management) {
     let workload = Workload::existing(management, "copies-scale-down");
-    workload.apply(&workload.pods_for("web", 1)).is_accepted();
-    workload.wait_for_pods("web", 1);
-    workload.wait_for_size("web", 1);
-
-    let mut log = workload.follow_writes();
-    workload.apply(&workload.pods_for("web", 0)).is_accepted();
-    wait_until("the autoscaler fails to mark the Machine", || {
-        let is_cut_off = |write: &Write| write.error.as_ref().is_some_and(|it| it.contains("failed calling webhook"));
-        log.read().iter().any(|write| write.user == AUTOSCALER && write.resource == "machines" && is_cut_off(write))
-    });
-    assert_eq!(workload.group("web")["spec"]["replicas"], 1);
+    let edit = workload.apply_group(&Pool::new("other").replicas(1));
+    assert!(edit.stderr.contains("failed calling webhook"), "the server should be down: {}", edit.stderr);
+    for count in [1, 0] {
+        workload.apply(&workload.pods_for("web", count)).is_accepted();
+        workload.wait_for_pods("web", count);
+        workload.wait_for_size("web", count);
+    }
 }

@@ -44,8 +44,7 @@ pub(crate) fn label_a_machine(workload: &Workload, pool: &str) -> Run {
     workload.attempt(&format!("label machine/{} {DENIED}=a", workload.machine_names(pool)[0]))
 }
 
-/// The limit that `exempt.copies: false` lifts.
-pub(crate) fn a_label_on_an_owned_machine_reaches_the_node(management: &Management) {
+pub(crate) fn without_the_policy_a_label_on_an_owned_machine_reaches_the_node(management: &Management) {
     let workload = Workload::create(management, "owned-machine");
     workload.apply_group(&Pool::new("web").replicas(1)).is_accepted();
     workload.wait_for_size("web", 1);

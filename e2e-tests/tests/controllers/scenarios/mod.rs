@@ -12,4 +12,5 @@ pub(crate) mod outage;
 pub(crate) mod protection;
 pub(crate) mod replicas;
 pub(crate) mod stored;
+pub(crate) mod tenants;
 pub(crate) mod topology;

@@ -17,7 +17,7 @@ properties:
     description: "`monitor` only logs. `warn` makes fixes, and says what it would deny. `enforce` denies."
     enum: [monitor, warn, enforce]
   covers:
-    description: What is sent to the policy. Empty means all that the cluster serves, without `workloads` and `scale`.
+    description: What is sent to the policy. Empty means all that the cluster serves, without `workloads`. `scale` and `deletions` come with the settings that need them.
     type: array
     items: {type: string}
   settings:
@@ -28,7 +28,7 @@ properties:
   failurePolicy:
     description: >-
       Whether writes `Fail` or go on (`Ignore`) while the policy's server is down. Empty means `Fail` at `enforce`, and
-      `Ignore` before. `workloads` and `scale` always go on.
+      `Ignore` before. `workloads`, `scale` and `deletions` always go on.
     enum: ["", Fail, Ignore]
   namespaceSelector:
     description: A label selector for the namespaces that are covered. NodePools have none, and are always covered.
@@ -71,7 +71,7 @@ properties:
         required: [policyServer]
         properties:
           policyServer:
-            description: That server's account. With `settings.lookups` or `scale`, it may `get` what is looked up.
+            description: That server's account. It may `get` what is looked up.
             type: string
             minLength: 1
           auditScanner:

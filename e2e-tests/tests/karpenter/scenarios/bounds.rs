@@ -7,7 +7,7 @@ use crate::stage::{NODE_CLAIMS, Pool, Stage, pod_for};
 
 /// They hold only for the pools of this file, and of `own_writes`.
 pub(crate) fn settings() -> Value {
-    let limits = json!({ "maxResources": { "cpu": "8" }, "maxDisruption": 1, "maxNodes": 2 });
+    let limits = json!({ "maxResources": { "cpu": "8" }, "maxDisruption": 1, "maxNodes": 3 });
     json!({ "overrides": [{ "match": { "pools": ["held-*"] }, "limits": limits }] })
 }
 
@@ -83,7 +83,9 @@ pub(crate) fn what_passes_stays_within_the_ceilings(stage: &Stage) {
     stage.apply(&with_a_bad_schedule().renamed("refused")).is_denied("karpenter-budget-invalid");
 
     let pool = Pool::new("held-cpu").of_four_cpus().limit("cpu", "8");
-    stage.apply(&pool).warns("karpenter-limits-ceiling");
+    stage.apply(&pool).is_denied("karpenter-limits-ceiling");
+    let pool = pool.limit("nodes", "3");
+    stage.apply(&pool).is_accepted_in_silence();
     stage.wait_until_checked(&pool);
     let pods = three_pods(&[pool]);
     stage.offer(&pods);
@@ -97,4 +99,13 @@ pub(crate) fn what_passes_stays_within_the_ceilings(stage: &Stage) {
     stage.wait_for_nodes("held-nodes", 1);
     stage.offer(&[pod_for("held-nodes", "second", "800m")]);
     assert_eq!(stage.in_pool(NODE_CLAIMS, "held-nodes").len(), 1);
+}
+
+pub(crate) fn a_static_pool_is_not_scaled_past_its_ceiling(stage: &Stage) {
+    let pool = Pool::new("held-static").of_four_cpus().with(&json!({ "replicas": 1 }));
+    stage.apply(&pool).warns("limits.maxResources was not checked");
+    let scale = |count| stage.cluster.admin.attempt(&format!("scale nodepool/held-static --replicas={count}"), None);
+    scale(4).is_denied("karpenter-limits-ceiling");
+    scale(2).is_accepted_in_silence();
+    stage.wait_for_nodes("held-static", 2);
 }

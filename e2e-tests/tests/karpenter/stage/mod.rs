@@ -53,9 +53,10 @@ impl Stage {
         self.scenarios.run_together(self, scenarios);
     }
 
-    /// Puts the policies for NodePools and for pods in force, until the result is dropped.
+    /// Puts the policies for NodePools, their scale and pods in force, until the result is dropped.
     pub(crate) fn install(&self, settings: Value) -> Server {
-        let install = Install::default().and("deploy/karpenter").and("deploy/workloads").with_settings(settings);
+        let install = Install::default().and("deploy/karpenter").and("deploy/workloads").and("deploy/overlays/scale");
+        let install = install.with_settings(settings);
         let folder = deploy_folders::write_own(&self.cluster, &install.kustomization());
         let server = kubewarden_stand_in::deploy(&self.cluster, &[&folder]);
         let mut pod = pod_for("probe", "probe", "1");
