@@ -1,7 +1,4 @@
 # One organisation's rules. docs/fleet.md builds this file step by step.
-lookups: true
-rules:
-  replicas-ceiling: deny
 replicas:
   default: 3
 limits:
