@@ -21,13 +21,12 @@ export function fixedYaml(object, folds) {
   const { unfixed, fixed, fixedManifest } = object;
   if (!unfixed || !fixed || !fixedManifest) return false;
   const leftOut = diffLines(fixedManifest, fixed).flatMap(({ added, value }) => (added ? linesOf(value) : []));
-  const canCopy = fixedManifest !== unfixed;
   return element(
     "div.result",
     element(
       "div.heading",
       element("strong", "Resulting YAML"),
-      canCopy && button("Copy YAML", (pressed) => copy(fixedManifest, pressed)),
+      button("Copy YAML", (pressed) => copy(fixedManifest, pressed)),
     ),
     element("p.quiet", `The policy makes these changes as you apply.${whatIsLeftToDo(object)}`),
     leftOut.length > 0 &&
@@ -35,8 +34,7 @@ export function fixedYaml(object, folds) {
         "p.note",
         "Keep ",
         element("code", leftOut.map((line) => line.trim()).join(" ")),
-        " out of your manifest: there, each apply would undo the autoscaler.",
-        canCopy && " The copy leaves it out.",
+        " out of your manifest: there, each apply would undo the autoscaler. The copy leaves it out.",
       ),
     element("pre", ...changedLines(unfixed, fixed, folds)),
   );
@@ -102,7 +100,10 @@ function folded(lines, onUnfold) {
     fold.replaceWith(...rows("span", hidden));
     onUnfold();
   });
-  const fold = element("span", unfold);
+  // The lines stay in the page, out of sight, so that a selection across the fold is whole YAML.
+  const outOfSight = element("span.folded-lines", hidden.join(""));
+  outOfSight.ariaHidden = "true";
+  const fold = element("span.fold", unfold, outOfSight);
   return [...rows("span", lines.slice(0, CONTEXT_LINES)), fold, ...rows("span", lines.slice(-CONTEXT_LINES))];
 }
 

@@ -58,7 +58,8 @@ onEachScreen("the count of an autoscaled group is shown, and never offered for a
   await user.pick("default-replicas");
   await user.sees("Keep replicas: 3 out of your manifest");
   await user.screenshot("count-left-out");
-  assert.equal(await user.page.getByRole("button", { name: "Copy YAML" }).count(), 0);
+  assert.doesNotMatch(await pasteTheCopyBack(user), /^ *replicas:/m);
+  assert.deepEqual(await findings(user), ["Change replicas-default"]);
 
   const { manifests } = (await user.examples()).find(({ name }) => name === "scale-from-zero");
   const annotation = 'machinedeployment.cluster.x-k8s.io/default-replicas: "2"';
@@ -66,6 +67,20 @@ onEachScreen("the count of an autoscaled group is shown, and never offered for a
   await user.sees("The copy leaves it out.");
   assert.match(await pasteTheCopyBack(user), /autoscaler\.kubernetes\.io\/taints/);
   assert.deepEqual(await findings(user), ["Change replicas-default"]);
+});
+
+onEachScreen("a selection across a fold has the folded lines, and not the fold's label", async (user) => {
+  const copySelection = async () => {
+    await user.page.locator(".result pre").evaluate((it) => getSelection().selectAllChildren(it));
+    await user.page.keyboard.press("ControlOrMeta+c");
+    return user.page.evaluate(() => navigator.clipboard.readText());
+  };
+  const whileFolded = await copySelection();
+  await user.sees("Show ");
+  await user.screenshot("selection");
+  await user.page.getByRole("button", { name: /^Show \d+ unchanged lines$/ }).click();
+  assert.equal(whileFolded, await copySelection());
+  assert.match(whileFolded, /\n {6}clusterName: prod\n {6}version: v1.34.1\n/);
 });
 
 onEachScreen("only a manifest with nothing to mend can stay as it is", async (user) => {
