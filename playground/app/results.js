@@ -5,6 +5,7 @@ import { byId, counted, element } from "./dom.js";
 
 /** @import { Reveal } from "./cards.js" */
 /** @import { Editor, Mark } from "./editor.js" */
+/** @import { Folds } from "./folds.js" */
 /** @import { Report } from "./types.js" */
 /** @import { Workspace } from "./workspace.js" */
 
@@ -16,8 +17,10 @@ import { byId, counted, element } from "./dom.js";
  * @property {Mark[]} marks For the manifests.
  */
 
-/** @type {HTMLElement | null} */
+/** @type {HTMLElement | null} The button whose line the user last went to see. */
 let wayBack = null;
+/** @type {Folds | null} Stands for that button's card, which is made anew for every report. */
+let visitedCard = null;
 
 /**
  * @template Answer
@@ -54,30 +57,50 @@ export function showFailure(message, workspace) {
 }
 
 /**
- * Goes back to the finding whose line the user went to see, or else to the first.
+ * Goes back to the finding whose line the user went to see, or else to the first denial.
  * @returns {void}
  */
 export function scrollToResults() {
-  const target = wayBack?.isConnected ? wayBack : byId("results");
-  target.scrollIntoView({ block: target === wayBack ? "center" : "start" });
-  target.focus({ preventScroll: true });
+  if (wayBack?.isConnected) {
+    wayBack.scrollIntoView({ block: "center" });
+    return wayBack.focus({ preventScroll: true });
+  }
+  const results = byId("results");
+  results.scrollIntoView({ block: "start" });
+  // Notes come first, and may fill the screen.
+  results.querySelector("article.denied")?.scrollIntoView({ block: "nearest" });
+  results.focus({ preventScroll: true });
 }
 
 /**
- * @param {HTMLElement | null} target Where `scrollToResults` goes.
+ * For a new text, whose results must not open where the user left those of the old one.
  * @returns {void}
  */
-export function setWayBack(target) {
-  wayBack = target;
+export function rewindResults() {
+  wayBack = null;
+  visitedCard = null;
+  byId("results").scrollTo(0, 0);
+}
+
+/**
+ * Lets the way back lead to a card that was made anew, if the user left from it.
+ * @param {Folds} card
+ * @param {HTMLElement} made
+ * @returns {void}
+ */
+export function keepWayBack(card, made) {
+  if (card === visitedCard) wayBack = made.querySelector("button");
 }
 
 /**
  * @param {Editor} editor
+ * @param {Folds | null} card The one that the button is on, if it outlasts an edit.
  * @returns {Reveal}
  */
-export function revealIn(editor) {
+export function revealIn(editor, card = null) {
   return (position, pressed) => {
     wayBack = pressed;
+    visitedCard = card;
     editor.reveal(position);
   };
 }

@@ -3,7 +3,7 @@
 import { messageCard, objectCard, VERDICTS } from "./cards.js";
 import { button, counted, element } from "./dom.js";
 import { FoldsByCard } from "./folds.js";
-import { revealIn, setWayBack } from "./results.js";
+import { keepWayBack, revealIn } from "./results.js";
 
 /** @import { Mark } from "./editor.js" */
 /** @import { Folds } from "./folds.js" */
@@ -17,11 +17,9 @@ const PAGE_SIZE = 200;
 const SEVERITIES = /** @type {const} */ ({ deny: "error", warn: "warning", fix: "info" });
 const ORDER = /** @type {Verdict[]} */ (Object.keys(VERDICTS));
 
-// These three outlast an edit.
+// These two outlast an edit.
 const foldsByCard = new FoldsByCard();
 let pagesShown = 1;
-/** @type {Folds | null} Stands for the card whose line the user last went to see. */
-let visited = null;
 
 /**
  * @param {Verdicts} verdicts
@@ -74,11 +72,8 @@ function cards(listed, count, workspace) {
  * @returns {HTMLElement}
  */
 function card({ object, folds }, workspace) {
-  const made = objectCard(object, folds, (position, pressed) => {
-    visited = folds;
-    revealIn(workspace.manifests)(position, pressed);
-  });
-  if (folds === visited) setWayBack(made.querySelector("button"));
+  const made = objectCard(object, folds, revealIn(workspace.manifests, folds));
+  keepWayBack(folds, made);
   return made;
 }
 

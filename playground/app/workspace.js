@@ -3,6 +3,7 @@
 import { undoDepth } from "@codemirror/commands";
 import { button, byId } from "./dom.js";
 import { Editor } from "./editor.js";
+import { rewindResults } from "./results.js";
 import * as storage from "./storage.js";
 import { Switches } from "./switches.js";
 
@@ -33,7 +34,7 @@ export class Workspace {
     this.#switches = new Switches(saved?.switches ?? []);
     const early = { manifests: storage.earlyText("manifests"), settings: storage.earlyText("settings") };
     this.manifests = new Editor("manifests", saved?.manifests, (update) => this.#manifestsChanged(update));
-    this.settings = new Editor("settings", saved?.settings, () => this.#settingsChanged());
+    this.settings = new Editor("settings", saved?.settings, (update) => this.#settingsChanged(update));
     /** The base of a plan. No example takes its place unless it is asked for. */
     this.before = new Editor("before", saved?.before, onChange);
     if (saved) {
@@ -217,8 +218,7 @@ export class Workspace {
    */
   #manifestsChanged(update) {
     const isNewText = replacesMostText(update);
-    // Denials are listed first, so a new text's results must not open halfway down.
-    if (isNewText) byId("results").scrollTo(0, 0);
+    if (isNewText || bringsObject(update)) rewindResults();
     const depthBefore = undoDepth(update.startState);
     if (update.transactions.some((it) => it.isUserEvent("undo") || it.isUserEvent("redo"))) {
       const step = this.#switches.crossed(depthBefore, this.manifests.depth);
@@ -230,8 +230,12 @@ export class Workspace {
     this.#onChange();
   }
 
-  /** @returns {void} */
-  #settingsChanged() {
+  /**
+   * @param {ViewUpdate} update
+   * @returns {void}
+   */
+  #settingsChanged(update) {
+    if (replacesMostText(update) || update.startState.doc.length === 0) rewindResults();
     if (this.#isWriting) return;
     // Settings that the user has touched are the user's, whatever they began as.
     this.#ownSettings = null;
@@ -277,4 +281,15 @@ function replacesMostText({ changes, startState }) {
   let removed = 0;
   changes.iterChangedRanges((from, to) => (removed += to - from));
   return removed > startState.doc.length / 2;
+}
+
+/**
+ * Tells a paste of another object from one that mends a value.
+ * @param {ViewUpdate} update
+ * @returns {boolean}
+ */
+function bringsObject({ changes }) {
+  let inserted = "";
+  changes.iterChanges((_fromA, _toA, _fromB, _toB, text) => (inserted += text.toString()));
+  return /\bapiVersion\b/.test(inserted) && /\bmetadata\b/.test(inserted);
 }

@@ -64,3 +64,35 @@ onEachScreen("after an edit at a finding's line, its card is still the place to 
   if (user.screen === "phone") await user.press("Results");
   await assertOnScreen(lastCard.getByRole("button"));
 });
+
+onEachScreen("after a new paste, the results open at its first denial", async (user) => {
+  const dozen = (/** @type {(name: string) => string} */ make) =>
+    joined(...Array.from({ length: 12 }, (_, number) => make(`g${number}`)));
+  const denied = (/** @type {string} */ name) => group(name, 5, 3);
+  const pasteAtTheEnd = async (/** @type {string} */ text) => {
+    await user.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await user.editor("Manifests").press("ControlOrMeta+End");
+    await user.page.keyboard.press("ControlOrMeta+v");
+    await user.settled();
+  };
+  for (const [before, paste, first] of [
+    [dozen(denied), () => user.paste("Manifests", dozen((name) => denied(`new-${name}`))), "new-g0"],
+    [dozen(denied), () => user.paste("Manifests", dozen(denied)), "g0"],
+    [dozen(warnedGroup), () => pasteAtTheEnd(`---\n${denied("added")}`), "added"],
+    [dozen(denied), () => user.paste("Settings", "limits: {maxNodes: 2}"), "g0"],
+  ]) {
+    await user.paste("Manifests", before);
+    await user.page.getByRole("article").last().getByRole("button").first().click();
+    await paste();
+    if (user.screen === "phone") await user.press("Results");
+    await user.screenshot("new-paste");
+    await assertOnScreen(user.page.getByRole("heading", { name: `Denied MachineDeployment ${first} in` }));
+  }
+  if (user.screen !== "phone") return;
+
+  // The warnings about these fill the screen, above the denial.
+  const overrides = Array.from({ length: 12 }, (_, at) => `- {match: {namespaces: [T${at}]}, enforce: false}`);
+  await user.paste("Settings", `overrides:\n${overrides.join("\n")}`);
+  await user.press("Results");
+  await assertOnScreen(user.page.getByRole("heading", { name: "Denied MachineDeployment g0 in" }));
+});
