@@ -24,9 +24,10 @@ onEachScreen("bad settings, and a misspelled spec.settings, are reported in plac
   await user.paste("Manifests", LARGE);
   await user.paste("Settings", policyWith("settings"));
   assert.equal(await user.summary(), "1 denied.");
+  const other = policyWith("settings").replace("node-autoscaling", "other").replace("50", "9");
   for (const [settings, words] of [
     ["lookup: true", 'did you mean "lookups"?'],
-    [`${policyWith("settings")}---\nmutate: false`, "keep only one of node-autoscaling"],
+    [`${policyWith("settings")}---\n${other}`, "keep only one of node-autoscaling, other"],
     [policyWith("setings"), '"setings" is not read here'],
   ]) {
     await user.paste("Settings", settings);
@@ -69,6 +70,21 @@ onEachScreen("an error in the settings leads to its own line", async (user) => {
     assert.equal(await user.summary(), "Nothing was checked: the settings are not valid.");
     assert.deepEqual(await linesInSettings(user), [line]);
     assert.equal(await user.page.locator("#settings .cm-lint-marker-error").count(), 1);
+  }
+});
+
+onEachScreen("a slip in pasting the settings is named, at its line", async (user) => {
+  for (const [name, settings, words, line] of [
+    ["space", "limits:\n  maxNodes:\u00a050", "This line has a no-break space (U+00A0)", 2],
+    ["dot", "mutate: true\nlimits.maxNodes: 50", "write limits: {maxNodes: ...}", 2],
+    ["manifest", LARGE, 'This is a manifest of the kind "MachineDeployment"', 2],
+    ["documents", "mutate: true\n---\nlookups: true", "Remove the --- between them", 3],
+  ]) {
+    await user.paste("Settings", settings);
+    assert.equal(await user.summary(), "Nothing was checked: the settings are not valid.");
+    await user.sees(words);
+    await user.sees(`Line ${line}`);
+    await user.screenshot(`settings-${name}`);
   }
 });
 

@@ -4,6 +4,9 @@ use super::layout::Level;
 use crate::syntax::spelling::nearest;
 use crate::text::Quoted;
 
+/// No map lies deeper than `limits.maxResources`.
+const MAX_DEPTH: usize = 2;
+
 /// `None` if the last step of the path is a setting, or lies inside one.
 pub(super) fn for_unknown_key(path: &[String], rule_ids: &[&str]) -> Option<String> {
     let is_in_override = path.len() > 2 && path[0] == "overrides";
@@ -16,6 +19,15 @@ pub(super) fn for_unknown_key(path: &[String], rule_ids: &[&str]) -> Option<Stri
     if expected.contains(&written.as_str()) {
         return None;
     }
+    // Of a path such as limits.maxNodes, the first key decides whether it stands in the right place.
+    let (first, rest) = written.split_once('.').unwrap_or((written, ""));
+    if !rest.is_empty() && expected.contains(&first) && level.holds_map(first) {
+        return Some(format!("a dot does not nest keys; write {}", nested(written, &level)));
+    }
+    if first.starts_with("overrides") && !rest.is_empty() {
+        return Some("a dot does not nest keys; write overrides: [{match: {...}, ...}]".to_owned());
+    }
+    let written = if Level::top().holds_map(first) { first } else { written };
     Some(match (home_of(written, &level, rule_ids), meant(written, expected)) {
         (Some(home), _) => format!("no such setting here; it belongs {}", home.words(is_in_override)),
         _ if is_in_override && home_of(written, &Level::top(), &[]).is_some() => {
@@ -24,6 +36,13 @@ pub(super) fn for_unknown_key(path: &[String], rule_ids: &[&str]) -> Option<Stri
         (None, Some(name)) => format!("no such setting; did you mean {}?", Quoted(name)),
         (None, None) => format!("no such setting; the keys here are {}", expected.join(", ")),
     })
+}
+
+/// A path with dots, as YAML. The name of a resource keeps its own dots.
+fn nested(path: &str, level: &Level) -> String {
+    let depth = path.split('.').take(MAX_DEPTH).take_while(|key| level.holds_map(key)).count();
+    let keys: Vec<_> = path.splitn(depth + 1, '.').collect();
+    format!("{}: ...{}", keys.join(": {"), "}".repeat(keys.len() - 1))
 }
 
 pub(crate) fn for_unknown_rule(written: &str, ids: &[&str]) -> String {

@@ -41,6 +41,11 @@ impl Level {
         ];
         Self { keys: keys_of::<Override>(), sections }
     }
+
+    /// Whether a key of this level, or of one of its sections, has keys under it.
+    pub(super) fn holds_map(&self, key: &str) -> bool {
+        matches!(key, "rules" | "maxResources") || self.sections.iter().any(|(name, _)| *name == key)
+    }
 }
 
 /// A derived reader tells its input which keys it knows.

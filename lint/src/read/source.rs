@@ -82,6 +82,19 @@ impl Source {
         Self { is_piped: self.is_piped, folder: self.folder.clone(), start, ..Self::file(&self.name, text) }
     }
 
+    /// The same file, had it held this text.
+    pub(crate) fn with_text(&self, text: String) -> Self {
+        Self { is_too_large: self.is_too_large, ..self.part(text, self.start) }
+    }
+
+    /// The place of the character that starts at this byte.
+    pub(crate) fn place_at(&self, offset: usize) -> Place {
+        let above = self.text[..offset].split('\n');
+        let column = above.clone().next_back().unwrap_or_default().chars().count() + 1;
+        let start = Span { line: above.count() as u32, column: column as u32, offset: offset as u32, length: 1 };
+        Location { source: Rc::new(self.clone()), start, extent: 0..0, origin: None }.place(start)
+    }
+
     /// UTF-8, or UTF-16 with a byte order mark. One byte past the limit is enough to have the file refused.
     #[cfg(feature = "cli")]
     pub fn decode(name: &str, bytes: &[u8]) -> Self {

@@ -1,7 +1,7 @@
 //! Which of a file's documents hold the settings. Other kinds, such as the RBAC beside a policy, are passed over.
 
 use super::document::{Block, Document, refuse_lost_text};
-use super::{application, helm_release, policies, values};
+use super::{application, helm_release, manifests, policies, values};
 use crate::read::{InputError, Node, bounded};
 
 const MAX_NAMES_LISTED: usize = 20;
@@ -42,27 +42,48 @@ pub(super) fn settings(file: &[Document], file_name: &str, wanted: Option<&str>)
 
     candidates.retain(|it| wanted.map_or(it.matches != Match::Unlikely, |name| it.document.name() == name));
     let best = candidates.iter().map(|it| it.matches).min();
-    let mut blocks = candidates.iter().filter(|it| Some(it.matches) == best).map(|it| it.block(file));
-    let Some(mut first) = blocks.next().transpose()? else {
-        let message = match wanted {
-            Some(wanted) => format!("holds no policy named {wanted:?}; it has {names}"),
-            None => "holds no settings: neither bare ones, the chart's values, a ClusterAdmissionPolicy, nor a \
-                     HelmRelease or an Application of the chart"
-                .to_owned(),
-        };
-        return Err(InputError::in_file(file_name, message));
+    candidates.retain(|it| Some(it.matches) == best);
+    let Some((first, others)) = candidates.split_first() else {
+        return Err(match (wanted, file.first()) {
+            (None, Some(manifest)) => manifests::in_place_of_settings(manifest),
+            _ => {
+                let message = format!("holds no policy named {:?}; it has {names}", wanted.unwrap_or_default());
+                InputError::in_file(file_name, message)
+            }
+        });
     };
     let as_json = |it: &Block| if it.settings.is_null() { serde_json::json!({}) } else { it.settings.to_json() };
-    let settings = as_json(&first);
-    for other in blocks {
-        let other = other?;
-        if as_json(&other) != settings {
-            let message = format!("these settings differ from the first in the file; pick with --policy from {names}");
-            return Err(other.error(other.start, message));
+    let mut block = first.block(file)?;
+    let settings = as_json(&block);
+    for other in others {
+        let other_block = other.block(file)?;
+        if as_json(&other_block) != settings {
+            return Err(other_block.error(other_block.start, disagreement(first, other, block.start.line, &names)));
         }
-        first.notes.extend(other.notes);
+        block.notes.extend(other_block.notes);
     }
-    Ok(first)
+    if candidates.iter().all(Candidate::has_no_kind) {
+        manifests::note_beside_settings(file, &mut block);
+    }
+    Ok(block)
+}
+
+/// What to say at `second`, whose settings are not those that `first` has on `first_line`.
+fn disagreement(first: &Candidate<'_>, second: &Candidate<'_>, first_line: u32, names: &str) -> String {
+    let (first_name, second_name) = (first.document.name(), second.document.name());
+    if !first_name.is_empty() && !second_name.is_empty() && first_name != second_name {
+        return format!("these settings differ from those on line {first_line}; pick with --policy from {names}");
+    }
+    let remedy = match (&first.form, &second.form) {
+        (Form::Bare, Form::Bare) | (Form::Values, Form::Values) => {
+            "Remove the --- between them, and write each key once"
+        }
+        _ => "Move all the settings into one, and remove the other",
+    };
+    format!(
+        "this is a second document, whose settings differ from those on line {first_line}, and documents are not \
+         merged. {remedy}"
+    )
 }
 
 fn candidates<'d>(document: &'d Document, file: &[Document]) -> Vec<Candidate<'d>> {
@@ -92,11 +113,18 @@ fn candidates<'d>(document: &'d Document, file: &[Document]) -> Vec<Candidate<'d
 }
 
 impl Candidate<'_> {
+    fn has_no_kind(&self) -> bool {
+        matches!(self.form, Form::Bare | Form::Values)
+    }
+
     fn block(&self, file: &[Document]) -> Result<Block, InputError> {
         let document = self.document;
         refuse_lost_text(&document.warnings, &document.location)?;
         let block = match self.form {
-            Form::Bare => Block { settings: document.node.clone(), ..document.block() },
+            Form::Bare => {
+                manifests::refuse_fragment(document)?;
+                Block { settings: document.node.clone(), ..document.block() }
+            }
             Form::Values => values::settings(&document.node, document.block())?,
             Form::Policy => policies::settings(document)?,
             Form::HelmRelease => helm_release::settings(document, file)?,

@@ -4,6 +4,8 @@ mod application;
 mod choice;
 mod document;
 mod helm_release;
+mod invisible;
+mod manifests;
 mod policies;
 mod values;
 
@@ -31,6 +33,12 @@ impl Default for Settings {
 impl Settings {
     /// `name` picks one of the file's policies or releases. Without it, they must all have the same settings.
     pub fn read(source: Source, name: Option<&str>) -> Result<Self, InputError> {
+        Self::read_as_written(source.clone(), name).map_err(|error| {
+            invisible::cause_of(&error, &source, |mended| Self::read_as_written(mended, name).err()).unwrap_or(error)
+        })
+    }
+
+    fn read_as_written(source: Source, name: Option<&str>) -> Result<Self, InputError> {
         let Some(mut block) = block_in(source, name)? else { return Ok(Self::default()) };
         let policy = Policy::new(&block.settings.to_json()).map_err(|error| {
             let span = block.span_of(error.pointer());
@@ -39,6 +47,7 @@ impl Settings {
         })?;
         let mut notes = std::mem::take(&mut block.notes);
         notes.extend(block.warnings.iter().map(|warning| block.error(warning.span, warning.message())));
+        notes.extend(invisible::notes_on_values(&block));
         notes.extend(policy.settings_warnings().iter().map(|it| block.error(block.span_of(it.pointer()), it)));
         notes.sort_by_key(|note| note.place.line);
         Ok(Self { policy, notes, is_empty: false })

@@ -22,6 +22,15 @@ const KEYS: [&str; 9] = [
 /// Tells a values file from bare settings.
 pub(super) fn is_values_file(node: &Node) -> bool {
     KEYS.iter().chain([&CHART]).any(|key| node.at(&[key]).is_some())
+        || node.members().iter().any(|(key, ..)| nested(key).is_some())
+}
+
+/// How to write a path such as `settings.limits.maxNodes`, which only `--set` takes, in a file.
+fn nested(path: &str) -> Option<String> {
+    path.split_once('.').filter(|(first, _)| KEYS.contains(first))?;
+    // No value lies deeper, and a resource's name may have dots of its own.
+    let keys: Vec<_> = path.splitn(4, '.').collect();
+    Some(format!("{}: ...{}", keys.join(": {"), "}".repeat(keys.len() - 1)))
 }
 
 /// Whether a release of some chart could be one of ours under another name.
@@ -46,9 +55,10 @@ pub(super) fn settings(values: &Node, mut block: Block) -> Result<Block, InputEr
         return Err(block.error(block.start, "the chart's values must be a map"));
     }
     if let Some((key, span, _)) = values.members().iter().find(|(key, ..)| !KEYS.contains(&&**key)) {
-        let advice = match nearest(key, KEYS) {
-            Some(meant) => format!("did you mean {meant:?}?"),
-            None => "the policy's settings go under \"settings\"".to_owned(),
+        let advice = match (nested(&bounded(key)), nearest(key, KEYS)) {
+            (Some(nested), _) => format!("a dot does not nest keys, so write {nested}"),
+            (None, Some(meant)) => format!("did you mean {meant:?}?"),
+            (None, None) => "the policy's settings go under \"settings\"".to_owned(),
         };
         return Err(block.error(*span, format!("{:?} is not one of the chart's values; {advice}", bounded(key))));
     }
