@@ -43,7 +43,13 @@ pub fn check_with(policy: &Policy, mut manifests: Manifests, mut previous: Manif
 
     let judge = Judge { policy, user: &options.user, manifests: &manifests, previous: &previous };
     let catalog = Catalog { manifests: &manifests, previous: &previous, user: &options.user };
-    let mut run = Run { judge, options, report, class_changes: ClassChanges::new(judge, &catalog) };
+    let mut run = Run {
+        judge,
+        options,
+        report,
+        class_changes: ClassChanges::new(judge, &catalog),
+        printer: fixed::Printer::default(),
+    };
     for entry in &manifests.entries {
         let document = match entry {
             Entry::Object(at) => {
@@ -74,6 +80,7 @@ struct Run<'m> {
     options: &'m Options,
     report: Report,
     class_changes: ClassChanges<'m>,
+    printer: fixed::Printer,
 }
 
 impl<'m> Run<'m> {
@@ -118,13 +125,13 @@ impl<'m> Run<'m> {
     }
 
     /// Some values are right for the policy to fill in and wrong to commit, as a count beside autoscaler limits is.
-    fn fixed_manifest(&self, manifest: &Manifest, findings: &[&Finding]) -> Option<String> {
+    fn fixed_manifest(&mut self, manifest: &Manifest, findings: &[&Finding]) -> Option<String> {
         let stored = manifest.with_node(fixed::with_fixes(&manifest.node, findings.iter().copied()));
         let related = Related::new(&stored, [(self.judge.manifests, manifest)]);
         let again = self.judge.evaluate(&stored, None, &related).ok()?;
         let faulted: HashSet<_> = again.findings().map(|finding| &finding.pointer).collect();
-        let safe = findings.iter().copied().filter(|fix| !faulted.contains(&fix.pointer));
-        fixed::to_yaml(&fixed::with_fixes(&manifest.node, safe))
+        let safe: Vec<_> = findings.iter().copied().filter(|fix| !faulted.contains(&fix.pointer)).collect();
+        self.printer.print(manifest, &safe)
     }
 
     fn record(
@@ -141,9 +148,9 @@ impl<'m> Run<'m> {
         // As in a cluster, a denied object gets no fixes.
         findings.retain(|finding| finding.outcome != Outcome::Fixed || document.verdict != Verdict::Denied);
         if self.options.wants_fixed_objects && findings.iter().any(|finding| fixed::changes_object(finding)) {
-            document.fixed = fixed::to_yaml(&fixed::with_fixes(&manifest.node, findings.iter().copied()));
+            document.fixed = self.printer.print(manifest, &findings);
             document.fixed_manifest = self.fixed_manifest(manifest, &findings);
-            document.unfixed = fixed::to_yaml(&manifest.node);
+            document.unfixed = self.printer.print(manifest, &[]);
         }
         findings.retain(|finding| finding.outcome != Outcome::Fixed || !self.options.hides_fixes);
 

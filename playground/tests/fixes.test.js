@@ -54,6 +54,16 @@ onEachScreen("the YAML that is offered draws no warning when it is pasted back",
   assert.equal(await user.summary(), "1 accepted.");
 });
 
+onEachScreen("a template that was copied is accepted once it is filled in", async (user) => {
+  const { manifests } = (await user.examples()).find(({ name }) => name === "scale-from-zero");
+  const template = manifests.replace('"16"', '"${CPU}"').replace("v1.34.1", "${VERSION}");
+  await user.paste("Manifests", template);
+  const copied = await pasteTheCopyBack(user);
+  assert.match(copied, /cpu: "\$\{CPU\}"\n[^]*version: \$\{VERSION\}\n/);
+  await user.paste("Manifests", copied.replace("${CPU}", "16").replace("${VERSION}", "v1.34.1"));
+  assert.deepEqual(await findings(user), ["Change replicas-default"]);
+});
+
 onEachScreen("the count of an autoscaled group is shown, and never offered for a manifest", async (user) => {
   await user.pick("default-replicas");
   await user.sees("Keep replicas: 3 out of your manifest");

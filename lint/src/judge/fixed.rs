@@ -1,9 +1,12 @@
 //! An object with its fixes applied.
 
+use std::rc::Rc;
+
 use node_autoscaling_policy::fleet::pointer::steps;
 use node_autoscaling_policy::{Finding, Outcome};
 
-use crate::read::{AsWritten, Node, Span};
+use crate::manifests::Manifest;
+use crate::read::{Location, Node, Span, StandIns, Template, placeholder};
 
 /// The policy never edits a template, so a fix inside one is what the Pods made from it will get.
 pub(crate) fn is_on_pods(finding: &Finding) -> bool {
@@ -27,7 +30,32 @@ pub(crate) fn with_fixes<'f>(object: &Node, findings: impl Iterator<Item = &'f F
     object
 }
 
-pub(crate) fn to_yaml(object: &Node) -> Option<String> {
-    let options = serde_saphyr::ser_options! { folded_wrap_chars: usize::MAX };
-    serde_saphyr::to_string_with_options(&AsWritten(object), options).ok()
+/// Prints objects as YAML, with each placeholder quoted or bare as it was written.
+#[derive(Default)]
+pub(crate) struct Printer {
+    /// The items of a list share their text, which is read only once.
+    last_read: Option<(Location, Template)>,
+}
+
+impl Printer {
+    pub(crate) fn print(&mut self, manifest: &Manifest, fixes: &[&Finding]) -> Option<String> {
+        if !has_placeholder(&manifest.node) {
+            return StandIns::default().print(&with_fixes(&manifest.node, fixes.iter().copied()));
+        }
+        let location = &manifest.location;
+        let is_same_text =
+            |last: &Location| Rc::ptr_eq(&last.source, &location.source) && last.extent == location.extent;
+        if !self.last_read.as_ref().is_some_and(|(last, _)| is_same_text(last)) {
+            self.last_read = Some((location.clone(), Template::read(location)?));
+        }
+        let (_, template) = self.last_read.as_ref()?;
+        let with_stand_ins = manifest.with_node(template.object_at(location)?.clone());
+        template.stand_ins.print(&with_fixes(&with_stand_ins.node, fixes.iter().copied()))
+    }
+}
+
+fn has_placeholder(node: &Node) -> bool {
+    node.as_str().is_some_and(placeholder::is_in)
+        || node.items().any(has_placeholder)
+        || node.members().iter().any(|(key, _, value)| placeholder::is_in(key) || has_placeholder(value))
 }

@@ -15,7 +15,7 @@ use crate::report::{Document, Object, Verdict};
 pub(crate) type Identity = [String; 4];
 
 pub struct Manifest {
-    pub(super) location: Location,
+    pub(crate) location: Location,
     namespace: String,
     pub(crate) node: Node,
     pub(super) warnings: Vec<TextWarning>,
