@@ -15,6 +15,13 @@ fn nothing_and_empty_sections_are_valid() {
     }
 }
 
+#[test]
+fn a_resource_in_a_domain_is_refused_only_as_another_spelling_of_a_known_one() {
+    let is_valid = |name: &str| Policy::new(&json!({ "limits": { "maxResources": { name: 1 } } })).is_ok();
+    assert_eq!(["nvidia.com/vgpu", "no/es", "p/ds"].map(is_valid), [true; 3]);
+    assert_eq!(["nvidia.com/GPUs", "nvidia/gpu", "ephemeral/storage", "nods"].map(is_valid), [false; 4]);
+}
+
 /// Valid settings, with these keys in their second override.
 fn second(mut keys: Value) -> Value {
     let first = json!({ "match": { "pools": ["a"] }, "limits": { "minNodes": 9, "maxNodes": null } });

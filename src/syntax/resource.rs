@@ -1,5 +1,7 @@
 //! The names of a Node's resources.
 
+use std::borrow::Cow;
+
 use super::{label, spelling};
 
 pub(crate) const CPU: &str = "cpu";
@@ -30,6 +32,11 @@ const EXTENDED: [&str; 8] = [
     "vpc.amazonaws.com/PrivateIPv4Address",
 ];
 
+/// A ResourceQuota spells its names with these.
+pub(crate) const QUOTA_PREFIXES: [&str; 3] = ["requests.", "limits.", "count/"];
+
+pub(crate) const HUGE_PAGES_PREFIX: &str = "hugepages-";
+
 /// A name that no Node has a resource of.
 pub(crate) struct Unknown<'n> {
     pub meant: Option<&'n str>,
@@ -37,26 +44,43 @@ pub(crate) struct Unknown<'n> {
 
 /// Any name in a domain may be a device plugin's, unless it is a known one in another spelling.
 pub(crate) fn check_name(name: &str) -> Result<(), Unknown<'_>> {
-    // A ResourceQuota spells its names in these ways.
-    let bare = ["requests.", "limits.", "count/"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+    let bare = QUOTA_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
     let is_known = BUILT_IN.iter().any(|(known, _)| *known == bare) || EXTENDED.contains(&bare);
-    let meant = if is_known { Some(bare) } else { misspelled(bare).or(Some(bare).filter(|it| may_exist(it))) };
+    let meant = if is_known {
+        Some(bare)
+    } else if may_exist(bare) {
+        // One letter is no typo in such a name: nvidia.com/vgpu is real.
+        respelled(bare).or(Some(bare))
+    } else {
+        respelled(bare).or_else(|| mistyped(bare))
+    };
     if meant == Some(name) { Ok(()) } else { Err(Unknown { meant }) }
 }
 
 fn may_exist(name: &str) -> bool {
-    label::is_key(name) && (name.contains('/') || name.starts_with("hugepages-"))
+    label::is_key(name) && (name.contains('/') || name.starts_with(HUGE_PAGES_PREFIX))
 }
 
-fn misspelled(name: &str) -> Option<&'static str> {
-    let singular = name.strip_suffix(['s', 'S']).unwrap_or(name);
-    let is_word =
-        |word: &str| [name, singular].iter().any(|it| spelling::typo(it, word) == Some(spelling::Slip::Formatting));
-    // One letter is no typo in a domain's names: nvidia.com/vgpu is real.
-    let extended = |known: &&str| is_word(known) || is_word(label::name(known)) || is_word(&known.replace(".com", ""));
-    let built_in =
-        |(known, words): &&(&str, &[&str])| spelling::typo(name, known).is_some() || words.iter().any(|it| is_word(it));
-    EXTENDED.into_iter().find(extended).or_else(|| Some(BUILT_IN.iter().find(built_in)?.0))
+/// The words that stand for a known resource, each with that resource. Of two that are the same, the first counts.
+pub(crate) fn spellings() -> impl Iterator<Item = (Cow<'static, str>, &'static str)> {
+    let extended = EXTENDED.into_iter().flat_map(|known| {
+        [known.into(), label::name(known).into(), known.replace(".com", "").into()].map(|word| (word, known))
+    });
+    let built_in = BUILT_IN
+        .into_iter()
+        .flat_map(|(known, words)| words.iter().copied().chain([known]).map(move |word| (word.into(), known)));
+    extended.chain(built_in)
+}
+
+/// The resource of which this is a spelling, whatever its case and punctuation, and also in the plural.
+fn respelled(name: &str) -> Option<&'static str> {
+    let is_word = |name: &str, word: &str| spelling::typo(name, word) == Some(spelling::Slip::Formatting);
+    let named = |name: &str| spellings().find(|(word, _)| is_word(name, word)).map(|(_, known)| known);
+    named(name).or_else(|| named(name.strip_suffix(['s', 'S'])?))
+}
+
+fn mistyped(name: &str) -> Option<&'static str> {
+    BUILT_IN.into_iter().map(|(known, _)| known).find(|known| spelling::typo(name, known).is_some())
 }
 
 /// Whether it is counted in pieces, and not in bytes. That is not known of most extended resources.
