@@ -3,10 +3,12 @@
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
+use crate::engine::Policy;
 use crate::objects::infrastructure::Machines;
 use crate::objects::providers::{PROVIDERS, ProvidedKind, Provider, Role};
 use crate::rules::{Action, RULES};
 use crate::settings::Settings;
+use crate::syntax::resource;
 
 /// The JSON Schema of the settings. Under `rules` it lists every rule with its default action.
 pub fn settings_schema() -> Value {
@@ -29,23 +31,53 @@ pub fn settings_schema() -> Value {
     schema
 }
 
-/// So that Helm and editors refuse a misspelt domain or key. Lengths are left to the policy.
+const DOMAIN: &str = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*";
+const KEY_NAME: &str = "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
+const LONGEST_DOMAIN: usize = 253;
+
+/// Go's patterns cannot look ahead, so the length of a key's domain takes a pattern of its own.
+fn short_domain_pattern() -> String {
+    format!("^[^/]{{0,{LONGEST_DOMAIN}}}(/|$)")
+}
+
+fn key_pattern() -> String {
+    format!("^({DOMAIN}/)?{KEY_NAME}$")
+}
+
+/// So that Helm and editors refuse each domain and key that the policy does.
 fn add_patterns(schema: &mut Value) {
-    let word = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
-    let domain = format!(r"{word}(\.{word})*");
-    // A domain is a key too.
-    let key = format!("({domain}/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?");
-    schema["properties"]["apiGroup"]["pattern"] = format!("^{domain}$").into();
+    let domain = json!({ "pattern": format!("^{DOMAIN}$"), "maxLength": LONGEST_DOMAIN });
+    let with_short_domain = |pattern| json!({ "pattern": pattern, "allOf": [{ "pattern": short_domain_pattern() }] });
+    let key = with_short_domain(key_pattern());
+    let domain_or_key = with_short_domain(format!("^{DOMAIN}$|{}", key_pattern()));
+    json_patch::merge(&mut schema["properties"]["apiGroup"], &domain);
     for level in ["", "/properties/overrides/items"] {
-        for (section, list, pattern) in [
+        for (section, list, keywords) in [
             ("nodeLabels", "allowedDomains", &domain),
             ("nodeLabels", "deniedDomains", &domain),
-            ("nodeLabels", "machineOnly", &key),
+            ("nodeLabels", "machineOnly", &domain_or_key),
             ("scaleFromZero", "ignoreTaints", &key),
         ] {
             let items = schema.pointer_mut(&format!("{level}/properties/{section}/properties/{list}/items"));
-            items.expect("both levels have this list")["pattern"] = format!("^{pattern}$").into();
+            json_patch::merge(items.expect("both levels have this list"), keywords);
         }
+    }
+}
+
+impl Policy {
+    /// Which names `limits.maxResources` takes, for this project's own chart. Its shape may change.
+    #[doc(hidden)]
+    pub fn resource_name_facts() -> Value {
+        let mut spellings = Map::new();
+        for (word, known) in resource::spellings() {
+            let letters = word.replace(|it: char| it.is_ascii_punctuation(), "").to_ascii_lowercase();
+            spellings.entry(letters).or_insert(known.into());
+        }
+        json!({
+            "quotaPrefix": format!("^({})", resource::QUOTA_PREFIXES.map(regex_lite::escape).join("|")),
+            "mayExist": [format!("/|^{}", resource::HUGE_PAGES_PREFIX), key_pattern(), short_domain_pattern()],
+            "spellings": spellings,
+        })
     }
 }
 

@@ -95,14 +95,14 @@ mod schema {
 
     /// A value that is written as a string of some pattern, or as a number.
     macro_rules! string_or_number {
-        ($name:ident, $number:literal, $pattern:literal) => {
+        ($name:ident, $number:literal, $pattern:literal $(, maximum = $maximum:expr)?) => {
             impl JsonSchema for $name {
                 fn schema_name() -> Cow<'static, str> {
                     stringify!($name).into()
                 }
 
                 fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                    json_schema!({ "type": ["string", $number], "pattern": $pattern, "minimum": 0 })
+                    json_schema!({ "type": ["string", $number], "pattern": $pattern, "minimum": 0 $(, "maximum": $maximum)? })
                 }
             }
 
@@ -114,6 +114,7 @@ mod schema {
         };
     }
 
-    string_or_number!(Quantity, "number", r"^\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d+)?$");
-    string_or_number!(DisruptionCeiling, "integer", r"^((100|\d{1,2})%|\d+)$");
+    string_or_number!(Quantity, "number", r"^\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,9})?$");
+    // Helm writes a huge integer with an exponent, which is no count.
+    string_or_number!(DisruptionCeiling, "integer", r"^((100|\d{1,2})%|\d+)$", maximum = u32::MAX);
 }

@@ -1,4 +1,4 @@
-//! Settings that are valid one by one, and not together.
+//! Settings that are valid one by one, and not together. The chart's `checks.yaml` refuses the same.
 
 use super::error::SettingsError;
 use super::sections::{Limits, NodeLabels};

@@ -78,7 +78,8 @@ impl<const LOWEST: i32> TryFrom<PlainValue> for NodeCount<LOWEST> {
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
-#[cfg_attr(feature = "schema", schemars(!try_from, with = "String", extend("pattern" = r"^v?\d+\.\d+(\.\d+)?$")))]
+#[cfg_attr(feature = "schema", schemars(!try_from, with = "String"))]
+#[cfg_attr(feature = "schema", schemars(extend("pattern" = r"^v?\d{1,9}\.\d{1,9}(\.\d{1,9})?$")))]
 #[serde(try_from = "PlainValue")]
 pub(crate) struct Version(u32, u32);
 

@@ -5,7 +5,7 @@ use node_autoscaling_policy::{Policy, settings_schema};
 use serde_json::{Value, json};
 
 use crate::covers::{self, COPY_CONDITION, GARBAGE_COLLECTOR, covers};
-use crate::{NOTICE, agreement, keep_current, yaml};
+use crate::{NOTICE, agreement, keep_current, unfolded_yaml, yaml};
 
 const CHART: &str = "charts/node-autoscaling-policy";
 
@@ -58,6 +58,12 @@ fn the_table_is_current() {
         "garbageCollector": GARBAGE_COLLECTOR,
     });
     keep_current(&format!("{CHART}/kinds.yaml"), &format!("# {NOTICE}\n{}", yaml(&table)));
+}
+
+#[test]
+fn the_resource_names_are_current() {
+    let table = unfolded_yaml(&Policy::resource_name_facts());
+    keep_current(&format!("{CHART}/resource-names.yaml"), &format!("# {NOTICE}\n{table}"));
 }
 
 #[test]

@@ -23,7 +23,7 @@ properties:
   settings:
     description: The policy's settings, one block for all that is covered.
     properties:
-      # Helm reads these with Go's own parser, as Cluster API does.
+      # Helm reads these with Go's own parser, as Cluster API does. templates/checks.yaml relies on that.
       nodeLabels: {properties: {additionalSyncMachineLabels: {items: {format: regex}}}}
   failurePolicy:
     description: >-
