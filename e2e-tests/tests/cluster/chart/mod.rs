@@ -3,6 +3,7 @@
 mod life;
 mod notes;
 mod render;
+mod settings;
 
 use std::collections::BTreeSet;
 use std::fs;
