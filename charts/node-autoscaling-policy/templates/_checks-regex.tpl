@@ -53,8 +53,14 @@ syntax, and has lower limits on depth and size. The bounds here keep well within
 {{- if hasPrefix "[" . -}}
   {{- $items := regexReplaceAll `^\[\^?` . "" | trimSuffix "]" -}}
   {{- $isKnown := regexMatch (printf `^(?:\[:\^?[a-z]+:\]|%s|%s|[^\\\[\]])*$` $character $shorthand) $items -}}
-  {{- if or (not $isKnown) (regexMatch (printf `(?s)&&|~~|--|.-\[|%s-.` $shorthand) $items) -}}
-    In a class, put a - last unless it makes a range, escape [ and ], and list each character once. Write a-z for \pL.
+  {{- /* Under (?i), regex-lite cannot start or end a range with one. */ -}}
+  {{- $letterInHex := `\\x(?:\{0*)?(?:[4-6]|7[0-9aA])` -}}
+  {{- if or (not $isKnown) (regexMatch $letterInHex $items) -}}
+    In a class, write letters as themselves, as in a-z, and escape [ and ].
+  {{- else if regexMatch (printf `(?s)--|.-\[|%s-.` $shorthand) $items -}}
+    In a class, put a - last unless it makes a range.
+  {{- else if regexMatch `&&|~~` $items -}}
+    In a class, write & or ~ once.
   {{- end -}}
 {{- else if hasPrefix `\` . -}}
   {{- if not (regexMatch (printf `^(?:%s|%s|\\[AzbBx])$` $character $shorthand) .) -}}

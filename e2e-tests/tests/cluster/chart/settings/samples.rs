@@ -169,8 +169,9 @@ pub(super) fn regex(random: &mut Rng) -> String {
         (0..random.usize(1..4)).map(|_| pick(random, &choices)).collect()
     };
     let escapes = r"\d \W \. \- \] \\ \_ \< \b \z \n \0 \12 \x41 \x{41} \x{D800} \pL \p{Greek} \Qa.\E";
+    let in_class = r"a a-z ! - - ^ [ ] & && ~ ~~ : { \w \- \< \pL \0 \x41-z !-\x{7a} \x00-\x7f [:alpha:] [:^word:]";
     let part = |random: &mut Rng| match random.u8(..10) {
-        0..3 => format!("[{}]", pieces(random, r"a a-z ! - - ^ [ ] & && ~ ~~ : { \w \- \< \pL \0 [:alpha:] [:^word:]")),
+        0..3 => format!("{}[{}]", pick(random, &["", "(?i)"]), pieces(random, in_class)),
         3 => pieces(random, escapes),
         4 => format!("a{}", pieces(random, "* ? {2} {0} {2,} {1,63} {,3} {01} { } (?i) (?) (?s-i) (?i-i)")),
         5 | 6 => {
