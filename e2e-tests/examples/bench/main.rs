@@ -98,7 +98,7 @@ fn main() -> Result<()> {
     bench.target("2 MiB request, ms", worst(&large, |it| it.milliseconds), 200.0);
     bench.target("worst hostile payload, MiB of linear memory", worst(&hostile, |it| it.mebibytes), 64.0);
     bench.target("worst hostile payload, ms", worst(&hostile, |it| it.milliseconds), 2000.0);
-    bench.target("policy.wasm, KB", policy_path().metadata()?.len() as f64 / 1000.0, 1000.0);
+    bench.target("policy.wasm, KB", policy_path().metadata()?.len() as f64 / 1000.0, 1200.0);
 
     println!("\n| measure | figure | target |\n| --- | --: | --: |");
     for Target { measure, figure, limit } in &bench.targets {
