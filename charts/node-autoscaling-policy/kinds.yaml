@@ -158,7 +158,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     - expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner,
@@ -240,7 +240,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     - expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner,
@@ -314,7 +314,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     - expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner,
@@ -397,7 +397,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     - expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner,
@@ -461,7 +461,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     - expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner,
@@ -545,7 +545,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     - expression: |-
         !object.metadata.?ownerReferences.orValue([]).exists(owner,
@@ -609,7 +609,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     mutating: false
     settings: {}
@@ -644,7 +644,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     mutating: false
     settings: {}
@@ -679,7 +679,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     mutating: false
     settings: {}
@@ -698,7 +698,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     mutating: false
     settings: {}
@@ -717,7 +717,7 @@ covers:
   spec:
     failurePolicy: Fail
     matchConditions:
-    - expression: "!has(object.metadata.deletionTimestamp)"
+    - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
       name: not-being-deleted
     mutating: false
     settings: {}

@@ -6,7 +6,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
     name: not-being-deleted
   module: registry://registry.example/kubewarden/node-autoscaling-policy:v0.3.0
   mutating: false

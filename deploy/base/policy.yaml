@@ -13,7 +13,7 @@ spec:
     kind: ClusterClass
   failurePolicy: Fail
   matchConditions:
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
     name: not-being-deleted
   - expression: |-
       !((request.userInfo.username in [

@@ -8,7 +8,7 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: "!has(object.metadata.deletionTimestamp)"
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
     name: not-being-deleted
   - expression: |-
       !((request.userInfo.username in [

@@ -8,7 +8,7 @@ cases:
   - {name: another ClusterClass, object: {apiVersion: example.com/v1, kind: ClusterClass, spec: 3}}
   - {name: another provider group, object: {apiVersion: bootstrap.example.com/v1, kind: KubeadmConfig, spec: 3}}
   - {name: another kind in the group, object: {<<: *bad, kind: MachineHealthCheck}}
-  - {name: an object being deleted, object: {<<: *bad, metadata: {<<: *bad-limits, deletionTimestamp: "2026-01-01T00:00:00Z"}}, before: {metadata: null}}
+  - {name: an object being deleted, object: {<<: *bad, metadata: {<<: *bad-limits, deletionTimestamp: "2026-01-01T00:00:00Z"}}, before: {metadata: {annotations: null}}}
   - {name: a replacement of one, object: *bad, before: {metadata: {annotations: null, deletionTimestamp: "2026-01-01T00:00:00Z"}}}
   - {name: a MachineDeployment's MachineSet, object: {<<: *ms, metadata: {<<: *bad-limits, ownerReferences: &owned [{kind: Cluster}, {kind: MachineDeployment}]}}}
   - {name: a Cluster's MachineSet, object: {<<: *ms, metadata: {<<: *bad-limits, ownerReferences: [{kind: Cluster}]}}, expect: &denied {denied: [limits-invalid]}}

@@ -220,3 +220,15 @@ cases:
             labels: {rke.cattle.io/rke-machine-pool-name: workers}
             annotations: {rke.cattle.io/labels: '{"pci.example.com/zone":"a"}'}
     expect: {denied: [label-domain-denied]}
+
+  - name: a new group pretends that it is being deleted
+    settings: *ceiling
+    object: {<<: *md, metadata: &going {deletionTimestamp: "2026-01-01T00:00:00Z"}, spec: {replicas: 500}}
+    expect: {denied: [replicas-ceiling]}
+
+  - name: so does a Scale
+    settings: *ceiling
+    object: {<<: *scale, metadata: *going, spec: {replicas: 500}}
+    before: {metadata: {deletionTimestamp: null}, spec: {replicas: 2}}
+    request: *of-group
+    expect: {denied: [replicas-ceiling]}

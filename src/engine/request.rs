@@ -112,12 +112,13 @@ impl<'a> Request<'a> {
         // The audit scanner puts the kind where the plural belongs. The linter is given dumps.
         let is_stored = || was_stored(object) || text(&request.get("resource"), "resource") == kind_name;
         let (is_copy, writer) = (kind.is_copy(object), Writer::read(&request.get("userInfo"), policy, is_stored));
-        if is_being_deleted(object) || (is_copy && writer.may_write_copies()) || (is_deletion && writer.cleans_up()) {
+        // A writer can put the timestamp in a new object or a Scale, and the API server drops it only after admission.
+        let is_going = is_being_deleted(object) && (is_deletion || writer.name.is_empty());
+        if is_going || (is_copy && writer.may_write_copies()) || (is_deletion && writer.cleans_up()) {
             return Ok(None);
         }
         let old_object =
             (operation == "UPDATE").then(|| required(&request.get("oldObject"), Field::map)).transpose()?;
-        // A replacement may leave the timestamp out, and the API server puts it back later.
         if old_object.is_some_and(is_being_deleted) {
             return Ok(None);
         }

@@ -31,7 +31,7 @@ pub(crate) fn the_registry_is_set_with_no_file_edited(cluster: &ApiServer) {
 
 pub(crate) fn settings_reach_every_policy(cluster: &ApiServer) {
     let policies = policies_of(cluster, &from_the_guide("Settings and options"));
-    assert_eq!(policies.len(), 2);
+    assert_eq!(policies.len(), 3);
     for policy in &policies {
         assert_eq!([&policy["spec"]["module"], &policy["spec"]["mode"]], [MODULE, "monitor"]);
         let settings = &policy["spec"]["settings"];

@@ -91,8 +91,11 @@ fn the_readme_is_current() {
     let mut kinds = String::new();
     for cover in covers() {
         let names: Vec<_> = cover.kinds.iter().map(|it| it.kind.as_str()).collect();
-        let part = if cover.name == covers::SCALE { "The `/scale` of " } else { "" };
-        let when = if cover.opt_in { "No" } else { "If served" };
+        let (when, part) = match cover.name.as_str() {
+            covers::SCALE => ("If a setting needs it", "The `/scale` of "),
+            covers::DELETIONS => ("If a setting needs it", "The deletion of "),
+            _ => (if cover.opt_in { "No" } else { "If served" }, ""),
+        };
         kinds += &format!("| `{}` | {when} | {part}{} |\n", cover.name, names.join(", "));
     }
     let page = include_str!("chart/README.md").replace("{values}\n", &values).replace("{covers}\n", &kinds);

@@ -107,7 +107,8 @@ impl Cover {
 
 fn checking(name: &str, kinds: Vec<Resource>) -> Cover {
     // The policy accepts these untouched. Leaving them out keeps them working while its server is down.
-    let condition = json!({ "name": "not-being-deleted", "expression": "!has(object.metadata.deletionTimestamp)" });
+    let stays = "oldObject == null || !has(oldObject.metadata.deletionTimestamp)";
+    let condition = json!({ "name": "not-being-deleted", "expression": stays });
     let spec = json!({ "mutating": false, "failurePolicy": "Fail", "settings": {}, "matchConditions": [condition] });
     Cover { name: name.to_owned(), opt_in: false, needed_for: None, spec, kinds, looked_up: Vec::new(), is_copy: None }
 }
