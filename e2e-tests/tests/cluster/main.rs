@@ -84,7 +84,7 @@ fn the_deployed_policy_behaves() {
     steps!(&cluster; providers::each_familys_objects_can_be_looked_up);
 
     drop(looking_further);
-    steps!(kubectl; options::what_must_go_on_without_the_server_does);
+    steps!(&cluster; options::what_must_go_on_without_the_server_does);
 
     let judging_copies = kubewarden_stand_in::deploy(&cluster, &[&copies::kustomization(&cluster)]);
     steps!(&cluster; copies::with_the_component_only_controllers_are_excused);

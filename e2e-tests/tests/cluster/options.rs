@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use e2e_tests::{policy, wait_until};
 use serde_json::{Value, json};
 
-use crate::harness::{Kubectl, deploy_folders};
+use crate::harness::{ApiServer, CLUSTER_API, Kubectl, deploy_folders};
 use crate::{DEFAULT, MAX, MIN, example, group, limits, scale};
 
 const DRY_RUN: &str = "create --dry-run=server";
@@ -135,7 +135,8 @@ pub(crate) fn the_policy_server_may_only_get(kubectl: &Kubectl) {
     assert_eq!(["get", "list", "watch", "update"].map(may), [true, false, false, false]);
 }
 
-pub(crate) fn what_must_go_on_without_the_server_does(kubectl: &Kubectl) {
+pub(crate) fn what_must_go_on_without_the_server_does(cluster: &ApiServer) {
+    let kubectl = &cluster.admin;
     let refused = kubectl.attempt(DRY_RUN, Some(&group("probe", json!({}), None)));
     assert!(refused.stderr.contains("failed calling webhook"), "the server should be down: {}", refused.stderr);
 
@@ -150,6 +151,6 @@ pub(crate) fn what_must_go_on_without_the_server_does(kubectl: &Kubectl) {
         let mut copy = object(kind, "copy", spec);
         let owner = json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": owner, "name": "a", "uid": "1", "controller": true });
         copy["metadata"]["ownerReferences"] = json!([owner]);
-        kubectl.write("create", &copy);
+        cluster.client(CLUSTER_API).write("create", &copy);
     }
 }
