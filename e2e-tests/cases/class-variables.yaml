@@ -134,3 +134,47 @@ cases:
                   - selector: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: GCPManagedMachinePoolTemplate, matchResources: *for-pools}
                     jsonPatches: [{op: add, path: /spec/template/spec/scaling/maxCount, value: 31}]
     expect: {denied: [limits-ceiling], says: ["classRef.name: max size 31"]}
+  - name: a size for another pool
+    settings: &thirty {limits: {maxNodes: 30}}
+    object: *sized
+    lookups:
+      - get: *get-class
+        returns:
+          <<: *class
+          spec:
+            workers: *pools
+            patches:
+              - enabledIf: '{{ eq .builtin.machinePool.topologyName "big" }}'
+                definitions: &large
+                  - selector: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedMachinePoolTemplate, matchResources: *for-pools}
+                    jsonPatches: [{op: add, path: /spec/template/spec/scaling, value: {minSize: 2, maxSize: 50}}]
+  - name: one for this pool
+    settings: *thirty
+    object: *sized
+    lookups: [{get: *get-class, returns: {<<: *class, spec: {workers: *pools, patches: [{enabledIf: '{{ eq .builtin.machinePool.topologyName "general" }}', definitions: *large}]}}}]
+    expect: {denied: [limits-ceiling]}
+  - name: one whose condition only Cluster API can answer
+    settings: *thirty
+    object: *sized
+    lookups: [{get: *get-class, returns: {<<: *class, spec: {workers: *pools, patches: [{enabledIf: '{{ eq .builtin.machinePool.name "a" }}', definitions: *large}]}}}]
+    expect: {warned: [limits-ceiling], says: [could not be run]}
+
+  - name: a patch hands an entry's own labels to kubelet
+    settings: *pci
+    object: {<<: *cluster, spec: {topology: {classRef: {name: standard}, workers: {machineDeployments: [{name: general, class: worker, metadata: {labels: {pci.example.com/zone: a}}}]}}}}
+    lookups:
+      - get: *get-class
+        returns:
+          <<: *class
+          spec:
+            workers: *workers
+            patches:
+              - definitions:
+                  - selector: *for-workers
+                    jsonPatches:
+                      - path: *flags
+                        valueFrom:
+                          template: |
+                            name: node-labels
+                            value: "{{ range $key, $value := .builtin.machineDeployment.metadata.labels }}{{ $key }}={{ $value }},{{ end }}"
+    expect: {denied: [label-domain-denied]}

@@ -15,6 +15,29 @@ cases:
     expect: {denied: [replicas-shrunk], warned: [limits-removed], says: [more than 2 machines may be running]}
   - {name: a control plane's count, object: {<<: *kcp, metadata: *prod, spec: {replicas: 2}}, before: *five, expect: *shrunk}
   - {name: a topology's, object: {<<: *cluster, metadata: *prod, spec: {topology: {controlPlane: {replicas: 2}}}}, before: {spec: {topology: {controlPlane: {replicas: 5}}}}, expect: *shrunk}
+  - {name: or its removal, object: {<<: *cluster, metadata: *prod, spec: {topology: {version: v1.34.1}}}, before: {spec: {topology: {controlPlane: {replicas: 3}}}}, expect: {denied: [replicas-shrunk], says: [from 3 to 1]}}
+  - name: an entry gets its first count
+    object: {<<: *cluster, metadata: *prod, spec: {topology: {classRef: &standard {name: standard}, workers: {machineDeployments: [{name: a, class: worker, replicas: 0}]}}}}
+    before: {spec: {topology: {workers: {machineDeployments: [{name: a, class: worker}]}}}}
+    lookups: [{get: [cluster.x-k8s.io/v1beta2, ClusterClass, prod-eu, standard], returns: {<<: *class, spec: {workers: {machineDeployments: [{class: worker}]}}}}]
+    expect: {denied: [replicas-shrunk], says: [more than 0 machines may be running]}
+  - name: min is lowered, so that a scale down would pass
+    object: &from-two {<<: *md, metadata: {<<: *prod, annotations: *two-to-six, managedFields: *scaled}, spec: {replicas: 5}}
+    before: {metadata: {annotations: {*min : "4"}}}
+    expect: &opened {denied: [replicas-shrunk], says: [lets the group be scaled down to]}
+  - {name: or first given, object: *from-two, before: {metadata: {annotations: null}}, expect: *opened}
+  - {name: it may be raised, object: *from-two, before: {metadata: {annotations: {*min : "1"}}}}
+  - {name: a group is handed to Karpenter, object: {<<: *md, metadata: {<<: *prod, labels: {node.cluster.x-k8s.io/karpenter-member: ""}}}, before: {metadata: {labels: null}}, expect: *opened}
+  - {name: a pause ends, object: *group, before: {metadata: {annotations: {cluster.x-k8s.io/paused: ""}}}, expect: &let-through {denied: [machines-replaced], says: [changes that were waiting]}}
+  - {name: but a move resumes its class, object: {<<: *class, metadata: *prod}, before: {metadata: {annotations: {cluster.x-k8s.io/paused: ""}}}}
+  - name: a budget of 0 is lifted
+    object: {<<: *nodepool, metadata: {name: prod-web}, spec: {disruption: {budgets: [{nodes: 10%}]}}}
+    before: {spec: {disruption: {budgets: [{nodes: "0"}]}}}
+    expect: *let-through
+  - name: Rancher's version
+    object: {<<: *rancher, metadata: *prod, spec: {kubernetesVersion: v1.34.1+rke2r1, rkeConfig: {}}}
+    before: {spec: {kubernetesVersion: v1.33.1+rke2r1}}
+    expect: {denied: [machines-replaced], says: [Rancher decides]}
   - {name: the max of a cloud's pool, object: {<<: *asg, metadata: *prod, spec: {maxSize: 2}}, before: {spec: {maxSize: 5}}, expect: {denied: [replicas-shrunk]}}
   - name: a static NodePool's count
     object: &static {<<: *nodepool, metadata: {name: prod-web}, spec: {replicas: 2}}
@@ -64,6 +87,25 @@ cases:
     object: &karpenters {<<: *md, metadata: {<<: *prod, labels: {node.cluster.x-k8s.io/karpenter-member: ""}}}
     before: *five
     request: {userInfo: {username: "system:serviceaccount:kube-system:karpenter"}}
+  - name: nor the autoscaler's Rancher provider, which updates the Cluster
+    object:
+      <<: *rancher
+      metadata: *prod
+      spec:
+        rkeConfig:
+          machinePools:
+            - &ranchers
+              name: a
+              quantity: 3
+              machineDeploymentAnnotations:
+                cluster.provisioning.cattle.io/autoscaler-min-size: "2"
+                cluster.provisioning.cattle.io/autoscaler-max-size: "10"
+    before: &four {spec: {rkeConfig: {machinePools: [{<<: *ranchers, quantity: 4}]}}}
+  - name: a ceiling holds its max, and not its steps within that
+    settings: {limits: {maxNodes: 4}}
+    object: &grown {<<: *rancher, spec: {rkeConfig: {machinePools: [{<<: *ranchers, quantity: 5}]}}}
+    before: *four
+    expect: {warned: [limits-ceiling, replicas-ceiling]}
   - {name: anyone else who updates such a group is, object: *karpenters, before: *five, expect: *shrunk}
 
   - {name: a group is deleted, object: *group, before: {}, request: &delete {operation: DELETE, object: null}, expect: &deleted {denied: [pool-removed], says: [deletes its 2 machines during a freeze]}}

@@ -48,6 +48,14 @@ cases:
     object: &with-gpus {<<: *md, metadata: {annotations: {<<: *two-to-six, *cpu : "4", *gpus : "2", capacity.cluster-autoscaler.kubernetes.io/gpu-type: nvidia.com/gpu}}}
     expect: {<<: *sum, says: ["6 Nodes x 2 = 12 nvidia.com/gpu"]}
   - {name: another type, settings: *ceilings, object: {<<: *md, metadata: {annotations: {<<: *two-to-six, *cpu : "4", *gpus : "2", capacity.cluster-autoscaler.kubernetes.io/gpu-type: amd.com/gpu}}}}
+  - name: GPUs behind a driver
+    settings: &eight-gpus {limits: {maxResources: {nvidia.com/gpu: 8}}}
+    object: {<<: *md, metadata: {annotations: &driven {<<: *two-to-six, *cpu : "4", *gpus : "2", &driver capacity.cluster-autoscaler.kubernetes.io/dra-driver: gpu.nvidia.com}}}
+    expect: {<<: *sum, says: ["6 Nodes x 2 = 12 nvidia.com/gpu"]}
+  - name: a driver whose resource is not known
+    settings: *eight-gpus
+    object: {<<: *md, metadata: {annotations: {<<: *driven, *driver : devices.acme.io}}}
+    expect: {warned: [resources-ceiling], says: [was not checked. See that]}
   - name: no GPU is allowed
     settings: {limits: {maxResources: {nvidia.com/gpu: 0}}}
     object: {<<: *with-gpus, spec: {}}

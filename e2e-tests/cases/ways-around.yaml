@@ -91,11 +91,12 @@ cases:
     object: *claiming
     request: {userInfo: {username: "system:serviceaccount:platform:capi"}}
     expect: {<<: *too-many, says: [add it to exempt.extraControllers]}
-  - name: a claimed owner hides a MachineSet from the autoscaler
+  - name: a move creates an owned MachineSet
     settings: &required {limits: {required: true}}
     object: &hidden {<<: *ms, metadata: {ownerReferences: [{kind: MachineDeployment}], annotations: *two-to-six}}
-    expect: &not-autoscaled {denied: [limits-required]}
-  - {name: also when it is claimed later, settings: *required, object: *hidden, before: {metadata: {ownerReferences: null}}, expect: *not-autoscaled}
+    expect: {warned: [limits-required], says: [rests on its owner]}
+  - {name: but not one without limits, settings: *required, object: {<<: [*ms, *owned]}, expect: &not-autoscaled {denied: [limits-required]}}
+  - {name: an owner is claimed to hide a MachineSet from the autoscaler, settings: *required, object: *hidden, before: {metadata: {ownerReferences: null}}, expect: *not-autoscaled}
   - {name: a real copy can be edited, settings: *required, object: *hidden, before: {}}
   - name: only a MachinePool can be scaled by a cloud
     settings: *required

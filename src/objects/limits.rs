@@ -71,11 +71,12 @@ impl<'a> Limit<'a> {
 
 impl<'a> Limits<'a> {
     pub(super) fn of_annotations(annotations: &StringMap<'a>, keys: &'a Keys) -> Self {
-        Self {
-            min: Limit::of_annotation(annotations, &keys.min),
-            max: Limit::of_annotation(annotations, &keys.max),
-            provider_rules: None,
-        }
+        Self::of_keys(annotations, [&keys.min, &keys.max])
+    }
+
+    pub(super) fn of_keys(annotations: &StringMap<'a>, keys: [&'a str; 2]) -> Self {
+        let [min, max] = keys.map(|key| Limit::of_annotation(annotations, key));
+        Self { min, max, provider_rules: None }
     }
 
     /// Min and max, each with the value that the provider takes if it is absent.

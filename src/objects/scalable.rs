@@ -21,6 +21,8 @@ pub(crate) struct Scalable<'a> {
     pub infrastructure_reference: Option<&'a Reference<'a>>,
     /// False for a pool entry whose other half, in the class or the Cluster, is out of sight.
     pub is_complete: bool,
+    /// Whether its autoscaler writes the count in the object itself, under an account of any name.
+    pub is_scaled_by_update: bool,
 }
 
 impl<'a> Scalable<'a> {
@@ -35,6 +37,7 @@ impl<'a> Scalable<'a> {
             infrastructure: InfrastructureKind::default(),
             infrastructure_reference: None,
             is_complete: true,
+            is_scaled_by_update: false,
         }
     }
 

@@ -14,7 +14,6 @@ use crate::rollout::{self, Defaults, node_group};
 
 const POOLS: &str = "/spec/rkeConfig/machinePools";
 const SIZES: [&str; 3] = ["/quantity", "/autoscalingMinSize", "/autoscalingMaxSize"];
-const RANCHER_DECIDES: &str = "Rancher decides whether it does";
 
 impl Planner<'_> {
     pub(super) fn rancher_cluster(&self, clusters: &[Option<Document>; 2]) -> Result<Vec<Change>, RequestError> {
@@ -58,7 +57,11 @@ impl Planner<'_> {
             let differences = rollout::compare("", old, new, Defaults::Known);
             let first = differences.iter().find(|it| !skipped.iter().any(|field| it.inside.starts_with(field)));
             let cause = |it| {
-                replacement(document.place_of(start, it), format!("{within}{}", sentence(it)), Some(RANCHER_DECIDES))
+                replacement(
+                    document.place_of(start, it),
+                    format!("{within}{}", sentence(it)),
+                    Some(node_group::RANCHER_DECIDES),
+                )
             };
             draft.extend(first.map(cause));
         };

@@ -9,6 +9,7 @@ use super::is_same;
 pub(crate) const INFRASTRUCTURE: &str = "/template/spec/infrastructureRef";
 pub(crate) const BOOTSTRAP: &str = "/template/spec/bootstrap/configRef";
 pub(crate) const PROVIDER_DECIDES: &str = "a MachinePool's provider decides what replaces its machines";
+pub(crate) const RANCHER_DECIDES: &str = "Rancher decides whether it does";
 const COMES_SOONER: &str = "the rollout comes sooner, unless it is over";
 const ROLLOUT_AFTER: [&str; 2] = ["/rollout/after", "/rolloutAfter"];
 

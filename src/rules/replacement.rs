@@ -22,6 +22,7 @@ const IF_IN_USE: &str = "that depends on which Clusters use it";
 /// On a pool entry, each keeps a new version from its group.
 const UPGRADE_HOLDS: [&str; 2] =
     ["topology.cluster.x-k8s.io/defer-upgrade", "topology.cluster.x-k8s.io/hold-upgrade-sequence"];
+const PAUSED: &str = "cluster.x-k8s.io/paused";
 /// The fields of a cloud's pool that hold its sizes, or that its controller fills in.
 const POOL_FIELDS_IN_PLACE: [&str; 6] =
     ["minSize", "maxSize", "scaling", "autoscaling", "providerID", "providerIDList"];
@@ -32,8 +33,8 @@ rule! {
     /// Nothing is wrong with such an update, so this rule is off until you give it an action. With `deny` in an override
     /// it is a [change freeze](plan.md#freezing-production). It compares what [`--plan`](plan.md) compares, within one
     /// object. Where the outcome rests on other objects, as for a variable or a class, it says that machines may be
-    /// replaced, and a freeze refuses that too. So it does the end of `OnDelete`, of a paused rollout and of a deferred
-    /// upgrade.
+    /// replaced, and a freeze refuses that too. So it does the end of `OnDelete`, of a group's pause, of a deferred
+    /// upgrade and of a budget of 0.
     REPLACED = replaced {
         id: "machines-replaced",
         default: Ignore,
@@ -86,10 +87,14 @@ fn in_doubt(cx: &Context<'_, '_>, path: &Path<'_>, words: &str, doubt: &str, rep
 /// Changes to metadata after which machines could be replaced with no further write to judge.
 fn unseen_later(cx: &Context<'_, '_>, root: Path<'_>, old: &Json<'_>, new: &Json<'_>, report: &mut Report<'_>) {
     let metadata = root.field("metadata");
-    let is_held_by = |json: &Json<'_>, key| json.get("metadata").get("annotations").key(key).as_str().is_some();
-    if let Some(key) =
-        UPGRADE_HOLDS.into_iter().find(|key| cx.object.entry.is_some() && is_held_by(old, key) && !is_held_by(new, key))
-    {
+    let is_held_by = |json: &Json<'_>, key: &str| json.get("metadata").get("annotations").key(key).as_str().is_some();
+    let holds: &[&str] = match new.get("kind").as_str() {
+        _ if cx.object.entry.is_some() => &UPGRADE_HOLDS,
+        // A move pauses these two, and then resumes them.
+        Some("Cluster" | "ClusterClass") => &[],
+        _ => &[PAUSED],
+    };
+    if let Some(key) = holds.iter().find(|key| is_held_by(old, key) && !is_held_by(new, key)) {
         in_doubt(cx, &metadata.field("annotations").key(key), "is removed", HOLD_ENDS, report);
     } else if is_owned_by(old, "ClusterClass") && !is_owned_by(new, "ClusterClass") {
         in_doubt(cx, &metadata.field("ownerReferences"), "changes", CLASS_TAKES_IT_BACK, report);
@@ -119,11 +124,15 @@ fn of_object(object: &Object<'_>, stored: &Json<'_>, written: &Json<'_>) -> Vec<
         }
         (Some(GroupKind::MachinePool), _) => (node_group::of_pool(&old, &new), None),
         (Some(GroupKind::MachineSet), _) => return Vec::new(),
+        (_, "Cluster") if !new["rkeConfig"].is_null() => {
+            (Vec::from_iter(node_group::version("/kubernetesVersion", &old, &new)), Some(node_group::RANCHER_DECIDES))
+        }
         (_, "Cluster") => (of_topology(&old, &new), None),
         (_, "ClusterClass") => (of_class(&old, &new), Some(TEMPLATES_DECIDE)),
         (_, "NodePool") if old["replicas"] != 0 => {
             let mut found = node_pool::hashed(&old, &new);
             found.extend(node_pool::narrowed(&old, &new).iter().map(node_pool::Narrowed::difference));
+            found.extend(lifted_budget(&old, &new));
             (found, None)
         }
         (_, "KubeadmConfigTemplate") if is_in_class => {
@@ -157,6 +166,17 @@ fn ended_hold(old: &Value, new: &Value) -> Option<Difference> {
         return None;
     };
     Some(difference.doubted(Some(HOLD_ENDS)))
+}
+
+/// A budget of 0 holds back the Nodes that have drifted.
+fn lifted_budget(old: &Value, new: &Value) -> Option<Difference> {
+    const BUDGETS: &str = "/disruption/budgets";
+    let [from, to] = [old, new].map(|spec| rollout::at(spec, BUDGETS));
+    // The CRD refuses more than 50, and a longer search would be slow.
+    let [mut before, after] = [from, to].map(|list| list.as_array().into_iter().flatten().take(50));
+    let is_zero = |budget: &Value| matches!(budget["nodes"].as_str(), Some("0" | "0%"));
+    let is_lifted = before.any(|budget| is_zero(budget) && !after.clone().any(|it| rollout::is_same(it, budget)));
+    is_lifted.then(|| Difference::new(BUDGETS, from, to).doubted(Some(HOLD_ENDS)))
 }
 
 /// For a cloud's own pool, or the bootstrap config of one.

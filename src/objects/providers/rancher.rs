@@ -24,6 +24,9 @@ pub(super) const OWN_LABELS: [&str; 6] = [
     "cattle.io/os",
 ];
 const LABELS_NOTE: &str = "rke.cattle.io/labels";
+/// What cluster-autoscaler reads with `--cloud-provider=rancher`.
+const AUTOSCALER_SIZES: [&str; 2] =
+    ["cluster.provisioning.cattle.io/autoscaler-min-size", "cluster.provisioning.cattle.io/autoscaler-max-size"];
 
 pub(super) const PROVIDER: Provider = Provider {
     folder: "rancher",
@@ -83,8 +86,11 @@ fn pool<'a>(pool: &Field<'a, '_>, keys: &'a Keys) -> Object<'a> {
     let mut scalable = Scalable::new(kind, metadata, Count::read(pool.get("quantity")), keys);
     let own_limits =
         Limits::of_fields(["autoscalingMinSize", "autoscalingMaxSize"].map(|it| (pool.get(it), None)), &SIZES);
+    let annotated_limits = Limits::of_keys(&metadata.annotations, AUTOSCALER_SIZES);
     if own_limits.is_either_set() {
         scalable.limits = own_limits;
+    } else if annotated_limits.usable().is_some() && !scalable.limits.is_either_set() {
+        (scalable.limits, scalable.is_scaled_by_update) = (annotated_limits, true);
     }
     let is_control_plane = pool.get("controlPlaneRole").is_true() || pool.get("etcdRole").is_true();
     let name = pool.text("name").unwrap_or_default();

@@ -4,7 +4,7 @@
 
 use serde_json::{Value, json};
 
-use super::variables::Target;
+use super::variables::{Target, is_known};
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes, yaml};
 use crate::go_template::{Budget, Template, fields_used, look_up};
 use crate::objects::Object;
@@ -26,11 +26,18 @@ struct Patch<'a> {
     kind: &'static ProvidedKind,
     wrapping: Wrapping,
     match_resources: &'a Json<'a>,
-    condition: Option<Template>,
+    condition: Condition,
     pointer: &'a str,
     source: Source<'a>,
     /// The variables that it or its condition reads. An empty name stands for all of them.
     uses: Vec<String>,
+}
+
+enum Condition {
+    Always,
+    If(Template),
+    /// It asks something that only Cluster API knows.
+    Unknown,
 }
 
 enum Source<'a> {
@@ -122,8 +129,11 @@ impl<'a> Patch<'a> {
             kind,
             wrapping,
             match_resources: selector.get("matchResources"),
-            // Not all of `builtin` is known here, so a patch that asks it is taken for enabled.
-            condition: condition.filter(|text| !text.contains("builtin")).map(Template::parse),
+            condition: match condition {
+                None => Condition::Always,
+                Some(text) if fields_used(text).iter().all(|it| is_known(it)) => Condition::If(Template::parse(text)),
+                Some(_) => Condition::Unknown,
+            },
             pointer,
             source,
             uses: chains.into_iter().map(|chain| chain.into_iter().next().unwrap_or_default()).collect(),
@@ -140,7 +150,13 @@ impl<'a> Patch<'a> {
         budget: &Budget,
     ) -> Option<()> {
         let data = target.data(&self.uses, budget)?;
-        if self.condition.as_ref().and_then(|it| it.render(&data, budget).ok()).is_some_and(|it| it.trim() != "true") {
+        let is_enabled = match &self.condition {
+            Condition::Always => Some(true),
+            Condition::If(template) => template.render(&data, budget).ok().map(|it| it.trim() == "true"),
+            Condition::Unknown => None,
+        };
+        // The Cluster's writer can do without a label in doubt, but cannot change a size that the class may give.
+        if !is_enabled.or((self.kind.role != Role::InfrastructurePool).then_some(true))? {
             return Some(());
         }
         let (arena, reading) = (Arena::new(), Reading { keys, yaml: yaml::Reader::default() });

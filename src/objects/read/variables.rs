@@ -15,6 +15,8 @@ pub(super) struct Target<'a> {
     pub class_path: Path<'a>,
     shared: Variables<'a>,
     overrides: Variables<'a>,
+    /// The pool entry, or the topology's `controlPlane`.
+    holder: &'a Json<'a>,
     /// `None` for the control plane.
     entry: Option<PoolEntry<'a>>,
 }
@@ -48,13 +50,14 @@ impl<'a> Target<'a> {
             class_path: cluster.class?.path,
             shared: Variables { path: path.field("variables"), items: topology.get("variables").items() },
             overrides: Variables::overriding(topology.get("controlPlane"), path.field("controlPlane")),
+            holder: topology.get("controlPlane"),
             entry: None,
         })
     }
 
     pub(super) fn for_entry(&self, entry: &Object<'a>) -> Option<Self> {
         let (path, json) = entry.source?;
-        Some(Self { overrides: Variables::overriding(json, path), entry: entry.entry, ..*self })
+        Some(Self { overrides: Variables::overriding(json, path), holder: json, entry: entry.entry, ..*self })
     }
 
     pub(super) fn is_machine_pool(&self) -> bool {
@@ -81,18 +84,39 @@ impl<'a> Target<'a> {
         for (name, value) in self.shared.used(names).chain(self.overrides.used(names)) {
             data.insert(name.to_owned(), value.to_value());
         }
+        if names.iter().any(|name| name.is_empty() || name == "builtin") {
+            data.insert("builtin".to_owned(), self.builtin());
+        }
+        Some(data.into()).filter(|data| budget.spend_on(data).is_ok())
+    }
+
+    fn builtin(&self) -> Value {
         let text = |json: &Json<'_>| json.as_str().unwrap_or_default().to_owned();
+        let maps = |holder: &Json<'_>| {
+            let [labels, annotations] = ["labels", "annotations"].map(|it| holder.get("metadata").get(it).to_value());
+            json!({ "labels": labels, "annotations": annotations })
+        };
         let (metadata, version) =
             (self.cluster.get("metadata"), text(self.cluster.get("spec").get("topology").get("version")));
-        let (holder, facts) = match self.entry {
-            None => ("controlPlane", json!({ "version": version })),
-            Some(entry) => (
-                if self.is_machine_pool() { "machinePool" } else { "machineDeployment" },
-                json!({ "version": version, "class": entry.class, "topologyName": entry.name }),
-            ),
+        let mut facts = json!({ "version": version, "metadata": maps(self.holder) });
+        let holder = match self.entry {
+            None => "controlPlane",
+            Some(entry) => {
+                (facts["class"], facts["topologyName"]) = (entry.class.into(), entry.name.into());
+                if self.is_machine_pool() { "machinePool" } else { "machineDeployment" }
+            }
         };
-        let cluster = json!({ "name": text(metadata.get("name")), "namespace": text(metadata.get("namespace")) });
-        data.insert("builtin".to_owned(), json!({ "cluster": cluster, holder: facts }));
-        Some(data.into()).filter(|data| budget.spend_on(data).is_ok())
+        let (name, namespace) = (text(metadata.get("name")), text(metadata.get("namespace")));
+        json!({ "cluster": { "name": name, "namespace": namespace, "metadata": maps(self.cluster) }, holder: facts })
+    }
+}
+
+/// Whether [`Target::data`] gives this chain of fields the value that Cluster API will.
+pub(super) fn is_known(chain: &[String]) -> bool {
+    match chain {
+        [first, ..] if first != "builtin" => true,
+        [_, holder, field, ..] if holder == "cluster" => matches!(field.as_str(), "name" | "namespace"),
+        [_, _, field, ..] => matches!(field.as_str(), "version" | "class" | "topologyName"),
+        _ => false,
     }
 }

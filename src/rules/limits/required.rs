@@ -13,9 +13,10 @@ rule! {
     /// A group is not autoscaled, though `limits.required` is set.
     ///
     /// The autoscaler acts only on a group whose max size is above 0, and on no MachineSet that a MachineDeployment
-    /// owns. A pool entry may take its limits from its class, so a class may not drop its max. A MachinePool under
-    /// `cluster.x-k8s.io/replicas-managed-by` passes, and so do a pool that the cloud scales, and Rancher's control plane
-    /// pools. A cloud's managed pool that was not looked up is only warned about.
+    /// owns. Creating such a MachineSet with limits only draws a warning, as a move or a restore does that. A pool
+    /// entry may take its limits from its class, so a class may not drop its max. A MachinePool under
+    /// `cluster.x-k8s.io/replicas-managed-by` passes, and so do a pool that the cloud scales, and Rancher's control
+    /// plane pools. A cloud's managed pool that was not looked up is only warned about.
     REQUIRED = required {
         id: "limits-required",
         default: Deny,
@@ -27,17 +28,19 @@ rule! {
 
 fn required(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(group) = cx.object.scalable.as_ref().filter(|_| cx.is_readable) else { return };
-    if cx.claims_owner && group.kind == GroupKind::MachineSet {
-        return report.fault(
-            &group.annotations().path.parent().field("ownerReferences"),
-            &[],
-            format_args!(
-                "the autoscaler skips an owned MachineSet, and this group must be autoscaled (limits.required)."
-            ),
-            format_args!("Remove the owner."),
-        );
-    }
     let max = &group.limits.max;
+    if cx.claims_owner && group.kind == GroupKind::MachineSet && (cx.old.is_some() || max.count > Some(0)) {
+        return report.add(Observation {
+            // A move or a restore creates real copies under a person's account.
+            is_only_a_warning: cx.old.is_none(),
+            ..Observation::new(
+                &group.annotations().path.parent().field("ownerReferences"),
+                &[],
+                format_args!("the autoscaler skips an owned MachineSet, so limits.required rests on its owner."),
+                format_args!("Remove the owner, unless it made this MachineSet."),
+            )
+        });
+    }
     let is_dropped_from_class =
         cx.object.is_worker_class() && cx.old_scalable().is_some_and(|old| old.limits.max.is_set);
     let is_missing = (!max.is_set || max.count == Some(0)) && (group.is_complete || is_dropped_from_class);

@@ -14,14 +14,16 @@ use crate::syntax::quantity::Amount;
 use crate::syntax::resource::{CPU, NODES};
 use crate::text::counted;
 
+const SEE_THAT_THEY_FIT: &str = "See that this many of its Nodes fit.";
+
 rule! {
     /// A group can hold more of a resource than `limits.maxResources`.
     ///
-    /// A NodePool must have a limit for each resource in the setting, at or below it. A node group or a pool entry holds
-    /// its max size, and its count, times what its capacity annotations say of one Node: `cpu`, `memory`,
-    /// `ephemeral-disk`, `maxPods`, and `gpu-count` for the resource in `gpu-type`. A group that states its `cpu` and
-    /// no devices has none. The name `nodes` counts the Nodes of any group, of a static NodePool, and of a cloud's own
-    /// pool.
+    /// A NodePool must have a limit for each resource in the setting, at or below it. A node group or a pool entry
+    /// holds its max size, and its count, times what its capacity annotations say of one Node: `cpu`, `memory`,
+    /// `ephemeral-disk`, `maxPods`, and `gpu-count` for the resource in `gpu-type` or behind `dra-driver`. A group that
+    /// states its `cpu` and no devices has none. The name `nodes` counts the Nodes of any group, of a static NodePool,
+    /// and of a cloud's own pool.
     ///
     /// Where the size of a Node is not stated, the writer is warned that the ceiling was not checked. That is so for
     /// every static NodePool, on which Karpenter refuses these limits.
@@ -126,11 +128,12 @@ fn not_checked(cx: &Context<'_, '_>, resource: &str, report: &mut Report<'_>) {
     if cx.object.scale.is_some() || cx.object.is_worker_class() || is_empty {
         return;
     }
-    if let Some(group) = &cx.object.scalable {
-        let name = capacity::name_for(resource).unwrap_or(CPU);
-        report.unchecked(&group.annotations().path, problem, format_args!("Add {}/{name}.", capacity::DOMAIN));
+    if let Some(annotations) = cx.object.scalable.as_ref().map(Scalable::annotations) {
+        let key = format!("{}/{}", capacity::DOMAIN, capacity::name_for(resource).unwrap_or(CPU));
+        let remedy = if annotations.contains(&key) { SEE_THAT_THEY_FIT } else { &format!("Add {key}.") };
+        report.unchecked(&annotations.path, problem, format_args!("{remedy}"));
     } else if let Some(path) = cx.object.static_count().map(|it| it.path).or(cx.object.limits().map(|it| it.max.path)) {
-        report.unchecked(&path, problem, format_args!("See that this many of its Nodes fit."));
+        report.unchecked(&path, problem, format_args!("{SEE_THAT_THEY_FIT}"));
     }
 }
 
@@ -142,9 +145,16 @@ impl<'s> Share<'s> {
         }
         let annotations = group?.annotations();
         let stated = |name| annotations.iter().find(|(key, _)| label::name_under(key, capacity::DOMAIN) == Some(name));
+        let driver = stated("dra-driver").map(|(_, driver)| driver);
         let name = match capacity::name_for(resource) {
             Some(name) => name,
             None if stated("gpu-type").is_some_and(|(_, kind)| kind == resource) => "gpu-count",
+            // The vendors name the driver of `nvidia.com/gpu` as `gpu.nvidia.com`.
+            None if driver.is_some() => {
+                let is_its_driver =
+                    driver?.split_once('.') == resource.split_once('/').map(|(vendor, name)| (name, vendor));
+                is_its_driver.then_some("gpu-count")?
+            }
             None => return stated(CPU).map(|_| Self { resource, ceiling, each: Amount::ZERO, source: None }),
         };
         let (key, text) = stated(name)?;

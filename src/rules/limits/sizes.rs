@@ -54,8 +54,10 @@ pub(super) fn count<'s>(cx: &Context<'s, 's>) -> Option<CountSize<'s>> {
     // No fix sets a count above a ceiling, and none is to blame where not even one Node fits.
     let replicas = cx.object.count().filter(|it| it.is_set || cx.object.scale.is_some())?;
     let count = replicas.value?;
-    let stored =
-        if cx.object.scale.is_some() { cx.object.or_scaled_group() } else { cx.old.filter(|_| is_karpenters(cx)) };
+    let stored = match cx.object.scale {
+        Some(_) => cx.object.or_scaled_group(),
+        None => cx.old.filter(|_| is_karpenters(cx) || is_scaled_by_update(cx)),
+    };
     Some(CountSize {
         path: replicas.path,
         count,
@@ -81,4 +83,8 @@ pub(super) fn counts<'s>(cx: &Context<'s, 's>) -> impl Iterator<Item = CountSize
 pub(crate) fn is_karpenters(cx: &Context<'_, '_>) -> bool {
     cx.old_scalable().is_some_and(|old| old.metadata.labels.contains(KARPENTER_MEMBER))
         && cx.writer.contains("karpenter")
+}
+
+pub(crate) fn is_scaled_by_update(cx: &Context<'_, '_>) -> bool {
+    cx.old_scalable().is_some_and(|old| old.is_scaled_by_update)
 }

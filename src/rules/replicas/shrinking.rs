@@ -16,7 +16,7 @@ rule! {
     ///
     /// Under a [freeze](plan.md#freezing-production) it also finds a count that is lowered on purpose: that of a group, a
     /// control plane or a static NodePool, and the max of a cloud's own pool. A scale within a group's limits passes, as
-    /// it may be the autoscaler's.
+    /// it may be the autoscaler's, so a lower min does not.
     SHRUNK = shrunk {
         id: "replicas-shrunk",
         default: Warn,
@@ -26,8 +26,11 @@ rule! {
 }
 
 fn shrunk(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    if cx.settings.is_frozen && !is_omitted(cx) {
-        frozen_counts::lowered(cx, report);
+    if cx.settings.is_frozen {
+        frozen_counts::opened_to_scaling(cx, report);
+        if !is_omitted(cx) {
+            frozen_counts::lowered(cx, report);
+        }
     }
     let (Some(scalable), Some(from)) = (&cx.object.scalable, cx.old_count()) else { return };
     if !cx.is_readable {

@@ -90,7 +90,7 @@ impl Bounds {
         if !is_node_pool {
             let fewest = group.count.map_or(group.min, |count| count.min(group.min));
             note("minNodes", self.min_nodes.filter(|_| is_autoscaled).map(|floor| floor - fewest));
-            note("required", (self.is_required && !is_autoscaled).then_some(1));
+            note("required", (self.is_required && group.max.is_none()).then_some(1));
         }
         let has_restricted_label = group.labels.iter().any(|key| key.starts_with("node-restriction"));
         note("domains", self.domain_list.filter(|_| has_restricted_label && group.form != Form::CloudPool).map(|_| 1));
