@@ -11,8 +11,6 @@ mod syntax;
 mod exercise;
 
 // The names that `exercise` expects beside it.
-use syntax::{
-    budget, command_line, cron, duration, kubelet, label, quantity, resource, spelling, taint, template,
-};
+use syntax::{budget, command_line, cron, duration, kubelet, label, quantity, resource, spelling, taint, template};
 
 libfuzzer_sys::fuzz_target!(|text: &str| exercise::exercise(text));
