@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use corpus::{Answer, MIN, project_path};
-use e2e_tests::{Guest, Lookup, no_lookups, policy, policy_path};
-use requests::{cluster, cluster_creation, labelled, node_pool, overrides, pod, pool_overrides, recorded};
+use e2e_tests::{Guest, Lookup, policy, policy_path};
+use requests::{class, cluster, cluster_creation, labelled, node_pool, overrides, pod, pool_overrides, recorded};
 use serde_json::{Value, json};
 
 /// Small requests get many runs, and large ones few.
@@ -112,7 +112,7 @@ fn main() -> Result<()> {
 impl Bench {
     fn run(&self, name: &str, request: &Value, settings: &Value, expected: Verdict) -> Result<Row> {
         let payload = json!({ "request": request, "settings": settings }).to_string().into_bytes();
-        let verdict = match policy().validate(&payload, no_lookups())? {
+        let verdict = match policy().validate(&payload, only_the_class())? {
             Answer { accepted: false, .. } => Verdict::Denied,
             Answer { mutated_object: Some(_), .. } => Verdict::Fixed,
             Answer { warnings, .. } if !warnings.is_empty() => Verdict::Warned,
@@ -122,7 +122,7 @@ impl Bench {
 
         let runs = (BYTES_TO_RUN / payload.len()).clamp(*RUNS.start(), *RUNS.end());
         let [own, accept, parse] =
-            measure(&[policy(), &self.accept_all, &self.sdk_parse], &payload, &no_lookups(), runs)?;
+            measure(&[policy(), &self.accept_all, &self.sdk_parse], &payload, &only_the_class(), runs)?;
         println!(
             "| {name} | {} | {:.0} | {:.2} | {:.1} | {:.2} | {:.0}, {:.2} |",
             payload.len(),
@@ -160,6 +160,14 @@ impl Bench {
     fn target(&mut self, measure: &str, figure: f64, limit: f64) {
         self.targets.push(Target { measure: measure.to_owned(), figure, limit });
     }
+}
+
+/// Under a bound, a Cluster is judged with its class. Any other lookup would be a cost that nobody expects.
+fn only_the_class() -> Lookup {
+    Rc::new(|object @ [_, kind, _, _]: [&str; 4]| {
+        assert_eq!(kind, "ClusterClass", "the module looked up {object:?}");
+        Ok(Some(class()))
+    })
 }
 
 /// The modules take turns, so that a busy machine slows them alike.

@@ -63,6 +63,13 @@ pub(crate) fn cluster(entries: usize, min: &str) -> Value {
     corpus::request(&object, Some(&object))
 }
 
+/// The class that `cluster` names.
+pub(crate) fn class() -> Value {
+    let spec = json!({ "workers": { "machineDeployments": [{ "class": "worker" }] } });
+    let metadata = json!({ "name": "base", "namespace": "default" });
+    json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "ClusterClass", "metadata": metadata, "spec": spec })
+}
+
 pub(crate) fn labelled(labels: usize, domain: &str) -> Value {
     let labels: Map<_, _> = (0..labels).map(|n| (format!("{domain}/label-{n}"), "a".into())).collect();
     let spec = json!({ "replicas": 1, "template": { "metadata": { "labels": labels } } });
