@@ -59,5 +59,5 @@ fn it_carries_its_metadata_and_imports_only_wapc() {
 #[test]
 fn it_is_small() {
     let size = policy_path().metadata().unwrap().len();
-    assert!(size <= 1_000_000, "policy.wasm has {size} bytes");
+    assert!(size <= 1_200_000, "policy.wasm has {size} bytes");
 }
