@@ -1,5 +1,6 @@
-//! Hosts for the built `policy.wasm`.
+//! Hosts for the built `policy.wasm`: wasmtime here, and a real API server in [`harness`].
 
+pub mod harness;
 mod process;
 mod review;
 mod wapc;

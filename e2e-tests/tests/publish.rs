@@ -1,14 +1,11 @@
 //! `make test-publish`: pushes to a real registry on loopback, pulls, and runs what came back.
 
-#[path = "harness/registry.rs"]
-mod registry;
-
 use std::fs;
 use std::process::Command;
 
 use corpus::{project_path, read_yaml};
+use e2e_tests::harness::Registry;
 use e2e_tests::{Guest, no_lookups, policy_path, stdout_of};
-use registry::Registry;
 use serde_json::Value;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

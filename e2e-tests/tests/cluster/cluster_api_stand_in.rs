@@ -1,10 +1,9 @@
 //! Cluster API's defaulting of replicas, so that these tests need no Go.
 
 use corpus::{Answer, MAX, MIN};
+use e2e_tests::harness::ApiServer;
+use e2e_tests::harness::webhook::{Webhook, register};
 use serde_json::{Value, json};
-
-use crate::harness::ApiServer;
-use crate::harness::webhook::{Webhook, register};
 
 /// The name is the real one, since the API server calls webhooks in the order of their names.
 pub(crate) fn start(cluster: &ApiServer) -> Webhook {

@@ -1,11 +1,11 @@
 //! A Machine that a MachineSet owns, without `deploy/components/copies` and with it.
 
+use e2e_tests::harness::deploy_folders::{from_outside, write_own};
+use e2e_tests::harness::{ApiServer, CLUSTER_API, Kubectl, Run};
 use e2e_tests::wait_until;
 use serde_json::json;
 
 use crate::group;
-use crate::harness::deploy_folders::{from_outside, write_own};
-use crate::harness::{ApiServer, CLUSTER_API, Kubectl, Run};
 
 pub(crate) fn kustomization(cluster: &ApiServer) -> String {
     let [base, component] = ["deploy/base", "deploy/components/copies"].map(from_outside);

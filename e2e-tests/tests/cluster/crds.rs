@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use e2e_tests::harness::{Kubectl, minimal_crd};
 use e2e_tests::stdout_of;
 
-use crate::harness::{Kubectl, minimal_crd};
 use crate::providers::FAMILIES;
 
 pub(crate) const KUBEWARDEN: [(&str, &str); 1] = [("policies.kubewarden.io/v1", "ClusterAdmissionPolicy")];

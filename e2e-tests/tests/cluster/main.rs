@@ -11,8 +11,6 @@ mod chart;
 mod cluster_api_stand_in;
 mod copies;
 mod crds;
-#[path = "../harness/mod.rs"]
-mod harness;
 mod node_groups;
 mod options;
 mod oracles;
@@ -21,8 +19,8 @@ mod providers;
 mod released;
 
 use corpus::{MAX, MIN, read_yaml};
+use e2e_tests::harness::{ApiServer, Kubectl, POLICY_SERVER, Run, kubewarden_stand_in};
 use e2e_tests::wait_until;
-use harness::{ApiServer, Kubectl, POLICY_SERVER, Run, kubewarden_stand_in};
 use serde_json::{Value, json};
 
 const DEFAULT: &str = "machinedeployment.cluster.x-k8s.io/default-replicas";

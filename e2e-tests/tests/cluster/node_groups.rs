@@ -1,8 +1,8 @@
 //! The base policy, through kubectl.
 
+use e2e_tests::harness::Kubectl;
 use serde_json::json;
 
-use crate::harness::Kubectl;
 use crate::{DEFAULT, SERVER_SIDE, example, group, limits, scale};
 
 pub(crate) fn omitted_replicas_get_the_default(kubectl: &Kubectl) {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use e2e_tests::harness::{ApiServer, CLUSTER_API, Kubectl, deploy_folders};
 use e2e_tests::{policy, wait_until};
 use serde_json::{Value, json};
 
-use crate::harness::{ApiServer, CLUSTER_API, Kubectl, deploy_folders};
 use crate::{DEFAULT, MAX, MIN, example, group, limits, scale};
 
 const DRY_RUN: &str = "create --dry-run=server";

@@ -1,8 +1,7 @@
 //! The kustomizations of `deploy/README.md`, from a folder outside the project.
 
+use e2e_tests::harness::{ApiServer, Kubectl, deploy_folders, guide};
 use serde_json::{Value, json};
-
-use crate::harness::{ApiServer, Kubectl, deploy_folders, guide};
 
 const MODULE: &str = concat!("registry://host/org/node-autoscaling-policy:v", env!("CARGO_PKG_VERSION"));
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use e2e_tests::harness::deploy_folders::{self, from_outside, write_own};
+use e2e_tests::harness::{ApiServer, Kubectl, POLICY_SERVER};
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use crate::example;
-use crate::harness::deploy_folders::{self, from_outside, write_own};
-use crate::harness::{ApiServer, Kubectl, POLICY_SERVER};
 
 pub(crate) struct Family {
     pub name: &'static str,

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use e2e_tests::harness::deploy_folders::{self, everything, from_outside, render, render_beside};
 use serde_json::{Value, json};
-
-use crate::harness::deploy_folders::{self, everything, from_outside, render, render_beside};
 
 /// Each entry is a user's kustomization, and what kubectl made of it with the `deploy/` of 0.1.0.
 const RELEASED: &str = "e2e-tests/tests/cluster/released.json";

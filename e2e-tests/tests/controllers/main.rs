@@ -3,9 +3,6 @@
 //! `make test-controllers` runs every test, behind Kubewarden's own controller and policy-server.
 //! `make test-cluster-api` runs those in `cluster_api`, with the module in wasmtime.
 
-#[macro_use]
-#[path = "../harness/mod.rs"]
-mod harness;
 mod life;
 mod plan;
 mod scenarios;
@@ -14,6 +11,8 @@ mod why;
 
 /// These need only Cluster API's manager, and Flux's library.
 mod cluster_api {
+    use e2e_tests::together;
+
     use crate::life::{self, Demand};
     use crate::plan;
     use crate::scenarios::{fleet_settings, flux, labels, outage, replicas, stored, tenants, topology};
@@ -118,6 +117,8 @@ mod cluster_api {
 
 /// These need cluster-autoscaler too.
 mod autoscaler {
+    use e2e_tests::together;
+
     use crate::life::{self, Demand};
     use crate::scenarios::{fleet_settings, from_zero, limits, outage, protection};
     use crate::stage::{Install, Management};
@@ -169,6 +170,8 @@ mod autoscaler {
 
 /// This needs Kubewarden's controller, policy-server and audit scanner.
 mod kubewarden {
+    use e2e_tests::together;
+
     use crate::scenarios::{audit, chart, installation};
     use crate::stage::Management;
 

@@ -1,15 +1,13 @@
 //! `make test-karpenter`: the policy against the real Karpenter, on loopback.
 
 mod algebra;
-#[macro_use]
-#[path = "../harness/mod.rs"]
-mod harness;
 mod judge;
 mod plan;
 mod scenarios;
 mod stage;
 mod why;
 
+use e2e_tests::together;
 use scenarios::{bounds, dead_pools, own_writes, protection, random, static_pools, unreadable};
 use stage::Stage;
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use e2e_tests::harness::api::{NODES, PODS};
+use e2e_tests::harness::imitation::set_status;
+use e2e_tests::harness::objects::{items, name_of};
+use e2e_tests::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
+use e2e_tests::harness::why::{self, Tally, named, remedy};
 use e2e_tests::wait_until;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::harness::api::{NODES, PODS};
-use crate::harness::imitation::set_status;
-use crate::harness::objects::{items, name_of};
-use crate::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
-use crate::harness::why::{self, Tally, named, remedy};
 use crate::stage::{NAMESPACE, NODE_CLAIMS, POOL_LABEL, Pool, Stage, pod_for};
 
 const LAUNCH_CASES: usize = 60;

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use e2e_tests::harness::kubewarden_stand_in::{self, Server};
+use e2e_tests::harness::{
+    AUDIT_SCANNER, AUTOSCALER, ApiServer, CLUSTER_API, Helm, Kubectl, POLICY_SERVER, Registry, Run,
+};
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use super::{Objects, notes};
 use crate::copies::create_a_faulty_copy;
-use crate::harness::kubewarden_stand_in::{self, Server};
-use crate::harness::{AUDIT_SCANNER, AUTOSCALER, ApiServer, CLUSTER_API, Helm, Kubectl, POLICY_SERVER, Registry, Run};
 use crate::{DEFAULT, crds, example, group, limits, options};
 
 const OF_PROVIDERS: [(&str, &str); 4] = [

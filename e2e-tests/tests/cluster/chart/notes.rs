@@ -1,9 +1,9 @@
 //! What Helm prints after an install or an upgrade.
 
+use e2e_tests::harness::Helm;
 use serde_json::{Value, json};
 
 use crate::crds;
-use crate::harness::Helm;
 
 /// The cluster must serve Cluster API, EKS's configs and AWS's pools.
 pub(super) fn they_name_what_is_served_and_not_covered(helm: &Helm<'_>) {

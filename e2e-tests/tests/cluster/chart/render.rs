@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use corpus::read_yaml;
+use e2e_tests::harness::{deploy_folders, guide};
 use node_autoscaling_policy::Policy;
 use serde_json::{Value, json};
 
 use super::{Objects, helm, strings};
-use crate::harness::{deploy_folders, guide};
 
 const GROUPS: &str = "cluster.x-k8s.io/v1beta2/MachineDeployment";
 

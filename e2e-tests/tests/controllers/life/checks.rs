@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use corpus::{MAX, MIN};
+use e2e_tests::harness::{ADMIN, AUTOSCALER};
 use serde_json::Value;
 
 use super::Demand;
 use super::fleet::{Fleet, Member, Size, TAINT};
-use crate::harness::{ADMIN, AUTOSCALER};
 use crate::stage::{PREDICTED_LABELS, PREDICTED_TAINTS, Workload, Write, items, name_of, parse_labels};
 
 type Labels = BTreeMap<String, String>;

@@ -7,11 +7,11 @@ mod fleet;
 
 use std::time::Duration;
 
+use e2e_tests::harness::{AUTOSCALER, Run, number_from};
 use e2e_tests::wait_until;
 use fleet::{DISKS, Edit, Fleet, Member, Size};
 use serde_json::json;
 
-use crate::harness::{AUTOSCALER, Run, number_from};
 use crate::stage::{AuditLog, Install, Management, Workload, name_of};
 
 /// Chosen because its few steps hold every kind of edit, and give every check something to judge.

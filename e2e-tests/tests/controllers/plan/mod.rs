@@ -6,13 +6,13 @@ mod repository;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use e2e_tests::harness::api::{GROUPS, MACHINES};
+use e2e_tests::harness::plan::{Progress, Tally, plan, random_rounds};
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use self::changes::On;
 use self::repository::{Pool, Repository};
-use crate::harness::api::{GROUPS, MACHINES};
-use crate::harness::plan::{Progress, Tally, plan, random_rounds};
 use crate::stage::{Management, NEXT_VERSION, Workload, items, name_of};
 
 const ENTRY_LABEL: &str = "topology.cluster.x-k8s.io/deployment-name";

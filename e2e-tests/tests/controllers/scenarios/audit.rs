@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use e2e_tests::harness::{AUDIT_SCANNER, Kubectl, minimal_crd};
 use e2e_tests::stdout_of;
 use serde_json::json;
 
-use crate::harness::{AUDIT_SCANNER, Kubectl, minimal_crd};
 use crate::stage::{Management, Pool, Workload, items};
 
 pub(crate) fn store_faults(management: &Management) {

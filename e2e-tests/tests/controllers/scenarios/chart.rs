@@ -1,10 +1,10 @@
 //! The chart from a registry, behind Kubewarden's own controller and policy-server, which pulls the module from there.
 
+use e2e_tests::harness::{Helm, Registry, guide};
 use e2e_tests::{stdout_of, wait_until};
 use serde_json::{Value, json};
 
 use super::audit;
-use crate::harness::{Helm, Registry, guide};
 use crate::stage::{Management, PREDICTED_LABELS, Pool, items, kubewarden};
 
 pub(crate) fn one_bad_group_is_logged_then_warned_of_then_denied(management: &Management) {

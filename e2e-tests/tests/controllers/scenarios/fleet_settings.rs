@@ -1,11 +1,11 @@
 //! A fleet's default, its overrides, and the copies that its bounds make the policy judge.
 
+use e2e_tests::harness::AUTOSCALER;
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use super::labels::{self, DENIED};
 use super::replicas;
-use crate::harness::AUTOSCALER;
 use crate::stage::{Install, Management, NEXT_VERSION, Pool, VERSION, Workload, name_of};
 
 pub(crate) fn install() -> Install {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use e2e_tests::harness::{deploy_folders, guide};
 use e2e_tests::wait_until;
 use serde_json::json;
 
-use crate::harness::{deploy_folders, guide};
 use crate::stage::{Install, Management, Pool, items, name_of};
 
 pub(crate) fn every_kustomization_is_accepted(management: &Management) {

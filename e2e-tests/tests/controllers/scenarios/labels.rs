@@ -1,9 +1,9 @@
 //! Labels that never reach a Node, that keep it from joining, or that should not reach it.
 
+use e2e_tests::harness::Run;
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
-use crate::harness::Run;
 use crate::stage::{Management, Pool, Workload};
 
 const NOT_SYNCED: &str = "node.kubernetes.io/tier";

@@ -1,6 +1,7 @@
 //! The count that a group starts with, and the edits that shrink it.
 
-use crate::harness::Run;
+use e2e_tests::harness::Run;
+
 use crate::stage::{Management, Pool, Workload};
 
 /// Asks for 3 machines in each way that a group can be written, and expects `size`.

@@ -1,9 +1,9 @@
 //! Groups that were stored before the policy was installed.
 
+use e2e_tests::harness::guide;
 use e2e_tests::wait_until;
 use serde_json::Value;
 
-use crate::harness::guide;
 use crate::stage::{Management, PREDICTED_LABELS, Pool, Workload};
 
 const SIZES: [(&str, usize); 3] = [("empty", 0), ("entry", 0), ("running", 2)];

@@ -1,10 +1,10 @@
 //! What a tenant tries under the bounds and the freeze of `fleet_settings`, and what must go on meanwhile.
 
+use e2e_tests::harness::AUTOSCALER;
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use super::labels::DENIED;
-use crate::harness::AUTOSCALER;
 use crate::stage::{Management, NEXT_VERSION, Pool, Workload};
 
 fn machine_set_that_claims_an_owner(workload: &Workload, pool: &Pool) -> Value {

@@ -1,10 +1,10 @@
 //! The topology controller, which a fix that varies or a denial would stall.
 
 use corpus::{MAX, MIN};
+use e2e_tests::harness::CLUSTER_API;
 use e2e_tests::wait_until;
 use serde_json::json;
 
-use crate::harness::CLUSTER_API;
 use crate::stage::{Management, NEXT_VERSION, PREDICTED_LABELS, Pool, Workload};
 
 pub(crate) fn replicas_follow_min_and_an_upgrade_completes(management: &Management) {

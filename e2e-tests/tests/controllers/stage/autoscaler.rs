@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
+use e2e_tests::harness::{AUTOSCALER, ApiServer};
 use e2e_tests::{Daemon, wait_until};
 
 use super::api::http_client;
-use crate::harness::{AUTOSCALER, ApiServer};
 
 /// Nothing else has it, in a network namespace of the test's own.
 const PORT: u16 = 8085;

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use e2e_tests::harness::{ApiServer, CLUSTER_API};
 use e2e_tests::{Daemon, free_ports, stdout_of};
 use serde_json::json;
 
 use super::infrastructure::CONTRACT_LABEL;
 use super::webhook_manifests;
-use crate::harness::{ApiServer, CLUSTER_API};
 
 /// `ReconcilerRateLimiting` is slow, but stays on: it also keeps controllers from acting on a stale cache, as when a
 /// MachineSet deletes a new Machine's infrastructure as an orphan.

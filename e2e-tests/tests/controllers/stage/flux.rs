@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::Seek;
 
+use e2e_tests::harness::Run;
 use e2e_tests::wait_until;
 use serde_json::Value;
 
 use super::api::GROUPS;
 use super::{Management, name_of};
-use crate::harness::Run;
 
 const REVISION: &str = "machinedeployment.clusters.x-k8s.io/revision";
 

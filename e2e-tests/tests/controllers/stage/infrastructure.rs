@@ -2,13 +2,13 @@
 
 use std::process::Command;
 
+use e2e_tests::harness::imitation::{Outcome, run_pod, set_status};
+use e2e_tests::harness::objects::namespace_of;
+use e2e_tests::harness::{Kubectl, minimal_crd};
 use serde_json::{Value, json};
 
 use super::api::{Api, MACHINES, NODES, PODS, Resource};
 use super::{items, name_of, parse_labels};
-use crate::harness::imitation::{Outcome, run_pod, set_status};
-use crate::harness::objects::namespace_of;
-use crate::harness::{Kubectl, minimal_crd};
 
 pub(crate) const CONTRACT_LABEL: &str = "cluster.x-k8s.io/v1beta2";
 pub(crate) const INFRASTRUCTURE: &str = "infrastructure.cluster.x-k8s.io/v1beta2";

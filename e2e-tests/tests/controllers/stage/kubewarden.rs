@@ -7,12 +7,12 @@ use std::process::Command;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use e2e_tests::harness::{ApiServer, POLICY_SERVER};
 use e2e_tests::{Daemon, free_ports, stdout_of, wait_until};
 use serde_json::{Value, json};
 
 use super::management::MANAGEMENT_NODE;
 use super::{condition, items, name_of, webhook_manifests};
-use crate::harness::{ApiServer, POLICY_SERVER};
 
 /// `source` is a checkout of Kubewarden, for its CRDs and webhook manifests.
 pub(crate) fn start_controller(cluster: &ApiServer, source: &Path) -> Daemon {

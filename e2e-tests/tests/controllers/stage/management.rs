@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use e2e_tests::harness::kubewarden_stand_in::{self, Server};
+use e2e_tests::harness::programs::{assert_loopback_only, start_kubernetes};
+use e2e_tests::harness::scenarios::{Scenario, Scenarios};
+use e2e_tests::harness::{ApiServer, deploy_folders, minimal_crd};
 use e2e_tests::{Daemon, wait_until};
 use serde_json::Value;
 
 use super::api::Api;
 use super::{Install, Pool, audit_log, autoscaler, cluster_api, infrastructure, kubewarden};
-use crate::harness::kubewarden_stand_in::{self, Server};
-use crate::harness::programs::{assert_loopback_only, start_kubernetes};
-use crate::harness::scenarios::{Scenario, Scenarios};
-use crate::harness::{ApiServer, deploy_folders, minimal_crd};
 
 /// Where policy-server's Pod goes, so that it keeps no scenario's Node busy.
 pub(crate) const MANAGEMENT_NODE: &str = "management";

@@ -12,15 +12,14 @@ mod workload;
 
 use std::collections::BTreeMap;
 
+pub(crate) use e2e_tests::harness::audit_log::{AuditLog, Write};
+pub(crate) use e2e_tests::harness::install::Install;
+pub(crate) use e2e_tests::harness::objects::{condition, items, name_of};
+use e2e_tests::harness::{api, audit_log};
 pub(crate) use flux::Kustomization;
 pub(crate) use management::Management;
 pub(crate) use pool::{POOL_LABEL, Pool};
 pub(crate) use workload::{NEXT_VERSION, VERSION, Workload};
-
-pub(crate) use crate::harness::audit_log::{AuditLog, Write};
-pub(crate) use crate::harness::install::Install;
-pub(crate) use crate::harness::objects::{condition, items, name_of};
-use crate::harness::{api, audit_log};
 
 pub(crate) const PREDICTED_LABELS: &str = "capacity.cluster-autoscaler.kubernetes.io/labels";
 pub(crate) const PREDICTED_TAINTS: &str = "capacity.cluster-autoscaler.kubernetes.io/taints";

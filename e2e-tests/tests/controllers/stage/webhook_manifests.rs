@@ -5,10 +5,10 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use e2e_tests::harness::ApiServer;
 use serde_json::{Value, json};
 
 use super::name_of;
-use crate::harness::ApiServer;
 
 pub(crate) fn client_config(cluster: &ApiServer, port: u16, path: &str) -> Value {
     let certificate = fs::read(&cluster.tls.certificate).unwrap();

@@ -4,12 +4,12 @@ mod observe;
 
 use std::fs;
 
+use e2e_tests::harness::{Kubectl, Run};
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use super::infrastructure::{CONTROL_PLANE, INFRASTRUCTURE};
 use super::{Management, POOL_LABEL, Pool};
-use crate::harness::{Kubectl, Run};
 
 pub(crate) const VERSION: &str = "v1.34.1";
 pub(crate) const NEXT_VERSION: &str = "v1.34.2";

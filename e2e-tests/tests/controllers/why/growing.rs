@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use corpus::{MAX, MIN};
+use e2e_tests::harness::api::{EVENTS, PODS};
+use e2e_tests::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
+use e2e_tests::harness::why::{self, Tally, remedy};
 use e2e_tests::wait_until;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{CLUSTER, PLANTED, Play};
-use crate::harness::api::{EVENTS, PODS};
-use crate::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
-use crate::harness::why::{self, Tally, remedy};
 use crate::stage::{POOL_LABEL, PREDICTED_LABELS, Pool, name_of};
 
 const CASES: usize = 30;

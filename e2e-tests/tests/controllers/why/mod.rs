@@ -7,11 +7,11 @@ mod shrinking;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use e2e_tests::harness::api::GROUPS;
+use e2e_tests::harness::why;
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
-use crate::harness::api::GROUPS;
-use crate::harness::why;
 use crate::stage::{Management, Pool, Workload};
 
 /// So many cases come first and have one fault each, so that every seed has each kind.

@@ -1,15 +1,15 @@
 //! Whether a pod fits a Node, against kube-scheduler alone.
 
+use e2e_tests::harness::ApiServer;
+use e2e_tests::harness::api::{Api, NODES, PODS};
+use e2e_tests::harness::objects::{condition, name_of};
+use e2e_tests::harness::programs::start_kubernetes;
+use e2e_tests::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
+use e2e_tests::harness::why::{self, Tally, named};
 use e2e_tests::wait_until;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::harness::ApiServer;
-use crate::harness::api::{Api, NODES, PODS};
-use crate::harness::objects::{condition, name_of};
-use crate::harness::programs::start_kubernetes;
-use crate::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
-use crate::harness::why::{self, Tally, named};
 use crate::stage::Pool;
 
 const CASES: usize = 300;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use e2e_tests::harness::api::NODES;
+use e2e_tests::harness::why::random::{self, one_in, pick};
+use e2e_tests::harness::why::{self, Tally, named, remedy};
 use e2e_tests::wait_until;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{CLUSTER, PLANTED, Play};
-use crate::harness::api::NODES;
-use crate::harness::why::random::{self, one_in, pick};
-use crate::harness::why::{self, Tally, named, remedy};
 use crate::stage::{POOL_LABEL, Pool, items, name_of};
 
 const CASES: usize = 20;
@@ -142,7 +142,8 @@ pub(super) fn follow_remedies(play: &Play<'_>, cases: &mut [Case], followed: &mu
                     .as_object_mut()
                     .unwrap()
                     .extend(pod["metadata"]["annotations"].as_object().unwrap().clone());
-                let path = crate::harness::api::PODS.named(pod["metadata"]["namespace"].as_str().unwrap(), &pool.name);
+                let path =
+                    e2e_tests::harness::api::PODS.named(pod["metadata"]["namespace"].as_str().unwrap(), &pool.name);
                 api.send("PATCH", &path, &json!({ "metadata": { "annotations": annotations } })).unwrap();
             }
             for reason in rest {

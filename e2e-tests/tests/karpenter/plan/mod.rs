@@ -6,15 +6,15 @@ mod changes;
 
 use std::collections::BTreeMap;
 
+use e2e_tests::harness::api::{Api, NODES};
+use e2e_tests::harness::imitation::Outcome;
+use e2e_tests::harness::objects::{condition, items, name_of};
+use e2e_tests::harness::plan::{Progress, Tally, plan, random_rounds};
+use e2e_tests::harness::programs::start_kubernetes;
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use self::changes::{DYNAMIC, ONCE, REPEATABLE, START_UP_TAINT, ZONE, ZONES, require};
-use crate::harness::api::{Api, NODES};
-use crate::harness::imitation::Outcome;
-use crate::harness::objects::{condition, items, name_of};
-use crate::harness::plan::{Progress, Tally, plan, random_rounds};
-use crate::harness::programs::start_kubernetes;
 use crate::stage::{NODE_CLAIMS, POOL_LABEL, Pool, Stage, pod_for};
 
 type Pools = BTreeMap<String, Value>;

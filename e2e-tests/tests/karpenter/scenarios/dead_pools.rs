@@ -1,9 +1,9 @@
 //! NodePools that Karpenter accepts and calls Ready, and that cannot work.
 
+use e2e_tests::harness::objects::condition;
 use e2e_tests::wait_until;
 
 use super::{ARCH, CAPACITY_TYPE, INSTANCE_CPU, INSTANCE_TYPE, OS, TEAM, ZONE};
-use crate::harness::objects::condition;
 use crate::judge::judge;
 use crate::stage::{NODE_CLAIMS, Pool, Stage};
 

@@ -1,11 +1,11 @@
 //! Karpenter writes a hash into each NodePool, and its status.
 
+use e2e_tests::harness::KARPENTER;
+use e2e_tests::harness::audit_log::AuditLog;
 use e2e_tests::wait_until;
 use serde_json::json;
 
 use super::ARCH;
-use crate::harness::KARPENTER;
-use crate::harness::audit_log::AuditLog;
 use crate::stage::{Pool, Stage};
 
 const NAME: &str = "held-faulty";

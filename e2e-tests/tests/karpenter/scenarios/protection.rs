@@ -1,11 +1,11 @@
 //! A pod that asks only cluster-autoscaler to leave it alone.
 
+use e2e_tests::harness::api::EVENTS;
+use e2e_tests::harness::objects::name_of;
 use e2e_tests::wait_until;
 use serde_json::json;
 
 use super::CAPACITY_TYPE;
-use crate::harness::api::EVENTS;
-use crate::harness::objects::name_of;
 use crate::stage::{NODE_CLAIMS, Pool, Stage, pod_for};
 
 /// Starts the pod on a Node that is far too large for it, as a neighbour has come and gone.

@@ -1,9 +1,9 @@
 //! Seeded NodePools. `SEED` and `POOLS` choose others.
 
+use e2e_tests::harness::number_from;
 use fastrand::Rng;
 
 use super::{ARCH, CAPACITY_TYPE, INSTANCE_CPU, INSTANCE_TYPE, OS, REGION, TEAM, ZONE};
-use crate::harness::number_from;
 use crate::judge::judge;
 use crate::stage::{Pool, Stage};
 

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use e2e_tests::harness::api::{NODES, PODS};
+use e2e_tests::harness::objects::{condition, name_of};
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use super::{NAMESPACE, NODE_CLAIMS, NODE_POOLS, Pool, Stage, pod_for};
-use crate::harness::api::{NODES, PODS};
-use crate::harness::objects::{condition, name_of};
 
 impl Stage {
     /// Creates the pools, and waits until Karpenter has said of each whether it is Ready.

@@ -5,19 +5,18 @@ mod manifests;
 
 use std::process::Command;
 
+use e2e_tests::harness::api::{Api, NODES, PODS, Resource};
+use e2e_tests::harness::audit_log::{self, AuditLog};
+use e2e_tests::harness::imitation::{Outcome, run_pod, set_status};
+use e2e_tests::harness::install::Install;
+use e2e_tests::harness::kubewarden_stand_in::{self, Server};
+use e2e_tests::harness::objects::condition;
+use e2e_tests::harness::programs::{assert_loopback_only, start_kubernetes};
+use e2e_tests::harness::scenarios::{Scenario, Scenarios};
+use e2e_tests::harness::{ApiServer, KARPENTER, Kubectl, Run, deploy_folders, minimal_crd};
 use e2e_tests::{Daemon, free_ports, wait_until};
 pub(crate) use manifests::{Pool, pod_for};
 use serde_json::{Value, json};
-
-use crate::harness::api::{Api, NODES, PODS, Resource};
-use crate::harness::audit_log::{self, AuditLog};
-use crate::harness::imitation::{Outcome, run_pod, set_status};
-use crate::harness::install::Install;
-use crate::harness::kubewarden_stand_in::{self, Server};
-use crate::harness::objects::condition;
-use crate::harness::programs::{assert_loopback_only, start_kubernetes};
-use crate::harness::scenarios::{Scenario, Scenarios};
-use crate::harness::{ApiServer, KARPENTER, Kubectl, Run, deploy_folders, minimal_crd};
 
 pub(crate) const NODE_POOLS: Resource = Resource("apis/karpenter.sh/v1", "nodepools");
 pub(crate) const NODE_CLAIMS: Resource = Resource("apis/karpenter.sh/v1", "nodeclaims");

@@ -7,12 +7,11 @@ mod samples;
 use std::collections::BTreeSet;
 
 use change::Change;
+use e2e_tests::harness::number_from;
 use fastrand::Rng;
 use node_autoscaling_policy::Policy;
 use programs::{helm, read_as_kubernetes_does};
 use serde_json::{Value, json};
-
-use crate::harness::number_from;
 
 fn seeded() -> Rng {
     Rng::with_seed(number_from("SEED").unwrap_or(1))

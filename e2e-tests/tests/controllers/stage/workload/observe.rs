@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use e2e_tests::harness::CLUSTER_API;
 use e2e_tests::wait_until;
 use serde_json::{Value, json};
 
 use super::Workload;
-use crate::harness::CLUSTER_API;
 use crate::stage::api::{CLUSTERS, CONFIG_TEMPLATES, EVENTS, GROUPS, MACHINES, NODES, PODS};
 use crate::stage::audit_log::AuditLog;
 use crate::stage::infrastructure::{KUBELET_ERROR, SERVERS, kubelet_labels};

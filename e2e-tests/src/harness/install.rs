@@ -1,44 +1,44 @@
 //! A choice from `deploy/`, as a user's own kustomization.
 
-use e2e_tests::policy_path;
 use serde_json::{Value, json};
 
 use super::deploy_folders::from_outside;
+use crate::policy_path;
 
 #[derive(Default)]
-pub(crate) struct Install {
+pub struct Install {
     resources: Vec<String>,
     components: Vec<String>,
     operations: Vec<Value>,
 }
 
 impl Install {
-    pub(crate) fn base() -> Self {
+    pub fn base() -> Self {
         Self::default().and("deploy/base")
     }
 
-    pub(crate) fn and(mut self, folder: &str) -> Self {
+    pub fn and(mut self, folder: &str) -> Self {
         self.resources.push(from_outside(folder));
         self
     }
 
-    pub(crate) fn with_component(mut self, name: &str) -> Self {
+    pub fn with_component(mut self, name: &str) -> Self {
         self.components.push(from_outside(&format!("deploy/components/{name}")));
         self
     }
 
-    pub(crate) fn with_settings(self, settings: Value) -> Self {
+    pub fn with_settings(self, settings: Value) -> Self {
         let Value::Object(settings) = settings else { panic!("settings are a map") };
         settings.into_iter().fold(self, |install, (key, value)| install.with_field(&format!("settings/{key}"), value))
     }
 
     /// Sets a field below `spec` in every policy.
-    pub(crate) fn with_field(mut self, path: &str, value: Value) -> Self {
+    pub fn with_field(mut self, path: &str, value: Value) -> Self {
         self.operations.push(json!({ "op": "add", "path": format!("/spec/{path}"), "value": value }));
         self
     }
 
-    pub(crate) fn kustomization(&self) -> Value {
+    pub fn kustomization(&self) -> Value {
         let module = format!("file://{}", policy_path().display());
         let mut operations = vec![json!({ "op": "replace", "path": "/spec/module", "value": module })];
         operations.extend(self.operations.iter().cloned());

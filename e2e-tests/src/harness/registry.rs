@@ -3,11 +3,12 @@
 use std::fs;
 use std::process::Command;
 
-use e2e_tests::{Daemon, free_ports, stdout_of};
 use serde_json::json;
 use tempfile::TempDir;
 
-pub(crate) struct Registry {
+use crate::{Daemon, free_ports, stdout_of};
+
+pub struct Registry {
     // Fields drop in this order: the server stops before its folder goes.
     _server: Daemon,
     pub folder: TempDir,
@@ -19,7 +20,7 @@ pub(crate) struct Registry {
 
 impl Registry {
     /// Starts one, and runs `make publish` against it.
-    pub(crate) fn with_the_release() -> Self {
+    pub fn with_the_release() -> Self {
         let found = Command::new("docker-registry").arg("--version").output();
         found.expect("docker-registry is not on PATH. On Debian or Ubuntu: apt-get install docker-registry");
         let (folder, [port]) = (tempfile::tempdir().unwrap(), free_ports());
@@ -39,7 +40,7 @@ impl Registry {
     }
 
     /// The digest that was printed for `name:tag` below the repository.
-    pub(crate) fn digest_of(&self, name_and_tag: &str) -> &str {
+    pub fn digest_of(&self, name_and_tag: &str) -> &str {
         let start = format!("{}/{name_and_tag}@", self.repository);
         let digest = self.said.lines().find_map(|line| line.strip_prefix(&start));
         digest.unwrap_or_else(|| panic!("make publish did not print {start}: {}", self.said))

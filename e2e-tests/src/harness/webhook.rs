@@ -6,20 +6,20 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use corpus::Answer;
-use e2e_tests::admission_response;
 use serde_json::{Value, json};
 use tiny_http::{Header, Request, Response, Server, SslConfig};
 
 use super::api_server::{ApiServer, Tls};
+use crate::admission_response;
 
-pub(crate) struct Webhook {
+pub struct Webhook {
     server: Arc<Server>,
     pub port: u16,
 }
 
 impl Webhook {
     /// `decide` gets the URL's path and the `AdmissionRequest`.
-    pub(crate) fn serve(tls: &Tls, decide: impl Fn(&str, &Value) -> Answer + Send + Sync + 'static) -> Self {
+    pub fn serve(tls: &Tls, decide: impl Fn(&str, &Value) -> Answer + Send + Sync + 'static) -> Self {
         let ssl =
             SslConfig { certificate: fs::read(&tls.certificate).unwrap(), private_key: fs::read(&tls.key).unwrap() };
         let server = Arc::new(Server::https("127.0.0.1:0", ssl).unwrap());
@@ -52,7 +52,7 @@ impl Drop for Webhook {
 }
 
 /// `webhook` holds its name, rules and conditions.
-pub(crate) fn register(cluster: &ApiServer, kind: &str, name: &str, url: &str, mut webhook: Value) {
+pub fn register(cluster: &ApiServer, kind: &str, name: &str, url: &str, mut webhook: Value) {
     webhook["clientConfig"] =
         json!({ "url": url, "caBundle": BASE64.encode(fs::read(&cluster.tls.certificate).unwrap()) });
     webhook["sideEffects"] = "None".into();

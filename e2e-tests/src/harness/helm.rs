@@ -2,20 +2,20 @@
 
 use std::fs;
 
-use e2e_tests::stdout_of;
 use serde_json::Value;
 
 use super::registry::Registry;
 use super::{Kubectl, guide};
+use crate::stdout_of;
 
-pub(crate) struct Helm<'a> {
+pub struct Helm<'a> {
     pub kubectl: &'a Kubectl,
     pub registry: &'a Registry,
 }
 
 impl Helm<'_> {
     /// Runs the Helm commands under a heading of the guide, with these values in `values.yaml`.
-    pub(crate) fn follow(&self, heading: &str, values: &Value) -> String {
+    pub fn follow(&self, heading: &str, values: &Value) -> String {
         let example = guide::example(heading, "sh").replace("\\\n", "");
         let commands: Vec<_> = example.lines().filter_map(|line| line.strip_prefix("helm ")).collect();
         assert!(!commands.is_empty(), "the guide has no Helm command under {heading:?}");
@@ -23,7 +23,7 @@ impl Helm<'_> {
     }
 
     /// Arguments are split at spaces, and `host/org` stands for the registry.
-    pub(crate) fn run(&self, arguments: &str, values: &Value) -> String {
+    pub fn run(&self, arguments: &str, values: &Value) -> String {
         let folder = self.registry.folder.path();
         fs::write(folder.join("values.yaml"), values.to_string()).unwrap();
         let arguments = arguments.replace("host/org", &self.registry.repository);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 const CLUSTER_WIDE: [&str; 2] = ["NodePool", "ClusterAdmissionPolicy"];
 
-pub(crate) fn minimal_crd(api_version: &str, kind: &str, plural: &str) -> Value {
+pub fn minimal_crd(api_version: &str, kind: &str, plural: &str) -> Value {
     let (group, version) = api_version.split_once('/').unwrap();
     let any_fields = json!({ "type": "object", "x-kubernetes-preserve-unknown-fields": true });
     let mut spec = any_fields.clone();

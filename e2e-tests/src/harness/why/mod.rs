@@ -1,7 +1,7 @@
 //! Puts `--why` beside what the real programs do.
 
-pub(crate) mod random;
-pub(crate) mod remedy;
+pub mod random;
+pub mod remedy;
 
 use std::collections::BTreeMap;
 
@@ -13,14 +13,14 @@ use super::objects::items;
 use super::{Kubectl, number_from};
 
 /// `SEED` picks other cases.
-pub(crate) fn seeded() -> fastrand::Rng {
+pub fn seeded() -> fastrand::Rng {
     let seed = number_from("SEED").unwrap_or(1);
     println!("SEED={seed}");
     fastrand::Rng::with_seed(seed)
 }
 
 /// What `--why --format json` says of a dump of these kinds, and of some manifests.
-pub(crate) fn ask(kubectl: &Kubectl, kinds: &str, manifests: &[Value]) -> Value {
+pub fn ask(kubectl: &Kubectl, kinds: &str, manifests: &[Value]) -> Value {
     let dump = kubectl.run(&format!("get {kinds} --all-namespaces --output=json")).stdout;
     let policy = Policy::new(&json!({})).unwrap();
     let (mut objects, mut dumps) = (Manifests::default(), Dumps::in_namespace("default"));
@@ -31,24 +31,24 @@ pub(crate) fn ask(kubectl: &Kubectl, kinds: &str, manifests: &[Value]) -> Value 
     report
 }
 
-pub(crate) fn list(objects: &[Value]) -> Value {
+pub fn list(objects: &[Value]) -> Value {
     json!({ "apiVersion": "v1", "kind": "List", "items": objects })
 }
 
 #[track_caller]
-pub(crate) fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
     items(list).iter().find(|item| item["name"] == name).unwrap_or_else(|| panic!("the answer lacks {name}"))
 }
 
 /// A waiting pod's answer, with only the group of its own name.
-pub(crate) fn with_own_group(answer: &Value, name: &str) -> Value {
+pub fn with_own_group(answer: &Value, name: &str) -> Value {
     let mut pod = named(&answer["pods"], name).clone();
     pod["groups"] = items(&pod["groups"]).iter().filter(|group| group["name"] == name).cloned().collect();
     pod
 }
 
 /// The reasons of a Node, or those of a pod's groups.
-pub(crate) fn reasons(item: &Value) -> Vec<&Value> {
+pub fn reasons(item: &Value) -> Vec<&Value> {
     match item["groups"].as_array() {
         Some(groups) => groups.iter().flat_map(|group| items(&group["reasons"])).collect(),
         None => items(&item["reasons"]).iter().collect(),
@@ -56,14 +56,14 @@ pub(crate) fn reasons(item: &Value) -> Vec<&Value> {
 }
 
 #[derive(Default)]
-pub(crate) struct Tally {
+pub struct Tally {
     verdicts: BTreeMap<String, usize>,
     mismatches: Vec<String>,
 }
 
 impl Tally {
     /// `happened`: the pod got a Node, or the Node went.
-    pub(crate) fn add(&mut self, answer: &Value, happened: bool, case: &Value) {
+    pub fn add(&mut self, answer: &Value, happened: bool, case: &Value) {
         let verdict = answer["verdict"].as_str().unwrap();
         *self.verdicts.entry(verdict.to_owned()).or_default() += 1;
         if verdict != "unknown" && matches!(verdict, "fits" | "free") != happened {
@@ -72,7 +72,7 @@ impl Tally {
     }
 
     #[track_caller]
-    pub(crate) fn assert_agrees_with(mut self, program: &str) {
+    pub fn assert_agrees_with(mut self, program: &str) {
         println!("{program}: {:?}, {} mismatches", self.verdicts, self.mismatches.len());
         assert!(self.mismatches.is_empty(), "{program} disagrees with:\n{}", self.mismatches.join("\n"));
         let (all, unknown) = (self.verdicts.values().sum::<usize>(), self.verdicts.remove("unknown").unwrap_or(0));

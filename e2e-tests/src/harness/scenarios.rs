@@ -3,9 +3,10 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
-pub(crate) type Scenario<Stage> = (&'static str, fn(&Stage));
+pub type Scenario<Stage> = (&'static str, fn(&Stage));
 
 /// Each scenario keeps to a namespace or to NodePools of its own.
+#[macro_export]
 macro_rules! together {
     ($stage:expr; $($scenario:path),+ $(,)?) => {
         $stage.run_together(&[$((stringify!($scenario), $scenario)),+])
@@ -14,11 +15,11 @@ macro_rules! together {
 
 /// The names of those that failed.
 #[derive(Default)]
-pub(crate) struct Scenarios(Mutex<Vec<&'static str>>);
+pub struct Scenarios(Mutex<Vec<&'static str>>);
 
 impl Scenarios {
     /// A scenario that fails stops no other, since a start takes long.
-    pub(crate) fn run_together<Stage: Sync>(&self, stage: &Stage, scenarios: &[Scenario<Stage>]) {
+    pub fn run_together<Stage: Sync>(&self, stage: &Stage, scenarios: &[Scenario<Stage>]) {
         std::thread::scope(|scope| {
             let start = |&(name, scenario): &Scenario<Stage>| {
                 let run = move || {
@@ -36,7 +37,7 @@ impl Scenarios {
         });
     }
 
-    pub(crate) fn assert_all_passed(&self) {
+    pub fn assert_all_passed(&self) {
         let failed = self.0.lock().unwrap().clone();
         assert!(failed.is_empty(), "these scenarios failed: {failed:#?}");
     }

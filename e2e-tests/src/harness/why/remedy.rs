@@ -8,19 +8,19 @@ use crate::harness::imitation::set_status;
 
 const BUDGETS: Resource = Resource("apis/policy/v1", "poddisruptionbudgets");
 
-pub(crate) fn between<'t>(text: &'t str, start: &str, end: &str) -> Option<&'t str> {
+pub fn between<'t>(text: &'t str, start: &str, end: &str) -> Option<&'t str> {
     Some(text.split_once(start)?.1.split_once(end)?.0)
 }
 
 /// Each `key: "value"` in a sentence.
-pub(crate) fn annotations(remedy: &str) -> Value {
+pub fn annotations(remedy: &str) -> Value {
     let words: Vec<_> = remedy.split(' ').collect();
     let pair = |pair: &[&str]| Some((pair[0].strip_suffix(':')?.to_owned(), between(pair[1], "\"", "\"")?.to_owned()));
     words.windows(2).filter_map(pair).collect()
 }
 
 /// Changes a waiting pod's manifest. Returns false if the remedy is not about the pod.
-pub(crate) fn for_pod(reason: &Value, pod: &mut Value) -> bool {
+pub fn for_pod(reason: &Value, pod: &mut Value) -> bool {
     let (remedy, spec) = (reason["remedy"].as_str().unwrap(), &mut pod["spec"]);
     if let Some(toleration) = between(remedy, "Add ", " to the pod's tolerations") {
         spec["tolerations"].as_array_mut().unwrap().push(serde_saphyr::from_str(toleration).unwrap());
@@ -46,12 +46,12 @@ pub(crate) fn for_pod(reason: &Value, pod: &mut Value) -> bool {
 }
 
 /// Runs the command that a remedy gives, if it gives one.
-pub(crate) fn run(reason: &Value, kubectl: &Kubectl) -> bool {
+pub fn run(reason: &Value, kubectl: &Kubectl) -> bool {
     reason["remedy"].as_str().unwrap().strip_prefix("Run: kubectl ").map(|arguments| kubectl.run(arguments)).is_some()
 }
 
 /// A budget for the one Ready pod with this `app` label. No controller runs that would fill in its status.
-pub(crate) fn set_budget(kubectl: &Kubectl, api: &Api, namespace: &str, app: &str, max_unavailable: u8) {
+pub fn set_budget(kubectl: &Kubectl, api: &Api, namespace: &str, app: &str, max_unavailable: u8) {
     let spec = json!({ "selector": { "matchLabels": { "app": app } }, "maxUnavailable": max_unavailable });
     let metadata = json!({ "name": app, "namespace": namespace });
     let budget =

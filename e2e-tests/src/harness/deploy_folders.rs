@@ -18,34 +18,34 @@ fn folders_of_kind(kind: &str) -> Vec<String> {
 }
 
 /// Every folder that can be applied, which a component cannot.
-pub(crate) fn kustomizations() -> Vec<String> {
+pub fn kustomizations() -> Vec<String> {
     folders_of_kind("Kustomization")
 }
 
-pub(crate) fn components() -> Vec<String> {
+pub fn components() -> Vec<String> {
     folders_of_kind("Component")
 }
 
 /// The folders that define a policy, as opposed to patching one.
-pub(crate) fn with_a_policy() -> Vec<String> {
+pub fn with_a_policy() -> Vec<String> {
     let mut folders = kustomizations();
     folders.retain(|folder| project_path(folder).join("policy.yaml").exists());
     assert!(!folders.is_empty(), "deploy/ holds no policy");
     folders
 }
 
-pub(crate) fn policy_names() -> BTreeSet<String> {
+pub fn policy_names() -> BTreeSet<String> {
     let name = |folder: &String| read_yaml(Path::new(folder).join("policy.yaml"))["metadata"]["name"].take();
     with_a_policy().iter().map(|folder| name(folder).as_str().unwrap().to_owned()).collect()
 }
 
 /// How a user's kustomization names a folder of the project, as in `deploy/README.md`.
-pub(crate) fn from_outside(folder: &str) -> String {
+pub fn from_outside(folder: &str) -> String {
     format!("node-autoscaling-policy/{folder}")
 }
 
 /// A kustomization of every policy, with these of `deploy/components`. `lookups` brings each provider's too.
-pub(crate) fn everything(names: &[&str]) -> Value {
+pub fn everything(names: &[&str]) -> Value {
     let mut chosen: Vec<_> = names.iter().map(|name| format!("deploy/components/{name}")).collect();
     if names.contains(&"lookups") {
         chosen.extend(components().into_iter().filter(|folder| !folder.starts_with("deploy/components/")));
@@ -55,7 +55,7 @@ pub(crate) fn everything(names: &[&str]) -> Value {
 }
 
 /// Writes a kustomization outside the project, beside a link to it, and returns its folder.
-pub(crate) fn write_own(cluster: &ApiServer, kustomization: &Value) -> String {
+pub fn write_own(cluster: &ApiServer, kustomization: &Value) -> String {
     write_in(cluster.folder.path(), kustomization).display().to_string()
 }
 
@@ -66,15 +66,15 @@ fn write_in(parent: &Path, kustomization: &Value) -> PathBuf {
     folder
 }
 
-pub(crate) fn render(kustomization: &Value) -> Vec<Value> {
+pub fn render(kustomization: &Value) -> Vec<Value> {
     render_beside(kustomization, &[])
 }
 
 /// The objects that kubectl makes of a kustomization that also lists the user's own `objects`.
-pub(crate) fn render_beside(kustomization: &Value, objects: &[Value]) -> Vec<Value> {
+pub fn render_beside(kustomization: &Value, objects: &[Value]) -> Vec<Value> {
     let (parent, mut kustomization) = (tempfile::tempdir().unwrap(), kustomization.clone());
     kustomization["resources"].as_array_mut().unwrap().push("own.yaml".into());
     let folder = write_in(parent.path(), &kustomization);
     fs::write(folder.join("own.yaml"), objects.iter().map(|it| format!("---\n{it}\n")).collect::<String>()).unwrap();
-    serde_saphyr::from_multiple(&e2e_tests::stdout_of(Command::new("kubectl").arg("kustomize").arg(folder))).unwrap()
+    serde_saphyr::from_multiple(&crate::stdout_of(Command::new("kubectl").arg("kustomize").arg(folder))).unwrap()
 }

@@ -6,21 +6,21 @@ use std::process::Command;
 use std::rc::Rc;
 
 use corpus::Answer;
-use e2e_tests::{Daemon, free_ports, policy, policy_path};
 use serde_json::{Value, json};
 
 use super::api_server::{ApiServer, POLICY_SERVER};
 use super::kubectl::Kubectl;
 use super::webhook::{self, Webhook};
+use crate::{Daemon, free_ports, policy, policy_path};
 
 /// Each policy's `spec`, by the name that Kubewarden gives it.
 type Policies = BTreeMap<String, Value>;
 
 /// The server runs for as long as this lives.
-pub(crate) type Server = Box<dyn std::any::Any>;
+pub type Server = Box<dyn std::any::Any>;
 
 /// Applies the kustomizations, and puts all the cluster's policies in force.
-pub(crate) fn deploy(cluster: &ApiServer, kustomizations: &[&str]) -> Server {
+pub fn deploy(cluster: &ApiServer, kustomizations: &[&str]) -> Server {
     for folder in kustomizations {
         cluster.admin.run(&format!("apply --server-side --kustomize {folder}"));
     }
@@ -28,7 +28,7 @@ pub(crate) fn deploy(cluster: &ApiServer, kustomizations: &[&str]) -> Server {
 }
 
 /// Puts all the cluster's policies in force, and no others.
-pub(crate) fn serve(cluster: &ApiServer) -> Server {
+pub fn serve(cluster: &ApiServer) -> Server {
     let listed = cluster.admin.get("clusteradmissionpolicies");
     let named =
         |item: &Value| (format!("clusterwide-{}", item["metadata"]["name"].as_str().unwrap()), item["spec"].clone());
@@ -59,7 +59,7 @@ pub(crate) fn serve(cluster: &ApiServer) -> Server {
 }
 
 /// What Kubewarden's own webhook does to such an edit.
-pub(crate) fn refuse_going_back_to_monitor(kubectl: &Kubectl) {
+pub fn refuse_going_back_to_monitor(kubectl: &Kubectl) {
     let create = |kind: &str, spec: Value| {
         let (api_version, metadata) = ("admissionregistration.k8s.io/v1", json!({ "name": "mode" }));
         kubectl

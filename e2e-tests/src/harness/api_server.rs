@@ -6,19 +6,19 @@ use std::process::Command;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use e2e_tests::{Daemon, free_ports, wait_until};
 use serde_json::json;
 use tempfile::TempDir;
 
 use super::kubectl::Kubectl;
+use crate::{Daemon, free_ports, wait_until};
 
-pub(crate) const ADMIN: &str = "admin";
-pub(crate) const CLUSTER_API: &str = "system:serviceaccount:capi-system:capi-manager";
-pub(crate) const AUTOSCALER: &str = "system:serviceaccount:kube-system:cluster-autoscaler";
-pub(crate) const KARPENTER: &str = "system:serviceaccount:kube-system:karpenter";
-pub(crate) const KUBE_CONTROLLERS: &str = "system:kube-controller-manager";
-pub(crate) const POLICY_SERVER: &str = "system:serviceaccount:kubewarden:policy-server";
-pub(crate) const AUDIT_SCANNER: &str = "system:serviceaccount:kubewarden:audit-scanner";
+pub const ADMIN: &str = "admin";
+pub const CLUSTER_API: &str = "system:serviceaccount:capi-system:capi-manager";
+pub const AUTOSCALER: &str = "system:serviceaccount:kube-system:cluster-autoscaler";
+pub const KARPENTER: &str = "system:serviceaccount:kube-system:karpenter";
+pub const KUBE_CONTROLLERS: &str = "system:kube-controller-manager";
+pub const POLICY_SERVER: &str = "system:serviceaccount:kubewarden:policy-server";
+pub const AUDIT_SCANNER: &str = "system:serviceaccount:kubewarden:audit-scanner";
 
 /// Each user with its group. Kubewarden's two start with no rights, so that those which are installed are tested.
 const ACCOUNTS: [(&str, &str); 7] = [
@@ -31,7 +31,7 @@ const ACCOUNTS: [(&str, &str); 7] = [
     (AUDIT_SCANNER, "system:serviceaccounts"),
 ];
 
-pub(crate) struct ApiServer {
+pub struct ApiServer {
     // Fields drop in this order: the servers stop before their folder goes.
     _api_server: Daemon,
     _etcd: Daemon,
@@ -41,14 +41,14 @@ pub(crate) struct ApiServer {
 }
 
 /// One self-signed certificate for every server of the test.
-pub(crate) struct Tls {
+pub struct Tls {
     pub certificate: PathBuf,
     pub key: PathBuf,
 }
 
 impl ApiServer {
     /// `configure` may add flags to kube-apiserver, and files to the folder that it runs in.
-    pub(crate) fn start(configure: impl FnOnce(&mut Command, &Path)) -> Self {
+    pub fn start(configure: impl FnOnce(&mut Command, &Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let write = |name: &str, text: &str| {
             let path = folder.path().join(name);
@@ -101,7 +101,7 @@ impl ApiServer {
     }
 
     /// kubectl as one of the users above.
-    pub(crate) fn client(&self, user: &str) -> Kubectl {
+    pub fn client(&self, user: &str) -> Kubectl {
         Kubectl { config: config_path(self.folder.path(), user) }
     }
 }

@@ -3,22 +3,22 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-pub(crate) const VALUES: [&str; 3] = ["1", "5", "9"];
-pub(crate) const TAINT_KEYS: [&str; 2] = ["example.com/team", "example.com/spot"];
+pub const VALUES: [&str; 3] = ["1", "5", "9"];
+pub const TAINT_KEYS: [&str; 2] = ["example.com/team", "example.com/spot"];
 
-pub(crate) fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
-pub(crate) fn one_in(rng: &mut Rng, times: u8) -> bool {
+pub fn one_in(rng: &mut Rng, times: u8) -> bool {
     rng.u8(..times) == 0
 }
 
-pub(crate) fn some(rng: &mut Rng, counts: &[usize], mut one: impl FnMut(&mut Rng) -> Value) -> Vec<Value> {
+pub fn some(rng: &mut Rng, counts: &[usize], mut one: impl FnMut(&mut Rng) -> Value) -> Vec<Value> {
     (0..pick(rng, counts)).map(|_| one(rng)).collect()
 }
 
-pub(crate) fn expression(rng: &mut Rng, key: &str) -> Value {
+pub fn expression(rng: &mut Rng, key: &str) -> Value {
     let values = if key.ends_with("/arch") { &["amd64", "amd64", "arm64"] } else { &VALUES };
     let operators = ["In", "In", "NotIn", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
     let operator = pick(rng, &operators[..if key.ends_with("/arch") { 5 } else { 8 }]);
@@ -30,7 +30,7 @@ pub(crate) fn expression(rng: &mut Rng, key: &str) -> Value {
     json!({ "key": key, "operator": operator, "values": some(rng, counts, |rng| pick(rng, values).into()) })
 }
 
-pub(crate) fn taint(rng: &mut Rng, key: &str) -> Value {
+pub fn taint(rng: &mut Rng, key: &str) -> Value {
     let effect = pick(rng, &["NoSchedule", "NoSchedule", "NoExecute", "PreferNoSchedule"]);
     json!({ "key": key, "value": pick(rng, &[None, Some("1")]), "effect": effect })
 }
@@ -54,7 +54,7 @@ fn container(rng: &mut Rng, cpus: &[&str]) -> Value {
 }
 
 /// A pod for Nodes of about 4 CPUs. It always has `selector`, and may ask for the labels in `keys`.
-pub(crate) fn pod(rng: &mut Rng, namespace: &str, name: &str, selector: Value, keys: &[&str]) -> Value {
+pub fn pod(rng: &mut Rng, namespace: &str, name: &str, selector: Value, keys: &[&str]) -> Value {
     let init = |rng: &mut Rng| match rng.bool() {
         true => container(rng, &["1", "3", "3900m", "4", "4100m"]),
         false => {
@@ -97,14 +97,14 @@ pub(crate) fn pod(rng: &mut Rng, namespace: &str, name: &str, selector: Value, k
 }
 
 /// A pod that is on a Node from the start.
-pub(crate) fn resident(namespace: &str, name: &str, node: &str, cpu: &str) -> Value {
+pub fn resident(namespace: &str, name: &str, node: &str, cpu: &str) -> Value {
     let container = json!({ "name": "c", "image": "never-pulled", "resources": { "requests": { "cpu": cpu } } });
     let spec = json!({ "nodeName": node, "containers": [container], "terminationGracePeriodSeconds": 0 });
     let metadata = json!({ "name": name, "namespace": namespace, "labels": { "app": name } });
     json!({ "apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec })
 }
 
-pub(crate) fn daemon_set(namespace: &str, name: &str, selector: Value) -> Value {
+pub fn daemon_set(namespace: &str, name: &str, selector: Value) -> Value {
     let mut template = resident(namespace, name, "", "1");
     json_patch::merge(
         &mut template["spec"],

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-pub(crate) fn enable(api_server: &mut Command, folder: &Path) {
+pub fn enable(api_server: &mut Command, folder: &Path) {
     let verbs = ["create", "update", "patch"];
     let groups =
         json!({ "group": "cluster.x-k8s.io", "resources": ["machinedeployments", "machinedeployments/scale"] });
@@ -30,14 +30,14 @@ pub(crate) fn enable(api_server: &mut Command, folder: &Path) {
 }
 
 /// Follows the writes in one namespace, from the moment that it is made. An empty one means objects that have none.
-pub(crate) struct AuditLog {
+pub struct AuditLog {
     path: PathBuf,
     namespace: String,
     position: u64,
 }
 
 #[derive(Debug)]
-pub(crate) struct Write {
+pub struct Write {
     pub user: String,
     /// Such as `machinedeployments` or `machinedeployments/scale`.
     pub resource: String,
@@ -52,7 +52,7 @@ pub(crate) struct Write {
 }
 
 impl AuditLog {
-    pub(crate) fn follow(folder: &Path, namespace: &str) -> Self {
+    pub fn follow(folder: &Path, namespace: &str) -> Self {
         let mut log = Self { path: folder.join("audit.log"), namespace: namespace.to_owned(), position: 0 };
         log.new_lines();
         log
@@ -69,7 +69,7 @@ impl AuditLog {
     }
 
     /// The writes since the last call.
-    pub(crate) fn read(&mut self) -> Vec<Write> {
+    pub fn read(&mut self) -> Vec<Write> {
         let lines = self.new_lines();
         let events = lines.lines().filter(|line| line.contains(&self.namespace));
         let events = events.map(|line| serde_json::from_str::<Value>(line).unwrap());
@@ -80,7 +80,7 @@ impl AuditLog {
     }
 
     #[track_caller]
-    pub(crate) fn assert_nobody_was_refused(&mut self) {
+    pub fn assert_nobody_was_refused(&mut self) {
         let mut writes = self.read();
         assert!(!writes.is_empty(), "the audit log misses writes");
         writes.retain(|write| write.denial().is_some());
@@ -109,7 +109,7 @@ impl Write {
     }
 
     /// The message, if a policy denied this.
-    pub(crate) fn denial(&self) -> Option<&str> {
+    pub fn denial(&self) -> Option<&str> {
         self.error.as_deref().filter(|error| error.contains("kubewarden.admission\" denied the request"))
     }
 }

@@ -7,11 +7,11 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 
 #[derive(Clone)]
-pub(crate) struct Kubectl {
+pub struct Kubectl {
     pub config: PathBuf,
 }
 
-pub(crate) struct Run {
+pub struct Run {
     pub succeeded: bool,
     pub stdout: String,
     /// Warnings and denials.
@@ -19,16 +19,16 @@ pub(crate) struct Run {
 }
 
 impl Kubectl {
-    pub(crate) fn command(&self) -> Command {
+    pub fn command(&self) -> Command {
         self.with_this_user("kubectl")
     }
 
     /// Runs lines of shell that call kubectl, all of which must succeed.
-    pub(crate) fn run_script(&self, script: &str) {
-        e2e_tests::stdout_of(self.with_this_user("bash").args(["-e", "-o", "pipefail", "-c", script]));
+    pub fn run_script(&self, script: &str) {
+        crate::stdout_of(self.with_this_user("bash").args(["-e", "-o", "pipefail", "-c", script]));
     }
 
-    pub(crate) fn with_this_user(&self, program: &str) -> Command {
+    pub fn with_this_user(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.env("KUBECONFIG", &self.config).env("KUBECACHEDIR", self.config.with_extension("cache"));
         command.current_dir(corpus::project_path(""));
@@ -36,7 +36,7 @@ impl Kubectl {
     }
 
     /// Arguments are split at spaces. A manifest is passed as `-f -`.
-    pub(crate) fn attempt(&self, arguments: &str, manifest: Option<&Value>) -> Run {
+    pub fn attempt(&self, arguments: &str, manifest: Option<&Value>) -> Run {
         let mut command = self.command();
         command.args(arguments.split(' ')).args(manifest.map(|_| "--filename=-"));
         let mut child = command
@@ -51,16 +51,16 @@ impl Kubectl {
         Run { succeeded: output.status.success(), stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 
-    pub(crate) fn run(&self, arguments: &str) -> Run {
+    pub fn run(&self, arguments: &str) -> Run {
         self.attempt(arguments, None).must_succeed(arguments)
     }
 
     /// Writes a manifest, and returns the object as the API server has it.
-    pub(crate) fn write(&self, verb: &str, manifest: &Value) -> Run {
+    pub fn write(&self, verb: &str, manifest: &Value) -> Run {
         self.attempt(&format!("{verb} --output=json"), Some(manifest)).must_succeed(verb)
     }
 
-    pub(crate) fn get(&self, object: &str) -> Value {
+    pub fn get(&self, object: &str) -> Value {
         self.run(&format!("get {object} --output=json")).object()
     }
 }
@@ -71,32 +71,32 @@ impl Run {
         self
     }
 
-    pub(crate) fn object(&self) -> Value {
+    pub fn object(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
 
-    pub(crate) fn replicas(&self) -> Value {
+    pub fn replicas(&self) -> Value {
         self.object()["spec"]["replicas"].take()
     }
 
     #[track_caller]
-    pub(crate) fn is_accepted(&self) {
+    pub fn is_accepted(&self) {
         assert!(self.succeeded, "expected success, got {:?}", self.stderr);
     }
 
     #[track_caller]
-    pub(crate) fn is_accepted_in_silence(&self) {
+    pub fn is_accepted_in_silence(&self) {
         assert!(self.succeeded && self.stderr.is_empty(), "expected no warning, got {:?}", self.stderr);
     }
 
     #[track_caller]
-    pub(crate) fn warns(&self, words: &str) {
+    pub fn warns(&self, words: &str) {
         let is_warned = self.stderr.lines().any(|line| line.starts_with("Warning: ") && line.contains(words));
         assert!(self.succeeded && is_warned, "expected the warning {words:?}, got {:?}", self.stderr);
     }
 
     #[track_caller]
-    pub(crate) fn is_denied(&self, words: &str) {
+    pub fn is_denied(&self, words: &str) {
         let is_denied = self.stderr.contains("denied the request") && self.stderr.contains(words);
         assert!(!self.succeeded && is_denied, "expected the denial {words:?}, got {:?}", self.stderr);
     }

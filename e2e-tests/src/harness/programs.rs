@@ -2,17 +2,16 @@
 
 use std::process::Command;
 
-use e2e_tests::{Daemon, free_ports, stdout_of};
-
 use super::api_server::{ApiServer, KUBE_CONTROLLERS};
+use crate::{Daemon, free_ports, stdout_of};
 
-pub(crate) fn assert_loopback_only() {
+pub fn assert_loopback_only() {
     let links = stdout_of(Command::new("ip").args(["-oneline", "link", "show", "up"]));
     assert_eq!(links.lines().count(), 1, "some controllers listen on every address: use scripts/loopback-only");
 }
 
 /// Starts kube-scheduler or kube-controller-manager.
-pub(crate) fn start_kubernetes(cluster: &ApiServer, program: &str, arguments: &[&str]) -> Daemon {
+pub fn start_kubernetes(cluster: &ApiServer, program: &str, arguments: &[&str]) -> Daemon {
     let [port] = free_ports();
     let mut command = Command::new(program);
     command

@@ -3,52 +3,51 @@
 use std::io::{BufReader, ErrorKind};
 use std::time::Duration;
 
-use e2e_tests::{Daemon, free_ports};
 use serde_json::Value;
 use ureq::Agent;
 use ureq::http::Request;
 
 use super::api_server::ApiServer;
+use crate::{Daemon, free_ports};
 
 const WATCH_SECONDS: u32 = 10;
 
 /// A resource: its API's path, and its plural.
 #[derive(Clone, Copy)]
-pub(crate) struct Resource(pub &'static str, pub &'static str);
+pub struct Resource(pub &'static str, pub &'static str);
 
-pub(crate) const NODES: Resource = Resource("api/v1", "nodes");
-pub(crate) const PODS: Resource = Resource("api/v1", "pods");
-pub(crate) const EVENTS: Resource = Resource("api/v1", "events");
-pub(crate) const CLUSTERS: Resource = Resource("apis/cluster.x-k8s.io/v1beta2", "clusters");
-pub(crate) const GROUPS: Resource = Resource("apis/cluster.x-k8s.io/v1beta2", "machinedeployments");
-pub(crate) const MACHINES: Resource = Resource("apis/cluster.x-k8s.io/v1beta2", "machines");
-pub(crate) const CONFIG_TEMPLATES: Resource =
-    Resource("apis/bootstrap.cluster.x-k8s.io/v1beta2", "kubeadmconfigtemplates");
+pub const NODES: Resource = Resource("api/v1", "nodes");
+pub const PODS: Resource = Resource("api/v1", "pods");
+pub const EVENTS: Resource = Resource("api/v1", "events");
+pub const CLUSTERS: Resource = Resource("apis/cluster.x-k8s.io/v1beta2", "clusters");
+pub const GROUPS: Resource = Resource("apis/cluster.x-k8s.io/v1beta2", "machinedeployments");
+pub const MACHINES: Resource = Resource("apis/cluster.x-k8s.io/v1beta2", "machines");
+pub const CONFIG_TEMPLATES: Resource = Resource("apis/bootstrap.cluster.x-k8s.io/v1beta2", "kubeadmconfigtemplates");
 
 impl Resource {
     /// An empty namespace means none, or all.
-    pub(crate) fn within(self, namespace: &str) -> String {
+    pub fn within(self, namespace: &str) -> String {
         let Self(api, plural) = self;
         if namespace.is_empty() { format!("{api}/{plural}") } else { format!("{api}/namespaces/{namespace}/{plural}") }
     }
 
-    pub(crate) fn named(self, namespace: &str, name: &str) -> String {
+    pub fn named(self, namespace: &str, name: &str) -> String {
         format!("{}/{name}", self.within(namespace))
     }
 }
 
 #[derive(Clone)]
-pub(crate) struct Api {
+pub struct Api {
     agent: Agent,
     port: u16,
 }
 
-pub(crate) fn http_client() -> Agent {
+pub fn http_client() -> Agent {
     Agent::config_builder().proxy(None).timeout_global(Some(Duration::from_secs(60))).build().into()
 }
 
 impl Api {
-    pub(crate) fn start(cluster: &ApiServer) -> (Self, Daemon) {
+    pub fn start(cluster: &ApiServer) -> (Self, Daemon) {
         let [port] = free_ports();
         let mut proxy = cluster.admin.command();
         proxy.args(["proxy", "--address=127.0.0.1", &format!("--port={port}")]);
@@ -60,25 +59,25 @@ impl Api {
     }
 
     /// A PATCH is a merge patch.
-    pub(crate) fn send(&self, method: &str, path: &str, body: &Value) -> Result<Value, ureq::Error> {
+    pub fn send(&self, method: &str, path: &str, body: &Value) -> Result<Value, ureq::Error> {
         let content_type = if method == "PATCH" { "application/merge-patch+json" } else { "application/json" };
         let request = Request::builder().method(method).uri(self.url(path)).header("Content-Type", content_type);
         let text = self.agent.run(request.body(body.to_string())?)?.body_mut().read_to_string()?;
         Ok(serde_json::from_str(&text).expect("the API server answers in JSON"))
     }
 
-    pub(crate) fn get(&self, path: &str) -> Result<Value, ureq::Error> {
+    pub fn get(&self, path: &str) -> Result<Value, ureq::Error> {
         let text = self.agent.get(self.url(path)).call()?.body_mut().read_to_string()?;
         Ok(serde_json::from_str(&text).expect("the API server answers in JSON"))
     }
 
-    pub(crate) fn list(&self, path: &str) -> Vec<Value> {
+    pub fn list(&self, path: &str) -> Vec<Value> {
         let mut list = self.get(path).unwrap_or_else(|error| panic!("cannot list {path}: {error}"));
         serde_json::from_value(list["items"].take()).expect("a list has items")
     }
 
     /// Reacts to each change until the proxy stops. Every new watch replays all objects, which retries what failed.
-    pub(crate) fn watch(&self, resource: Resource, react: fn(&Self, &Value) -> Result<(), ureq::Error>) {
+    pub fn watch(&self, resource: Resource, react: fn(&Self, &Value) -> Result<(), ureq::Error>) {
         let api = self.clone();
         // Version 0 is answered from the cache, with no wait for it to catch up with etcd.
         let url =

@@ -16,21 +16,21 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const LONGEST_ROUND: Duration = Duration::from_secs(600);
 
 /// The names of each group's machines.
-pub(crate) type Machines = BTreeMap<String, BTreeSet<String>>;
+pub type Machines = BTreeMap<String, BTreeSet<String>>;
 
 /// How far the controllers have got with a change.
 #[derive(Default, PartialEq)]
-pub(crate) struct Progress {
+pub struct Progress {
     pub machines: Machines,
     /// Machines that are coming or going, and changes that no controller has seen.
     pub unfinished: Vec<String>,
 }
 
 /// Added, replaced and deleted, by group. `None` is what the plan does not know.
-pub(crate) struct Planned(BTreeMap<String, [Option<i32>; 3]>);
+pub struct Planned(BTreeMap<String, [Option<i32>; 3]>);
 
 /// With the default settings.
-pub(crate) fn plan(before: &[Value], after: &[Value], live: &[Value]) -> Planned {
+pub fn plan(before: &[Value], after: &[Value], live: &[Value]) -> Planned {
     let [before, after] = [before, after].map(|objects| {
         let mut manifests = Manifests::default();
         manifests.add("all.json", &json!({ "kind": "List", "items": objects }).to_string());
@@ -65,7 +65,7 @@ impl Planned {
     }
 
     /// Returns the machines once the plan has come true, or once the controllers have stopped short of that.
-    pub(crate) fn wait_for_outcome(&self, before: &Machines, look: impl Fn() -> Progress) -> Machines {
+    pub fn wait_for_outcome(&self, before: &Machines, look: impl Fn() -> Progress) -> Machines {
         let (mut last, mut since, start) = (look(), Instant::now(), Instant::now());
         loop {
             std::thread::sleep(Duration::from_secs(2));
@@ -85,7 +85,7 @@ impl Planned {
 }
 
 #[derive(Default)]
-pub(crate) struct Tally {
+pub struct Tally {
     changes: usize,
     /// Those that the plan says add, replace or delete a machine.
     costly: usize,
@@ -97,12 +97,7 @@ pub(crate) struct Tally {
 
 impl Tally {
     /// `changes` has what was done to each group.
-    pub(crate) fn add(
-        &mut self,
-        changes: &BTreeMap<String, String>,
-        planned: &Planned,
-        [before, after]: [&Machines; 2],
-    ) {
+    pub fn add(&mut self, changes: &BTreeMap<String, String>, planned: &Planned, [before, after]: [&Machines; 2]) {
         self.changes += changes.len();
         self.unknown += changes.keys().filter(|group| planned.of(group).contains(&None)).count();
         self.costly += changes.keys().filter(|group| planned.of(group).iter().any(|it| *it > Some(0))).count();
@@ -112,7 +107,7 @@ impl Tally {
     }
 
     /// Prints the numbers of the changes since the last call.
-    pub(crate) fn close(&mut self, what: &str) {
+    pub fn close(&mut self, what: &str) {
         let Self { changes, costly, unknown, mismatches, .. } =
             std::mem::replace(self, Self { faults: self.faults.clone(), ..Self::default() });
         println!(
@@ -126,12 +121,12 @@ impl Tally {
             .extend((costly * 4 < changes).then(|| format!("{what}: too few changes move machines to show anything")));
     }
 
-    pub(crate) fn assert_agreement(self) {
+    pub fn assert_agreement(self) {
         assert!(self.faults.is_empty(), "with the machines added, replaced and deleted: {:#?}", self.faults);
     }
 }
 
 /// `SEED` chooses other random changes, and `ROUNDS` more of them.
-pub(crate) fn random_rounds(default_rounds: u64) -> (fastrand::Rng, u64) {
+pub fn random_rounds(default_rounds: u64) -> (fastrand::Rng, u64) {
     (fastrand::Rng::with_seed(number_from("SEED").unwrap_or(1)), number_from("ROUNDS").unwrap_or(default_rounds))
 }
