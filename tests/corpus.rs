@@ -1,6 +1,6 @@
 //! The case corpus, run natively.
 
-use corpus::{Answer, Replay};
+use corpus::{Answer, Case, Replay};
 use node_autoscaling_policy::{ObjectRef, Outcome, Policy, validate};
 
 #[test]
@@ -28,6 +28,28 @@ fn every_manifest_case_gives_its_outcome() {
         anyhow::ensure!(expect.says.iter().all(|piece| said.contains(piece)), "said {said}");
         Ok(())
     });
+}
+
+#[test]
+fn every_message_is_as_its_snapshot_has_it() {
+    for file in corpus::case_files().unwrap() {
+        let transcript: String = file.cases.iter().map(what_the_writer_is_told).collect();
+        if !transcript.is_empty() {
+            insta::assert_snapshot!(file.topic, transcript);
+        }
+    }
+}
+
+/// Empty for a request that passes in silence.
+fn what_the_writer_is_told(case: &Case) -> String {
+    let replay = Replay::new(case);
+    let lookup = |it: ObjectRef<'_>| replay.get([it.api_version, it.kind, it.namespace, it.name]);
+    let answer = Answer::parse(&validate(&case.payload(), &lookup)).unwrap();
+    let denials = answer.denials().into_iter().map(|denial| format!("  denied: {denial}\n"));
+    let warnings = answer.warnings.iter().map(|warning| format!("  warned: {warning}\n"));
+    let fixes = answer.audit_annotations.iter().map(|(rule, change)| format!("  fixed: {rule}: {change}\n"));
+    let lines: String = denials.chain(warnings).chain(fixes).collect();
+    if lines.is_empty() { lines } else { format!("{}\n{lines}", case.name) }
 }
 
 #[test]

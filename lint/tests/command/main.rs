@@ -13,7 +13,9 @@ mod reading;
 mod repository;
 mod secrets;
 mod settings;
+mod snapshots;
 mod text;
+mod transcript;
 mod why;
 
 use std::fs;

@@ -77,10 +77,11 @@ fn check(file: &str) {
     let text = fs::read_to_string(samples().join("plan").join(file)).unwrap();
     let options = serde_saphyr::options! { strict_booleans: true };
     let CaseFile { base, cases } = serde_saphyr::from_str_with_options(&text, options).unwrap();
-    let mut failures = Vec::new();
+    let (mut failures, mut transcript) = (Vec::new(), String::new());
     for case in &cases {
         let report = run(&base, case);
         assert_eq!(report["errors"], json!([]), "{}", case.name);
+        transcript += &format!("{}\n{}", case.name, transcript::of_plan(&report));
         let plan: BTreeMap<_, _> = report["changes"].as_array().unwrap().iter().map(outcome).collect();
         let said = report["changes"].to_string().replace("\\\"", "\"");
         let unsaid: Vec<_> = case.says.iter().filter(|words| !said.contains(*words)).collect();
@@ -90,6 +91,7 @@ fn check(file: &str) {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    insta::assert_snapshot!(file.trim_end_matches(".yaml"), transcript);
 }
 
 #[test]

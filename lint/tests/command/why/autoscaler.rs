@@ -4,7 +4,7 @@ use corpus::MIN;
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, items, mentions, node_is, omits, pod_is};
+use super::{answer, items, mentions, node_is, omits, pin_answers, pod_is};
 
 const OFF: &str = "--scale-down-enabled=false";
 
@@ -31,6 +31,7 @@ fn it_is_known_by_its_command_its_image_or_its_provider() {
     ] {
         with(expected, &[workload("Deployment", "autoscaler", &json!({ "spec": { "containers": [container] } }))]);
     }
+    pin_answers();
 }
 
 #[test]
@@ -41,6 +42,7 @@ fn a_stored_workload_counts_before_its_manifest_and_its_pods() {
     with("free", &[its_pod(&[OFF]).with(json!({ "status": { "phase": "Failed" } }))]);
     with("stays broken", &[autoscaler(&["--scan-interval=10"]), autoscaler(&[]).manifest()]);
     with("stays broken", &[autoscaler(&["--scan-interval=10"]), its_pod(&["--scan-interval=10"])]);
+    pin_answers();
 }
 
 #[test]
@@ -50,6 +52,7 @@ fn two_with_different_flags_leave_the_answer_open() {
     mentions(&with("unknown", &both), "Both default/scaler and default/twin");
     let tainted = group("a", 0).annotated(&capacity("taints"), "k:NoSchedule");
     pod_is("unknown taint", &[&both[..], &[tainted, pod("1")]].concat());
+    pin_answers();
 }
 
 #[test]
@@ -64,6 +67,7 @@ fn another_clouds_autoscaler_is_not_ours_and_may_own_other_nodes() {
     let beside_it = [&foreign[..], &[other, autoscaler(&[]).with(named("ours"))]].concat();
     node_is("unknown", &beside_it);
     mentions(&pod_is("unknown broken", &beside_it), "another provider's autoscaler");
+    pin_answers();
 }
 
 #[test]
@@ -76,6 +80,7 @@ fn too_many_unready_nodes_may_stop_it() {
     with("free", &cluster(3, 0));
     mentions(&with("unknown", &cluster(4, 3)), "4 of 8 Nodes are not Ready");
     with("free", &cluster(9, 10));
+    pin_answers();
 }
 
 #[test]
@@ -85,4 +90,5 @@ fn it_is_not_asked_about_itself_and_nothing_is_assumed_of_it_under_karpenter() {
     assert_eq!(items(&answer(&[group("a", 0), waiting])["pods"]).len(), 1);
     omits(&answer(&[node_pool("a"), pod("1")])["assumptions"], "cluster-autoscaler");
     assert_eq!(answer(&[group("a", 0), autoscaler(&["--leader-elect", "--v=1"]), pod("1")])["assumptions"], json!([]));
+    pin_answers();
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{mentions, omits, pod_is};
+use super::{mentions, omits, pin_answers, pod_is};
 
 fn agent(spec: Value) -> Value {
     workload("DaemonSet", "agent", &pod("2").spec(spec))
@@ -28,6 +28,7 @@ fn on_a_copied_node_one_counts_once_and_only_if_it_is_there_or_forced() {
         "3",
         &[running("d", "n", "2").annotated("cluster-autoscaler.kubernetes.io/daemonset-pod", "true")],
     );
+    pin_answers();
 }
 
 #[test]
@@ -46,6 +47,7 @@ fn at_zero_one_lands_only_where_it_tolerates_the_taints() {
     let memory =
         pod_is("blocked too-small", &[group("a", 0), agent(json!({})), requesting(json!({ "memory": "17Gi" }))]);
     omits(&memory, "agent");
+    pin_answers();
 }
 
 #[test]
@@ -53,6 +55,7 @@ fn one_that_may_land_leaves_the_answer_open() {
     let templated = agent(json!({ "nodeSelector": { POOL: "${POOL}" } }));
     mentions(&pod_is("unknown", &[group("a", 0), templated.clone(), pod("3900m")]), "depends on DaemonSets");
     pod_is("blocked too-small", &[group("a", 0), templated, pod("3901m")]);
+    pin_answers();
 }
 
 #[test]
@@ -72,6 +75,7 @@ fn under_karpenter_one_surely_lands_only_if_the_pool_alone_decides() {
     with("blocked too-small", selecting("karpenter.sh/nodepool", "a"));
     with("fits", selecting("team", "y"));
     with("unknown", selecting("kubernetes.io/arch", "amd64"));
+    pin_answers();
 }
 
 #[test]
@@ -84,4 +88,5 @@ fn no_node_is_added_for_a_daemon_sets_own_pod() {
     pod_is("blocked ignored too-small label", &[&crowded[..], &[group("a", 2)]].concat());
     assert_eq!(pod_is("fits", &[node("m", "a"), node("n", "a"), own.clone()])["node"], "n");
     pod_is("unknown ignored", &[own]);
+    pin_answers();
 }

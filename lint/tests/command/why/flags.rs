@@ -4,7 +4,7 @@ use corpus::MIN;
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, mentions, node_is, pod_is};
+use super::{answer, mentions, node_is, pin_answers, pod_is};
 
 #[track_caller]
 fn with_flags(expected: &str, arguments: &[&str]) -> Value {
@@ -48,6 +48,7 @@ fn a_flag_that_it_cannot_parse_is_the_answer() {
     with_flags("unknown", &["--max-nodes-total=${MOST}"]);
     let stopped = autoscaler(&[]).spec(json!({ "replicas": 0 }));
     node_is("stays broken", &[group("a", 1), node("n", "a"), stopped]);
+    pin_answers();
 }
 
 #[test]
@@ -66,6 +67,7 @@ fn discovery_picks_the_groups() {
     let unwatched_fault = group("b", 0).annotated(MIN, "9");
     let answer = pod_is("fits", &[group("a", 0).labelled("team", "x"), unwatched_fault, only_x, pod("1")]);
     mentions(&answer["groups"][1], "leaves it out");
+    pin_answers();
 }
 
 #[test]
@@ -82,6 +84,7 @@ fn of_several_autoscalers_the_one_that_watches_the_cluster_counts() {
     // With no discovery flag it reads every Cluster's groups, and one bad limit stops it.
     node_is("stays broken", &with(&[autoscaler(&[])]));
     mentions(&answer(&with(&[]))["assumptions"], "default flags");
+    pin_answers();
 }
 
 #[test]
@@ -96,6 +99,7 @@ fn totals_and_the_cutoff_hold_a_pod_back() {
     let pod = requesting(json!({ "nvidia.com/gpu": 1 }));
     pod_is("fits", &[gpus.clone(), pod.clone()]);
     mentions(&pod_is("unknown", &[gpus, pod, autoscaler(&["--gpu-total=a100:0:8"])]), "--gpu-total");
+    pin_answers();
 }
 
 #[test]
@@ -106,6 +110,7 @@ fn a_start_up_taint_is_passed_over() {
     for flag in ["--startup-taint=a.io/starting", "--status-taint=a.io/starting", "--startup-taint-prefix=a.io/"] {
         pod_is("fits", &[tainted.clone(), pod("1"), autoscaler(&[flag])]);
     }
+    pin_answers();
 }
 
 #[test]
@@ -125,6 +130,7 @@ fn variables_and_shells_are_followed_as_far_as_the_input_goes() {
     pod_is("blocked at-max", &running_with(script("--max-nodes-total=1")));
     pod_is("unknown", &running_with(script("$FLAGS")));
     pod_is("fits", &running_with(script("--v=1 && other --max-nodes-total=1")));
+    pin_answers();
 }
 
 #[test]
@@ -135,6 +141,7 @@ fn a_pod_from_before_a_bad_flag_keeps_scaling() {
     let report = answer(&[group("a", 0), pod("1"), autoscaler(&["--scan-interval=10"]), old]);
     assert_eq!(report["pods"][0]["verdict"], "fits");
     mentions(&report["assumptions"], "--scan-interval=10");
+    pin_answers();
 }
 
 #[test]
@@ -142,4 +149,5 @@ fn a_switch_takes_no_value_after_a_space() {
     let report = answer(&[group("a", 1), node("n", "a"), autoscaler(&["--scale-down-enabled", "false"])]);
     assert_eq!(report["nodes"][0]["verdict"], "free");
     mentions(&report["assumptions"], "Write --scale-down-enabled=false");
+    pin_answers();
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::nodes::budget;
 use super::objects::*;
-use super::{mentions, node_is, omits, pod_is};
+use super::{mentions, node_is, omits, pin_answers, pod_is};
 
 fn requiring(key: &str, operator: &str, values: &[&str]) -> Value {
     let requirements = json!([{ "key": key, "operator": operator, "values": values }]);
@@ -26,6 +26,7 @@ fn only_a_running_node_shows_what_the_catalogue_has() {
     launch("blocked too-small", requiring("node.kubernetes.io/instance-type", "In", &["m.large"]), pod("5"));
     launch("unknown", requiring("node.kubernetes.io/instance-type", "In", &["m.large", "m.huge"]), pod("5"));
     launch("blocked too-small", requiring("karpenter.k8s.aws/instance-cpu", "Lt", &["5"]), pod("4001m"));
+    pin_answers();
 }
 
 #[test]
@@ -43,6 +44,7 @@ fn a_label_must_be_well_known_or_named_by_the_pool() {
     );
     launch("blocked label", node_pool("a"), asking("karpenter.sh/nodepool", "In", &["b"]));
     launch("blocked label", node_pool("a"), asking("kubernetes.io/hostname", "NotIn", &["n"]));
+    pin_answers();
 }
 
 #[test]
@@ -69,6 +71,7 @@ fn a_pool_may_be_tainted_limited_static_or_broken() {
         pod("1"),
     );
     launch("blocked broken", requiring("kubernetes.io/os", "In", &["Linux"]), pod("1"));
+    pin_answers();
 }
 
 #[track_caller]
@@ -99,6 +102,7 @@ fn consolidation_settings_and_budgets_hold_a_node() {
         json!({ "consolidateAfter": "Never" }),
         &[drifted, pool_node("n", "a").with(owned("NodeClaim", "claim"))],
     );
+    pin_answers();
 }
 
 #[test]
@@ -119,6 +123,7 @@ fn karpenter_has_its_own_eviction_rules() {
             .annotated("cluster-autoscaler.kubernetes.io/safe-to-evict", "false")
             .with(json!({ "metadata": { "ownerReferences": null } }))],
     );
+    pin_answers();
 }
 
 #[test]
@@ -135,6 +140,7 @@ fn operators_on_a_custom_label_combine_as_in_karpenter() {
     );
     launch("unknown", node_pool("a"), asking("karpenter.sh/initialized", "Exists", &[]));
     launch("blocked label", node_pool("a"), asking("node-role.kubernetes.io/web", "Exists", &[]));
+    pin_answers();
 }
 
 #[test]
@@ -164,6 +170,7 @@ fn the_catalogues_labels_depend_on_the_provider() {
     {
         launch(expected, other.clone(), selecting(key, "x"));
     }
+    pin_answers();
 }
 
 #[test]
@@ -187,6 +194,7 @@ fn an_instance_type_that_has_been_seen_settles_size_and_limit() {
     }
     let unready = pool_node("n", "a").with(condition("Ready", "False"));
     pod_is("unknown", &full(node_pool("a"), unready, pod("1")));
+    pin_answers();
 }
 
 #[test]
@@ -197,6 +205,7 @@ fn a_pools_own_state_decides_before_its_catalogue() {
     launch("unknown", requiring("kubernetes.io/os", "In", &["${OS}"]), pod("1"));
     launch("unknown", node_pool("a").spec(json!({ "limits": { "cpu": "${CPU}" } })), pod("1"));
     omits(&launch("fits", node_pool("a"), pod("1").spec(json!({ "priority": -11 }))), "priority");
+    pin_answers();
 }
 
 #[test]
@@ -214,6 +223,7 @@ fn a_claim_without_a_node_may_bring_room() {
     let unseen = at_limit.clone().with(json!({ "status": { "resources": { "cpu": "4", "nodes": "1" } } }));
     pod_is("unknown at-max", &[unseen.clone(), pod("1")]);
     pod_is("blocked at-max", &[unseen, pod("1").with(unschedulable())]);
+    pin_answers();
 }
 
 #[test]
@@ -231,6 +241,7 @@ fn a_node_counts_as_empty_without_pods_that_must_move() {
     consolidation("free", json!({}), &[resident().annotated("karpenter.sh/do-not-disrupt", "0s")]);
     // Karpenter does not count on evicting a pod of low priority.
     consolidation("unknown", json!({}), &[resident(), running("s", "m", "4").spec(json!({ "priority": -11 }))]);
+    pin_answers();
 }
 
 #[test]
@@ -238,4 +249,5 @@ fn a_static_pool_keeps_its_nodes_and_a_deleted_one_does_not() {
     let fixed = node_pool("a").spec(json!({ "replicas": 1 }));
     node_is("stays not-autoscaled", &[fixed.clone(), pool_node("n", "a")]);
     node_is("free", &[fixed.with(being_deleted()), pool_node("n", "a")]);
+    pin_answers();
 }

@@ -4,7 +4,7 @@ use corpus::{MAX, MIN};
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, items, list, mentions, node_is, omits, pod_is};
+use super::{answer, items, list, mentions, node_is, omits, pin_answers, pod_is};
 use crate::{lint, says};
 
 const API: &str = "cluster.x-k8s.io/v1beta2";
@@ -28,6 +28,7 @@ fn a_machine_ties_its_node_to_a_group() {
     mentions(&alone(machine.clone().with(owned("TalosControlPlane", "c")), bare_node("n")), "control plane");
     mentions(&alone(machine, bare_node("n").labelled("node-role.kubernetes.io/control-plane", "")), "control plane");
     node_is("unknown", &[bare_node("n")]);
+    pin_answers();
 }
 
 #[test]
@@ -35,12 +36,14 @@ fn only_a_random_ending_is_cut_from_a_sets_name() {
     for name in ["a-blue", "a-x7k2", "a-green"] {
         node_is("unknown", &[group("a", 1), owned_by_set(name)]);
     }
+    pin_answers();
 }
 
 #[test]
 fn a_set_without_a_deployment_is_a_group() {
     let set = group("own", 1).with(json!({ "kind": "MachineSet" })).annotated(MIN, "1");
     assert_eq!(node_is("stays at-min", &[set, owned_by_set("own")])["group"], "own");
+    pin_answers();
 }
 
 #[test]
@@ -48,6 +51,7 @@ fn a_group_that_is_being_deleted_takes_no_pod_and_holds_no_node() {
     let objects = full(group("a", 1).annotated(MIN, "1").with(being_deleted()), node("n", "a"), pod("1"));
     mentions(&pod_is("blocked broken", &objects), "It is being deleted");
     node_is("free", &objects);
+    pin_answers();
 }
 
 #[test]
@@ -70,6 +74,7 @@ fn beside_a_stray_node_a_manifests_count_is_not_known() {
         ),
         "how many Nodes it has",
     );
+    pin_answers();
 }
 
 #[test]
@@ -88,6 +93,7 @@ fn a_dump_counts_before_a_manifest_and_may_overlap_another() {
     let all = [("git/c.json", &*cluster.manifest().to_string()), ("dump.json", &list(&[made, pod("1")]))];
     let groups = crate::report("--why git dump.json", &all)["pods"][0]["groups"].take();
     assert_eq!(Vec::from_iter(items(&groups).iter().map(|it| &it["name"])), ["c-web-x7k2p"]);
+    pin_answers();
 }
 
 #[test]
@@ -103,4 +109,5 @@ fn a_group_that_its_cloud_scales_is_unknown() {
     let unlimited = managed.clone().annotated(MIN, Value::Null).annotated(MAX, Value::Null);
     mentions(&node_is("unknown", &[unlimited, node("n", "a"), running("r", "n", "4")]), "cloud's own autoscaler");
     node_is("stays busy", &[managed, node("n", "a"), running("r", "n", "4")]);
+    pin_answers();
 }

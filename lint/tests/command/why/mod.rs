@@ -13,9 +13,25 @@ mod running;
 mod text;
 mod workloads;
 
+use std::cell::RefCell;
+
 use serde_json::{Value, json};
 
-use crate::{json_of, on_samples, report};
+use crate::{json_of, on_samples, report, transcript};
+
+thread_local! {
+    /// Every answer that the running test has been given.
+    static ANSWERS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Ends a test: every word and place of its answers must be as its snapshot has them.
+fn pin_answers() {
+    let thread = std::thread::current();
+    let test = thread.name().unwrap().trim_start_matches("why::").replace("::", "__");
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(test, ANSWERS.take().join("\n"));
+    });
+}
 
 /// With the templates that the groups refer to, unless the test gives its own.
 fn answer(objects: &[Value]) -> Value {
@@ -27,6 +43,7 @@ fn answer(objects: &[Value]) -> Value {
 fn answer_for_only(objects: &[Value]) -> Value {
     let report = report("--why all.json", &[("all.json", &list(objects))]);
     assert_eq!(report["errors"], json!([]));
+    ANSWERS.with_borrow_mut(|answers| answers.push(transcript::of_why(&report)));
     report
 }
 

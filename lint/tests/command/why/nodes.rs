@@ -4,7 +4,7 @@ use corpus::MIN;
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, mentions, node_is, omits};
+use super::{answer, mentions, node_is, omits, pin_answers};
 
 const SAFE: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 
@@ -48,6 +48,7 @@ fn the_threshold_comes_from_the_group_or_the_flag() {
             node("n", "a").with(json!({ "status": { "allocatable": { "nvidia.com/gpu": "1" } } })),
         ],
     );
+    pin_answers();
 }
 
 #[test]
@@ -79,6 +80,7 @@ fn each_eviction_rule_holds_until_a_flag_or_an_annotation_lifts_it() {
         "stays disabled",
         &[resident(), workload("ReplicaSet", "r", &pod("1")), autoscaler(&["--min-replica-count=2"])],
     );
+    pin_answers();
 }
 
 #[test]
@@ -91,6 +93,7 @@ fn a_system_pod_holds_its_node_for_an_hour_by_the_dumps_own_time() {
     };
     with("stays system-pod pod-protected", &[system.clone(), at("2026-01-01T10:59:00Z")]);
     with("free", &[system, at("2026-01-01T11:01:00Z")]);
+    pin_answers();
 }
 
 #[test]
@@ -102,6 +105,7 @@ fn a_disruption_budget_counts_by_its_status() {
     with("stays pdb", &[resident(), budget("b", 1), budget("c", 1)]);
     with("unknown", &[resident(), budget("b", 0).manifest()]);
     with("stays pdb", &[resident(), budget("b", 1).manifest().spec(json!({ "maxUnavailable": 0 }))]);
+    pin_answers();
 }
 
 #[test]
@@ -111,6 +115,7 @@ fn a_pod_needs_room_on_another_node() {
     mentions(&with("stays no-room", &[pinned, node("n", "a").labelled("disk", "ssd")]), "allow no other Node");
     with("unknown", &[running("r", "n", "1"), running("s", "n", "1"), running("filler", "m", "2500m")]);
     with("unknown", &[resident().spec(json!({ "volumes": [{ "persistentVolumeClaim": {} }] }))]);
+    pin_answers();
 }
 
 #[test]
@@ -118,6 +123,7 @@ fn a_group_or_the_cluster_may_be_at_its_least() {
     node_is("stays at-min", &[group("a", 1).annotated(MIN, "1"), node("n", "a")]);
     with("stays at-min", &[autoscaler(&["--cores-total=5:100"])]);
     with("free", &[autoscaler(&["--cores-total=4:100"])]);
+    pin_answers();
 }
 
 #[test]
@@ -133,6 +139,7 @@ fn a_node_is_tied_to_its_group_or_the_report_says_what_to_add() {
         "stays not-autoscaled",
         &[group("a", 0), node("n", "a").annotated("cluster.x-k8s.io/owner-kind", "KubeadmControlPlane")],
     );
+    pin_answers();
 }
 
 #[test]
@@ -141,6 +148,7 @@ fn a_node_of_a_topology_belongs_to_its_entry() {
     let topology = json!({ "classRef": { "name": "base" }, "workers": { "machineDeployments": [entry] } });
     let cluster = stored("cluster.x-k8s.io/v1beta2", "Cluster", "c").spec(json!({ "topology": topology })).manifest();
     assert_eq!(node_is("stays at-min", &[cluster, node("n", "c-a-bcd24")])["group"], "a");
+    pin_answers();
 }
 
 #[test]
@@ -158,6 +166,7 @@ fn what_needs_no_other_node_neither_fills_nor_holds_one() {
     );
     with("free", &[resident().with(owned("DaemonSet", "d")), running("filler", "m", "4")]);
     with("free", &[resident().annotated(SAFE, "false"), node("n", "a").with(being_deleted())]);
+    pin_answers();
 }
 
 #[test]
@@ -172,6 +181,7 @@ fn older_versions_have_other_rules() {
         "until it is",
     );
     with("free", &[resident().with(system), autoscaler_of_version("v1.33.0")]);
+    pin_answers();
 }
 
 #[test]
@@ -179,6 +189,7 @@ fn an_unready_node_has_a_flag_of_its_own() {
     let flag = autoscaler(&["--scale-down-unready-enabled=false"]);
     with("free", std::slice::from_ref(&flag));
     with("stays disabled", &[flag, node("n", "a").with(condition("Ready", "False"))]);
+    pin_answers();
 }
 
 #[test]
@@ -191,6 +202,7 @@ fn a_budget_holds_only_the_pods_that_it_selects() {
     with("free", &[resident(), selecting(json!({ "matchLabels": { "app": "r", "tier": "web" } }))]);
     let in_system = json!({ "metadata": { "namespace": "kube-system" } });
     with("free", &[resident().with(in_system.clone()), budget("b", 1).with(in_system)]);
+    pin_answers();
 }
 
 #[test]
@@ -201,6 +213,7 @@ fn a_stored_budget_counts_before_its_manifest() {
         with("free", &[resident(), budget("b", 1).spec(never), manifest]);
     }
     with("free", &[resident(), budget("b", 0), budget("b", 1)]);
+    pin_answers();
 }
 
 #[test]
@@ -215,6 +228,7 @@ fn the_api_server_lets_some_pods_go_in_spite_of_a_budget() {
     // The autoscaler's own check comes first, and is stricter.
     with("stays pdb", &[resident().with(unready), lenient]);
     with("stays pdb", &[resident().with(pending), budget("b", 0)]);
+    pin_answers();
 }
 
 #[test]
@@ -228,6 +242,7 @@ fn a_least_replica_count_holds_only_replica_sets_below_it() {
         "free",
         &[resident(), autoscaler(&["--min-replica-count=2", "--skip-nodes-with-custom-controller-pods=false"])],
     );
+    pin_answers();
 }
 
 #[test]
@@ -239,6 +254,7 @@ fn room_elsewhere_is_what_will_be_left() {
     let required = json!({ "requiredDuringSchedulingIgnoredDuringExecution": [{ "labelSelector": {} }] });
     let repelling = running("s", "m", "1").spec(json!({ "affinity": { "podAntiAffinity": required } }));
     mentions(&with("unknown", &[resident(), repelling]), "anti-affinity against it");
+    pin_answers();
 }
 
 #[test]
@@ -248,4 +264,5 @@ fn a_resize_that_cannot_be_granted_does_not_count() {
     with("free", &[running("r", "n", "3").with(status("c", "Infeasible"))]);
     with("stays busy", &[running("r", "n", "3").with(status("c", "Deferred"))]);
     with("stays busy", &[running("r", "n", "3").with(status("other", "Infeasible"))]);
+    pin_answers();
 }

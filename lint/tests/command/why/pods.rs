@@ -4,7 +4,7 @@ use corpus::{MAX, MIN};
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, answer_for_only, items, mentions, omits, pod_is, pod_verdict};
+use super::{answer, answer_for_only, items, mentions, omits, pin_answers, pod_is, pod_verdict};
 
 #[test]
 fn requests_add_up_as_in_the_scheduler() {
@@ -24,6 +24,7 @@ fn requests_add_up_as_in_the_scheduler() {
         mentions(&pod_is("blocked too-small", &[group("a", 0), pod("1").spec(spec)]), &format!("asks for {total} cpu"));
     }
     pod_is("fits", &[group("a", 0), pod("1").spec(limited("9"))]);
+    pin_answers();
 }
 
 #[test]
@@ -39,6 +40,7 @@ fn an_imagined_node_runs_a_kube_proxy_and_the_daemon_sets_that_land_there() {
         &pod_is("unknown", &[group("a", 0), workload("DaemonSet", "agent", &limited), pod("3")]),
         "will add a Node",
     );
+    pin_answers();
 }
 
 #[test]
@@ -55,6 +57,7 @@ fn every_operator_of_an_affinity_is_read() {
     verdict("blocked label", &[&[("size", "Gt", &["5"])], &[("size", "Lt", &["5"])], &[("size", "NotIn", &["5"])]]);
     verdict("blocked label", &[&[("size", "DoesNotExist", &[])], &[(POOL, "Gt", &["1"])], &[]]);
     verdict("blocked label", &[&[("kubernetes.io/hostname", "In", &["n"])]]);
+    pin_answers();
 }
 
 #[test]
@@ -78,6 +81,7 @@ fn every_operator_of_a_toleration_is_read() {
         );
     }
     pod_is("fits", &full(group("a", 1), tainted("PreferNoSchedule"), pod("1")));
+    pin_answers();
 }
 
 #[test]
@@ -91,6 +95,7 @@ fn at_zero_what_the_autoscaler_sees_decides() {
         "blocked no-capacity",
         &[group("a", 0).annotated("capacity.cluster-autoscaler.kubernetes.io/maxPods", "1k"), pod("1")],
     );
+    pin_answers();
 }
 
 #[test]
@@ -98,6 +103,7 @@ fn at_zero_a_label_that_must_be_absent_may_yet_arrive() {
     let avoiding = pod("1").spec(affinity(&[&[("kubernetes.io/arch", "NotIn", &["amd64"])]]));
     mentions(&pod_is("unknown", &[group("a", 0), avoiding.clone()]), "will add a Node");
     pod_is("fits", &[group("a", 0).annotated(LABELS, "kubernetes.io/arch=arm64"), avoiding]);
+    pin_answers();
 }
 
 #[test]
@@ -122,6 +128,7 @@ fn the_infrastructure_template_gives_the_size_and_the_platform() {
     older["spec"]["template"]["spec"]["containers"][0]["env"] =
         json!([{ "name": "CAPI_SCALE_ZERO_DEFAULT_ARCH", "value": "arm64" }, { "name": "OTHER", "value": "s390x" }]);
     pod_is("fits", &[group("a", 0), older, selecting("kubernetes.io/arch", "arm64")]);
+    pin_answers();
 }
 
 #[test]
@@ -132,6 +139,7 @@ fn a_manifest_gets_what_the_policy_generates_and_a_stored_group_does_not() {
     assert_eq!(pod_verdict(&report["pods"][0]), "fits");
     mentions(&report["assumptions"], "this policy generates");
     pod_is("blocked label-unseen", &[untold.clone(), untold.manifest(), selecting(POOL, "a")]);
+    pin_answers();
 }
 
 #[test]
@@ -148,6 +156,7 @@ fn a_groups_nodes_are_the_truth_about_it() {
     mentions(&pod_is("unknown label", &differing), "Its Nodes differ");
     let daemon = running("d", "n", "2").with(owned("DaemonSet", "d"));
     pod_is("blocked too-small", &[group("a", 1), node("n", "a"), daemon, pod("3")]);
+    pin_answers();
 }
 
 #[test]
@@ -169,6 +178,7 @@ fn a_group_that_cannot_grow_blocks_only_if_its_nodes_are_known_to_be_full() {
     );
     let cordoned = node("n", "a").spec(json!({ "unschedulable": true }));
     mentions(&pod_is("blocked taint at-max", &[at_max(1), cordoned, pod("1")]), "kubectl uncordon n");
+    pin_answers();
 }
 
 #[test]
@@ -184,6 +194,7 @@ fn a_group_that_is_paused_or_unlimited_or_beside_a_bad_limit_does_not_grow() {
         let objects = [group("a", 0), group("b", 0).annotated(MIN, min).annotated(MAX, max), selecting(POOL, "a")];
         mentions(&pod_is("blocked broken", &objects), "default/b");
     }
+    pin_answers();
 }
 
 #[test]
@@ -224,6 +235,7 @@ fn what_only_a_scheduler_can_judge_is_unknown_unless_something_else_blocks() {
         "blocked ignored",
         &[group("a", 1), node("n", "a"), pod("1").spec(json!({ "schedulingGates": [{ "name": "g" }] }))],
     );
+    pin_answers();
 }
 
 #[test]
@@ -234,6 +246,7 @@ fn before_a_deploy_a_label_that_something_else_may_add_is_unknown() {
     pod_is("blocked label", &[running_group.clone(), selecting("team", "a")]);
     assert_eq!(pod_verdict(&answer_for_only(&[running_group, selecting("team", "a")])["pods"][0]), "unknown");
     mentions(&pod_is("fits label-unseen", &[group("a", 1).manifest(), selecting("boot", "yes")]), "Once it is at 0");
+    pin_answers();
 }
 
 #[test]
@@ -248,6 +261,7 @@ fn a_template_gets_what_admission_would_give_its_pods() {
     pod_is("blocked too-small", &[group("a", 0), sandbox, with(json!({ "runtimeClassName": "vm" }))]);
     pod_is("unknown", &[group("a", 0), with(json!({ "runtimeClassName": "vm" }))]);
     pod_is("unknown", &[group("a", 0), stored("v1", "LimitRange", "any"), with(json!({}))]);
+    pin_answers();
 }
 
 #[test]
@@ -279,6 +293,7 @@ fn pods_of_one_owner_with_the_same_needs_are_one_row() {
         rows,
         ["Deployment web 1 blocked", "StatefulSet db 4 fits", "CronJob nightly 1 fits", "Deployment web 2 fits"]
     );
+    pin_answers();
 }
 
 #[test]
@@ -290,6 +305,7 @@ fn only_cpu_memory_and_huge_pages_count_at_the_pods_own_level() {
         pod_is("fits", &[group("a", 0), at_pod_level(list, "ephemeral-storage")]);
     }
     pod_is("fits", &[group("a", 0), requesting(json!({ "example.com/fpga": 0 }))]);
+    pin_answers();
 }
 
 #[test]
@@ -306,6 +322,7 @@ fn at_zero_each_capacity_annotation_is_read() {
     let templated = group("a", 0).annotated(LABELS, "team=${TEAM}");
     mentions(&pod_is("unknown label", &[templated, selecting("team", "x")]), "depends on a placeholder");
     mentions(&pod_is("blocked too-small", &[with("cpu", "100m"), pod("1")]), "machines that have 1 cpu to spare");
+    pin_answers();
 }
 
 #[test]
@@ -325,6 +342,7 @@ fn at_zero_a_wrong_label_or_taint_is_put_down_to_its_source() {
     let answer = pod_is("blocked taint", &[told, pod("1")]);
     mentions(&answer, "--startup-taint=k");
     mentions(&answer, r#"{key: k, value: \"v\", effect: NoSchedule}"#);
+    pin_answers();
 }
 
 #[test]
@@ -336,6 +354,7 @@ fn a_label_that_no_new_node_can_have_is_explained() {
     mentions(&with(selecting("node.cluster.x-k8s.io/poool", "a")), "Is node.cluster.x-k8s.io/pool=a meant?");
     omits(&with(asking(POOL, "NotIn", &["a"])), "which no group offers");
     pod_is("fits", &full(group("a", 1), node("n", "a"), asking("kubernetes.io/hostname", "Exists", &[])));
+    pin_answers();
 }
 
 #[test]
@@ -367,6 +386,7 @@ fn before_a_deploy_a_group_is_what_it_declares() {
     let sizeless = declared.annotated(&capacity("cpu"), Value::Null);
     mentions(&pod_is("unknown", &[sizeless.clone(), pod("1")]), "how much cpu");
     pod_is("fits", &[sizeless, pod("0")]);
+    pin_answers();
 }
 
 #[test]
@@ -387,4 +407,5 @@ fn nodes_that_differ_block_a_pod_only_if_each_refuses_it() {
     with("blocked taint", node("n", "a").spec(json!({ "unschedulable": true })));
     let unready = full(group("a", 1), node("n", "a").with(condition("Ready", "False")), pod("1"));
     mentions(&pod_is("unknown", &unready), "has none to copy");
+    pin_answers();
 }

@@ -4,7 +4,7 @@ use corpus::MAX;
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{mentions, omits, pod_is};
+use super::{mentions, omits, pin_answers, pod_is};
 
 #[track_caller]
 fn on(expected: &str, node: Value, more: &[Value]) -> Value {
@@ -29,6 +29,7 @@ fn a_taint_holds_a_pod_off_unless_it_is_tolerated_or_passing() {
     let starting = pool_node("n", "a").spec(taint("k")).labelled("karpenter.sh/registered", "true");
     pod_is("unknown at-max", &[pool.clone(), starting.clone(), pod("1")]);
     pod_is("blocked at-max", &[pool, starting.labelled("karpenter.sh/initialized", "true"), pod("1")]);
+    pin_answers();
 }
 
 #[test]
@@ -38,6 +39,7 @@ fn a_cordon_is_named_only_where_lifting_it_helps() {
     on("fits", cordoned(), &[pod("1").spec(tolerance())]);
     on("blocked at-max", cordoned(), &[running("r", "n", "4"), pod("1")]);
     on("blocked at-max", cordoned().spec(taint("k")), &[pod("1")]);
+    pin_answers();
 }
 
 #[test]
@@ -55,6 +57,7 @@ fn room_may_come_from_pods_that_end_or_can_be_preempted() {
     let class = stored("scheduling.k8s.io/v1", "PriorityClass", "high").with(json!({ "value": 1 }));
     on("unknown at-max", free(), &[filler.clone(), template.clone(), class.clone()]);
     on("blocked at-max", free(), &[filler, template, class.with(json!({ "preemptionPolicy": "Never" }))]);
+    pin_answers();
 }
 
 #[test]
@@ -64,6 +67,7 @@ fn a_node_that_is_leaving_has_no_room_and_does_not_count() {
             pod_is("fits", &[group("a", 0), leaving, pod("1").spec(tolerance()), autoscaler(&["--cores-total=0:4"])]);
         assert_eq!(answer["node"], Value::Null);
     }
+    pin_answers();
 }
 
 #[test]
@@ -72,6 +76,7 @@ fn only_a_node_with_the_right_labels_counts() {
     on("blocked label at-max", free(), &[asking("size", "Gt", &["4"])]);
     let ending = running("r", "n", "4").with(being_deleted());
     on("blocked label at-max", free(), &[ending, selecting("size", "5")]);
+    pin_answers();
 }
 
 #[test]
@@ -83,6 +88,7 @@ fn the_room_of_all_nodes_is_added_up() {
     pod_is("fits", &[&two[..], &[replicas(4)]].concat());
     mentions(&pod_is("fits unknown", &[&two[..], &[replicas(5)]].concat()), "room for 4 of its 5 pods");
     pod_is("fits", &[group("a", 1), free(), replicas(5)]);
+    pin_answers();
 }
 
 #[test]
@@ -94,4 +100,5 @@ fn a_full_node_of_a_group_that_is_not_in_the_input_leaves_the_answer_open() {
         "its MachineDeployment b is not in the input",
     );
     pod_is("blocked too-small not-autoscaled", &[&rest[..], &[pod("5")]].concat());
+    pin_answers();
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, items, mentions, omits, pod_is};
+use super::{answer, items, mentions, omits, pin_answers, pod_is};
 
 fn rows(objects: &[Value]) -> Vec<String> {
     let row = |it: &Value| format!("{} {} {} {}", it["kind"], it["name"], it["count"], it["verdict"]).replace('"', "");
@@ -16,6 +16,7 @@ fn a_count_in_quotes_is_read_and_a_placeholder_is_one_pod() {
         let deployment = workload("Deployment", "d", &pod("1")).spec(json!({ "replicas": replicas }));
         assert_eq!(rows(&[deployment]), [format!("Deployment d {count} fits")]);
     }
+    pin_answers();
 }
 
 #[test]
@@ -34,6 +35,7 @@ fn what_will_make_no_pod_is_not_asked_about() {
     for status in [condition("Available", "True"), condition("Failed", "False")] {
         assert_eq!(rows(&[deployment.clone().with(status)]), ["Deployment d 1 fits"]);
     }
+    pin_answers();
 }
 
 #[test]
@@ -46,6 +48,7 @@ fn a_manifest_counts_before_a_stored_workload_and_after_a_stored_pod() {
     assert_eq!(rows(&[pod("1"), pod("9")]), ["Pod p 1 blocked"]);
     let unnamed = pod("1").manifest().with(json!({ "metadata": { "name": null, "generateName": "p-" } }));
     assert_eq!(rows(&[unnamed.clone(), unnamed]), ["Pod  2 fits"]);
+    pin_answers();
 }
 
 #[test]
@@ -54,6 +57,7 @@ fn a_pod_goes_by_its_controller() {
     assert_eq!(rows(&[pod("1").with(mere_owner)]), ["Pod p 1 fits"]);
     let set = workload("ReplicaSet", "r", &pod("1")).with(owned("Rollout", "d"));
     assert_eq!(rows(&[set, pod("1").with(owned("ReplicaSet", "r"))]), ["ReplicaSet r 1 fits"]);
+    pin_answers();
 }
 
 #[test]
@@ -65,6 +69,7 @@ fn a_reason_points_at_the_template_unless_the_pod_differs_from_it() {
         pod["groups"][0]["reasons"][0]["line"].as_u64().unwrap()
     };
     assert!(line("x") < 40 && line("y") > 80);
+    pin_answers();
 }
 
 #[test]
@@ -78,6 +83,7 @@ fn claims_limit_ranges_and_classes_bear_on_a_template() {
     pod_is("fits", &[group("a", 0), range, pod("1")]);
     let low = stored("scheduling.k8s.io/v1", "PriorityClass", "low").with(json!({ "value": -11 }));
     pod_is("fits", &[group("a", 0), low, workload("Deployment", "d", &pod("1"))]);
+    pin_answers();
 }
 
 #[test]
@@ -96,6 +102,7 @@ fn admission_may_give_a_template_a_toleration() {
         &on("unknown", "k", workload("Deployment", "d", &pod("1").spec(json!({ "runtimeClassName": "vm" })))),
         "blocked",
     );
+    pin_answers();
 }
 
 #[test]
@@ -112,4 +119,5 @@ fn anti_affinity_reaches_other_namespaces_only_if_it_says_so() {
     with("unknown", json!({ "namespaces": ["default"] }), json!("n"));
     with("unknown", json!({ "namespaceSelector": {} }), json!("n"));
     with("fits", json!({ "namespaceSelector": {} }), Value::Null);
+    pin_answers();
 }
