@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use model::document::{Members, Path, splice};
+use model::objects::edit::Edit;
+use model::objects::identity::Identity;
+use model::text::{Escaped, keep_words};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::document::{Members, Path, splice};
-use crate::objects::edit::Edit;
-use crate::objects::identity::Identity;
 use crate::rules::Observation;
-use crate::text::{Escaped, keep_words};
 
 /// Room for a few sentences and a link.
 const REASON_LENGTH: usize = 500;
@@ -222,7 +222,6 @@ impl Decision {
     }
 
     /// What a manifest left open, and so was not checked.
-    #[doc(hidden)]
     pub fn notes(&self) -> Vec<String> {
         let note = |first: &usize| {
             let others = self.undetermined_overrides.len() - 1;

@@ -2,9 +2,9 @@
 
 use kubewarden_policy_sdk::host_capabilities::kubernetes::{GetResourceRequest, get_resource};
 use kubewarden_policy_sdk::{protocol_version_guest, wapc_guest};
+use model::document::PlainValue;
 use serde_json::Value;
 
-use crate::document::PlainValue;
 use crate::{ObjectRef, validate, validate_settings};
 
 const METADATA_JSON: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/metadata.json"));

@@ -23,35 +23,20 @@
 #![warn(missing_docs)]
 
 mod decision;
-mod document;
 mod engine;
-#[doc(hidden)]
-pub mod fleet;
-mod go_template;
 #[cfg(feature = "guest")]
 mod guest;
-mod objects;
-#[doc(hidden)]
-pub mod plan;
 mod protocol;
-mod rollout;
 mod rule_info;
 mod rules;
 #[cfg(feature = "schema")]
 mod schema;
 mod settings;
-mod syntax;
-mod text;
-#[doc(hidden)]
-pub mod why;
 
 pub use decision::{Decision, Finding, Outcome, Source, Subject};
-pub use engine::{Lookup, ObjectRef, Policy, RequestError};
-pub use fleet::group_info::{NodeGroupInfo, Prediction};
+pub use engine::{Admitted, Depth, Lookup, ObjectRef, Policy, RequestError, User, Write};
 pub use protocol::{validate, validate_settings};
 pub use rule_info::{RuleInfo, rules};
 #[cfg(feature = "schema")]
 pub use schema::{provider_facts, settings_schema};
 pub use settings::SettingsError;
-#[doc(hidden)]
-pub use syntax::spelling::nearest;

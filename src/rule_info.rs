@@ -1,10 +1,12 @@
 //! The rules, as other programs may describe them.
 
+use serde::Serialize;
+
 use crate::rules::DESCRIBED_RULES;
 
 /// What a rule finds, and why.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct RuleInfo {
     /// The id, as findings and settings give it.
     pub id: &'static str,

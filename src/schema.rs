@@ -1,14 +1,14 @@
 //! Descriptions of the settings and the providers, from which the published files are generated.
 
+use model::objects::infrastructure::Machines;
+use model::objects::providers::{PROVIDERS, ProvidedKind, Provider, Role};
+use model::syntax::resource;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use crate::engine::Policy;
-use crate::objects::infrastructure::Machines;
-use crate::objects::providers::{PROVIDERS, ProvidedKind, Provider, Role};
 use crate::rules::{Action, RULES};
 use crate::settings::Settings;
-use crate::syntax::resource;
 
 /// The JSON Schema of the settings. Under `rules` it lists every rule with its default action.
 pub fn settings_schema() -> Value {

@@ -1,7 +1,7 @@
 //! The case corpus, run natively.
 
 use corpus::{Answer, Case, Replay};
-use node_autoscaling_policy::{ObjectRef, Outcome, Policy, validate};
+use node_autoscaling_policy::{ObjectRef, Outcome, Policy, User, Write, validate};
 
 #[test]
 fn every_case_gives_its_outcome() {
@@ -18,7 +18,13 @@ fn every_manifest_case_gives_its_outcome() {
     let cases: Vec<_> = corpus::case_files().unwrap().into_iter().flat_map(|file| file.manifest_cases).collect();
     corpus::check_all(&cases, |case| {
         let nothing = |_: ObjectRef<'_>| Ok(None);
-        let decision = Policy::new(&case.settings)?.evaluate_manifest(&case.request.to_string(), &nothing, &nothing)?;
+        let write = Write {
+            object: &case.request["object"],
+            old: Some(&case.request["oldObject"]).filter(|old| !old.is_null()),
+            namespace: case.request["namespace"].as_str().unwrap_or_default(),
+            user: &User::default(),
+        };
+        let decision = Policy::new(&case.settings)?.evaluate_manifest(write, &nothing, &nothing)?;
         let rules =
             |outcome| decision.findings().filter(|it| it.outcome == outcome).map(|it| it.rule).collect::<Vec<_>>();
         let expect = &case.expect;

@@ -1,7 +1,7 @@
 //! Input and output at their stated limits, and just past them.
 
 use corpus::Answer;
-use node_autoscaling_policy::{ObjectRef, Policy, validate};
+use node_autoscaling_policy::{ObjectRef, Policy, User, Write, validate};
 use serde_json::{Value, json};
 
 #[test]
@@ -113,8 +113,9 @@ fn a_manifests_findings_past_a_thousand_are_counted() {
     let mut pool = pool_with_labels(1_003, "k8s.io");
     pool["metadata"] =
         json!({ "labels": pool_with_labels(1_004, "node.cluster.x-k8s.io")["spec"]["template"]["metadata"]["labels"] });
-    let (request, nothing) = (corpus::request(&pool, None).to_string(), |_: ObjectRef<'_>| Ok(None));
-    let decision = Policy::new(&Value::Null).unwrap().evaluate_manifest(&request, &nothing, &nothing).unwrap();
+    let write = Write { object: &pool, old: None, namespace: "default", user: &User::default() };
+    let nothing = |_: ObjectRef<'_>| Ok(None);
+    let decision = Policy::new(&Value::Null).unwrap().evaluate_manifest(write, &nothing, &nothing).unwrap();
     assert_eq!((decision.findings().count(), decision.left_out()), (2_000, 7));
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use corpus::{Case, Exchange, Replay};
-use node_autoscaling_policy::{Finding, ObjectRef, Outcome, Policy};
+use node_autoscaling_policy::{Finding, ObjectRef, Outcome, Policy, User, Write};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -24,7 +24,13 @@ fn findings(case: &Case, is_for_linter: bool) -> Result<Vec<Finding>> {
     let (policy, request, replay) = (Policy::new(&case.settings)?, case.request.to_string(), Replay::new(case));
     let lookup = |it: ObjectRef<'_>| replay.get([it.api_version, it.kind, it.namespace, it.name]);
     let decision = if is_for_linter {
-        policy.evaluate_manifest(&request, &lookup, &lookup)
+        let write = Write {
+            object: &case.request["object"],
+            old: Some(&case.request["oldObject"]).filter(|old| !old.is_null()),
+            namespace: case.request["namespace"].as_str().unwrap_or_default(),
+            user: &User::default(),
+        };
+        policy.evaluate_manifest(write, &lookup, &lookup)
     } else {
         policy.evaluate(&request, &lookup)
     };

@@ -1,6 +1,6 @@
 //! `validate_settings`.
 
-use node_autoscaling_policy::{ObjectRef, Policy, validate_settings};
+use node_autoscaling_policy::{ObjectRef, Policy, User, Write, validate_settings};
 use serde_json::{Value, json};
 
 fn answer(payload: &[u8]) -> Value {
@@ -237,8 +237,8 @@ fn what_an_unknown_namespace_could_change_is_a_note_and_no_finding() {
         let group =
             json!({ "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "MachineDeployment", "metadata": metadata });
         let nothing = |_: ObjectRef<'_>| Ok(None);
-        let decision =
-            policy.evaluate_manifest(&corpus::request(&group, None).to_string(), &nothing, &nothing).unwrap();
+        let write = Write { object: &group, old: None, namespace, user: &User::default() };
+        let decision = policy.evaluate_manifest(write, &nothing, &nothing).unwrap();
         (decision.findings().map(|it| it.rule).collect::<Vec<_>>(), decision.notes().len(), decision.left_out())
     };
     assert_eq!(judge("${NAMESPACE}"), (vec!["limits-invalid"], 1, 0));

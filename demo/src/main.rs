@@ -9,8 +9,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use corpus::Answer;
+use fleet::{Key, Object, Side};
 use host::Policy;
-use node_autoscaling_lint::{InputError, Manifests, read_settings};
+use node_autoscaling_lint::{InputError, Store, read_policy, read_settings};
+use node_autoscaling_policy::User;
+use serde_json::{Value, json};
 
 fn main() {
     if let Err(error) = run() {
@@ -32,25 +35,41 @@ fn run() -> Result<()> {
 fn show(policy: &Policy, file: &Path, settings_file: Option<&Path>) -> Result<()> {
     let settings = match settings_file {
         Some(path) => read_settings(&path.display().to_string(), &read(path)?).map_err(describe)?,
-        None => serde_json::Value::Null,
+        None => Value::Null,
     };
-    let mut manifests = Manifests::default();
-    manifests.add(&file.display().to_string(), &read(file)?);
-    if let Some(error) = manifests.errors.pop() {
+    let mut store = Store::of_text(&file.display().to_string(), &read(file)?);
+    if let Some(error) = store.head.errors.pop() {
         return Err(describe(error));
     }
 
     let with_settings = settings_file.map(|path| format!(", with {}", path.display()));
     println!("\n{}{}", file.display(), with_settings.unwrap_or_default());
-    if manifests.iter().next().is_none() {
+    if store.head.iter().next().is_none() {
         println!("  holds no Kubernetes objects");
     }
-    for manifest in manifests.iter() {
-        let payload = format!(r#"{{"request":{},"settings":{settings}}}"#, manifest.request(None));
-        let answer = Answer::parse(&policy.validate(&payload, &|object| Ok(manifests.json_of(object, manifest)))?)?;
-        print_answer(&format!("{} {}", manifest.kind().escape_debug(), manifest.name().escape_debug()), &answer);
+    // The snapshot only finds objects. The module judges them.
+    let (unused_policy, user) = (read_policy("", "").map_err(describe)?, User::default());
+    for object in store.snapshot(Side::Head, &unused_policy, &user).objects() {
+        let payload = json!({ "request": request_to_create(object), "settings": settings }).to_string();
+        let find = |[api_version, kind, namespace, name]: [&str; 4]| {
+            Ok(object.find(&Key::in_version(api_version, kind, namespace, name)).map(|found| found.json()))
+        };
+        let answer = Answer::parse(&policy.validate(&payload, &find)?)?;
+        print_answer(&format!("{} {}", object.key().kind.escape_debug(), object.key().name.escape_debug()), &answer);
     }
     Ok(())
+}
+
+fn request_to_create(object: Object<'_>) -> Value {
+    let Key { group, kind, namespace, name } = object.key();
+    let version = object.text(&["apiVersion"]).rsplit('/').next();
+    json!({
+        "operation": "CREATE",
+        "kind": { "group": group, "version": version, "kind": kind },
+        "namespace": namespace,
+        "name": name,
+        "object": object.json(),
+    })
 }
 
 fn print_answer(subject: &str, answer: &Answer) {

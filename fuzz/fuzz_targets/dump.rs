@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use node_autoscaling_lint::{Dump, Dumps, Kinds, Manifests, Source, User, why};
-use node_autoscaling_policy::Policy;
+use node_autoscaling_lint::{Dump, Source, Store, why};
+use node_autoscaling_policy::{Policy, User};
 use serde_json::{Value, json};
 
 fn objects(bytes: &[u8]) -> (Vec<Value>, usize) {
@@ -17,9 +17,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     objects(bytes);
 
     let policy = Policy::new(&Value::Null).unwrap();
-    let (mut manifests, mut dumps) = (Manifests::default(), Dumps::in_namespace("default"));
-    dumps.add(Dump::new(Source::file("fuzzed", ""), bytes).always_cut(), &mut manifests, &Kinds::of(&policy));
-    let report = why(&policy, manifests, dumps, &User::default(), None);
+    let mut store = Store::default();
+    store.head.add_dump(Dump::new(Source::file("fuzzed", ""), bytes).always_cut(), &|_, _| true);
+    let report = why(&policy, store, &User::default(), None);
     assert!(report.errors.iter().all(|error| error.place.excerpt.is_none()));
     assert_eq!(report.why.is_some(), report.errors.is_empty());
 

@@ -1,23 +1,22 @@
 //! What the base could not tell. An object that is judged as new loses its excuses, and the rules that compare two
 //! versions find nothing in it, so that must not happen in silence.
 
-use crate::manifests::{Kinds, Manifest, Manifests};
+use fleet::Object;
+use model::Change;
+
 use crate::read::{InputError, Place};
 use crate::report::PassedOver;
+use crate::store::{Kinds, Store};
 
 /// A broken base must not fail the change that mends it.
 pub(crate) fn note_on_error(error: InputError) -> (Place, String) {
     (error.place, format!("changes against this part of the base were not checked: {}", error.message))
 }
 
-/// `old_versions` has an item for each of the `manifests`.
-pub(crate) fn note_on_pairing(
-    manifests: &Manifests,
-    base: &Manifests,
-    old_versions: &[Option<&Manifest>],
-    kinds: &Kinds,
-) -> Option<String> {
-    let judged = manifests.iter().zip(old_versions).filter(|(new, _)| kinds.reads(new));
+pub(crate) fn note_on_pairing(store: &Store, pairs: &[Change<Option<Object<'_>>>], kinds: &Kinds) -> Option<String> {
+    let base = &store.base;
+    let new_with_old = pairs.iter().filter_map(|pair| Some((store.manifest(pair.after?.id()), pair.before)));
+    let judged = new_with_old.filter(|(new, _)| kinds.reads(new));
     let (paired, unpaired): (Vec<_>, Vec<_>) = judged.partition(|(_, old)| old.is_some());
     if base.passed_over.contains_key(&PassedOver::Template) && !unpaired.is_empty() {
         let note = "the base has templates, which were passed over, so an object that they make is judged as new. \

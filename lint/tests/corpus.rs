@@ -2,20 +2,18 @@
 
 use anyhow::{Result, ensure};
 use corpus::{Case, Replay};
-use node_autoscaling_lint::{Level, Manifests, Options, User, check_with, read_policy};
-use node_autoscaling_policy::{ObjectRef, Outcome, Policy};
+use node_autoscaling_lint::{Level, Options, Store, check, read_policy};
+use node_autoscaling_policy::{ObjectRef, Outcome, Policy, User};
 use serde_json::{Value, json};
 
 /// One YAML file. Objects get the name that their request gave them.
-fn manifests<'a>(objects: impl IntoIterator<Item = (&'a Value, &'a str, &'a str)>) -> Manifests {
+fn as_file<'a>(objects: impl IntoIterator<Item = (&'a Value, &'a str, &'a str)>) -> String {
     let document = |(object, namespace, name): (&Value, &str, &str)| {
         let mut object = object.clone();
         json_patch::merge(&mut object, &json!({ "metadata": { "namespace": namespace, "name": name } }));
         serde_saphyr::to_string(&object).unwrap()
     };
-    let mut manifests = Manifests::default();
-    manifests.add("case.yaml", &objects.into_iter().map(document).collect::<Vec<_>>().join("---\n"));
-    manifests
+    objects.into_iter().map(document).collect::<Vec<_>>().join("---\n")
 }
 
 fn by_linter(case: &Case) -> Result<Vec<Value>> {
@@ -24,11 +22,13 @@ fn by_linter(case: &Case) -> Result<Vec<Value>> {
     let subject = |field| Some((&case.request[field], &*namespace, &*name)).filter(|it| it.0.is_object());
     let related = case.lookups.iter().filter_map(|it| Some((it.returns.as_ref()?, &*it.get[2], &*it.get[3])));
     let policy = read_policy("settings.yaml", &serde_saphyr::to_string(&case.settings)?).ok().unwrap();
-    let with_related = |field| manifests(subject(field).into_iter().chain(related.clone()));
+    let with_related = |field| as_file(subject(field).into_iter().chain(related.clone()));
     let user = &case.request["userInfo"];
     let groups = user["groups"].as_array().into_iter().flatten().map(text).collect();
     let options = Options { user: User { username: text(&user["username"]), groups }, ..Options::default() };
-    let report = check_with(&policy, with_related("object"), with_related("oldObject"), &options);
+    let mut store = Store::of_text("case.yaml", &with_related("object"));
+    store.base.add("case.yaml", &with_related("oldObject"));
+    let report = check(&policy, store, &options);
     ensure!(report.errors.is_empty(), "{}", report.errors[0].message);
 
     // What only manifests are told has cases of its own.

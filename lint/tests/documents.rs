@@ -1,13 +1,11 @@
 //! The verdict on each document, as the playground shows it.
 
 use corpus::read_text;
-use node_autoscaling_lint::{Manifests, Options, Report, Verdict, check_with, read_policy};
+use node_autoscaling_lint::{Options, Report, Store, Verdict, check, read_policy};
 
 fn report(text: &str) -> Report {
-    let mut manifests = Manifests::default();
-    manifests.add("pasted", text);
     let options = Options { wants_fixed_objects: true, ..Options::default() };
-    check_with(&read_policy("settings", "").ok().unwrap(), manifests, Manifests::default(), &options)
+    check(&read_policy("settings", "").ok().unwrap(), Store::of_text("pasted", text), &options)
 }
 
 #[test]

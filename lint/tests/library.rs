@@ -1,7 +1,9 @@
 //! What the demo and the playground call, apart from the verdicts.
 
 use corpus::read_text;
-use node_autoscaling_lint::{Level, Manifests, User, check, read_policy, read_settings};
+use fleet::{Key, Side};
+use node_autoscaling_lint::{Level, Options, Store, check, read_policy, read_settings};
+use node_autoscaling_policy::User;
 use serde_json::{Value, json};
 
 fn pod(name: &str, spec: &str) -> Value {
@@ -10,24 +12,9 @@ fn pod(name: &str, spec: &str) -> Value {
 
 #[test]
 fn a_plain_check_lists_fixes_but_prints_no_fixed_object() {
-    let mut manifests = Manifests::default();
-    manifests.add("a", &read_text("examples/default-replicas.yaml"));
-    let report = check(&read_policy("s", "").ok().unwrap(), manifests, Manifests::default());
+    let store = Store::of_text("a", &read_text("examples/default-replicas.yaml"));
+    let report = check(&read_policy("s", "").ok().unwrap(), store, &Options::default());
     assert_eq!((report.checked, report.count(Level::Fix), &report.documents[0].fixed), (1, 1, &None));
-}
-
-#[test]
-fn a_manifest_makes_the_request_that_creates_or_updates_it() {
-    let mut manifests = Manifests::in_namespace("team");
-    manifests.add("a", &format!("{}{}", pod("a", "old"), pod("a", "new")));
-    let (old, new) = (manifests.iter().next(), manifests.iter().last().unwrap());
-    for (old, operation, old_object) in [(None, "CREATE", Value::Null), (old, "UPDATE", pod("a", "old"))] {
-        let expected = json!({
-            "operation": operation, "kind": { "group": "", "version": "v1", "kind": "Pod" }, "namespace": "team",
-            "name": "a", "userInfo": { "username": "", "groups": [] }, "object": pod("a", "new"), "oldObject": old_object,
-        });
-        assert_eq!(serde_json::from_str::<Value>(&new.request(old)).unwrap(), expected);
-    }
 }
 
 #[test]
@@ -38,10 +25,12 @@ fn a_lookup_finds_the_nearest_object_and_among_equals_the_last() {
         (["prod/old/a", "prod/a"], "prod/a"),
         (["prod/a", "prod/b"], "prod/b"),
     ] {
-        let mut manifests = Manifests::default();
-        manifests.add("prod/asker", &pod("asker", "").to_string());
-        files.iter().for_each(|file| manifests.add(file, &pod("a", file).to_string()));
-        let find = |name| manifests.json_of(["v1", "Pod", "default", name], manifests.iter().next().unwrap());
+        let mut store = Store::of_text("prod/asker", &pod("asker", "").to_string());
+        files.iter().for_each(|file| store.head.add(file, &pod("a", file).to_string()));
+        let (policy, user) = (read_policy("s", "").ok().unwrap(), User::default());
+        let snapshot = store.snapshot(Side::Head, &policy, &user);
+        let asker = snapshot.objects().next().unwrap();
+        let find = |name| asker.find(&Key::new("", "Pod", "default", name)).map(|found| found.json());
         assert_eq!([find("a"), find("b")], [Some(pod("a", nearest)), None], "{files:?}");
     }
 }

@@ -1,17 +1,14 @@
 //! The values, places and limits of the reader. `tools/kubectl.rs` compares it with the real kubectl.
 
-use node_autoscaling_lint::{MAX_FILE_BYTES, Manifests, check, read_policy};
+use node_autoscaling_lint::{Content, MAX_FILE_BYTES, Manifests, Options, Store, check, read_policy};
 use serde_json::{Value, json};
 
 fn read(text: &str) -> Manifests {
-    let mut manifests = Manifests::default();
-    manifests.add("a", text);
-    manifests
+    Store::of_text("a", text).head
 }
 
 fn objects(text: &str) -> Vec<Value> {
-    let object = |request: String| serde_json::from_str::<Value>(&request).unwrap()["object"].take();
-    read(text).iter().map(|manifest| object(manifest.request(None))).collect()
+    read(text).iter().map(Content::json).collect()
 }
 
 /// The one error that the text gives.
@@ -63,7 +60,7 @@ fn documents_items_and_faults_have_their_own_line_and_column() {
         ("kind: List\nitems:\n- a: b\n- c: d", &[(3, 3), (4, 3)]),
         ("a: [${A}]\nb: c\n d: e", &[(3, 3)]),
     ] {
-        let report = check(&read_policy("s", "").ok().unwrap(), read(text), Manifests::default());
+        let report = check(&read_policy("s", "").ok().unwrap(), Store::of_text("a", text), &Options::default());
         let places: Vec<_> = report.documents.iter().filter_map(|it| it.place.line.zip(it.place.column)).collect();
         assert_eq!(places, expected, "{text}");
     }

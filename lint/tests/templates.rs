@@ -1,20 +1,14 @@
 //! A template that is printed with its fixes means the same once it is filled in.
 
-use node_autoscaling_lint::{Document, Manifests, Options, check_with, read_policy};
+use node_autoscaling_lint::{Content, Document, Options, Store, check, read_policy};
 use serde_json::Value;
 
 const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  annotations: {karpenter.sh/do-not-disrupt: 'true'}\n";
 const GAINED: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 
-fn manifests(text: &str) -> Manifests {
-    let mut manifests = Manifests::default();
-    manifests.add("pasted", text);
-    manifests
-}
-
 fn documents(text: &str) -> Vec<Document> {
     let options = Options { wants_fixed_objects: true, ..Options::default() };
-    check_with(&read_policy("settings", "").ok().unwrap(), manifests(text), Manifests::default(), &options).documents
+    check(&read_policy("settings", "").ok().unwrap(), Store::of_text("pasted", text), &options).documents
 }
 
 /// The objects that kubectl would send, after clusterctl has filled the text in.
@@ -32,8 +26,7 @@ fn filled_in(template: &str) -> Vec<Value> {
     ];
     let text = values.iter().fold(template.to_owned(), |text, (placeholder, value)| text.replace(placeholder, value));
     assert!(!text.contains("${"), "{text}");
-    let object = |request: String| serde_json::from_str::<Value>(&request).unwrap()["object"].take();
-    manifests(&text).iter().map(|manifest| object(manifest.request(None))).collect()
+    Store::of_text("pasted", &text).head.iter().map(Content::json).collect()
 }
 
 #[track_caller]

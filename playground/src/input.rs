@@ -1,6 +1,6 @@
 //! The page's texts, as the linter's library takes them.
 
-use node_autoscaling_lint::{Manifests, Settings, Source};
+use node_autoscaling_lint::{Settings, Source, Store};
 use node_autoscaling_policy::Policy;
 use serde_json::{Value, json};
 
@@ -17,9 +17,9 @@ pub(crate) fn under_settings(text: &str, answer: impl FnOnce(&Policy) -> Value) 
     report.to_string()
 }
 
-/// `editor` stands for the name of the file.
-pub(crate) fn read(editor: &str, text: &str, namespace: &str) -> Manifests {
-    let mut manifests = if namespace.is_empty() { Manifests::default() } else { Manifests::in_namespace(namespace) };
-    manifests.add(editor, text);
-    manifests
+/// Each file has the name of its editor. An empty namespace means `default`.
+pub(crate) fn read(manifests: &str, namespace: &str) -> Store {
+    let mut store = if namespace.is_empty() { Store::default() } else { Store::in_namespace(namespace) };
+    store.head.add("manifests", manifests);
+    store
 }

@@ -6,7 +6,8 @@ mod why;
 
 use std::collections::HashSet;
 
-use node_autoscaling_lint::{InputError, Manifests, Options, Report, User, check_with};
+use node_autoscaling_lint::{InputError, Options, Report};
+use node_autoscaling_policy::User;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -20,7 +21,7 @@ pub fn check(manifests: &str, settings: &str, namespace: &str, username: String,
     under_settings(settings, |policy| {
         let user = User::impersonating(username, groups);
         let options = Options { user, wants_fixed_objects: true, ..Options::default() };
-        let report = check_with(policy, read("manifests", manifests, namespace), Manifests::default(), &options);
+        let report = node_autoscaling_lint::check(policy, read(manifests, namespace), &options);
         json!({ "documents": report.documents, "findings": report.findings, "notes": notes_on_no_document(&report) })
     })
 }

@@ -1,6 +1,7 @@
 //! The page's plan.
 
-use node_autoscaling_lint::{Options, PlanOptions, User, check_with};
+use node_autoscaling_lint::{Options, check};
+use node_autoscaling_policy::User;
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -17,14 +18,11 @@ pub fn plan(
     groups: Vec<String>,
 ) -> String {
     under_settings(settings, |policy| {
-        let options = Options {
-            user: User::impersonating(username, groups),
-            plan: Some(PlanOptions::default()),
-            ..Options::default()
-        };
-        let base = read("before", before, namespace);
-        let base_errors = base.errors.clone();
-        let report = check_with(policy, read("manifests", after, namespace), base, &options);
+        let options = Options { user: User::impersonating(username, groups), wants_plan: true, ..Options::default() };
+        let mut store = read(after, namespace);
+        store.base.add("before", before);
+        let base_errors = store.base.errors.clone();
+        let report = check(policy, store, &options);
         let errors: Vec<_> = base_errors.iter().chain(&report.errors).collect();
         let outline = report.plan.as_ref().map(|it| it.outline());
         json!({ "outline": outline, "errors": errors, "findings": report.findings.len() })

@@ -1,6 +1,6 @@
 //! The page's `--why`.
 
-use node_autoscaling_lint::{Dumps, User};
+use node_autoscaling_policy::User;
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -10,7 +10,7 @@ use crate::input::{read, under_settings};
 #[wasm_bindgen]
 pub fn why(objects: &str, settings: &str, namespace: &str, username: String, groups: Vec<String>) -> String {
     under_settings(settings, |policy| {
-        let (manifests, user) = (read("manifests", objects, namespace), User::impersonating(username, groups));
-        json!(node_autoscaling_lint::why(policy, manifests, Dumps::in_namespace("default"), &user, None))
+        let user = User::impersonating(username, groups);
+        json!(node_autoscaling_lint::why(policy, read(objects, namespace), &user, None))
     })
 }

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use model::objects::identity::Identity;
+
 use super::excuses::fingerprint;
 use super::policy::Policy;
 use super::scope::Layers;
 use crate::decision::{Excuse, Finding, Outcome};
-use crate::objects::identity::Identity;
 use crate::rules::{Action, Context, RULES, Report};
 
 /// One run of one rule, to be repeated under other overrides.

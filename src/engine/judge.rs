@@ -2,6 +2,10 @@
 
 use std::cell::OnceCell;
 
+use model::objects::identity::Identity;
+use model::objects::reference::Relation;
+use model::objects::{Object, StoredEntries};
+
 use super::policy::Policy;
 use super::related::{Related, Side};
 use super::request::{Request, RequestError, RequestJson};
@@ -9,22 +13,22 @@ use super::scope::Scopes;
 use super::task::Task;
 use super::verdicts::{Part, Verdicts};
 use crate::decision::Decision;
-use crate::objects::identity::Identity;
-use crate::objects::reference::Relation;
-use crate::objects::{Object, StoredEntries};
 use crate::rules::{Context, RULES, Rule, Target};
 
 impl Policy {
     pub(crate) fn decide(&self, request: &RequestJson<'_>, task: Task<'_>) -> Result<Decision, RequestError> {
-        let Some(request) = Request::read(request, self)? else { return Ok(Decision::default()) };
-        let related = Related::new(self, &request, task.sources);
+        Ok(Request::read(request, self)?.map(|request| self.judge(&request, task)).unwrap_or_default())
+    }
+
+    pub(super) fn judge(&self, request: &Request<'_>, task: Task<'_>) -> Decision {
+        let related = Related::new(self, request, task.sources);
         let mut object = Object::read(request.kind, request.object, &self.keys, request.arena);
         if request.is_deletion {
             // All that matters of it is whether it has machines.
             object.entries.clear();
             object.references.clear();
         }
-        Ok(self.run_rules(&request, &related, &mut object, task).decision)
+        self.run_rules(request, &related, &mut object, task).decision
     }
 
     /// Leaves `object` as its fixes make it.

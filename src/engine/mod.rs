@@ -11,18 +11,21 @@ mod request;
 mod scope;
 mod task;
 mod verdicts;
+mod write;
 mod writer;
 
-pub(crate) use admitted::Admitted;
+pub use admitted::{Admitted, Depth};
 pub use lookup::{Lookup, ObjectRef};
+use model::document::Arena;
+use model::objects::kind::Kind;
 pub use policy::Policy;
+use request::Request;
 pub use request::RequestError;
 pub(crate) use request::{RequestJson, RequestReader};
 pub(crate) use task::{Sources, Task};
+pub use write::{User, Write};
 
 use crate::decision::Decision;
-use crate::document::Arena;
-use crate::objects::kind::Kind;
 
 /// Far more than anyone reads, and few enough to hold.
 const MOST_FINDINGS_IN_A_MANIFEST: usize = 1_000;
@@ -41,27 +44,28 @@ impl Policy {
         )
     }
 
-    /// As [`evaluate`](Self::evaluate), for a request that was made from files.
+    /// As [`evaluate`](Self::evaluate), for an object from a file.
     ///
     /// The rules for manifests run too, and nothing is said that would need a live count. `previous` answers the old
     /// object's lookups. At most 1,000 denials and as many warnings are kept.
     ///
     /// # Errors
     ///
-    /// If the request cannot be read.
+    /// If the object is too large to read.
     pub fn evaluate_manifest(
         &self,
-        request: &str,
+        write: Write<'_>,
         lookup: &dyn Lookup,
         previous: &dyn Lookup,
     ) -> Result<Decision, RequestError> {
         let sources = Sources { current: lookup, previous: Some(previous) };
         let task = Task { sources, is_manifest: true, most_findings: MOST_FINDINGS_IN_A_MANIFEST };
-        self.decide(&RequestJson::parse(request, &Arena::new())?, task)
+        let arena = Arena::new();
+        Ok(Request::of_write(write, self, &arena)?.map(|request| self.judge(&request, task)).unwrap_or_default())
     }
 
     /// The API group and name of each kind that is judged.
     pub fn kinds(&self) -> Vec<(String, String)> {
-        Kind::all(&self.settings().api_group.0)
+        Kind::all(self.api_group())
     }
 }

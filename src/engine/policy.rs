@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use model::document::{PlainValue, pointer};
+use model::nodes::Conventions;
+use model::objects::keys::Keys;
+use model::objects::reference::Relation;
 use serde_json::Value;
 
-use crate::document::{PlainValue, pointer};
-use crate::objects::keys::Keys;
-use crate::objects::reference::Relation;
 use crate::rules::{Action, FREEZE, RULE_COUNT, RULES, Rule};
 use crate::settings::{RuleActions, Settings, SettingsError, advice};
 
@@ -63,9 +64,23 @@ impl Policy {
     }
 
     /// Settings that are accepted, and cannot mean what was intended.
-    #[doc(hidden)]
     pub fn settings_warnings(&self) -> Vec<SettingsError> {
         self.settings().warnings()
+    }
+
+    /// The API group of Cluster API's own kinds.
+    pub fn api_group(&self) -> &str {
+        &self.settings().api_group.0
+    }
+
+    /// Whether two groups may be under different settings.
+    pub fn has_overrides(&self) -> bool {
+        !self.settings().overrides.is_empty()
+    }
+
+    /// What the settings say of Nodes, before any override.
+    pub fn conventions(&self) -> &dyn Conventions {
+        self.settings()
     }
 
     /// The settings before any override.

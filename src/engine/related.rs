@@ -3,19 +3,20 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use model::document::{Arena, Json, ObjectName, Path};
+use model::objects::identity::Identity;
+use model::objects::infrastructure::InfrastructurePool;
+use model::objects::kind::{Kind, is_being_deleted};
+use model::objects::pool_entry::{ClassState, ClassUse};
+use model::objects::providers::Role;
+use model::objects::reference::{Answer, Reference, Relation};
+use model::objects::{Object, ScaledGroup};
+use model::text::{Quoted, printable};
+
 use super::lookup::{Lookup, ObjectRef};
 use super::policy::Policy;
 use super::request::Request;
 use super::task::Sources;
-use crate::document::{Arena, Json, ObjectName, Path};
-use crate::objects::identity::Identity;
-use crate::objects::infrastructure::InfrastructurePool;
-use crate::objects::kind::{Kind, is_being_deleted};
-use crate::objects::pool_entry::{ClassState, ClassUse};
-use crate::objects::providers::Role;
-use crate::objects::reference::{Answer, Reference, Relation};
-use crate::objects::{Object, ScaledGroup};
-use crate::text::{Quoted, printable};
 
 /// Whose references are being followed.
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +100,7 @@ impl<'r> Related<'r> {
     }
 
     fn query(&self, reference: Reference<'_>, side: Side) -> Option<(Kind, Query)> {
-        let (request, api_group) = (self.request, self.policy.settings().api_group.0.as_str());
+        let (request, api_group) = (self.request, self.policy.api_group());
         let group = reference.group.unwrap_or(api_group);
         let kind = Kind::of(group, reference.kind, api_group)?;
         let served = match (reference.relation, kind) {

@@ -2,14 +2,16 @@
 
 use std::fmt;
 
+use model::document::{Arena, Entries, Field, Json, Keep, Path, WrongTypes, member};
+use model::objects::identity::Identity;
+use model::objects::kind::{Kind, is_being_deleted, was_stored};
+use model::text::printable;
 use serde::de::{DeserializeSeed, Deserializer};
+use serde_json::Value;
 
 use super::policy::Policy;
+use super::write::Write;
 use super::writer::Writer;
-use crate::document::{Arena, Entries, Field, Json, Keep, Path, WrongTypes, member};
-use crate::objects::identity::Identity;
-use crate::objects::kind::{Kind, is_being_deleted, was_stored};
-use crate::text::printable;
 
 /// Why a request could not be read. It never quotes the request.
 #[derive(Debug)]
@@ -100,39 +102,70 @@ impl<'a> Request<'a> {
         self.is_copy && !self.writer.is_unknown && !self.old_object.is_some_and(|old| self.kind.is_copy(old))
     }
 
+    /// The request that applying a manifest would make.
+    pub(super) fn of_write(
+        write: Write<'a>,
+        policy: &'a Policy,
+        arena: &'a Arena,
+    ) -> Result<Option<Self>, RequestError> {
+        let text = |value: &'a Value| value.as_str().unwrap_or_default();
+        let (api_version, kind_name) = (text(&write.object["apiVersion"]), text(&write.object["kind"]));
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let Some(kind) = Kind::of(group, kind_name, policy.api_group()) else { return Ok(None) };
+
+        let (object, old) =
+            Json::read_with_old(write.object, write.old, Kind::fields_to_keep(group, kind_name), arena)?;
+        let object = &*arena.alloc(object);
+        let groups = write.user.groups.iter().map(String::as_str).collect();
+        let request = Self {
+            kind,
+            identity: Identity::read(kind, kind_name, object, write.namespace, ""),
+            version,
+            is_copy: kind.is_copy(object),
+            is_deletion: false,
+            writer: Writer::new(&write.user.username, groups, policy, || was_stored(object)),
+            object,
+            old_object: old.map(|old| &*arena.alloc(old)),
+            arena,
+        };
+        Ok(request.unless_left_alone())
+    }
+
     fn read_fields(request: &Field<'a, '_>, policy: &'a Policy) -> Result<Option<Self>, RequestError> {
         let operation = required(&request.get("operation"), Field::string)?;
         let is_deletion = operation == "DELETE" && policy.may_freeze;
         if !matches!(operation, "CREATE" | "UPDATE") && !is_deletion {
             return Ok(None);
         }
-        let Some((kind, version)) = kind_and_version(request, &policy.settings().api_group.0)? else { return Ok(None) };
+        let Some((kind, version)) = kind_and_version(request, policy.api_group())? else { return Ok(None) };
         let object = required(&request.get(if is_deletion { "oldObject" } else { "object" }), Field::map)?;
-        let kind_name = text(&request.get("kind"), "kind");
-        // The audit scanner puts the kind where the plural belongs. The linter is given dumps.
-        let is_stored = || was_stored(object) || text(&request.get("resource"), "resource") == kind_name;
-        let (is_copy, writer) = (kind.is_copy(object), Writer::read(&request.get("userInfo"), policy, is_stored));
-        // A writer can put the timestamp in a new object or a Scale, and the API server drops it only after admission.
-        let is_going = is_being_deleted(object) && (is_deletion || writer.name.is_empty());
-        if is_going || (is_copy && writer.may_write_copies()) || (is_deletion && writer.cleans_up()) {
-            return Ok(None);
-        }
         let old_object =
             (operation == "UPDATE").then(|| required(&request.get("oldObject"), Field::map)).transpose()?;
-        if old_object.is_some_and(is_being_deleted) {
-            return Ok(None);
-        }
-        Ok(Some(Self {
+        let kind_name = text(&request.get("kind"), "kind");
+        // The audit scanner puts the kind where the plural belongs.
+        let is_stored = || was_stored(object) || text(&request.get("resource"), "resource") == kind_name;
+        let request = Self {
             kind,
-            version,
-            is_copy,
-            is_deletion,
-            writer,
             identity: Identity::read(kind, kind_name, object, text(request, "namespace"), text(request, "name")),
+            version,
+            is_copy: kind.is_copy(object),
+            is_deletion,
+            writer: Writer::read(&request.get("userInfo"), policy, is_stored),
             object,
             old_object,
             arena: request.path.arena,
-        }))
+        };
+        Ok(request.unless_left_alone())
+    }
+
+    fn unless_left_alone(self) -> Option<Self> {
+        // A writer can put the timestamp in a new object or a Scale, and the API server drops it only after admission.
+        let is_timestamp_real = self.is_deletion || self.writer.name.is_empty();
+        let is_going =
+            (is_being_deleted(self.object) && is_timestamp_real) || self.old_object.is_some_and(is_being_deleted);
+        let is_controllers_work =
+            (self.is_copy && self.writer.may_write_copies()) || (self.is_deletion && self.writer.cleans_up());
+        (!is_going && !is_controllers_work).then_some(self)
     }
 }
 

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use model::objects::identity::Identity;
+use model::syntax::template;
+
 use super::policy::{Policy, Profile};
-use crate::objects::identity::Identity;
 use crate::rules::{Action, RULE_COUNT, RULES};
 use crate::settings::PoolIndex;
-use crate::syntax::template;
 
 /// Some overrides, by position, and the settings that they give.
 pub(super) struct Layers<'p> {

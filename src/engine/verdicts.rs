@@ -3,6 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
+use model::objects::edit::Edit;
+use model::objects::identity::Identity;
+use model::objects::kind::was_stored;
+use model::objects::{Object, marker};
+
 use super::attribution::Run;
 use super::excuses::{OldFaults, fingerprint};
 use super::policy::Policy;
@@ -10,10 +15,6 @@ use super::request::Request;
 use super::scope::{Layers, Scope};
 use super::task::Task;
 use crate::decision::{Decision, Excuse, Finding, Outcome};
-use crate::objects::edit::Edit;
-use crate::objects::identity::Identity;
-use crate::objects::kind::was_stored;
-use crate::objects::{Object, marker};
 use crate::rules::{Action, Context, Observation, RULES, Report, Target};
 
 /// The object itself, or one of its pool entries.

@@ -2,8 +2,9 @@
 
 use std::cell::OnceCell;
 
+use model::document::Field;
+
 use super::policy::Policy;
-use crate::document::Field;
 
 /// They orphan or delete only what has lost its owner or its namespace, and a denial would hang that for ever.
 const KUBERNETES_CLEANERS: [&str; 3] = [
@@ -26,7 +27,16 @@ pub(super) struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub(super) fn read(user: &Field<'a, '_>, policy: &'a Policy, is_stored: impl FnOnce() -> bool) -> Self {
         let name = user.text("username").unwrap_or_default();
-        let groups: Vec<_> = user.get("groups").items().filter_map(|group| group.string()).collect();
+        let groups = user.get("groups").items().filter_map(|group| group.string()).collect();
+        Self::new(name, groups, policy, is_stored)
+    }
+
+    pub(super) fn new(
+        name: &'a str,
+        groups: Vec<&'a str>,
+        policy: &'a Policy,
+        is_stored: impl FnOnce() -> bool,
+    ) -> Self {
         let is_unknown = name.is_empty() && groups.is_empty() && is_stored();
         Self { policy, name, groups, is_unknown, is_exempt: OnceCell::new(), is_controller: OnceCell::new() }
     }

@@ -6,12 +6,12 @@ mod wording;
 
 use std::collections::BTreeMap;
 
+use model::document::{Arena, PlainValue};
 use payload::{Payload, as_json_object, original_object};
 use serde::Serialize;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::document::{Arena, PlainValue};
 use crate::engine::{Lookup, Policy, RequestError, Sources, Task};
 use crate::settings::SettingsError;
 

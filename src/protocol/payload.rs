@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use model::document::{Arena, Members, PlainValue};
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
-use crate::document::{Arena, Members, PlainValue};
 use crate::engine::{RequestError, RequestJson, RequestReader};
 
 /// Twice the most that policy-server takes.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use model::text::{keep_end, keep_start, keep_words};
+
 use crate::decision::{Decision, Finding};
-use crate::text::{keep_end, keep_start, keep_words};
 
 /// The API server keeps 4,096 characters of warnings: these, a count of the rest, and a failed lookup.
 pub(super) const MOST_FINDINGS: usize = 14;

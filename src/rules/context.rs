@@ -1,8 +1,9 @@
 //! All that a rule may look at.
 
-use crate::objects::Object;
-use crate::objects::keys::Keys;
-use crate::objects::scalable::Scalable;
+use model::objects::Object;
+use model::objects::keys::Keys;
+use model::objects::scalable::Scalable;
+
 use crate::settings::Settings;
 
 #[derive(Clone, Copy)]

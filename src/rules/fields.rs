@@ -1,8 +1,9 @@
 //! Fields of the wrong type.
 
+use model::document::{Expected, Json};
+use model::rollout::is_harmless;
+
 use super::{Context, Report, rule};
-use crate::document::{Expected, Json};
-use crate::rollout::is_harmless;
 
 rule! {
     /// A field has the wrong type.

@@ -1,8 +1,9 @@
 //! Patches of a class that a setting depends on, and that could not be run.
 
+use model::objects::patched::{NotRun, WhyNotRun};
+use model::text::Quoted;
+
 use super::{Context, Observation, Report};
-use crate::objects::patched::{NotRun, WhyNotRun};
-use crate::text::Quoted;
 
 pub(super) fn not_run(
     cx: &Context<'_, '_>,

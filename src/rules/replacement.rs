@@ -1,14 +1,14 @@
 //! Updates that replace machines.
 
+use model::document::{Json, Path};
+use model::objects::Object;
+use model::objects::keys::GroupKind;
+use model::objects::pool_entry::MadeBy;
+use model::rollout::placeholders::PLACEHOLDER;
+use model::rollout::{self, Defaults, Difference, control_plane, kubeadm, node_group, node_pool};
 use serde_json::Value;
 
 use super::{Context, Report, rule};
-use crate::document::{Json, Path};
-use crate::objects::Object;
-use crate::objects::keys::GroupKind;
-use crate::objects::pool_entry::MadeBy;
-use crate::rollout::placeholders::PLACEHOLDER;
-use crate::rollout::{self, Defaults, Difference, control_plane, kubeadm, node_group, node_pool};
 
 const TEMPLATES_DECIDE: &str = "that depends on the class's templates and patches";
 const CLASS_MAY_AGREE: &str = "the class may have the same value";
@@ -175,7 +175,8 @@ fn lifted_budget(old: &Value, new: &Value) -> Option<Difference> {
     // The CRD refuses more than 50, and a longer search would be slow.
     let [mut before, after] = [from, to].map(|list| list.as_array().into_iter().flatten().take(50));
     let is_zero = |budget: &Value| matches!(budget["nodes"].as_str(), Some("0" | "0%"));
-    let is_lifted = before.any(|budget| is_zero(budget) && !after.clone().any(|it| rollout::is_same(it, budget)));
+    let is_lifted =
+        before.any(|budget| is_zero(budget) && !after.clone().any(|it| model::document::is_same(it, budget)));
     is_lifted.then(|| Difference::new(BUDGETS, from, to).doubted(Some(HOLD_ENDS)))
 }
 
@@ -245,6 +246,6 @@ fn machine_fields(worker: &Value) -> [&Value; 3] {
 /// The first of these fields that differs. What follows from it lies in other objects.
 fn any_of(fields: &[&'static str], old: &Value, new: &Value) -> Option<Difference> {
     let mut values = fields.iter().map(|field| (*field, rollout::at(old, field), rollout::at(new, field)));
-    let (field, old, new) = values.find(|(_, old, new)| !rollout::is_same(old, new))?;
+    let (field, old, new) = values.find(|(_, old, new)| !model::document::is_same(old, new))?;
     Some(Difference::new(field, old, new).doubted(Some(TEMPLATES_DECIDE)))
 }

@@ -2,9 +2,9 @@
 
 use std::fmt::Arguments;
 
-use crate::document::{Arena, Path};
-use crate::objects::edit::Edit;
-use crate::syntax::quantity::Amount;
+use model::document::{Arena, Path};
+use model::objects::edit::Edit;
+use model::syntax::quantity::Amount;
 
 /// The words stay unformatted until someone will read them, since most of a long list is cut.
 #[derive(Clone, Copy)]

@@ -1,10 +1,11 @@
 //! What a rule says about itself. The engine, the schema, the reference and the linter all read this.
 
+use model::objects::kind::Kind;
+use model::objects::providers::Role;
+use model::objects::reference::Relation;
+
 use super::context::Context;
 use super::report::Report;
-use crate::objects::kind::Kind;
-use crate::objects::providers::Role;
-use crate::objects::reference::Relation;
 use crate::settings::Settings;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,7 +68,7 @@ macro_rules! rule {
             description: concat!($($line, "\n"),+),
             default: $crate::rules::Action::$default,
             judges: &[$($crate::rules::Target::$target),+],
-            $(needs: &[$($crate::objects::reference::Relation::$relation),+],)?
+            $(needs: &[$(model::objects::reference::Relation::$relation),+],)?
             $(is_turned_on: $is_on,)?
             run: $run,
             ..$crate::rules::rule::rule!(@base $($flag)?)

@@ -1,8 +1,9 @@
 //! What to say about a key that is no setting.
 
+use model::syntax::spelling::nearest;
+use model::text::Quoted;
+
 use super::layout::Level;
-use crate::syntax::spelling::nearest;
-use crate::text::Quoted;
 
 /// No map lies deeper than `limits.maxResources`.
 const MAX_DEPTH: usize = 2;

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use model::document::PlainValue;
+use model::syntax::budget::Size;
+use model::syntax::quantity::Amount;
+use model::syntax::resource;
+use model::text::Quoted;
 use serde::Deserialize;
 use serde_json::Value;
-
-use crate::document::PlainValue;
-use crate::syntax::budget::Size;
-use crate::syntax::quantity::Amount;
-use crate::syntax::resource;
-use crate::text::Quoted;
 
 // A null lifts the ceiling that an earlier level gave.
 #[derive(Clone, Deserialize)]

@@ -1,9 +1,10 @@
 //! Settings that are valid one by one, and not together. The chart's `checks.yaml` refuses the same.
 
+use model::text::Quoted;
+
 use super::error::SettingsError;
 use super::sections::{Limits, NodeLabels};
 use super::top_level::Settings;
-use crate::text::Quoted;
 
 impl Settings {
     /// Checks the top level, and each override as it is merged over that.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::document::pointer;
-use crate::text::printable;
+use model::document::pointer;
+use model::text::printable;
 
 const PATH_LENGTH: usize = 120;
 const CAUSE_LENGTH: usize = 300;

@@ -1,11 +1,11 @@
 //! Who is never denied. The doc comments are published.
 
+use model::objects::providers;
 use serde::Deserialize;
 
 use super::name_pattern::{NamePattern, any_matches, matches_pattern};
 use super::readers::given;
 use super::values::List;
-use crate::objects::providers;
 
 #[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]

@@ -3,6 +3,7 @@
 pub(crate) mod advice;
 mod ceilings;
 mod conflicts;
+mod conventions;
 mod error;
 mod exempt;
 mod layout;
@@ -19,6 +20,5 @@ mod warnings;
 
 pub use error::SettingsError;
 pub(crate) use pool_index::PoolIndex;
-pub(crate) use sections::NodeLabels;
 pub(crate) use top_level::Settings;
 pub(crate) use values::RuleActions;

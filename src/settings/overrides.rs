@@ -1,13 +1,13 @@
 //! Other settings for some namespaces, clusters, pools or users. The doc comments are published.
 
+use model::objects::identity::Identity;
+use model::syntax::template;
 use serde::Deserialize;
 
 use super::name_pattern::{NamePattern, any_matches, common_name};
 use super::readers::{given, map_only, null_as_empty, section};
 use super::sections::{LimitsChanges, NodeLabelsChanges, ReplicasChanges, ScaleFromZeroChanges};
 use super::values::{List, RuleActions};
-use crate::objects::identity::Identity;
-use crate::syntax::template;
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]

@@ -1,5 +1,6 @@
 //! Reads settings strictly.
 
+use model::document::pointer;
 use serde_json::Value;
 use serde_path_to_error::Segment;
 
@@ -7,7 +8,6 @@ use super::advice;
 use super::error::SettingsError;
 use super::readers::section;
 use super::top_level::Settings;
-use crate::document::pointer;
 
 impl Settings {
     /// `rule_ids` are for advice on a misplaced key.

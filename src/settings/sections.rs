@@ -1,12 +1,13 @@
 //! The settings that can differ from team to team. Their doc comments are published.
 
+use model::syntax::budget::Size;
+use model::syntax::known_domain::KnownDomain;
+use model::syntax::label;
+use model::syntax::quantity::Amount;
+
 use super::ceilings::{DisruptionCeiling, ResourceCeilings};
 use super::section::overridable_section;
 use super::values::{Domain, DomainOrKey, Key, List, NodeCount, Pattern};
-use crate::syntax::budget::Size;
-use crate::syntax::known_domain::KnownDomain;
-use crate::syntax::label;
-use crate::syntax::quantity::Amount;
 
 overridable_section! {
     Replicas, ReplicasChanges {

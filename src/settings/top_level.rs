@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use model::objects::keys::DEFAULT_API_GROUP;
 use serde::Deserialize;
 
 use super::exempt::Exempt;
@@ -9,7 +10,6 @@ use super::overrides::{self, Override};
 use super::readers::{null_as_empty, section};
 use super::sections::{Limits, NodeLabels, Replicas, ScaleFromZero};
 use super::values::{Domain, List, RuleActions, Version};
-use crate::objects::keys::DEFAULT_API_GROUP;
 
 /// It is cheap to copy, as each set of matching overrides is applied to a copy.
 #[derive(Clone, Deserialize)]

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use model::document::PlainValue;
+use model::syntax::label;
+use model::text::Quoted;
 use regex_lite::Regex;
 use serde::Deserialize;
-
-use crate::document::PlainValue;
-use crate::syntax::label;
-use crate::text::Quoted;
 
 /// Rule ids and actions as they were written. The engine, which knows the rules, checks them.
 pub(crate) type RuleActions = BTreeMap<String, PlainValue>;

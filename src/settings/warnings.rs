@@ -1,12 +1,13 @@
 //! Settings that are valid, and cannot mean what was intended. The module accepts them; the linter points them out.
 
+use model::objects::identity::Identity;
+use model::syntax::{label, template};
+use model::text::Quoted;
+
 use super::error::SettingsError;
 use super::name_pattern::{NamePattern, common_name};
 use super::overrides::{Override, Selector};
 use super::top_level::Settings;
-use crate::objects::identity::Identity;
-use crate::syntax::{label, template};
-use crate::text::Quoted;
 
 /// Many overrides can clash in very many pairs.
 const MOST_CLASHES: usize = 20;

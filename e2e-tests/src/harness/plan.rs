@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use node_autoscaling_lint::{Manifests, Options, PlanOptions, check_with};
+use node_autoscaling_lint::{Options, Store, check};
 use node_autoscaling_policy::Policy;
 use serde_json::{Value, json};
 
@@ -31,15 +31,14 @@ pub struct Planned(BTreeMap<String, [Option<i32>; 3]>);
 
 /// With the default settings.
 pub fn plan(before: &[Value], after: &[Value], live: &[Value]) -> Planned {
-    let [before, after] = [before, after].map(|objects| {
-        let mut manifests = Manifests::default();
-        manifests.add("all.json", &json!({ "kind": "List", "items": objects }).to_string());
-        manifests
-    });
-    let mut plan = PlanOptions::default();
-    live.iter().for_each(|object| plan.live.add(object));
-    let options = Options { plan: Some(plan), ..Options::default() };
-    let report = check_with(&Policy::new(&Value::Null).unwrap(), after, before, &options);
+    let list = |objects: &[Value]| json!({ "kind": "List", "items": objects }).to_string();
+    let mut store = Store::of_text("all.json", &list(after));
+    store.base.add("all.json", &list(before));
+    store.live.add("live.json", &list(live));
+    store.live.complete_cluster(&|_, _| true);
+    assert!(store.live.errors.is_empty(), "{}", json!(store.live.errors));
+    let options = Options { wants_plan: true, ..Options::default() };
+    let report = check(&Policy::new(&Value::Null).unwrap(), store, &options);
     assert!(report.errors.is_empty(), "{}", json!(report.errors));
     let changes = report.plan.unwrap().changes.into_iter();
     Planned(changes.map(|it| (it.name, [it.machines.added, it.machines.replaced, it.machines.deleted])).collect())

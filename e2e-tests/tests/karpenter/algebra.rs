@@ -1,7 +1,7 @@
 //! The requirement algebra against Karpenter's own, on seeded cases.
 
 // Compiled in here, since the library keeps it private.
-#[path = "../../../src/syntax/requirement.rs"]
+#[path = "../../../model/src/syntax/requirement.rs"]
 mod requirement;
 
 use std::collections::BTreeMap;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::manifests::Manifest;
 use crate::report::{Diagnostic, Level, PlacedObject, Report};
+use crate::store::Manifest;
 
 /// A Cluster's finding that the class's older self would not have caused.
 pub(super) struct Breakage<'m> {

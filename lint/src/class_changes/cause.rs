@@ -1,30 +1,27 @@
 //! The field of a changed class that is to blame.
 
+use fleet::{Group, Object};
+use model::Change;
+use model::document::pointer::join;
 use node_autoscaling_policy::Finding;
-use node_autoscaling_policy::fleet::pointer::join;
-use node_autoscaling_policy::fleet::{Group, Reader};
 
-use crate::lookups::Catalog;
-use crate::manifests::Manifest;
 use crate::read::Node;
+use crate::store::{Manifest, Store};
 
 const CONTROL_PLANE: &str = "/spec/controlPlane";
 
 /// One Cluster's pool entries, with its old class and with its new one.
 pub(super) struct Causes<'m> {
-    classes: [&'m Manifest; 2],
-    entries: [Vec<Group>; 2],
+    classes: Change<&'m Manifest>,
+    entries: Change<Vec<Group>>,
 }
 
 impl<'m> Causes<'m> {
-    pub(super) fn new(
-        fleet: &Reader<'_>,
-        catalog: &Catalog<'_>,
-        cluster: &Manifest,
-        classes: [&'m Manifest; 2],
-    ) -> Self {
-        let entries = |class| fleet.groups_near(catalog.id(cluster), None, catalog.id(class)).unwrap_or_default();
-        Self { classes, entries: classes.map(entries) }
+    pub(super) fn new(store: &'m Store, cluster: Object<'_>, classes: Change<Object<'_>>) -> Self {
+        Self {
+            classes: classes.map(|class| store.manifest(class.id())),
+            entries: classes.map(|class| cluster.groups_near(class).unwrap_or_default()),
+        }
     }
 
     /// The changed field of the class that is most likely behind the Cluster's finding.
@@ -38,9 +35,9 @@ impl<'m> Causes<'m> {
                 None => Some(CONTROL_PLANE.to_owned()),
             }
         };
-        let [old, new] = self.classes;
-        let Some(entry) = inherited(&self.entries[1]) else { return "/spec/workers".to_owned() };
-        let old_entry = inherited(&self.entries[0]).map(|pointer| old.node.nearest(&pointer).1);
+        let Change { before: old, after: new } = self.classes;
+        let Some(entry) = inherited(&self.entries.after) else { return "/spec/workers".to_owned() };
+        let old_entry = inherited(&self.entries.before).map(|pointer| old.node.nearest(&pointer).1);
         let mut changes = Vec::new();
         collect_changes(&entry, old_entry, new.node.nearest(&entry).1, &mut changes);
         let key = finding.pointer.rsplit('/').next();

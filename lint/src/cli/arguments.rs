@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueEnum};
+use fleet::plan::Effect;
 use globset::{Glob, GlobBuilder};
-use node_autoscaling_lint::User;
-use node_autoscaling_policy::plan::Effect;
+use node_autoscaling_policy::User;
 
 /// Checks Kubernetes manifests with the rules of node-autoscaling-policy.
 #[derive(Parser)]

@@ -20,18 +20,24 @@ pub(crate) fn settings(arguments: &Arguments) -> Result<Settings, InputError> {
 }
 
 /// A file that is named must be readable. In a folder, what is no manifest of ours is passed over, as is `base`.
-pub(crate) fn manifests(paths: &[PathBuf], base: &[PathBuf], arguments: &Arguments, kinds: &Kinds) -> Manifests {
-    manifests_or_streams(paths, base, arguments, kinds, &mut |_, _| false)
-}
-
-pub(crate) fn manifests_or_streams(
+pub(crate) fn add(
     paths: &[PathBuf],
     base: &[PathBuf],
     arguments: &Arguments,
     kinds: &Kinds,
+    manifests: &mut Manifests,
+) {
+    add_or_stream(paths, base, arguments, kinds, manifests, &mut |_, _| false);
+}
+
+pub(crate) fn add_or_stream(
+    paths: &[PathBuf],
+    base: &[PathBuf],
+    arguments: &Arguments,
+    kinds: &Kinds,
+    manifests: &mut Manifests,
     stream: &mut walk::Stream<'_>,
-) -> Manifests {
-    let mut manifests = Manifests::in_namespace(&arguments.namespace);
+) {
     manifests.keeps_templates = arguments.plan;
     let named = paths.iter().map(|path| absolute(path)).collect();
     let bounds = walk::Bounds { exclude: &arguments.exclude, base, named };
@@ -39,16 +45,15 @@ pub(crate) fn manifests_or_streams(
     let mut seen = HashSet::new();
     for path in paths.iter().filter(|path| seen.insert(absolute(path))) {
         if path.is_dir() && !is_stdin(path) {
-            walk::add_folder(path, &bounds, kinds, &mut manifests, stream);
-        } else if !stream(path, &mut manifests) {
+            walk::add_folder(path, &bounds, kinds, manifests, stream);
+        } else if !stream(path, manifests) {
             match read_named(path, arguments) {
                 Ok(source) => manifests.add_source(source),
                 Err(error) => manifests.errors.push(error),
             }
         }
     }
-    flux::apply_target_namespaces(&mut manifests);
-    manifests
+    flux::apply_target_namespaces(manifests);
 }
 
 /// As its own base, a file would have every fault "already", and no change.

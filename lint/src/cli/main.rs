@@ -16,9 +16,9 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use arguments::Arguments;
-use node_autoscaling_lint::{InputError, Kinds, Level, Options, PlanOptions, Report, Settings, check_with, list};
+use fleet::why::PodVerdict;
+use node_autoscaling_lint::{InputError, Kinds, Level, Options, Report, Settings, Store, check, list};
 use node_autoscaling_policy::Policy;
-use node_autoscaling_policy::why::PodVerdict;
 
 const EXIT_DENIED: u8 = 1;
 const EXIT_BLOCKED: u8 = 1;
@@ -56,21 +56,25 @@ fn run_with(policy: &Policy, arguments: &Arguments) -> Result<Report, InputError
         return Ok(why::run(policy, arguments));
     }
     let kinds = Kinds::of(policy);
-    let manifests = input::manifests(&arguments.paths, &arguments.previous, arguments, &kinds);
+    let mut store = Store::in_namespace(&arguments.namespace);
+    input::add(&arguments.paths, &arguments.previous, arguments, &kinds, &mut store.head);
     if arguments.list {
-        return Ok(list(policy, manifests, &arguments.user()));
+        return Ok(list(policy, store, &arguments.user()));
     }
-    let previous = input::manifests(&arguments.previous, &[], arguments, &kinds);
-    input::refuse_own_base(&manifests, &previous)?;
-    let plan = |live| PlanOptions { live, unrendered: unrendered::changed_files(arguments, [&previous, &manifests]) };
+    input::add(&arguments.previous, &[], arguments, &kinds, &mut store.base);
+    input::refuse_own_base(&store.head, &store.base)?;
+    if arguments.plan {
+        live::add(arguments, &mut store.live)?;
+        store.unrendered = unrendered::changed_files(arguments, [&store.base, &store.head]);
+    }
     let options = Options {
-        plan: arguments.plan.then(|| live::read(arguments).map(plan)).transpose()?,
+        wants_plan: arguments.plan,
         user: arguments.user(),
         hides_fixes: !arguments.show_fixes,
         wants_fixed_objects: false,
         base_name: arguments.previous.first().map(|path| path.display().to_string()),
     };
-    Ok(check_with(policy, manifests, previous, &options))
+    Ok(check(policy, store, &options))
 }
 
 fn status(report: &Report, arguments: &Arguments) -> ExitCode {

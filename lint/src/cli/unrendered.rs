@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 
-use node_autoscaling_lint::{Kustomization, Manifests, Source, Unrendered};
+use node_autoscaling_lint::{Kustomization, Manifests, Source, Store, Unrendered};
 
 use crate::arguments::Arguments;
 use crate::files::{absolute, read_file};
@@ -82,7 +82,7 @@ impl Tree {
         let mut files = BTreeMap::new();
         for (position, folder) in folders.iter().enumerate().filter(|(_, it)| it.is_dir()) {
             // What cannot be read is reported by the walk that reads the manifests.
-            for path in walk::files_below(folder, &bounds, &mut Manifests::default())
+            for path in walk::files_below(folder, &bounds, &mut Store::default().head)
                 .into_iter()
                 .filter(|it| walk::may_give_manifests(it))
             {

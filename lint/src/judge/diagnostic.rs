@@ -1,21 +1,21 @@
 //! Places a finding in its file.
 
+use fleet::Lookups;
 use node_autoscaling_policy::{Finding, Outcome};
 
 use super::fixed;
-use crate::lookups::Related;
-use crate::manifests::Manifest;
 use crate::read::lookalike::show_curly_quotes;
 use crate::report::{Diagnostic, Level, PlacedObject};
+use crate::store::{Manifest, Store};
 
-pub(crate) fn diagnostic(finding: &Finding, manifest: &Manifest, related: &Related<'_>) -> Diagnostic {
+pub(crate) fn diagnostic(finding: &Finding, manifest: &Manifest, lookups: &Lookups<'_>, store: &Store) -> Diagnostic {
     let level = match finding.outcome {
         Outcome::Denied => Level::Deny,
         Outcome::Warned => Level::Warn,
         Outcome::Fixed => Level::Fix,
     };
     let subject = &finding.subject;
-    let second = finding.source.as_ref().and_then(|source| related.locate(source));
+    let second = finding.source.as_ref().and_then(|source| lookups.place_of_source(source));
     Diagnostic {
         place: manifest.place(&finding.pointer),
         object: manifest.object(),
@@ -30,7 +30,8 @@ pub(crate) fn diagnostic(finding: &Finding, manifest: &Manifest, related: &Relat
         changed_by: finding.changed_by.clone(),
         new_value: (level == Level::Fix).then(|| finding.new_value.clone().unwrap_or_default()),
         on_pods: fixed::is_on_pods(finding),
-        related: second.map(|(it, pointer)| Box::new(PlacedObject { place: it.place(&pointer), object: it.object() })),
+        related: second
+            .map(|at| Box::new(PlacedObject { place: store.place(&at), object: store.manifest(at.object).object() })),
         breaks: Vec::new(),
     }
 }

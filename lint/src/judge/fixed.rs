@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use node_autoscaling_policy::fleet::pointer::steps;
+use model::document::pointer::steps;
+use model::syntax::placeholder;
 use node_autoscaling_policy::{Finding, Outcome};
 
-use crate::manifests::Manifest;
-use crate::read::{Location, Node, Span, StandIns, Template, placeholder};
+use crate::read::{Location, Node, Span, StandIns, Template};
+use crate::store::Manifest;
 
 /// The policy never edits a template, so a fix inside one is what the Pods made from it will get.
 pub(crate) fn is_on_pods(finding: &Finding) -> bool {

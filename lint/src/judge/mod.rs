@@ -5,31 +5,30 @@ pub(crate) mod fixed;
 mod placeholders;
 
 pub(crate) use diagnostic::diagnostic;
-use node_autoscaling_policy::{Decision, Policy, RequestError};
+use fleet::{Lookups, Object};
+use node_autoscaling_policy::{Decision, RequestError, Write};
 pub(crate) use placeholders::rests_on_placeholder;
-
-use crate::lookups::Related;
-use crate::manifests::{Manifest, Manifests, User};
+use serde_json::Value;
 
 pub(crate) const MAX_FINDINGS_PER_OBJECT: usize = 100;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Judge<'m> {
-    pub policy: &'m Policy,
-    pub user: &'m User,
-    pub manifests: &'m Manifests,
-    pub previous: &'m Manifests,
+/// The old object is judged with the old related objects, so that what they newly break is a new fault.
+pub(crate) fn evaluate(
+    new: Object<'_>,
+    old: Option<Object<'_>>,
+    lookups: &Lookups<'_>,
+) -> Result<Decision, RequestError> {
+    evaluate_as(&new.json(), new, old, lookups)
 }
 
-impl Judge<'_> {
-    /// The old object is judged with the old related objects, so that what they newly break is a new fault.
-    pub(crate) fn evaluate(
-        &self,
-        new: &Manifest,
-        old: Option<&Manifest>,
-        related: &Related<'_>,
-    ) -> Result<Decision, RequestError> {
-        let formerly_related = Related::new(old.unwrap_or(new), old.map(|old| (self.previous, old)));
-        self.policy.evaluate_manifest(&new.request_by(self.user, old), related, &formerly_related)
-    }
+/// The same, with `json` in the place of what `new` holds.
+pub(crate) fn evaluate_as(
+    json: &Value,
+    new: Object<'_>,
+    old: Option<Object<'_>>,
+    lookups: &Lookups<'_>,
+) -> Result<Decision, RequestError> {
+    let (snapshot, old_json) = (new.snapshot, old.map(|old| old.json()));
+    let write = Write { object: json, old: old_json.as_ref(), namespace: &new.key().namespace, user: snapshot.user };
+    snapshot.policy.evaluate_manifest(write, lookups, &Lookups::near(old.unwrap_or(new), old))
 }

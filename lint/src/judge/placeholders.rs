@@ -1,10 +1,10 @@
 //! A `${VAR}` is an unknown value, so nothing can be said of it.
 
+use model::document::pointer::steps;
+use model::syntax::placeholder;
 use node_autoscaling_policy::Finding;
-use node_autoscaling_policy::fleet::pointer::steps;
 
-use crate::manifests::Manifest;
-use crate::read::placeholder;
+use crate::store::Manifest;
 
 pub(crate) fn rests_on_placeholder(finding: &Finding, manifest: &Manifest) -> bool {
     let key = steps(&finding.pointer).last().unwrap_or_default();

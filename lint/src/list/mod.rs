@@ -3,32 +3,26 @@
 mod row;
 mod totals;
 
-use node_autoscaling_policy::Policy;
-use node_autoscaling_policy::fleet::{Fleet, Reader};
+use fleet::Side;
+use node_autoscaling_policy::{Depth, Policy, User};
 
 use crate::judge::MAX_FINDINGS_PER_OBJECT;
-use crate::lookups::{Catalog, NotesMissing};
-use crate::manifests::{Kinds, Manifests, User};
-use crate::read::InputError;
 use crate::report::{Inventory, Report};
+use crate::store::{Kinds, Store};
 
-pub fn list(policy: &Policy, mut manifests: Manifests, user: &User) -> Report {
+pub fn list(policy: &Policy, mut store: Store, user: &User) -> Report {
     let kinds = Kinds::of(policy);
-    let mut report = manifests.start_report(&kinds);
-    let catalog = Catalog { manifests: &manifests, previous: &Manifests::default(), user };
-    let objects = NotesMissing::new(catalog);
-    let read = manifests.iter().filter(|it| kinds.reads(it)).map(|it| catalog.id(it));
-    let Fleet { groups, errors } = Reader::new(policy, &objects).fleet(read);
-    let error = |(object, error)| InputError { place: catalog.manifest(object).place(""), message: format!("{error}") };
-    report.errors.extend(errors.into_iter().map(error));
-    report.add_notes(objects.notes());
+    let mut report = store.head.start_report(&kinds);
+    let snapshot = store.snapshot(Side::Head, policy, user);
+    let groups = snapshot.groups(Depth::Sizes);
+    store.report_gaps(&snapshot, &groups, &mut report);
     // A missing `---` hides a group from the list too.
-    for manifest in manifests.iter() {
+    for manifest in store.head.iter() {
         let warnings = manifest.text_warnings(&kinds).into_iter().take(MAX_FINDINGS_PER_OBJECT);
         report.findings.extend(warnings.map(|warning| manifest.diagnostic_of(warning)));
     }
 
-    let mut groups: Vec<_> = groups.into_iter().map(|group| row::of(group, &catalog)).collect();
+    let mut groups: Vec<_> = groups.groups.into_iter().map(|group| row::of(group, &store)).collect();
     groups.sort_by(|a, b| (&a.namespace, &a.cluster, &a.name).cmp(&(&b.namespace, &b.cluster, &b.name)));
     report.inventory = Some(Inventory { totals: totals::of(&groups), groups });
     report

@@ -1,16 +1,16 @@
 //! One group of the fleet, as a row.
 
-use node_autoscaling_policy::fleet::{self, Fact, NodeShape, Sizes};
+use fleet::{Fact, NodeShape, Sizes};
 
-use crate::lookups::Catalog;
 use crate::read::Place;
 use crate::report::{Added, Group, Numbers, Prediction};
+use crate::store::Store;
 
-pub(super) fn of(group: fleet::Group, catalog: &Catalog<'_>) -> Group {
+pub(super) fn of(group: fleet::Group, store: &Store) -> Group {
     let sizes = |sizes: &Sizes| Numbers { count: None, min: sizes.min.value, max: sizes.max.value };
     let as_written = |(resource, limit): (String, fleet::Sourced<Fact<String>>)| (resource, limit.value);
     Group {
-        place: Place { excerpt: None, ..catalog.manifest(group.place.object).place("") },
+        place: Place { excerpt: None, ..store.manifest(group.place.object).place("") },
         kind: group.subject.kind,
         namespace: group.id.namespace,
         cluster: group.id.cluster,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use node_autoscaling_policy::fleet::Fact;
+use fleet::Fact;
 
 use crate::report::{Group, Total};
 

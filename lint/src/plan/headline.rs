@@ -1,6 +1,6 @@
 //! What happens to a group, or to many alike, in one line.
 
-use node_autoscaling_policy::plan::{Effect, Machines};
+use fleet::plan::{Effect, Machines};
 
 use crate::report::{Change, counted};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use node_autoscaling_policy::plan::{Effect, Machines};
+use fleet::plan::{Effect, Machines};
 use serde::Serialize;
 
 use super::headline::{Sum, headline, mark};

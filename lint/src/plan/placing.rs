@@ -2,27 +2,27 @@
 
 use std::collections::HashMap;
 
-use node_autoscaling_policy::{fleet, plan};
+use fleet::{Side, plan};
 
-use crate::lookups::Catalog;
 use crate::read::{Place, bounded};
 use crate::report::{Cause, Change};
+use crate::store::Store;
 
 pub(super) struct Placer<'m> {
-    catalog: Catalog<'m>,
+    store: &'m Store,
     /// One line of a class is the cause for thousands of groups.
     known: HashMap<(fleet::ObjectId, String), (Place, String)>,
 }
 
 impl<'m> Placer<'m> {
-    pub(super) fn new(catalog: Catalog<'m>) -> Self {
-        Self { catalog, known: HashMap::new() }
+    pub(super) fn new(store: &'m Store) -> Self {
+        Self { store, known: HashMap::new() }
     }
 
     pub(super) fn change(&mut self, change: plan::Change) -> Change {
         let plan::Change { subject, effects, before, after, machines, pace, nodes, causes } = change;
         Change {
-            place: Place { excerpt: None, ..self.catalog.place(&subject.place) },
+            place: Place { excerpt: None, ..self.store.place(&subject.place) },
             kind: bounded(&subject.kind),
             namespace: bounded(&subject.namespace),
             cluster: subject.cluster.as_deref().map(bounded),
@@ -40,8 +40,7 @@ impl<'m> Placer<'m> {
     }
 
     fn cause(&mut self, plan::Cause { effect, place, message }: plan::Cause) -> Cause {
-        let (manifest, is_in_base) =
-            (self.catalog.manifest(place.object), place.object >= self.catalog.manifests.objects().len());
+        let (manifest, is_in_base) = (self.store.manifest(place.object), place.object.side == Side::Base);
         let (place, path) = self.known.entry((place.object, place.pointer)).or_insert_with_key(|(_, pointer)| {
             (Place { excerpt: None, ..manifest.place(pointer) }, manifest.node.path_of(pointer))
         });

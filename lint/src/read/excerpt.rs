@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use node_autoscaling_policy::fleet::pointer::join;
-use node_autoscaling_policy::plan::{is_harmless, shown_key};
+use model::document::pointer::join;
+use model::rollout::{is_harmless, shown_key};
 use serde_json::Value;
 
 use super::node::Node;

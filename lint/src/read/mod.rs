@@ -8,7 +8,6 @@ mod input_error;
 pub(crate) mod lookalike;
 mod node;
 mod origin;
-pub(crate) mod placeholder;
 mod scalar;
 mod source;
 mod split;

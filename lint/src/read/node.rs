@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use node_autoscaling_policy::fleet::pointer::{join, steps};
-use node_autoscaling_policy::plan::{is_harmless, shown_key};
+use model::document::pointer::{join, steps};
+use model::rollout::{is_harmless, shown_key};
+use model::syntax::placeholder::without_defaults;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::placeholder::without_defaults;
 use super::source::{Span, bounded};
 
 #[derive(Clone)]

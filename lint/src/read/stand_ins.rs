@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
+use model::syntax::placeholder;
 use serde::ser::{Serialize, Serializer};
 use serde_saphyr::{FlowMap, FlowSeq, LitStr};
 
 use super::document::documents;
 use super::node::Node;
-use super::placeholder;
 use super::source::{Location, Source};
 
 const OPENER: &str = "${";

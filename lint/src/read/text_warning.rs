@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use node_autoscaling_policy::plan::shown_key;
+use model::rollout::shown_key;
 
 use super::lookalike::Lookalike;
 use super::node::Member;

@@ -3,14 +3,15 @@
 use std::collections::{BTreeSet, HashMap};
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use model::syntax::placeholder;
 use serde_json::Value;
 
 use super::lookalike::Lookalike;
 use super::node::{Member, Node};
+use super::scalar;
 use super::source::Span;
 use super::split::Piece;
 use super::text_warning::{Cause, TextWarning, repeated_keys};
-use super::{placeholder, scalar};
 
 /// The schemas in CustomResourceDefinitions nest about half as deep.
 const MAX_DEPTH: usize = 96;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use node_autoscaling_policy::fleet::Fact;
+use fleet::Fact;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 

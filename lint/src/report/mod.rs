@@ -14,13 +14,13 @@ use std::collections::{BTreeMap, HashMap};
 pub use coverage::{PassedOver, UnreadKind};
 pub use diagnostic::{Diagnostic, Level, PlacedObject};
 pub use document::{Document, Verdict};
+use fleet::why::Answer;
 pub use inventory::{Added, Group, Inventory, Numbers, Prediction, Total};
-use node_autoscaling_policy::why::Answer;
 pub use object::Object;
 pub use phrases::{counted, some_of};
 pub use plan::{Cause, Change, Plan};
+pub use rule::rules;
 pub(crate) use rule::{CHARACTER_LOOKALIKE, KEY_REPEATED};
-pub use rule::{Rule, rules};
 use serde::Serialize;
 
 use crate::read::{InputError, Place};

@@ -1,6 +1,6 @@
 //! The plan, placed in its files.
 
-use node_autoscaling_policy::plan::{Effect, Machines, Size};
+use fleet::plan::{Effect, Machines, Size};
 use serde::Serialize;
 
 use crate::read::Place;

@@ -1,7 +1,6 @@
 //! The policy's rules, and the linter's own two, which are about text that the API server never sees.
 
 use node_autoscaling_policy::RuleInfo;
-use serde::Serialize;
 
 pub(crate) const KEY_REPEATED: &str = "key-repeated";
 pub(crate) const CHARACTER_LOOKALIKE: &str = "character-lookalike";
@@ -21,29 +20,9 @@ const OWN_RULES: [[&str; 3]; 2] = [
     ],
 ];
 
-/// As [`RuleInfo`].
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Rule {
-    pub id: &'static str,
-    pub summary: &'static str,
-    pub explanation: String,
-    pub kinds: String,
-    pub default_action: &'static str,
-    pub is_for_manifests_only: bool,
-}
-
 /// Every rule that a finding can name.
-pub fn rules() -> impl Iterator<Item = Rule> {
-    let of_policy = |RuleInfo { id, summary, explanation, kinds, default_action, is_for_manifests_only, .. }| Rule {
-        id,
-        summary,
-        explanation,
-        kinds,
-        default_action,
-        is_for_manifests_only,
-    };
-    let own = OWN_RULES.map(|[id, summary, explanation]| Rule {
+pub fn rules() -> impl Iterator<Item = RuleInfo> {
+    let own = OWN_RULES.map(|[id, summary, explanation]| RuleInfo {
         id,
         summary,
         explanation: explanation.to_owned(),
@@ -51,5 +30,5 @@ pub fn rules() -> impl Iterator<Item = Rule> {
         default_action: "warn",
         is_for_manifests_only: true,
     });
-    node_autoscaling_policy::rules().map(of_policy).chain(own)
+    node_autoscaling_policy::rules().chain(own)
 }

@@ -13,8 +13,8 @@ use document::{Block, Document};
 use node_autoscaling_policy::Policy;
 use serde_json::Value;
 
-use crate::manifests::FluxKustomization;
 use crate::read::{self, InputError, Source};
+use crate::store::FluxKustomization;
 
 pub struct Settings {
     pub policy: Policy,

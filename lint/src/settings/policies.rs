@@ -1,6 +1,7 @@
 //! Settings in one of Kubewarden's policies, written by hand or rendered from the chart.
 
-use node_autoscaling_policy::{Policy, nearest};
+use model::syntax::spelling::nearest;
+use node_autoscaling_policy::Policy;
 use serde_json::json;
 
 use super::document::{Block, Document};

@@ -1,6 +1,6 @@
 //! Settings in the chart's values. The other values do not change a verdict, and `stage` is left aside on purpose.
 
-use node_autoscaling_policy::nearest;
+use model::syntax::spelling::nearest;
 
 use super::document::Block;
 use crate::read::{InputError, Node, bounded};

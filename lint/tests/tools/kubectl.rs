@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use fastrand::Rng;
-use node_autoscaling_lint::{Manifests, Source};
+use node_autoscaling_lint::{Content, Source, Store};
 use serde_json::{Value, json};
 
 use super::{run, words, write};
@@ -100,12 +100,11 @@ fn by_kubectl(bytes: &[u8]) -> Result<Vec<Value>, String> {
 }
 
 fn by_linter(bytes: &[u8]) -> Result<Vec<Value>, String> {
-    let mut manifests = Manifests::default();
+    let mut manifests = Store::default().head;
     manifests.add_source(Source::decode("file", bytes));
-    let object = |request: String| contents(serde_json::from_str::<Value>(&request).unwrap()["object"].take());
     match manifests.errors.first() {
         Some(error) => Err(format!("line {:?}: {}", error.place.line, error.message)),
-        None => Ok(manifests.iter().map(|manifest| object(manifest.request(None))).collect()),
+        None => Ok(manifests.iter().map(Content::json).collect()),
     }
 }
 

@@ -1,12 +1,13 @@
 //! Protection from eviction that nothing will read, for its place, its spelling or its value.
 
+use model::objects::metadata::StringMap;
+use model::objects::node_pool::NodePool;
+use model::objects::workload::Workload;
+use model::syntax::{label, spelling};
+use model::text::Quoted;
+
 use super::protection::{DO_NOT_DISRUPT, KEYS, Meaning, SAFE_TO_EVICT, meaning};
-use crate::objects::metadata::StringMap;
-use crate::objects::node_pool::NodePool;
-use crate::objects::workload::Workload;
 use crate::rules::{Context, Report, rule};
-use crate::syntax::{label, spelling};
-use crate::text::Quoted;
 
 rule! {
     /// A protection from eviction has no effect.

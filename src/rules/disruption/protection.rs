@@ -1,9 +1,10 @@
 //! Annotations that protect a pod from an autoscaler, in every spelling.
 
-use crate::objects::edit::Edit;
-use crate::objects::metadata::StringMap;
+use model::objects::edit::Edit;
+use model::objects::metadata::StringMap;
+use model::syntax::duration;
+
 use crate::rules::{Context, Observation, Report, rule};
-use crate::syntax::duration;
 
 pub(crate) const SAFE_TO_EVICT: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 pub(crate) const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";

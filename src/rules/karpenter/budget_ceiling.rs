@@ -1,10 +1,11 @@
 //! The most disruption that an owner allows.
 
-use super::budget_gaps::{Activity, Gap};
-use crate::objects::Object;
-use crate::objects::node_pool::NodePool;
+use model::objects::Object;
+use model::objects::node_pool::NodePool;
+use model::objects::node_pool::gaps::{Activity, Gap};
+use model::syntax::budget::Size;
+
 use crate::rules::{Context, Observation, Report, rule};
-use crate::syntax::budget::Size;
 
 /// The excess where no budget applies. It is above that of any budget.
 const UNLIMITED: i64 = 1 << 40;

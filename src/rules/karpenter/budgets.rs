@@ -1,10 +1,11 @@
 //! A NodePool's disruption budgets.
 
-use super::budget_gaps::{Activity, Gap};
-use crate::objects::node_pool::{Budget, MAX_BUDGETS, REASONS};
+use model::objects::node_pool::gaps::{Activity, Gap};
+use model::objects::node_pool::{Budget, MAX_BUDGETS, REASONS};
+use model::syntax::{budget, cron, spelling};
+use model::text::Quoted;
+
 use crate::rules::{Context, Report, rule};
-use crate::syntax::{budget, cron, spelling};
-use crate::text::Quoted;
 
 rule! {
     /// Karpenter cannot read a budget.

@@ -2,13 +2,15 @@
 //!
 //! Its CRD matches the end of a domain with no dot boundary, and so do these rules.
 
-use crate::objects::node_pool::cloud::{CAPACITY_TYPE, CAPACITY_TYPES};
+use model::nodes::synced::is_synced;
+use model::objects::node_pool::cloud::{CAPACITY_TYPE, CAPACITY_TYPES};
+use model::syntax::{kubelet, label, spelling};
+use model::text::{Escaped, Quoted};
+
 use crate::rules::labels::advice::{Carrier, is_allowed, way_to_node};
-use crate::rules::labels::syncing::{KARPENTER_MEMBER, is_synced};
+use crate::rules::labels::syncing::KARPENTER_MEMBER;
 use crate::rules::{Context, Report, rule};
 use crate::settings::Settings;
-use crate::syntax::{kubelet, label, spelling};
-use crate::text::{Escaped, Quoted};
 
 fn is_before_1_9(settings: &Settings) -> bool {
     settings.karpenter_version.as_ref().is_some_and(|version| version.is_before(1, 9))
@@ -89,7 +91,7 @@ fn unselectable(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let is_karpenters = cx.object.scalable.as_ref().is_some_and(|it| it.metadata.labels.contains(KARPENTER_MEMBER));
     let Some(labels) = cx.object.machine_labels().filter(|_| is_karpenters) else { return };
     let refused = labels.keys().filter(|key| is_always_refused(key) || is_refused_before_1_9(key));
-    for key in refused.filter(|key| *key != KARPENTER_MEMBER && is_synced(key, &cx.settings.node_labels)) {
+    for key in refused.filter(|key| *key != KARPENTER_MEMBER && is_synced(key, cx.settings)) {
         let remedy = match in_restricted_domain(key, cx.settings) {
             Some(renamed) => format!("If one needs to, use {renamed}."),
             None => "If one needs to, upgrade Karpenter.".to_owned(),

@@ -1,10 +1,11 @@
 //! A NodePool's own `limits`.
 
-use crate::objects::node_pool::ResourceLimit;
+use model::objects::node_pool::ResourceLimit;
+use model::syntax::quantity::Amount;
+use model::syntax::resource::{self, CPU, MEMORY, NODES, PODS, STORAGE};
+use model::text::{Escaped, Quoted};
+
 use crate::rules::{Context, Report, rule};
-use crate::syntax::quantity::Amount;
-use crate::syntax::resource::{self, CPU, MEMORY, NODES, PODS, STORAGE};
-use crate::text::{Escaped, Quoted};
 
 /// Below what any Node has, each with a limit of a usual size. The smallest machines of AWS and Azure have 512Mi.
 const SMALLEST_NODE: [(&str, Amount, &str); 4] = [

@@ -1,7 +1,6 @@
 //! Karpenter's NodePools.
 
 pub(crate) mod budget_ceiling;
-pub(crate) mod budget_gaps;
 pub(crate) mod budgets;
 pub(crate) mod labels;
 pub(crate) mod limits;

@@ -1,10 +1,11 @@
 //! How many Nodes a NodePool has, or may have.
 
-use crate::objects::node_pool::NodePool;
-use crate::objects::replicas::Count;
+use model::objects::node_pool::NodePool;
+use model::objects::replicas::Count;
+use model::syntax::quantity::Amount;
+use model::syntax::resource::NODES;
+
 use crate::rules::{Context, Observation, Report, rule};
-use crate::syntax::quantity::Amount;
-use crate::syntax::resource::NODES;
 
 rule! {
     /// A NodePool can outgrow `limits.maxNodes`.

@@ -2,13 +2,14 @@
 
 use std::fmt::Arguments;
 
-use crate::document::Path;
-use crate::objects::node_pool::cloud::{self, ARCH, CAPACITY_TYPE, CAPACITY_TYPES};
-use crate::objects::node_pool::{Constraint, NodePool, Requirement};
+use model::document::Path;
+use model::objects::node_pool::cloud::{self, ARCH, CAPACITY_TYPE, CAPACITY_TYPES};
+use model::objects::node_pool::{Constraint, NodePool, Requirement};
+use model::syntax::requirement::{Allowed, Error};
+use model::syntax::spelling;
+use model::text::Quoted;
+
 use crate::rules::{Context, Observation, Report, rule};
-use crate::syntax::requirement::{Allowed, Error};
-use crate::syntax::spelling;
-use crate::text::Quoted;
 
 const LAUNCHES_NONE: &str = "so this pool launches no Node";
 

@@ -1,8 +1,9 @@
 //! A NodePool's taints.
 
-use crate::rules::scale_from_zero::start_up_taints::{is_start_up_taint, repels_pods};
+use model::nodes::start_up_taints::{is_start_up_taint, repels_pods};
+use model::text::Quoted;
+
 use crate::rules::{Context, Report, rule};
-use crate::text::Quoted;
 
 rule! {
     /// A NodePool lists a start-up taint among its lasting ones.

@@ -1,11 +1,12 @@
 //! Where a label can go so that it is accepted, and reaches the Node.
 
-use super::syncing::{OPEN_DOMAIN, SYNCED_DOMAINS, is_synced};
+use model::nodes::synced::{OPEN_DOMAIN, SYNCED_DOMAINS, is_synced};
+use model::syntax::known_domain::KnownDomain;
+use model::syntax::{kubelet, label};
+use model::text::Escaped;
+
 use crate::rules::karpenter::labels::is_refused_by_karpenter;
 use crate::settings::Settings;
-use crate::syntax::known_domain::KnownDomain;
-use crate::syntax::{kubelet, label};
-use crate::text::Escaped;
 
 /// Open to kubelet, and to every version of Karpenter.
 pub(super) const KUBELETS_DOMAIN: &str = "node.kubernetes.io";
@@ -59,7 +60,7 @@ pub(super) fn working_key(key: &str, carrier: Carrier, settings: &Settings) -> O
 impl Carrier {
     fn takes(self, key: &str, settings: &Settings) -> bool {
         match self {
-            Self::Machine => is_synced(key, &settings.node_labels),
+            Self::Machine => is_synced(key, settings),
             Self::Kubelet { .. } => kubelet::label_error(key, "").is_none(),
             Self::NodePool => !is_refused_by_karpenter(key, settings),
         }

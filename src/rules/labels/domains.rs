@@ -1,16 +1,17 @@
 //! The domains that an owner allows to node labels.
 
+use model::document::Path;
+use model::nodes::synced::is_synced;
+use model::objects::infrastructure::Machines;
+use model::objects::kubelet::{Kubelet, ReachesNode};
+use model::objects::node_pool::NodePool;
+use model::objects::providers::GroupManager;
+use model::syntax::known_domain::KnownDomain;
+use model::syntax::label;
+use model::text::Quoted;
+
 use super::advice::{Carrier, way_to_node};
-use super::syncing::is_synced;
-use crate::document::Path;
-use crate::objects::infrastructure::Machines;
-use crate::objects::kubelet::{Kubelet, ReachesNode};
-use crate::objects::node_pool::NodePool;
-use crate::objects::providers::GroupManager;
 use crate::rules::{Context, Observation, Report, patches, rule};
-use crate::syntax::known_domain::KnownDomain;
-use crate::syntax::label;
-use crate::text::Quoted;
 
 rule! {
     /// A node label is in a domain that the settings do not allow.
@@ -71,7 +72,7 @@ fn of_machines(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for written in labels.keys() {
         let (key, carrier) = match GroupManager::key_on_node(written) {
             Some(key) => (key, Carrier::Kubelet { has_machine_template: false }),
-            None if is_synced(written, &cx.settings.node_labels) => (written, Carrier::Machine),
+            None if is_synced(written, cx.settings) => (written, Carrier::Machine),
             None => continue,
         };
         let (path, value) = (labels.path_of(written), labels.get(written));

@@ -1,14 +1,15 @@
 //! Labels and taints that make kubelet exit, so that the machine never becomes a Node.
 
+use model::nodes::synced::is_synced;
+use model::objects::kubelet::{Flag, ReachesNode, Reader};
+use model::syntax::known_domain::KnownDomain;
+use model::syntax::kubelet::{LabelError, TaintReader};
+use model::syntax::taint::TaintError;
+use model::syntax::{label, template};
+use model::text::Quoted;
+
 use super::advice::{Carrier, KUBELETS_DOMAIN, is_allowed, way_to_node};
-use super::syncing::is_synced;
-use crate::objects::kubelet::{Flag, ReachesNode, Reader};
 use crate::rules::{Context, Observation, Report, rule};
-use crate::syntax::known_domain::KnownDomain;
-use crate::syntax::kubelet::{LabelError, TaintReader};
-use crate::syntax::taint::TaintError;
-use crate::syntax::{label, template};
-use crate::text::Quoted;
 
 rule! {
     /// A label keeps the node from joining.
@@ -59,7 +60,7 @@ fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 }
 
 fn for_reserved_key(cx: &Context<'_, '_>, key: &str, has_machine_template: Option<bool>) -> String {
-    let may_move = is_synced(key, &cx.settings.node_labels) && is_allowed(key, cx.settings);
+    let may_move = is_synced(key, cx.settings) && is_allowed(key, cx.settings);
     let words = match has_machine_template {
         Some(true) if may_move => "Move it to the labels of the machine template, which reach the Node.",
         None if may_move => "Move it to the labels of the machine template, unless that is a MachinePool's.",

@@ -5,4 +5,3 @@ pub(crate) mod domains;
 pub(crate) mod kubelet;
 pub(crate) mod provider_values;
 pub(crate) mod syncing;
-pub(crate) mod template_labels;

@@ -1,10 +1,11 @@
 //! What a provider's reader could not read, or knows to have no effect.
 
-use crate::document::yaml;
-use crate::objects::kubelet::Reader;
-use crate::objects::providers::GroupManager;
+use model::document::yaml;
+use model::objects::kubelet::Reader;
+use model::objects::providers::GroupManager;
+use model::text::Quoted;
+
 use crate::rules::{Context, Report, rule};
-use crate::text::Quoted;
 
 rule! {
     /// The provider accepts a label or taint, and it never reaches the Node.

@@ -3,35 +3,19 @@
 use std::cell::LazyCell;
 use std::collections::HashSet;
 
-use super::advice::{Carrier, is_allowed, way_to_node, working_key};
-use super::template_labels::{TemplateLabels, place_for_labels, template_labels};
-use crate::objects::infrastructure::PoolKind;
-use crate::objects::keys::DEFAULT_API_GROUP;
-use crate::objects::providers::GroupManager;
-use crate::rules::{Context, Report, rule};
-use crate::settings::NodeLabels;
-use crate::syntax::{kubelet, label, spelling};
-use crate::text::Escaped;
+use model::nodes::synced::{OPEN_DOMAIN, SYNCED_DOMAINS, is_in_synced_domain, is_synced};
+use model::nodes::template_labels::{TemplateLabels, place_for_labels, template_labels};
+use model::objects::infrastructure::PoolKind;
+use model::objects::keys::DEFAULT_API_GROUP;
+use model::objects::providers::GroupManager;
+use model::syntax::{kubelet, label, spelling};
+use model::text::Escaped;
 
-/// The domains that Cluster API copies from a Machine to its Node, and whether their subdomains count.
-pub(super) const SYNCED_DOMAINS: [(&str, bool); 3] =
-    [("node-role.kubernetes.io", false), ("node-restriction.kubernetes.io", true), (OPEN_DOMAIN, true)];
+use super::advice::{Carrier, is_allowed, way_to_node, working_key};
+use crate::rules::{Context, Report, rule};
+
 /// Marks a group, not a Node, for Karpenter's Cluster API provider.
 pub(crate) const KARPENTER_MEMBER: &str = "node.cluster.x-k8s.io/karpenter-member";
-/// The synced domain that has no meaning of its own.
-pub(super) const OPEN_DOMAIN: &str = "node.cluster.x-k8s.io";
-
-pub(crate) fn is_synced(key: &str, settings: &NodeLabels) -> bool {
-    is_in_synced_domain(key) || settings.is_additionally_synced(key)
-}
-
-fn is_in_synced_domain(key: &str) -> bool {
-    let prefix = label::prefix(key);
-    let covers =
-        |(domain, subdomains): &(&str, bool)| prefix == *domain || (*subdomains && label::is_under(prefix, domain));
-    SYNCED_DOMAINS.iter().any(covers)
-}
-
 /// Or by a manager that drives Cluster API, such as Rancher.
 fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
     let rest = key.strip_prefix("topology.").unwrap_or(key);
@@ -39,7 +23,7 @@ fn is_added_by_cluster_api(key: &str, cx: &Context<'_, '_>) -> bool {
     is_in(DEFAULT_API_GROUP)
         || is_in(&cx.settings.api_group.0)
         || key == "machine-template-hash"
-        || (GroupManager::is_own_label(key) && !is_synced(key, &cx.settings.node_labels))
+        || (GroupManager::is_own_label(key) && !is_synced(key, cx.settings))
 }
 
 rule! {
@@ -71,7 +55,7 @@ fn not_synced(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         if is_added_by_cluster_api(key, cx)
             || cx.object.is_selector_key(key)
             || settings.is_machine_only(key)
-            || is_synced(key, settings)
+            || is_synced(key, cx.settings)
         {
             continue;
         }

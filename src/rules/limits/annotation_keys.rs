@@ -2,14 +2,15 @@
 
 use std::cell::LazyCell;
 
-use crate::objects::keys::{AUTOSCALER_NAMES, DEFAULT_API_GROUP, DEFAULT_REPLICAS_NAME, GroupKind, capacity};
-use crate::objects::marker::UserWritten;
-use crate::objects::metadata::StringMap;
-use crate::objects::scalable::Scalable;
+use model::objects::keys::{AUTOSCALER_NAMES, DEFAULT_API_GROUP, DEFAULT_REPLICAS_NAME, GroupKind, capacity};
+use model::objects::marker::UserWritten;
+use model::objects::metadata::StringMap;
+use model::objects::scalable::Scalable;
+use model::syntax::label;
+use model::syntax::spelling::{self, Slip};
+use model::text::Quoted;
+
 use crate::rules::{Context, Report, rule};
-use crate::syntax::label;
-use crate::syntax::spelling::{self, Slip};
-use crate::text::Quoted;
 
 /// A name this long is ours even with no domain before it; `cpu` or `labels` could be anyone's.
 const DISTINCTIVE_NAME: usize = 20;

@@ -1,8 +1,9 @@
 //! The fewest Nodes that an owner allows an autoscaled group.
 
+use model::objects::Object;
+use model::objects::limits::Limits;
+
 use super::sizes::{self, CountSize};
-use crate::objects::Object;
-use crate::objects::limits::Limits;
 use crate::rules::{Context, Observation, Report, patches, rule};
 
 rule! {

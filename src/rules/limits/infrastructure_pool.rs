@@ -1,7 +1,8 @@
 //! The limits of the provider's pool behind a MachinePool.
 
-use crate::objects::Object;
-use crate::objects::limits::{Limits, Range};
+use model::objects::Object;
+use model::objects::limits::{Limits, Range};
+
 use crate::rules::{Context, Observation, Report, rule};
 
 /// The infrastructure pool's own limits, if it was looked up and they are usable.

@@ -1,9 +1,10 @@
 //! Settings that cannot be held to, for want of a class.
 
-use crate::objects::pool_entry::ClassState;
+use model::objects::pool_entry::ClassState;
+use model::text::Quoted;
+
 use crate::rules::{Context, Observation, Report, rule};
 use crate::settings::Settings;
-use crate::text::Quoted;
 
 rule! {
     /// A Cluster's class was not seen, so a setting could not be checked.

@@ -1,10 +1,11 @@
 //! A node group's own autoscaling options.
 
-use crate::objects::keys::AUTOSCALER_NAMES;
-use crate::objects::scalable::Scalable;
+use model::objects::keys::AUTOSCALER_NAMES;
+use model::objects::scalable::Scalable;
+use model::syntax::{duration, label};
+use model::text::Quoted;
+
 use crate::rules::{Context, Report, rule};
-use crate::syntax::{duration, label};
-use crate::text::Quoted;
 
 rule! {
     /// A group's autoscaling option does not parse.

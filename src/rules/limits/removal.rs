@@ -1,6 +1,7 @@
 //! Updates that take limits away.
 
-use crate::objects::limits::Limits;
+use model::objects::limits::Limits;
+
 use crate::rules::{Context, Observation, Report, rule};
 
 rule! {

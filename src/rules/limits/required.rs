@@ -1,9 +1,10 @@
 //! Groups that an owner wants autoscaled.
 
+use model::objects::keys::GroupKind;
+use model::objects::pool_entry::MadeBy;
+use model::objects::scalable::Scalable;
+
 use super::resources::most_nodes;
-use crate::objects::keys::GroupKind;
-use crate::objects::pool_entry::MadeBy;
-use crate::objects::scalable::Scalable;
 use crate::rules::{Context, Observation, Report, rule};
 
 /// The max size that a remedy offers a new group.

@@ -1,18 +1,19 @@
 //! The resources that an owner allows one group, under either autoscaler.
 
+use model::document::Path;
+use model::objects::keys::capacity;
+use model::objects::node_pool::NodePool;
+use model::objects::replicas::Count;
+use model::objects::scalable::Scalable;
+use model::syntax::label;
+use model::syntax::quantity::Amount;
+use model::syntax::resource::{CPU, NODES};
+use model::text::counted;
+
 use super::infrastructure_pool::pool_limits;
 use super::sizes::{self, CountSize};
-use crate::document::Path;
-use crate::objects::keys::capacity;
-use crate::objects::node_pool::NodePool;
-use crate::objects::replicas::Count;
-use crate::objects::scalable::Scalable;
 use crate::rules::{Context, Observation, Report, patches, rule};
 use crate::settings::Settings;
-use crate::syntax::label;
-use crate::syntax::quantity::Amount;
-use crate::syntax::resource::{CPU, NODES};
-use crate::text::counted;
 
 const SEE_THAT_THEY_FIT: &str = "See that this many of its Nodes fit.";
 

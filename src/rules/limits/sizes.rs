@@ -1,7 +1,8 @@
 //! The numbers that say how many Nodes a group has or may get. Every ceiling is held against the same ones.
 
-use crate::document::Path;
-use crate::objects::limits::{Limits, parse_count};
+use model::document::Path;
+use model::objects::limits::{Limits, parse_count};
+
 use crate::rules::Context;
 use crate::rules::labels::syncing::KARPENTER_MEMBER;
 

@@ -2,11 +2,12 @@
 
 use std::num::IntErrorKind;
 
+use model::objects::limits::Limits;
+use model::objects::providers::GroupManager;
+use model::text::Quoted;
+
 use super::resources::most_nodes;
-use crate::objects::limits::Limits;
-use crate::objects::providers::GroupManager;
 use crate::rules::{Context, Observation, Report, rule};
-use crate::text::Quoted;
 
 const STOPS_AUTOSCALING: &str = "which stops autoscaling for every node group";
 

@@ -1,14 +1,15 @@
 //! Replica counts that will surprise someone.
 
-use crate::objects::Object;
-use crate::objects::limits::{Limits, parse_count};
-use crate::objects::pool_entry::MadeBy;
-use crate::objects::providers::GroupManager;
-use crate::objects::replicas::{Author, Count};
-use crate::objects::scalable::Scalable;
+use model::objects::Object;
+use model::objects::limits::{Limits, parse_count};
+use model::objects::pool_entry::MadeBy;
+use model::objects::providers::GroupManager;
+use model::objects::replicas::{Author, Count};
+use model::objects::scalable::Scalable;
+use model::text::Quoted;
+
 use crate::rules::limits::infrastructure_pool::pool_limits;
 use crate::rules::{Context, Observation, Report, rule};
-use crate::text::Quoted;
 
 rule! {
     /// A count lies outside the group's limits.

@@ -1,8 +1,9 @@
 //! The count that a group gets when its manifest gives none.
 
-use crate::objects::limits::{Limit, Limits, Range, parse_count};
-use crate::objects::replicas::Author;
-use crate::objects::scalable::Scalable;
+use model::objects::limits::{Limit, Limits, Range, parse_count};
+use model::objects::replicas::Author;
+use model::objects::scalable::Scalable;
+
 use crate::rules::Context;
 use crate::rules::limits::infrastructure_pool::pool_limits;
 use crate::rules::limits::resources::most_nodes;

@@ -1,12 +1,13 @@
 //! The only two rules that change a replica count.
 
+use model::objects::edit::Edit;
+use model::objects::limits::Limits;
+use model::objects::node_group::NodeGroup;
+use model::objects::providers::GroupManager;
+use model::objects::replicas::Author;
+use model::objects::scalable::Scalable;
+
 use super::default_count::{cluster_api_default, highest_allowed, is_omitted, policy_default, will_stay_at_one};
-use crate::objects::edit::Edit;
-use crate::objects::limits::Limits;
-use crate::objects::node_group::NodeGroup;
-use crate::objects::providers::GroupManager;
-use crate::objects::replicas::Author;
-use crate::objects::scalable::Scalable;
 use crate::rules::{Context, Report, rule};
 
 rule! {

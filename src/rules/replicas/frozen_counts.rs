@@ -1,8 +1,9 @@
 //! What `replicas-shrunk` finds under a freeze: any count that someone lowers.
 
-use crate::document::{Field, Keep, Path, WrongTypes};
-use crate::objects::Object;
-use crate::objects::replicas::Count;
+use model::document::{Field, Keep, Path, WrongTypes};
+use model::objects::Object;
+use model::objects::replicas::Count;
+
 use crate::rules::labels::syncing::KARPENTER_MEMBER;
 use crate::rules::limits::sizes::{is_karpenters, is_scaled_by_update};
 use crate::rules::{Context, Observation, Report};

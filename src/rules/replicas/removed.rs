@@ -1,8 +1,9 @@
 //! Writes that take a whole group away.
 
-use crate::objects::pool_entry::MadeBy;
+use model::objects::pool_entry::MadeBy;
+use model::text::{Quoted, counted};
+
 use crate::rules::{Context, Report, rule};
-use crate::text::{Quoted, counted};
 
 rule! {
     /// An update removes or renames a pool entry, which deletes its machines.

@@ -1,10 +1,11 @@
 //! Updates that delete machines without saying so.
 
+use model::objects::scalable::Scalable;
+use model::text::counted;
+
 use super::default_count::{cluster_api_default, is_omitted, policy_default, will_stay_at_one};
 use super::{fixes, frozen_counts};
-use crate::objects::scalable::Scalable;
 use crate::rules::{Context, Observation, Report, rule};
-use crate::text::counted;
 
 rule! {
     /// An update deletes machines, and declares no lower count.

@@ -1,15 +1,16 @@
 //! The annotations under `capacity.cluster-autoscaler.kubernetes.io/`.
 
-use crate::document::Path;
-use crate::objects::keys::GroupKind;
-use crate::objects::keys::capacity::DOMAIN;
-use crate::objects::limits::parse_count;
-use crate::objects::scalable::Scalable;
+use model::document::Path;
+use model::objects::keys::GroupKind;
+use model::objects::keys::capacity::DOMAIN;
+use model::objects::limits::parse_count;
+use model::objects::scalable::Scalable;
+use model::syntax::taint::Taint;
+use model::syntax::{label, quantity};
+use model::text::Quoted;
+
 use crate::rules::labels::syncing::KARPENTER_MEMBER;
 use crate::rules::{Context, Report, rule};
-use crate::syntax::taint::Taint;
-use crate::syntax::{label, quantity};
-use crate::text::Quoted;
 
 /// No machine has less memory or disk, so a smaller size has lost its unit.
 const SMALLEST_REAL_SIZE: f64 = 64.0 * 1024.0 * 1024.0;

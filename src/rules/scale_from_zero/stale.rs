@@ -2,18 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::items::Items;
-use super::next_node::{self, NextNode};
+use model::document::Path;
+use model::nodes::items::Items;
+use model::nodes::next_node::{self, NextNode};
+use model::nodes::synced::is_synced;
+use model::nodes::template_labels::{TemplateLabels, template_labels};
+use model::objects::kubelet::ReachesNode;
+use model::objects::marker::{List, Marker, UserWritten};
+use model::objects::reference::Answer;
+use model::syntax::{kubelet, template};
+use model::text::Quoted;
+
 use super::sync::MAX_GENERATED_BYTES;
-use crate::document::Path;
-use crate::objects::kubelet::ReachesNode;
-use crate::objects::marker::{List, Marker, UserWritten};
-use crate::objects::reference::Answer;
-use crate::rules::labels::syncing::is_synced;
-use crate::rules::labels::template_labels::{TemplateLabels, template_labels};
 use crate::rules::{Context, Report, rule};
-use crate::syntax::{kubelet, template};
-use crate::text::Quoted;
 
 rule! {
     /// A prediction differs from what the group's Nodes will have.
@@ -87,7 +88,7 @@ fn only_on_machines(cx: &Context<'_, '_>, path: &Path<'_>, written: &Items<'_>, 
     let has_no_way = matches!(template_labels(cx.object), TemplateLabels::StayBehind(_));
     for (key, item) in written.iter().filter(|(key, _)| labels.contains(key) && !keys.contains(key)) {
         // Kubelet and the cloud set the well-known labels by themselves.
-        if (has_no_way || !is_synced(key, &cx.settings.node_labels)) && !kubelet::may_set_reserved(key) {
+        if (has_no_way || !is_synced(key, cx.settings)) && !kubelet::may_set_reserved(key) {
             report.fault(
                 path,
                 &[item],

@@ -1,42 +1,12 @@
-//! Taints that a Node has only while it starts. No pod tolerates them.
+//! A start-up taint in what the autoscaler predicts.
 
-use crate::document::Path;
-use crate::objects::keys::{GroupKind, capacity};
+use model::document::Path;
+use model::nodes::start_up_taints::{is_dropped_by_autoscaler, is_start_up_taint, repels_pods};
+use model::objects::keys::{GroupKind, capacity};
+use model::syntax::taint::Taint;
+use model::text::Quoted;
+
 use crate::rules::{Context, Report, rule};
-use crate::settings::Settings;
-use crate::syntax::label;
-use crate::syntax::taint::Taint;
-use crate::text::Quoted;
-
-/// Whether cluster-autoscaler leaves the taint out of its predictions, with no flag given.
-pub(crate) fn is_dropped_by_autoscaler(key: &str) -> bool {
-    const KEYS: [&str; 4] = [
-        "node.cloudprovider.kubernetes.io/uninitialized",
-        "node.kubernetes.io/network-unavailable",
-        "node.kubernetes.io/not-ready",
-        "node.kubernetes.io/unreachable",
-    ];
-    let family = label::domain(key).and_then(|domain| domain.strip_suffix("-taint.cluster-autoscaler.kubernetes.io"));
-    KEYS.contains(&key) || matches!(family, Some("startup" | "status" | "ignore"))
-}
-
-pub(crate) fn is_start_up_taint(key: &str, settings: &Settings) -> bool {
-    const DOMAINS: [&str; 4] = [
-        "startup-taint.cluster-autoscaler.kubernetes.io",
-        "status-taint.cluster-autoscaler.kubernetes.io",
-        "ignore-taint.cluster-autoscaler.kubernetes.io",
-        "readiness.k8s.io",
-    ];
-    is_dropped_by_autoscaler(key)
-        || matches!(key, "node.cluster.x-k8s.io/uninitialized" | "karpenter.sh/unregistered")
-        || key.ends_with("/agent-not-ready")
-        || DOMAINS.iter().any(|domain| label::is_under(label::prefix(key), domain))
-        || settings.scale_from_zero.ignore_taints.iter().any(|ignored| ignored.0 == key)
-}
-
-pub(crate) fn repels_pods(taint: &Taint<'_>) -> bool {
-    matches!(taint.effect, "NoSchedule" | "NoExecute")
-}
 
 rule! {
     /// A start-up taint keeps a group at 0 from ever scaling up.

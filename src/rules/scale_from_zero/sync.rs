@@ -1,9 +1,10 @@
 //! The `labels` and `taints` annotations, from which the autoscaler predicts a group's first Node.
 
-use super::next_node::NextNode;
-use crate::objects::edit::Edit;
-use crate::objects::marker::{self, List, Marker, Record, UserWritten};
-use crate::objects::scalable::Scalable;
+use model::nodes::next_node::NextNode;
+use model::objects::edit::Edit;
+use model::objects::marker::{self, List, Marker, Record, UserWritten};
+use model::objects::scalable::Scalable;
+
 use crate::rules::{Context, Report, rule};
 
 /// Kubernetes refuses an object with over 256 KiB of annotations, and a fix must not cause that.

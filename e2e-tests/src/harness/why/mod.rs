@@ -5,8 +5,8 @@ pub mod remedy;
 
 use std::collections::BTreeMap;
 
-use node_autoscaling_lint::{Dump, Dumps, Kinds, Manifests, Source, User, why};
-use node_autoscaling_policy::Policy;
+use node_autoscaling_lint::{Dump, Kinds, Source, Store, is_wanted_for_why, why};
+use node_autoscaling_policy::{Policy, User};
 use serde_json::{Value, json};
 
 use super::objects::items;
@@ -23,10 +23,11 @@ pub fn seeded() -> fastrand::Rng {
 pub fn ask(kubectl: &Kubectl, kinds: &str, manifests: &[Value]) -> Value {
     let dump = kubectl.run(&format!("get {kinds} --all-namespaces --output=json")).stdout;
     let policy = Policy::new(&json!({})).unwrap();
-    let (mut objects, mut dumps) = (Manifests::default(), Dumps::in_namespace("default"));
-    dumps.add(Dump::new(Source::file("dump", ""), dump.as_bytes()).always_cut(), &mut objects, &Kinds::of(&policy));
-    objects.add("manifests", &list(manifests).to_string());
-    let report = serde_json::to_value(why(&policy, objects, dumps, &User::default(), None)).unwrap();
+    let (mut store, kinds) = (Store::default(), Kinds::of(&policy));
+    let dump = Dump::new(Source::file("dump", ""), dump.as_bytes()).always_cut();
+    store.head.add_dump(dump, &|api_version, kind| is_wanted_for_why(&kinds, api_version, kind));
+    store.head.add("manifests", &list(manifests).to_string());
+    let report = serde_json::to_value(why(&policy, store, &User::default(), None)).unwrap();
     assert_eq!(report["errors"], json!([]));
     report
 }

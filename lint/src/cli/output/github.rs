@@ -2,8 +2,8 @@
 
 use std::io::{Result, Write};
 
+use fleet::plan::Effect;
 use node_autoscaling_lint::{Level, Line, Place, Report};
-use node_autoscaling_policy::plan::Effect;
 
 use super::words::{self, one_line};
 

@@ -1,6 +1,7 @@
 //! SARIF 2.1.0.
 
-use node_autoscaling_lint::{Diagnostic, InputError, Level, Place, Report, Rule, rules};
+use node_autoscaling_lint::{Diagnostic, InputError, Level, Place, Report, rules};
+use node_autoscaling_policy::RuleInfo;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -35,7 +36,7 @@ pub(super) fn log(report: &Report) -> Value {
     })
 }
 
-fn rule(rule: Rule) -> Value {
+fn rule(rule: RuleInfo) -> Value {
     let [summary, explanation] = [rule.summary, &rule.explanation].map(with_doubled_braces);
     json!({
         "id": rule.id,

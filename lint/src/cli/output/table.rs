@@ -3,8 +3,8 @@
 use std::io::{Result, Write};
 
 use comfy_table::{Table, presets};
+use fleet::Fact;
 use node_autoscaling_lint::{Group, Inventory, Prediction, Total, counted};
-use node_autoscaling_policy::fleet::Fact;
 
 use super::words::one_line;
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{Result, Write};
 
+use fleet::why::{Answer, Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, Reason};
 use node_autoscaling_lint::{Place, counted, some_of};
-use node_autoscaling_policy::why::{Answer, Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, Reason};
 
 use super::words::{self, one_line};
 

@@ -1,7 +1,7 @@
 //! The objects of `files/secrets/fleet.yaml`, the places in them to fill in, and the ways to write them.
 
 use fastrand::Rng;
-use node_autoscaling_policy::fleet::pointer::join;
+use model::document::pointer::join;
 use serde_json::Value;
 
 pub(super) const SECRET: &str = "SECRET";

@@ -1,7 +1,7 @@
 //! A marker in every string that is not harmless reaches no output.
 
 use fastrand::Rng;
-use node_autoscaling_lint::{Manifests, Options, PlanOptions, check_with, read_policy};
+use node_autoscaling_lint::{Options, Store, check, read_policy};
 use node_autoscaling_policy::{ObjectRef, validate};
 
 use super::fleet::{self, SECRET, SHOWN, filled, in_any_style, slots};
@@ -20,14 +20,10 @@ fn has_no_marker(output: &str, case: &str) {
 
 /// What the playground gets from the library, and then the whole report.
 fn in_the_playground(before: &str, after: &str) -> (String, Value) {
-    let [base, manifests] = [before, after].map(|text| {
-        let mut manifests = Manifests::default();
-        manifests.add("editor", text);
-        manifests
-    });
-    let (base_errors, options) =
-        (base.errors.clone(), Options { plan: Some(PlanOptions::default()), ..Options::default() });
-    let report = check_with(&read_policy("settings", FREEZE).ok().unwrap(), manifests, base, &options);
+    let mut store = Store::of_text("editor", after);
+    store.base.add("editor", before);
+    let (base_errors, options) = (store.base.errors.clone(), Options { wants_plan: true, ..Options::default() });
+    let report = check(&read_policy("settings", FREEZE).ok().unwrap(), store, &options);
     let outline = report.plan.as_ref().unwrap().outline();
     (json!([outline, base_errors, report.errors]).to_string(), json!(report))
 }

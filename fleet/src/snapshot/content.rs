@@ -1,0 +1,31 @@
+//! What a snapshot needs of an object, wherever that was read from.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::key::Key;
+use crate::place::ObjectId;
+
+/// The store keeps each object in a form of its own, which knows lines and columns.
+pub trait Content {
+    fn id(&self) -> ObjectId;
+
+    fn key(&self) -> &Key;
+
+    /// The file that it is written in, or was rendered from. Its folder tells one environment from another.
+    fn origin(&self) -> &Path;
+
+    /// The field that these names lead to, or null. Each `${VAR:=default}` has lost its default, as the rules expect.
+    fn field(&self, names: &[&str]) -> Value;
+
+    /// As [`field`](Self::field), without a copy. Empty if there is no string there.
+    fn text(&self, names: &[&str]) -> &str;
+
+    /// All of it, with each `${VAR:=default}` whole, since a new default is a change.
+    fn as_written(&self) -> Value;
+
+    fn json(&self) -> Value {
+        self.field(&[])
+    }
+}

@@ -1,0 +1,156 @@
+//! The objects on one side of the store, and what its sources could not make objects of.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use fleet::cluster::ClusterState;
+use fleet::{Content, ObjectId, Side};
+
+use super::dumps::Streamed;
+use super::flux::FluxKustomization;
+use super::kinds::Kinds;
+use super::manifest::Manifest;
+use crate::read::{self, InputError, Location, Node, Parsed, Place, Source, TextWarning};
+use crate::report::{Document, PassedOver, Report, Verdict};
+
+pub struct Manifests {
+    next_id: ObjectId,
+    default_namespace: String,
+    /// In the order of their ids.
+    pub(super) objects: Vec<Manifest>,
+    /// Every document, in the order of the input.
+    pub(crate) entries: Vec<Entry>,
+    pub(super) cluster: ClusterState,
+    pub(super) streamed: Streamed,
+    pub errors: Vec<InputError>,
+    /// Whether to keep, from a folder, the templates and NodeClasses of any API group. A plan needs them.
+    pub keeps_templates: bool,
+    /// The files in folders that hold a document which another program must render first.
+    pub unrendered_files: HashSet<String>,
+    pub flux_kustomizations: Vec<FluxKustomization>,
+    /// Those that were named, and so were expected to hold something.
+    empty_files: Vec<Place>,
+    pub(crate) passed_over: BTreeMap<PassedOver, usize>,
+}
+
+pub(crate) enum Entry {
+    /// A position among the objects.
+    Object(usize),
+    Other(Box<Document>),
+}
+
+impl Manifests {
+    pub(super) fn new(side: Side, namespace: &str) -> Self {
+        Self {
+            next_id: ObjectId { side, position: 0 },
+            default_namespace: namespace.to_owned(),
+            objects: Vec::new(),
+            entries: Vec::new(),
+            cluster: ClusterState::in_namespace(namespace),
+            streamed: Streamed::default(),
+            errors: Vec::new(),
+            keeps_templates: false,
+            unrendered_files: HashSet::new(),
+            flux_kustomizations: Vec::new(),
+            empty_files: Vec::new(),
+            passed_over: BTreeMap::new(),
+        }
+    }
+
+    /// Adds a file's objects, and an error for each document that does not parse.
+    pub fn add(&mut self, name: &str, text: &str) {
+        self.add_source(Source::file(name, text));
+    }
+
+    pub fn add_source(&mut self, source: Source) {
+        if let Err(error) = read::refuse_empty_pipe(&source) {
+            return self.errors.push(error);
+        }
+        let whole_file = Place::whole_file(source.name());
+        let documents = read::documents(source);
+        self.empty_files.extend(documents.is_empty().then_some(whole_file));
+        documents.into_iter().for_each(|document| self.add_parsed(document));
+    }
+
+    pub fn pass_over(&mut self, why: PassedOver) {
+        *self.passed_over.entry(why).or_default() += 1;
+    }
+
+    pub(crate) fn add_parsed(&mut self, Parsed { location, content, warnings, .. }: Parsed) {
+        match content {
+            Ok(node) if !node.text_at(&["kind"]).is_empty() || !node.text_at(&["apiVersion"]).is_empty() => {
+                let manifest = self.new_manifest(location, node, warnings);
+                self.add_object(manifest);
+            }
+            Ok(node) => {
+                let is_map = matches!(node, Node::Map(_));
+                let reason = if is_map { "it has no kind" } else { "it is text or a list, not a Kubernetes object" };
+                self.add_other(location.place(location.start), Verdict::NotJudged, reason);
+            }
+            Err(unreadable) => {
+                let error = unreadable.at(&location);
+                self.add_other(error.place.clone(), Verdict::Unreadable, &error.message);
+                self.errors.push(error);
+            }
+        }
+    }
+
+    fn add_other(&mut self, place: Place, verdict: Verdict, reason: &str) {
+        let document = Document::new(place, Default::default(), verdict).because(reason);
+        self.entries.push(Entry::Other(Box::new(document)));
+    }
+
+    /// Its object need not be added.
+    pub(super) fn new_manifest(&mut self, location: Location, node: Node, warnings: Vec<TextWarning>) -> Manifest {
+        self.flux_kustomizations.extend(FluxKustomization::read(&node, &location));
+        Manifest::new(self.next_id(), location, node, warnings, &self.default_namespace)
+    }
+
+    pub(crate) fn add_object(&mut self, manifest: Manifest) {
+        self.entries.push(Entry::Object(self.objects.len()));
+        self.objects.push(manifest);
+    }
+
+    pub(super) fn next_id(&mut self) -> ObjectId {
+        let id = self.next_id;
+        self.next_id.position += 1;
+        id
+    }
+
+    /// Moves the objects of each file for which `namespace_for` has an answer.
+    pub fn move_to_namespaces<'n>(&mut self, namespace_for: impl Fn(&Path) -> Option<&'n str>) {
+        for manifest in &mut self.objects {
+            if let Some(namespace) = manifest.file().and_then(&namespace_for) {
+                manifest.move_to_namespace(namespace);
+            }
+        }
+    }
+
+    /// A report with all that reading the manifests has shown.
+    pub(crate) fn start_report(&mut self, kinds: &Kinds) -> Report {
+        self.errors.extend(self.objects.iter().filter_map(|it| kinds.fault_in_shape(it)));
+        let errors = self.errors.clone();
+        let (passed_over, unread_kinds) = (self.passed_over.clone(), kinds.unread(self.iter()));
+        let mut report = Report { errors, passed_over, unread_kinds, ..Report::default() };
+        let is_other = |entry: &&Entry| match entry {
+            Entry::Object(at) => !kinds.is_ours(&self.objects[*at]) && !kinds.is_worth_naming(&self.objects[*at]),
+            Entry::Other(document) => document.verdict == Verdict::NotJudged,
+        };
+        self.entries.iter().filter(is_other).for_each(|_| report.pass_over(PassedOver::OtherDocument));
+        report.add_notes(self.empty_files.drain(..).map(|file| (file, "this file holds no objects".to_owned())));
+        report.add_notes(self.flux_kustomizations.iter().filter_map(FluxKustomization::note));
+        report
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Manifest> {
+        self.objects.iter()
+    }
+
+    pub(crate) fn objects(&self) -> &[Manifest] {
+        &self.objects
+    }
+
+    pub(super) fn get(&self, id: ObjectId) -> Option<&Manifest> {
+        self.objects.binary_search_by_key(&id, Manifest::id).ok().map(|at| &self.objects[at])
+    }
+}

@@ -1,0 +1,58 @@
+//! `--why`: why a pod gets no Node, and why a Node stays.
+
+use fleet::Side;
+use fleet::cluster::{ClusterState, KINDS};
+use node_autoscaling_policy::{Depth, Policy, User};
+
+use crate::read::InputError;
+use crate::report::Report;
+use crate::store::{Kinds, Store};
+
+/// The kinds to keep from a folder.
+pub fn kinds_for_why(policy: &Policy) -> Kinds {
+    Kinds::of(policy).and(&KINDS)
+}
+
+/// Whether to keep an object of a dump.
+pub fn is_wanted_for_why(kinds: &Kinds, api_version: &str, kind: &str) -> bool {
+    // A provider has an object for each Machine, and no group refers to one.
+    ClusterState::reads(api_version, kind).is_some() || (kinds.may_matter(api_version) && !kind.ends_with("Machine"))
+}
+
+/// `cluster` picks the groups of one Cluster.
+pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Option<&str>) -> Report {
+    let kinds = kinds_for_why(policy);
+    store.head.complete_cluster(&|_, _| true);
+    let mut report = store.head.start_report(&kinds);
+    report.unread_kinds.retain(|unread| unread.near_miss_of.is_some());
+
+    let snapshot = store.snapshot(Side::Head, policy, user);
+    let groups = snapshot.groups(Depth::Nodes);
+    store.report_gaps(&snapshot, &groups, &mut report);
+    // A missing `---` hides a group or a pod.
+    for manifest in store.head.iter() {
+        let first = manifest.text_warnings(&kinds).into_iter().next();
+        report
+            .notes
+            .extend(first.map(|it| InputError { place: manifest.diagnostic_of(it).place, message: it.message() }));
+    }
+
+    // What could not be read may be the very group that takes a pod, or the pod that holds a Node.
+    if !snapshot.gaps.may_hide_objects() {
+        match fleet::why::answer(&snapshot, &groups.groups, cluster) {
+            Ok(answer) => {
+                let places = store.places(answer.places());
+                report.checked = answer.pods.len() + answer.nodes.len();
+                report.why = Some(answer.located(&|place| places[place].clone()));
+            }
+            Err(message) => report.errors.push(InputError::in_file("the input", message)),
+        }
+    }
+    report.nothing_checked = (report.checked == 0).then(|| match report.errors.is_empty() {
+        true => "the input holds no waiting Pod, no workload without Pods, and no Node".to_owned(),
+        false => "an answer from a part of the input could be wrong".to_owned(),
+    });
+    // A line of a dump may hold a secret.
+    report.errors.iter_mut().chain(&mut report.notes).for_each(|error| error.place.excerpt = None);
+    report
+}

@@ -1,0 +1,100 @@
+//! Go's `text/template` with the commonest of Sprig's functions, for the patches of a ClusterClass.
+//!
+//! Whatever is not understood is an error, which the plan and the rules report as unknown.
+
+mod budget;
+mod function_names;
+mod functions;
+mod outline;
+mod parse;
+mod patch;
+mod run;
+mod uses;
+
+pub use budget::Budget;
+pub use outline::outline;
+use parse::NotUnderstood;
+pub use patch::{look_up, selects_class};
+use serde_json::Value;
+pub use uses::fields_used;
+
+pub struct Template(Result<Vec<parse::Node>, NotUnderstood>);
+
+impl Template {
+    pub fn parse(text: &str) -> Self {
+        Self(parse::template(text))
+    }
+
+    pub fn render(&self, data: &Value, budget: &Budget) -> Result<String, NotUnderstood> {
+        run::render(self.0.as_ref().map_err(Clone::clone)?, data, budget)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn render(text: &str) -> Result<String, NotUnderstood> {
+        let data =
+            json!({ "a": "x", "n": 3, "none": "", "list": ["p", "q"], "map": { "k": 1, "b": true }, "big": 1e6 });
+        Template::parse(text).render(&data, &Budget::of_bytes(64 << 20))
+    }
+
+    #[test]
+    fn renders_as_go_does() {
+        let cases = [
+            ("a {{- .a }} {{ .map.k -}} \n b", "ax 1b"),
+            ("{{ .missing }} {{ .missing.deeper }}", "<no value> <no value>"),
+            ("{{ if .none }}1{{ else if eq .a \"y\" \"x\" }}2{{ else }}3{{ end }}", "2"),
+            ("{{ range $i, $v := .list }}{{ $i }}={{ $v }}{{ $.a }},{{ end }}", "0=px,1=qx,"),
+            ("{{ range $k, $_ := .map }}{{ $k }}{{ end }}{{ range .missing }}1{{ else }}2{{ end }}", "bk2"),
+            ("{{ with .map }}{{ .k }}{{ end }}{{ with $v := .none }}1{{ else }}2{{ end }}", "12"),
+            ("{{ $v := 1 }}{{ if .a }}{{ $v = 2 }}{{ $w := 3 }}{{ end }}{{ $v }}", "2"),
+            ("{{ .none | default `d}}` | upper | quote }}{{/* }} */}}", "\"D}}\""),
+            ("{{ and .a .n }} {{ or .none (not .a) }} {{ (index .map \"k\") }} {{ len .list }}", "3 false 1 2"),
+            (
+                "{{ printf \"%s-%v%%\" .a .n }} {{ join \",\" .list }} {{ toJson .map }}",
+                "x-3% p,q {\"b\":true,\"k\":1}",
+            ),
+            ("{{ \"v1.2\" | trimPrefix \"v\" | replace \".\" \"-\" }}{{ \"a\\nb\" | nindent 1 }}", "1-2\n a\n b"),
+            ("{{ or .a (fail \"never reached\") }}", "x"),
+            ("{{ lt .n 3 }} {{ le .n 3 }} {{ gt .n 2 }} {{ ge .a \"y\" }} {{ lt .n 4 }}", "false true true false true"),
+            ("{{ coalesce .none nil .a }} {{ ternary 1 2 true }}{{ ternary 1 2 false }}", "x 12"),
+            ("{{ has \"q\" .list }} {{ has \"z\" .list }} {{ splitList \".\" \"a.b\" | len }}", "true false 2"),
+            ("{{ printf \"%q\" .a }}{{ indent 2 .a }} {{-3}}", "\"x\"  x -3"),
+            ("{{ $v := 1 }}{{ $w := 2 }}{{ $v = 3 }}{{ if .a }}{{ $w := 4 }}{{ end }}{{ $v }}{{ $w }}", "32"),
+        ];
+        for (template, expected) in cases {
+            assert_eq!(render(template).as_deref(), Ok(expected), "{template}");
+        }
+    }
+
+    #[test]
+    fn stops_after_too_many_steps_or_too_much_text() {
+        let looped =
+            |depth, body| render(&format!("{}{body}{}", "{{ range $.list }}".repeat(depth), "{{ end }}".repeat(depth)));
+        let page = "x".repeat(4096);
+        assert_eq!(looped(8, &*page).map(|text| text.len()), Ok(1 << 20));
+        let doubled = format!("{{{{ $a := list 0 }}}}{}", "{{ $a = list $a $a }}".repeat(18));
+        let copied = render(&format!("{doubled}{{{{ list {} }}}}", "$a ".repeat(100)));
+        for outcome in [looped(17, ""), looped(10, &page), copied] {
+            assert_eq!(outcome, Err("a template that runs this long".to_owned()));
+        }
+    }
+
+    #[test]
+    fn guesses_nothing() {
+        let deep = format!("{{{{ {}1{} }}}}", "(".repeat(500), ")".repeat(500));
+        let wide = "{{ indent 99999999999 .a }}";
+        let others =
+            ["{{ sha256sum .a }}", "{{ .big }}", "{{ .list }}", "{{ if .a }}", "{{ end }}", "{{ .a", "{{ $x }}"];
+        for template in others.into_iter().chain([&*deep, wide, "{{ define \"a\" }}{{ end }}", "{{ .a.b }}"]) {
+            assert!(render(template).is_err(), "{template}");
+        }
+        for action in ["", "printf \"%q\" .n", "printf \"a\" .a", "splitList \"\" .a", ".a | .n", "(.a | len"] {
+            assert!(render(&format!("{{{{ {action} }}}}")).is_err(), "{action}");
+        }
+    }
+}
