@@ -4,7 +4,7 @@ use std::fmt::Arguments;
 
 use model::document::{Arena, Path};
 use model::objects::edit::Edit;
-use model::syntax::quantity::Amount;
+use model::syntax::quantity::Quantity;
 
 /// The words stay unformatted until someone will read them, since most of a long list is cut.
 #[derive(Clone, Copy)]
@@ -79,8 +79,8 @@ impl<'o> Observation<'o> {
     }
 
     /// For an amount above its bound. `None` is no limit at all, from which any limit is a step toward the bound.
-    pub(super) fn above_bound(self, amount: Option<Amount>) -> Self {
-        Self { excess: Some(amount.map_or(i64::MAX, Amount::rank)), ..self }
+    pub(super) fn above_bound(self, amount: Option<Quantity>) -> Self {
+        Self { excess: Some(amount.map_or(i64::MAX, Quantity::rank)), ..self }
     }
 
     pub(super) fn past_bound(self, number: i32, bound: i32) -> Self {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use model::document::PlainValue;
-use model::syntax::budget::Size;
-use model::syntax::quantity::Amount;
+use model::syntax::budget::BudgetSize;
+use model::syntax::quantity::Quantity;
 use model::syntax::resource;
 use model::text::Quoted;
 use serde::Deserialize;
@@ -21,7 +21,7 @@ pub(crate) struct ResourceCeilings(
 );
 
 impl ResourceCeilings {
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, Amount)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, Quantity)> {
         self.0.iter().filter_map(|(name, ceiling)| Some((name.0.as_str(), ceiling.as_ref()?.0)))
     }
 
@@ -54,13 +54,13 @@ impl TryFrom<String> for ResourceName {
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(feature = "schema", derive(serde::Serialize), serde(into = "String"))]
 #[serde(try_from = "PlainValue")]
-struct Quantity(Amount);
+struct Quantity(Quantity);
 
 impl TryFrom<PlainValue> for Quantity {
     type Error = String;
 
     fn try_from(PlainValue(value): PlainValue) -> Result<Self, String> {
-        let amount = Amount::parse(&text_of(&value)).filter(|amount| *amount >= Amount::ZERO);
+        let amount = Quantity::parse(&text_of(&value)).filter(|amount| *amount >= Quantity::ZERO);
         amount.map(Self).ok_or_else(|| format!("{value} is not a quantity of 0 or more, such as \"256\" or \"1000Gi\""))
     }
 }
@@ -68,14 +68,14 @@ impl TryFrom<PlainValue> for Quantity {
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(feature = "schema", derive(serde::Serialize), serde(into = "String"))]
 #[serde(try_from = "PlainValue")]
-pub(crate) struct DisruptionCeiling(pub Size);
+pub(crate) struct DisruptionCeiling(pub BudgetSize);
 
 impl TryFrom<PlainValue> for DisruptionCeiling {
     type Error = String;
 
     fn try_from(PlainValue(value): PlainValue) -> Result<Self, String> {
         let refusal = || format!("{value} is not a count such as 3, or a percentage from \"0%\" to \"100%\"");
-        Size::parse(&text_of(&value)).map(Self).ok_or_else(refusal)
+        BudgetSize::parse(&text_of(&value)).map(Self).ok_or_else(refusal)
     }
 }
 

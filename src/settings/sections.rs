@@ -1,9 +1,9 @@
 //! The settings that can differ from team to team. Their doc comments are published.
 
-use model::syntax::budget::Size;
+use model::syntax::budget::BudgetSize;
 use model::syntax::known_domain::KnownDomain;
 use model::syntax::label;
-use model::syntax::quantity::Amount;
+use model::syntax::quantity::Quantity;
 
 use super::ceilings::{DisruptionCeiling, ResourceCeilings};
 use super::section::overridable_section;
@@ -70,11 +70,11 @@ impl Limits {
         self.max_nodes.map(|count| count.0)
     }
 
-    pub(crate) fn resource_ceilings(&self) -> impl Iterator<Item = (&str, Amount)> {
+    pub(crate) fn resource_ceilings(&self) -> impl Iterator<Item = (&str, Quantity)> {
         self.max_resources.iter().flat_map(ResourceCeilings::iter)
     }
 
-    pub(crate) fn disruption_ceiling(&self) -> Option<Size> {
+    pub(crate) fn disruption_ceiling(&self) -> Option<BudgetSize> {
         self.max_disruption.map(|ceiling| ceiling.0)
     }
 

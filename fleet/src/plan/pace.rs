@@ -1,7 +1,7 @@
 //! How fast machines are replaced.
 
 use model::objects::node_pool::gaps::leave_no_gap;
-use model::syntax::budget::Size;
+use model::syntax::budget::BudgetSize;
 use model::text::Escaped;
 use serde_json::Value;
 
@@ -53,9 +53,10 @@ pub(super) fn of_budgets(budgets: &Value, nodes: Option<i32>) -> Budget {
     let covers_drift = |it: &Value| it["reasons"].is_null() || items(&it["reasons"]).iter().any(|it| it == "Drifted");
     let (always, scheduled): (Vec<_>, Vec<_>) =
         listed.iter().enumerate().filter(|(_, it)| covers_drift(it)).partition(|(_, it)| it["schedule"].is_null());
-    let written = |it: &Value| if it["nodes"].is_null() { Size::DEFAULT.to_string() } else { shown(&it["nodes"]) };
-    let allowed = |it: &Value| match Size::parse(&written(it))? {
-        Size::Nodes(count) | Size::Percent(count @ 0) => Some(count),
+    let written =
+        |it: &Value| if it["nodes"].is_null() { BudgetSize::DEFAULT.to_string() } else { shown(&it["nodes"]) };
+    let allowed = |it: &Value| match BudgetSize::parse(&written(it))? {
+        BudgetSize::Nodes(count) | BudgetSize::Percent(count @ 0) => Some(count),
         percent => Some(percent.of(nodes?.try_into().ok().filter(|it| *it > 0)?)),
     };
 

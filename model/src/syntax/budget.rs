@@ -6,13 +6,13 @@ use super::{duration, split_digits};
 
 /// How many Nodes may be disrupted at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Size {
+pub enum BudgetSize {
     Nodes(u32),
     /// Karpenter rounds up to whole Nodes.
     Percent(u32),
 }
 
-impl Size {
+impl BudgetSize {
     /// That of a NodePool with no budgets, and of a budget with no `nodes`.
     pub const DEFAULT: Self = Self::Percent(10);
 
@@ -34,7 +34,7 @@ impl Size {
     }
 }
 
-impl fmt::Display for Size {
+impl fmt::Display for BudgetSize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Nodes(count) => write!(f, "{count}"),

@@ -1,6 +1,6 @@
 //! What must hold for every parser on any text. The property tests and the fuzzer share it.
 
-use super::quantity::Amount;
+use super::quantity::Quantity;
 use super::taint::Taint;
 use super::{budget, command_line, cron, duration, kubelet, label, quantity, resource, spelling, template};
 
@@ -9,10 +9,10 @@ pub fn exercise(text: &str) {
         assert_eq!(duration::parse(&format!("{nanoseconds}ns")), Some(nanoseconds));
     }
     assert!(quantity::parse(text).is_none_or(|size| !size.is_nan()));
-    if let Some(amount) = Amount::parse(text).filter(|it| (Amount::ZERO..Amount::whole(1 << 40)).contains(it)) {
-        assert_eq!(Amount::parse(&amount.to_string()), Some(amount));
+    if let Some(amount) = Quantity::parse(text).filter(|it| (Quantity::ZERO..Quantity::whole(1 << 40)).contains(it)) {
+        assert_eq!(Quantity::parse(&amount.to_string()), Some(amount));
     }
-    assert!(budget::Size::parse(text).is_none_or(|size| size.of(7) <= 7));
+    assert!(budget::BudgetSize::parse(text).is_none_or(|size| size.of(7) <= 7));
     assert!(
         budget::minutes(text).is_none_or(|minutes| duration::parse(&format!("{minutes}m")) == duration::parse(text))
     );

@@ -41,9 +41,9 @@ fn scale(suffix: &str) -> Option<(f64, i32)> {
 
 /// A quantity in thousandths, which can be compared and multiplied without error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Amount(i128);
+pub struct Quantity(i128);
 
-impl Amount {
+impl Quantity {
     pub const ZERO: Self = Self(0);
 
     pub const fn whole(units: i64) -> Self {
@@ -79,7 +79,7 @@ impl Amount {
 }
 
 /// In the largest unit that leaves a whole number. Thousands stay as they are, since they are mostly counts.
-impl fmt::Display for Amount {
+impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const UNITS: [(&str, i64); 7] = [
             ("Ti", 1 << 40),

@@ -3,7 +3,7 @@
 use model::objects::Object;
 use model::objects::node_pool::NodePool;
 use model::objects::node_pool::gaps::{Activity, Gap};
-use model::syntax::budget::Size;
+use model::syntax::budget::BudgetSize;
 
 use crate::rules::{Context, Observation, Report, rule};
 
@@ -39,28 +39,30 @@ struct Worst {
     reason: &'static str,
     excess: i64,
     /// The strictest budget at that time, if any applies.
-    size: Option<Size>,
+    size: Option<BudgetSize>,
     when: Gap,
 }
 
 /// A budget, ready to be compared with the ceiling.
 struct Rated<'b> {
     excess: i64,
-    size: Size,
+    size: BudgetSize,
     activity: &'b Activity,
 }
 
 /// A pool's budgets under a ceiling.
 struct Budgets<'b> {
     pool: &'b NodePool<'b>,
-    sizes: Vec<Size>,
+    sizes: Vec<BudgetSize>,
     activities: Vec<Activity>,
-    ceiling: Size,
+    ceiling: BudgetSize,
     most_nodes: u32,
 }
 
 fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(ceiling) = cx.settings.limits.disruption_ceiling().filter(|it| *it != Size::Percent(100)) else { return };
+    let Some(ceiling) = cx.settings.limits.disruption_ceiling().filter(|it| *it != BudgetSize::Percent(100)) else {
+        return;
+    };
     let Some(pool) = cx.object.or_scaled_group().and_then(|it| it.node_pool.as_deref()) else { return };
     let Some(budgets) = Budgets::read(pool, cx.object, ceiling).filter(|_| cx.is_readable) else { return };
     let above: Vec<_> = pool.reasons().filter_map(|reason| Worst::among(&budgets.covering(reason), reason)).collect();
@@ -76,8 +78,8 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let reason = if is_for_all { String::new() } else { format!(" for {}", worst.reason) };
     let when = if worst.when == Gap::Always { String::new() } else { format!(" {}", worst.when) };
     let verb = match (worst.size, ceiling) {
-        (Some(Size::Percent(_)), Size::Nodes(_)) => "in a large pool is",
-        (Some(Size::Nodes(_)), Size::Percent(_)) if !pool.is_static() => "in a small pool is",
+        (Some(BudgetSize::Percent(_)), BudgetSize::Nodes(_)) => "in a large pool is",
+        (Some(BudgetSize::Nodes(_)), BudgetSize::Percent(_)) if !pool.is_static() => "in a small pool is",
         _ => "is",
     };
     let (path, first) = match &cx.object.scale {
@@ -100,7 +102,7 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 
 impl<'b> Budgets<'b> {
     /// `counted` is the pool's own object, or a Scale of it. `None` if Karpenter cannot read a budget.
-    fn read(pool: &'b NodePool<'b>, counted: &Object<'_>, ceiling: Size) -> Option<Self> {
+    fn read(pool: &'b NodePool<'b>, counted: &Object<'_>, ceiling: BudgetSize) -> Option<Self> {
         let count = counted.written_count().and_then(|count| u32::try_from(count).ok());
         Some(Self {
             pool,
@@ -116,7 +118,7 @@ impl<'b> Budgets<'b> {
         let all = self.pool.budgets.iter().zip(&self.sizes).zip(&self.activities);
         let covering = all.filter(|((budget, _), _)| budget.covers(reason));
         let mut rated: Vec<_> = covering.map(|((_, size), activity)| rate(*size, activity)).collect();
-        rated.extend((!self.pool.replaces_default_budget).then(|| rate(Size::DEFAULT, &Activity::Always)));
+        rated.extend((!self.pool.replaces_default_budget).then(|| rate(BudgetSize::DEFAULT, &Activity::Always)));
         rated
     }
 
@@ -125,21 +127,20 @@ impl<'b> Budgets<'b> {
         let budgets = self.covering(reason);
         let still_holds = |old: &Rated<'_>| {
             let as_strict = budgets.iter().filter(|it| it.excess <= old.excess.max(0));
-            old.size == Size::Percent(100) || old.activity.lies_within(as_strict.map(|it| it.activity))
+            old.size == BudgetSize::Percent(100) || old.activity.lies_within(as_strict.map(|it| it.activity))
         };
         !stored.pool.reasons().any(|it| it == reason) || !stored.covering(reason).iter().all(still_holds)
     }
 
     /// How far a budget is above the ceiling, in the ceiling's unit. It is within it at 0 or less.
-    fn excess(&self, budget: Size) -> i64 {
+    fn excess(&self, budget: BudgetSize) -> i64 {
         let Self { pool, ceiling, most_nodes, .. } = *self;
         let above = |own: u32, allowed: u32| i64::from(own) - i64::from(allowed);
         match (budget, ceiling) {
-            (Size::Nodes(own), Size::Nodes(allowed)) | (Size::Percent(own), Size::Percent(allowed)) => {
-                above(own, allowed)
-            }
-            (Size::Percent(_), Size::Nodes(allowed)) => above(budget.of(most_nodes), allowed),
-            (Size::Nodes(own), Size::Percent(percent)) => {
+            (BudgetSize::Nodes(own), BudgetSize::Nodes(allowed))
+            | (BudgetSize::Percent(own), BudgetSize::Percent(allowed)) => above(own, allowed),
+            (BudgetSize::Percent(_), BudgetSize::Nodes(allowed)) => above(budget.of(most_nodes), allowed),
+            (BudgetSize::Nodes(own), BudgetSize::Percent(percent)) => {
                 // A count weighs most in a pool that has just as many Nodes.
                 let nodes = if pool.is_static() { most_nodes } else { own.min(most_nodes) };
                 if budget.of(nodes) <= ceiling.of(nodes) {

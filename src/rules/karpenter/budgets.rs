@@ -99,7 +99,7 @@ fn gap(cx: &Context<'_, '_>, report: &mut Report<'_>) {
             None => gaps.push((gap, vec![reason])),
         }
     }
-    let example = cx.settings.limits.disruption_ceiling().unwrap_or(budget::Size::DEFAULT);
+    let example = cx.settings.limits.disruption_ceiling().unwrap_or(budget::BudgetSize::DEFAULT);
     for (gap, reasons) in gaps {
         let written = |budget: &'_ Budget<'_>| format!("{:?}", (budget.schedule, budget.duration, &budget.reasons));
         report.fault(

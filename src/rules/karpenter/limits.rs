@@ -1,18 +1,18 @@
 //! A NodePool's own `limits`.
 
 use model::objects::node_pool::ResourceLimit;
-use model::syntax::quantity::Amount;
+use model::syntax::quantity::Quantity;
 use model::syntax::resource::{self, CPU, MEMORY, NODES, PODS, STORAGE};
 use model::text::{Escaped, Quoted};
 
 use crate::rules::{Context, Report, rule};
 
 /// Below what any Node has, each with a limit of a usual size. The smallest machines of AWS and Azure have 512Mi.
-const SMALLEST_NODE: [(&str, Amount, &str); 4] = [
-    (CPU, Amount::whole(1), "\"100\""),
-    (MEMORY, Amount::whole(256 << 20), "1000Gi"),
-    (STORAGE, Amount::whole(256 << 20), "1000Gi"),
-    (PODS, Amount::whole(3), "\"1000\""),
+const SMALLEST_NODE: [(&str, Quantity, &str); 4] = [
+    (CPU, Quantity::whole(1), "\"100\""),
+    (MEMORY, Quantity::whole(256 << 20), "1000Gi"),
+    (STORAGE, Quantity::whole(256 << 20), "1000Gi"),
+    (PODS, Quantity::whole(3), "\"1000\""),
 ];
 
 rule! {
@@ -48,9 +48,9 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 format_args!("Write it as in {example}."),
             ),
             // It is judged by its value, since a client may write 1000 back as 1k.
-            Some(amount) if amount != Amount::ZERO && amount < smallest.map_or(Amount::ZERO, |it| it.1) => {
+            Some(amount) if amount != Quantity::ZERO && amount < smallest.map_or(Quantity::ZERO, |it| it.1) => {
                 let unit = match *resource {
-                    _ if amount < Amount::ZERO => "",
+                    _ if amount < Quantity::ZERO => "",
                     MEMORY | STORAGE if !text.ends_with(['i', 'k', 'M']) => " (no unit means bytes, m means milli)",
                     _ => "",
                 };
@@ -91,7 +91,7 @@ fn doubtful(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 format_args!("no Node has a resource named {}, so this limits nothing.", Quoted(limit.resource)),
                 format_args!("{remedy}"),
             );
-        } else if let Some(text) = limit.text.filter(|_| limit.amount > Some(Amount::ZERO))
+        } else if let Some(text) = limit.text.filter(|_| limit.amount > Some(Quantity::ZERO))
             && let Some(number) = without_size_unit(text).filter(|_| resource::is_counted(limit.resource))
         {
             report.fault(
@@ -103,7 +103,7 @@ fn doubtful(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         }
     }
     if let Some((limit, count)) = pool.limit(NODES).zip(pool.replicas.value)
-        && let Some(most) = limit.amount.filter(|most| *most > Amount::ZERO).map(Amount::as_count)
+        && let Some(most) = limit.amount.filter(|most| *most > Quantity::ZERO).map(Quantity::as_count)
         && i64::from(most) < count.into()
     {
         let remedy = match cx.settings.limits.ceiling() {

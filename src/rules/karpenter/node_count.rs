@@ -2,7 +2,7 @@
 
 use model::objects::node_pool::NodePool;
 use model::objects::replicas::Count;
-use model::syntax::quantity::Amount;
+use model::syntax::quantity::Quantity;
 use model::syntax::resource::NODES;
 
 use crate::rules::{Context, Observation, Report, rule};
@@ -45,7 +45,7 @@ fn of_limit(cx: &Context<'_, '_>, pool: &NodePool<'_>, ceiling: i32, report: &mu
     let can_be_limited = cx.settings.karpenter_version.as_ref().is_none_or(|version| !version.is_before(1, 11));
     match pool.limit(NODES) {
         Some(limit) => {
-            if let Some(amount) = limit.amount.filter(|amount| *amount > Amount::whole(ceiling.into())) {
+            if let Some(amount) = limit.amount.filter(|amount| *amount > Quantity::whole(ceiling.into())) {
                 report.add(
                     Observation::new(
                         &limit.path,

@@ -6,7 +6,7 @@ use model::objects::node_pool::NodePool;
 use model::objects::replicas::Count;
 use model::objects::scalable::Scalable;
 use model::syntax::label;
-use model::syntax::quantity::Amount;
+use model::syntax::quantity::Quantity;
 use model::syntax::resource::{CPU, NODES};
 use model::text::counted;
 
@@ -40,9 +40,9 @@ rule! {
 /// One resource of one group.
 struct Share<'s> {
     resource: &'s str,
-    ceiling: Amount,
+    ceiling: Quantity,
     /// What one Node has.
-    each: Amount,
+    each: Quantity,
     /// The annotation that says so.
     source: Option<Path<'s>>,
 }
@@ -71,7 +71,7 @@ pub(crate) fn most_nodes(settings: &Settings, group: &Scalable<'_>) -> Option<i3
     shares.map(|share| share.most_nodes()).filter(|most| *most > 0).chain(settings.limits.ceiling()).min()
 }
 
-fn of_node_pool(pool: &NodePool<'_>, resource: &str, ceiling: Amount, report: &mut Report<'_>) {
+fn of_node_pool(pool: &NodePool<'_>, resource: &str, ceiling: Quantity, report: &mut Report<'_>) {
     let Some(limit) = pool.limit(resource) else {
         return report.add(
             Observation::new(
@@ -140,9 +140,9 @@ fn not_checked(cx: &Context<'_, '_>, resource: &str, report: &mut Report<'_>) {
 
 impl<'s> Share<'s> {
     /// `None` if it is not known how much a Node has.
-    fn of(group: Option<&'s Scalable<'_>>, resource: &'s str, ceiling: Amount) -> Option<Self> {
+    fn of(group: Option<&'s Scalable<'_>>, resource: &'s str, ceiling: Quantity) -> Option<Self> {
         if resource == NODES {
-            return Some(Self { resource, ceiling, each: Amount::whole(1), source: None });
+            return Some(Self { resource, ceiling, each: Quantity::whole(1), source: None });
         }
         let annotations = group?.annotations();
         let stated = |name| annotations.iter().find(|(key, _)| label::name_under(key, capacity::DOMAIN) == Some(name));
@@ -156,10 +156,10 @@ impl<'s> Share<'s> {
                     driver?.split_once('.') == resource.split_once('/').map(|(vendor, name)| (name, vendor));
                 is_its_driver.then_some("gpu-count")?
             }
-            None => return stated(CPU).map(|_| Self { resource, ceiling, each: Amount::ZERO, source: None }),
+            None => return stated(CPU).map(|_| Self { resource, ceiling, each: Quantity::ZERO, source: None }),
         };
         let (key, text) = stated(name)?;
-        Some(Self { resource, ceiling, each: Amount::parse(text)?, source: Some(annotations.path_of(key)) })
+        Some(Self { resource, ceiling, each: Quantity::parse(text)?, source: Some(annotations.path_of(key)) })
     }
 
     fn most_nodes(&self) -> i32 {
@@ -175,7 +175,7 @@ impl<'s> Share<'s> {
         }
         let remedy = match (self.most_nodes(), source) {
             (0, None) => "No Node is allowed here, so remove the group.".to_owned(),
-            (0, Some(_)) if ceiling == Amount::ZERO => format!("Use Nodes that have no {resource}."),
+            (0, Some(_)) if ceiling == Quantity::ZERO => format!("Use Nodes that have no {resource}."),
             (0, Some(_)) if count == 1 => format!("Use a Node with at most {ceiling} {resource}."),
             (0, Some(_)) => format!("{}, and use a Node with at most {ceiling} {resource}.", shrink(1)),
             (most, None) => format!("{}.", shrink(most)),

@@ -1,7 +1,7 @@
 //! An item of a NodePool's `disruption.budgets`.
 
 use crate::document::{Field, Path};
-use crate::syntax::budget::Size;
+use crate::syntax::budget::BudgetSize;
 
 pub const REASONS: [&str; 3] = ["Drifted", "Empty", "Underutilized"];
 /// Karpenter's CRD refuses more.
@@ -28,8 +28,8 @@ impl<'a> Budget<'a> {
     }
 
     /// `None` if `nodes` cannot be read.
-    pub fn size(&self) -> Option<Size> {
-        self.nodes.map_or(Some(Size::DEFAULT), Size::parse)
+    pub fn size(&self) -> Option<BudgetSize> {
+        self.nodes.map_or(Some(BudgetSize::DEFAULT), BudgetSize::parse)
     }
 
     /// No list covers every reason, and an empty list none.

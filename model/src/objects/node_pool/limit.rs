@@ -1,7 +1,7 @@
 //! An entry of a NodePool's `limits`.
 
 use crate::document::{Field, Json, Path};
-use crate::syntax::quantity::Amount;
+use crate::syntax::quantity::Quantity;
 
 pub struct ResourceLimit<'a> {
     pub path: Path<'a>,
@@ -9,7 +9,7 @@ pub struct ResourceLimit<'a> {
     /// `None` if it has the wrong type.
     pub text: Option<&'a str>,
     /// `None` unless the text is a quantity.
-    pub amount: Option<Amount>,
+    pub amount: Option<Quantity>,
 }
 
 impl<'a> ResourceLimit<'a> {
@@ -27,6 +27,6 @@ impl<'a> ResourceLimit<'a> {
             }
             _ => limit.string(),
         };
-        Self { path: limit.path, resource, text, amount: text.and_then(Amount::parse) }
+        Self { path: limit.path, resource, text, amount: text.and_then(Quantity::parse) }
     }
 }
