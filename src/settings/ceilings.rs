@@ -16,8 +16,8 @@ use serde_json::Value;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, serde::Serialize))]
 #[serde(transparent)]
 pub(crate) struct ResourceCeilings(
-    #[cfg_attr(feature = "schema", schemars(with = "BTreeMap<String, Option<Quantity>>"))]
-    Arc<BTreeMap<ResourceName, Option<Quantity>>>,
+    #[cfg_attr(feature = "schema", schemars(with = "BTreeMap<String, Option<ResourceCeiling>>"))]
+    Arc<BTreeMap<ResourceName, Option<ResourceCeiling>>>,
 );
 
 impl ResourceCeilings {
@@ -54,9 +54,9 @@ impl TryFrom<String> for ResourceName {
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(feature = "schema", derive(serde::Serialize), serde(into = "String"))]
 #[serde(try_from = "PlainValue")]
-struct Quantity(Quantity);
+struct ResourceCeiling(Quantity);
 
-impl TryFrom<PlainValue> for Quantity {
+impl TryFrom<PlainValue> for ResourceCeiling {
     type Error = String;
 
     fn try_from(PlainValue(value): PlainValue) -> Result<Self, String> {
@@ -90,7 +90,7 @@ mod schema {
 
     use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-    use super::{DisruptionCeiling, Quantity};
+    use super::{DisruptionCeiling, ResourceCeiling};
 
     /// A value that is written as a string of some pattern, or as a number.
     macro_rules! string_or_number {
@@ -113,7 +113,7 @@ mod schema {
         };
     }
 
-    string_or_number!(Quantity, "number", r"^\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,9})?$");
+    string_or_number!(ResourceCeiling, "number", r"^\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,9})?$");
     // Helm writes a huge integer with an exponent, which is no count.
     string_or_number!(DisruptionCeiling, "integer", r"^((100|\d{1,2})%|\d+)$", maximum = u32::MAX);
 }
