@@ -29,8 +29,8 @@ pub use list::list;
 pub use plan::{Line, Outline, Section};
 pub use read::{Dump, Excerpt, InputError, MAX_DUMP_BYTES, MAX_FILE_BYTES, Place, Source, WHOLE_FILE_BYTES, too_large};
 pub use report::{
-    Added, Cause, Change, Diagnostic, Document, Group, Inventory, Level, Numbers, Object, PassedOver, PlacedObject,
-    Plan, Prediction, Report, Total, UnreadKind, Verdict, counted, rules, some_of,
+    Cause, Change, Diagnostic, Document, GroupRow, Inventory, Level, Numbers, Object, PassedOver, PlacedObject, Plan,
+    PolicyAdditions, PredictedNode, Report, TotalRow, UnreadKind, Verdict, counted, rules, some_of,
 };
 pub use settings::{Settings, read_policy, read_settings};
 pub use store::{FluxKustomization, Kinds, Kustomization, Manifest, Manifests, Store, Unrendered};

@@ -13,19 +13,19 @@ use model::objects::scalable::Scalable;
 use model::syntax::template;
 use node_autoscaling_policy::{Admitted, Subject};
 
-use super::group::{Group, GroupId, GroupKind, Made, Sizes};
+use super::group::{CountLimits, CountRange, Group, GroupId, Made, ScaledKind};
 use super::{details, prediction, true_nodes};
 use crate::{Fact, Lookups, Sourced};
 
 /// The fewest and the most machines that may be running in the group of this kind and name.
-pub type Running<'r> = &'r dyn Fn(GroupKind, &str) -> Option<[i32; 2]>;
+pub type RunningCounts<'r> = &'r dyn Fn(ScaledKind, &str) -> Option<CountRange>;
 
 pub(super) struct Describer<'d, 'a, 's> {
     pub group: &'d Admitted<'d, 'a>,
     pub lookups: &'d Lookups<'s>,
     pub environment: &'d str,
     pub reads_nodes: bool,
-    pub running: Running<'d>,
+    pub running: RunningCounts<'d>,
 }
 
 impl Describer<'_, '_, '_> {
@@ -39,9 +39,9 @@ impl Describer<'_, '_, '_> {
 
     fn node_group(&self, scalable: &Scalable<'_>) -> Group {
         let kind = match scalable.kind {
-            keys::GroupKind::MachineDeployment => GroupKind::MachineDeployment,
-            keys::GroupKind::MachineSet => GroupKind::MachineSet,
-            keys::GroupKind::MachinePool => GroupKind::MachinePool,
+            keys::GroupKind::MachineDeployment => ScaledKind::MachineDeployment,
+            keys::GroupKind::MachineSet => ScaledKind::MachineSet,
+            keys::GroupKind::MachinePool => ScaledKind::MachinePool,
         };
         let limits = &scalable.limits;
         // Cluster API refuses a count beside a class's limits, so an entry with only a count has none.
@@ -54,7 +54,7 @@ impl Describer<'_, '_, '_> {
         Group {
             declares_count: scalable.replicas.is_set,
             count_after: (self.running)(kind, &group.id.name)
-                .and_then(|[fewest, most]| Some([after(fewest)?, after(most)?])),
+                .and_then(|now| Some(CountRange { fewest: after(now.fewest)?, most: after(now.most)? })),
             is_managed_elsewhere: scalable.is_managed_elsewhere(),
             is_autoscaled: limits.usable().is_some()
                 || (group.limits.min.value == Fact::Unset && limits.max.count > Some(0)),
@@ -77,7 +77,7 @@ impl Describer<'_, '_, '_> {
             }
             None => self.sourced(self.absent(&pool.limits_path, Fact::Unset), &pool.limits_path),
         };
-        let sizes = Sizes { min: self.sourced(Fact::Unset, &pool.limits_path), max };
+        let sizes = CountLimits { min: self.sourced(Fact::Unset, &pool.limits_path), max };
         let count = self.sourced(self.declared(&pool.replicas).unwrap_or(Fact::Unset), &pool.replicas.path);
         let as_written = |limit: &ResourceLimit<'_>| {
             let text = amount(limit).map(|_| limit.text.unwrap_or_default().to_owned());
@@ -89,12 +89,12 @@ impl Describer<'_, '_, '_> {
             resource_limits: pool.limits.iter().map(as_written).collect(),
             details: self.reads_nodes.then(|| details::of_node_pool(pool, self.lookups)),
             nodes: self.reads_nodes.then(|| true_nodes::of_node_pool(pool, self.lookups)),
-            ..self.group_with(GroupKind::NodePool, count, sizes, &pool.replicas.path)
+            ..self.group_with(ScaledKind::NodePool, count, sizes, &pool.replicas.path)
         }
     }
 
     /// `field` is any field of the group.
-    fn group_with(&self, kind: GroupKind, count: Sourced<Fact<i32>>, limits: Sizes, field: &Path<'_>) -> Group {
+    fn group_with(&self, kind: ScaledKind, count: Sourced<Fact<i32>>, limits: CountLimits, field: &Path<'_>) -> Group {
         let (object, subject) = (self.group.fixed(), Subject::from(self.group.identity));
         let name = if object.entry.is_some() { subject.pool.clone().unwrap_or_default() } else { subject.name.clone() };
         let (namespace, cluster) = (subject.namespace.clone(), subject.cluster.clone());
@@ -146,20 +146,20 @@ impl Describer<'_, '_, '_> {
         count.value.map(Fact::Known).or_else(|| count.is_set.then(|| self.unusable(&count.path, None)))
     }
 
-    fn pool_limits(&self, scalable: &Scalable<'_>) -> Option<Sizes> {
+    fn pool_limits(&self, scalable: &Scalable<'_>) -> Option<CountLimits> {
         match self.group.written.pool.as_ref() {
             Answer::Found(pool) => {
                 pool.limits.as_ref().filter(|it| it.is_either_set()).map(|limits| self.sizes(limits, Fact::Unset))
             }
             Answer::Missing | Answer::Failed => {
                 let unknown = self.sourced(Fact::Unknown, &scalable.replicas.path.parent());
-                Some(Sizes { min: unknown.clone(), max: unknown })
+                Some(CountLimits { min: unknown.clone(), max: unknown })
             }
             Answer::NotAsked => None,
         }
     }
 
-    fn sizes(&self, limits: &Limits<'_>, if_absent: Fact<i32>) -> Sizes {
+    fn sizes(&self, limits: &Limits<'_>, if_absent: Fact<i32>) -> CountLimits {
         let size = |limit: &Limit<'_>| {
             let fact = match limit.count {
                 Some(count) => Fact::Known(count),
@@ -168,7 +168,7 @@ impl Describer<'_, '_, '_> {
             };
             self.sourced(fact, &limit.path)
         };
-        Sizes { min: size(&limits.min), max: size(&limits.max) }
+        CountLimits { min: size(&limits.min), max: size(&limits.max) }
     }
 
     /// For a value that is written, and is not what its field takes. `text` is `None` if it has the wrong type.

@@ -13,14 +13,14 @@ pub struct GroupId {
     pub environment: String,
     pub namespace: String,
     pub cluster: Option<String>,
-    pub kind: GroupKind,
+    pub kind: ScaledKind,
     /// A pool entry goes by its own name, not its Cluster's.
     pub name: String,
 }
 
-/// For a pool entry, the kind that is made of it.
+/// The kind of the object that is scaled. For a pool entry, the kind that is made of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum GroupKind {
+pub enum ScaledKind {
     MachineDeployment,
     MachineSet,
     MachinePool,
@@ -37,8 +37,16 @@ pub enum Made {
     FromEntry { owner_uids: Vec<String> },
 }
 
+/// The fewest and the most machines that a group may have, where its exact count is not known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CountRange {
+    pub fewest: i32,
+    pub most: i32,
+}
+
+/// The bounds within which an autoscaler keeps a group's count.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sizes {
+pub struct CountLimits {
     pub min: Sourced<Fact<i32>>,
     pub max: Sourced<Fact<i32>>,
 }
@@ -60,15 +68,15 @@ pub struct Group {
     pub declares_count: bool,
     /// What the fewest and the most running machines become if the update declares no count.
     /// Set by [`Object::groups_after`](crate::Object::groups_after), where it is known.
-    pub count_after: Option<[i32; 2]>,
+    pub count_after: Option<CountRange>,
     /// Whether something other than Cluster API and cluster-autoscaler sets the count.
     pub is_managed_elsewhere: bool,
     /// The autoscaler's. For a NodePool, max is `limits.nodes`.
-    pub limits: Sizes,
+    pub limits: CountLimits,
     /// Whether the autoscaler acts on these limits, or Karpenter scales the pool.
     pub is_autoscaled: bool,
     /// The own limits of the cloud's pool behind a MachinePool.
-    pub pool_limits: Option<Sizes>,
+    pub pool_limits: Option<CountLimits>,
     /// A NodePool's limits, as quantities.
     pub resource_limits: BTreeMap<String, Sourced<Fact<String>>>,
     /// Set if Nodes are read.

@@ -8,8 +8,8 @@ mod prediction;
 mod read;
 mod true_nodes;
 
-pub use describe::Running;
+pub use describe::RunningCounts;
 pub use details::{Budget, Details, NodePoolDetails, Requirement, ScalableDetails};
-pub use group::{Group, GroupId, GroupKind, Made, Sizes};
+pub use group::{CountLimits, CountRange, Group, GroupId, Made, ScaledKind};
 pub use node_shape::{Capacity, NodeShape, Prediction, Taint};
 pub use read::Groups;

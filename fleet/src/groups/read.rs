@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use node_autoscaling_policy::{Depth, Lookup, RequestError, Write};
 use serde_json::Value;
 
-use super::describe::{Describer, Running};
+use super::describe::{Describer, RunningCounts};
 use super::group::{Group, Made};
 use crate::{Lookups, Object, ObjectId, Snapshot, Unread, UnreadCause};
 
@@ -51,7 +51,7 @@ impl<'s> Object<'s> {
     }
 
     /// As [`groups`](Self::groups), and says what the update from `old` does to each running count.
-    pub fn groups_after(self, old: Option<Object<'s>>, running: Running<'s>) -> Result<Vec<Group>, RequestError> {
+    pub fn groups_after(self, old: Option<Object<'s>>, running: RunningCounts<'s>) -> Result<Vec<Group>, RequestError> {
         Reading { old, running, ..Reading::of(self, Depth::Sizes) }.groups()
     }
 }
@@ -62,7 +62,7 @@ struct Reading<'s> {
     /// The object whose neighbours answer its references.
     near: Object<'s>,
     depth: Depth,
-    running: Running<'s>,
+    running: RunningCounts<'s>,
 }
 
 impl<'s> Reading<'s> {

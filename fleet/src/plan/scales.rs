@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::documents::{Document, Documents};
 use super::sizes::{Number, Scale};
-use crate::{Fact, Group, GroupKind, ObjectId, Place, Sourced};
+use crate::{CountRange, Fact, Group, ObjectId, Place, ScaledKind, Sourced};
 
 /// A group among those of one object.
-pub(super) type Key<'k> = (GroupKind, &'k str);
+pub(super) type Key<'k> = (ScaledKind, &'k str);
 
 /// By the object and the pointer of each group. A name will not do: the model drops a placeholder's default from it.
 pub(super) struct Scales(HashMap<(ObjectId, String), Scale>);
@@ -28,7 +28,8 @@ impl Scales {
             for group in documents.object(old.id).groups()? {
                 let (place, id) = (place(&group), (group.id.kind, group.id.name.clone()));
                 let (count, scale) = (live((id.0, &id.1)), scale(group, old, documents));
-                running.insert(id, scale.running(count));
+                let [fewest, most] = scale.running(count);
+                running.insert(id, CountRange { fewest, most });
                 scales.insert(place, scale);
             }
         }
@@ -66,7 +67,7 @@ fn scale(group: Group, object: &Document, documents: &Documents<'_>) -> Scale {
         replicas: number(Sourced { value: declared, ..group.count }),
         limits: [group.limits.min, group.limits.max].map(number),
         initial,
-        if_omitted: group.count_after,
+        if_omitted: group.count_after.map(|range| [range.fewest, range.most]),
         is_scaled_elsewhere: has_limits || group.is_autoscaled || group.is_managed_elsewhere,
     }
 }

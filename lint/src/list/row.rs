@@ -1,15 +1,15 @@
 //! One group of the fleet, as a row.
 
-use fleet::{Fact, NodeShape, Sizes};
+use fleet::{CountLimits, Fact, NodeShape};
 
 use crate::read::Place;
-use crate::report::{Added, Group, Numbers, Prediction};
+use crate::report::{GroupRow, Numbers, PolicyAdditions, PredictedNode};
 use crate::store::Store;
 
-pub(super) fn of(group: fleet::Group, store: &Store) -> Group {
-    let sizes = |sizes: &Sizes| Numbers { count: None, min: sizes.min.value, max: sizes.max.value };
+pub(super) fn of(group: fleet::Group, store: &Store) -> GroupRow {
+    let sizes = |sizes: &CountLimits| Numbers { count: None, min: sizes.min.value, max: sizes.max.value };
     let as_written = |(resource, limit): (String, fleet::Sourced<Fact<String>>)| (resource, limit.value);
-    Group {
+    GroupRow {
         place: Place { excerpt: None, ..store.manifest(group.place.object).place("") },
         kind: group.subject.kind,
         namespace: group.id.namespace,
@@ -25,14 +25,14 @@ pub(super) fn of(group: fleet::Group, store: &Store) -> Group {
 }
 
 /// A manifest will pass the policy. What is stored has done so, or never will until it is next written.
-fn prediction(fleet::Prediction { as_written, with_policy }: fleet::Prediction, is_stored: bool) -> Prediction {
+fn prediction(fleet::Prediction { as_written, with_policy }: fleet::Prediction, is_stored: bool) -> PredictedNode {
     let shown = if is_stored { &as_written } else { &with_policy };
     let added = |items: fn(&NodeShape) -> Vec<String>| {
         let there = items(shown);
         items(&with_policy).into_iter().filter(|item| !there.contains(item)).collect::<Vec<_>>()
     };
-    let added = Added { labels: added(NodeShape::label_items), taints: added(NodeShape::taint_items) };
-    Prediction {
+    let added = PolicyAdditions { labels: added(NodeShape::label_items), taints: added(NodeShape::taint_items) };
+    PredictedNode {
         capacity: shown.capacity.iter().map(|(name, amount)| (name.clone(), amount.value.clone())).collect(),
         labels: shown.label_items(),
         taints: shown.taint_items(),

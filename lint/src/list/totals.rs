@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use fleet::Fact;
 
-use crate::report::{Group, Total};
+use crate::report::{GroupRow, TotalRow};
 
 /// The groups are sorted by their cluster, and then by name.
-pub(super) fn of(groups: &[Group]) -> Vec<Total> {
+pub(super) fn of(groups: &[GroupRow]) -> Vec<TotalRow> {
     let mut totals = Vec::new();
     for cluster in groups.chunk_by(|a, b| (&a.namespace, &a.cluster) == (&b.namespace, &b.cluster)) {
         let mut environment_of = BTreeMap::new();
@@ -15,7 +15,7 @@ pub(super) fn of(groups: &[Group]) -> Vec<Total> {
             let earlier = environment_of.insert(group.pool.as_ref().unwrap_or(&group.name), &group.environment);
             earlier.is_some_and(|earlier| *earlier != group.environment)
         });
-        let mut by_folder: BTreeMap<_, Vec<&Group>> = BTreeMap::new();
+        let mut by_folder: BTreeMap<_, Vec<&GroupRow>> = BTreeMap::new();
         for group in cluster {
             by_folder.entry(repeats_names.then(|| group.environment.clone())).or_default().push(group);
         }
@@ -24,17 +24,17 @@ pub(super) fn of(groups: &[Group]) -> Vec<Total> {
     totals
 }
 
-fn total(folder: Option<String>, groups: &[&Group]) -> Total {
-    let count = |group: &Group| group.numbers.count.unwrap_or(Fact::Unset);
-    let sum = |part: &dyn Fn(&Group) -> Fact<i32>| {
+fn total(folder: Option<String>, groups: &[&GroupRow]) -> TotalRow {
+    let count = |group: &GroupRow| group.numbers.count.unwrap_or(Fact::Unset);
+    let sum = |part: &dyn Fn(&GroupRow) -> Fact<i32>| {
         // A group without limits stays at its count, and so does a static NodePool.
-        let is_fixed = |group: &Group| match group.kind.as_str() {
+        let is_fixed = |group: &GroupRow| match group.kind.as_str() {
             "NodePool" => count(group) != Fact::Unset,
             _ => [group.numbers.min, group.numbers.max] == [Fact::Unset; 2],
         };
         groups.iter().map(|group| if is_fixed(group) { count(group) } else { part(group) }.known().map(i64::from)).sum()
     };
-    Total {
+    TotalRow {
         namespace: groups[0].namespace.clone(),
         cluster: groups[0].cluster.clone(),
         folder,

@@ -10,13 +10,13 @@ use crate::read::Place;
 
 #[derive(Serialize)]
 pub struct Inventory {
-    pub groups: Vec<Group>,
-    pub totals: Vec<Total>,
+    pub groups: Vec<GroupRow>,
+    pub totals: Vec<TotalRow>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Group {
+pub struct GroupRow {
     #[serde(flatten)]
     pub place: Place,
     /// `Cluster` for a pool entry.
@@ -34,12 +34,12 @@ pub struct Group {
     #[serde(skip_serializing_if = "BTreeMap::is_empty", serialize_with = "known_or_null")]
     pub limits: BTreeMap<String, Fact<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub prediction: Option<Prediction>,
+    pub prediction: Option<PredictedNode>,
     #[serde(skip)]
     pub(crate) environment: String,
 }
 
-impl Group {
+impl GroupRow {
     pub fn is_pool_entry(&self) -> bool {
         self.kind == "Cluster"
     }
@@ -75,24 +75,24 @@ fn known_or_null<S: Serializer>(facts: &BTreeMap<String, Fact<String>>, serializ
 /// What the autoscaler will take a new Node of an empty group to have.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Prediction {
+pub struct PredictedNode {
     pub capacity: BTreeMap<String, String>,
     pub labels: Vec<String>,
     pub taints: Vec<String>,
     /// For a group that was saved from a cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub policy_would_add: Option<Added>,
+    pub policy_would_add: Option<PolicyAdditions>,
 }
 
 #[derive(Serialize)]
-pub struct Added {
+pub struct PolicyAdditions {
     pub labels: Vec<String>,
     pub taints: Vec<String>,
 }
 
 /// A sum is `None` if one of its parts is unknown.
 #[derive(Serialize)]
-pub struct Total {
+pub struct TotalRow {
     pub namespace: String,
     pub cluster: Option<String>,
     /// Set where several environments use the same names.

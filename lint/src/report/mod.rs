@@ -15,7 +15,7 @@ pub use coverage::{PassedOver, UnreadKind};
 pub use diagnostic::{Diagnostic, Level, PlacedObject};
 pub use document::{Document, Verdict};
 use fleet::why::Answer;
-pub use inventory::{Added, Group, Inventory, Numbers, Prediction, Total};
+pub use inventory::{GroupRow, Inventory, Numbers, PolicyAdditions, PredictedNode, TotalRow};
 pub use object::Object;
 pub use phrases::{counted, some_of};
 pub use plan::{Cause, Change, Plan};

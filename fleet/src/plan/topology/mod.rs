@@ -41,7 +41,7 @@ use super::gitops;
 use super::planner::{Existence, Group, Planner};
 use super::scales::{Key, Scales};
 use super::sizes::{Number, Scale};
-use crate::GroupKind;
+use crate::ScaledKind;
 use crate::snapshot::CONTROL_PLANE;
 
 impl Planner<'_> {
@@ -101,7 +101,7 @@ impl Planner<'_> {
             changes.extend(self.finish(&group, existence, draft(&planes, group.live)));
         }
         let live = |(kind, name): Key<'_>| {
-            live(if kind == GroupKind::MachinePool { "MachinePool" } else { "MachineDeployment" }, name)
+            live(if kind == ScaledKind::MachinePool { "MachinePool" } else { "MachineDeployment" }, name)
         };
         let mut read = None;
         let mut scales_of = |parts: &[Option<Part<'_>>; 2], key: Key<'_>| {
@@ -117,7 +117,7 @@ impl Planner<'_> {
             sizing.into_iter().for_each(|it| classes.sizes.add(it, parts, &scales, self.has_overrides));
             Ok::<_, RequestError>(scales)
         };
-        for ((holder, list), kind) in LISTS.into_iter().zip([GroupKind::MachineDeployment, GroupKind::MachinePool]) {
+        for ((holder, list), kind) in LISTS.into_iter().zip([ScaledKind::MachineDeployment, ScaledKind::MachinePool]) {
             let pairs = pair_by_name([0, 1].map(|side| {
                 clusters[side]
                     .as_ref()

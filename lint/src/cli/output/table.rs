@@ -4,7 +4,7 @@ use std::io::{Result, Write};
 
 use comfy_table::{Table, presets};
 use fleet::Fact;
-use node_autoscaling_lint::{Group, Inventory, Prediction, Total, counted};
+use node_autoscaling_lint::{GroupRow, Inventory, PredictedNode, TotalRow, counted};
 
 use super::words::one_line;
 
@@ -43,7 +43,7 @@ fn write_table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>, out
     writeln!(out, "{}\n", table.trim_fmt())
 }
 
-fn group(group: &Group) -> [String; 9] {
+fn group(group: &GroupRow) -> [String; 9] {
     [
         one_line(&group.namespace),
         or_dash(group.cluster.as_deref()),
@@ -57,14 +57,14 @@ fn group(group: &Group) -> [String; 9] {
     ]
 }
 
-fn other_limits(group: &Group) -> String {
+fn other_limits(group: &GroupRow) -> String {
     let of_pool = group.pool_limits.iter().map(|it| format!("its pool: {} to {}", fact(it.min), fact(it.max)));
     let resources = group.limits.iter().filter(|(resource, _)| *resource != "nodes");
     let resources = resources.map(|(resource, limit)| format!("{}={}", one_line(resource), fact(limit.as_ref())));
     of_pool.chain(resources).collect::<Vec<_>>().join(",")
 }
 
-fn prediction(prediction: &Prediction) -> String {
+fn prediction(prediction: &PredictedNode) -> String {
     let capacity: Vec<_> = prediction.capacity.iter().map(|(name, amount)| format!("{name}={amount}")).collect();
     let parts = [("capacity", &capacity), ("labels", &prediction.labels), ("taints", &prediction.taints)];
     let added = prediction.policy_would_add.iter().flat_map(|it| {
@@ -76,7 +76,7 @@ fn prediction(prediction: &Prediction) -> String {
     parts.into_iter().chain(added.filter(|(_, items)| !items.is_empty())).map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn total(total: &Total) -> [String; 6] {
+fn total(total: &TotalRow) -> [String; 6] {
     let folder = total.folder.as_ref().map(|folder| one_line(&format!(" (in {folder})")));
     [
         one_line(&total.namespace),
