@@ -1,12 +1,16 @@
 //! Programs that a test starts, and must stop.
 
 use std::fs::{self, File};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpListener, TcpStream, UdpSocket};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 const PATIENCE: Duration = Duration::from_secs(300);
+/// Below the ports that Linux and macOS give to outgoing connections, any of which could take one before its server does.
+const PORTS: Range<u16> = 20_000..30_000;
 
 /// A server that is killed when this is dropped, also in a panic.
 pub struct Daemon {
@@ -50,10 +54,17 @@ impl Drop for Daemon {
     }
 }
 
-/// Distinct loopback ports that were free a moment ago.
+/// Free loopback ports, which no other test gets while this process lives.
 pub fn free_ports<const N: usize>() -> [u16; N] {
-    let listeners = [(); N].map(|()| TcpListener::bind("127.0.0.1:0").expect("loopback has a free port"));
-    listeners.each_ref().map(|listener| listener.local_addr().expect("it is bound").port())
+    // A server binds its TCP port only a while later. So a test claims the number by holding the UDP port.
+    static CLAIMS: Mutex<Vec<UdpSocket>> = Mutex::new(Vec::new());
+    let claim = |port: u16| {
+        let claim = UdpSocket::bind((Ipv4Addr::LOCALHOST, port)).ok()?;
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).ok()?;
+        CLAIMS.lock().expect("a push does not panic").push(claim);
+        Some(port)
+    };
+    [(); N].map(|()| PORTS.into_iter().find_map(claim).expect("loopback has a free port"))
 }
 
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {

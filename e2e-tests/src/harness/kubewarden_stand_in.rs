@@ -48,8 +48,7 @@ pub fn serve(cluster: &ApiServer) -> Server {
     };
     for (name, spec) in &policies {
         let mut entry = json!({ "name": format!("{name}.kubewarden.admission") });
-        for field in ["rules", "failurePolicy", "matchPolicy", "matchConditions", "namespaceSelector", "timeoutSeconds"]
-        {
+        for field in ["rules", "failurePolicy", "matchPolicy", "matchConditions", "namespaceSelector"] {
             entry[field] = spec[field].clone();
         }
         let kind = if spec["mutating"] == true { "Mutating" } else { "Validating" };

@@ -6,6 +6,7 @@ use std::path::Path;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use e2e_tests::harness::ApiServer;
+use e2e_tests::harness::webhook::TIMEOUT_SECONDS;
 use serde_json::{Value, json};
 
 use super::name_of;
@@ -23,6 +24,7 @@ pub(crate) fn install(cluster: &ApiServer, manifests: &Path, prefix: &str, port:
         for webhook in configuration["webhooks"].as_array_mut().unwrap() {
             let path = webhook["clientConfig"]["service"]["path"].as_str().unwrap();
             webhook["clientConfig"] = client_config(cluster, port, path);
+            webhook["timeoutSeconds"] = TIMEOUT_SECONDS.into();
         }
         cluster.admin.write("create", &configuration);
     }

@@ -117,7 +117,8 @@ impl Workload<'_> {
     pub(crate) fn assert_idle(&self) {
         let mut log = self.follow_writes();
         // A change of the spec, so that the Cluster's status shows when the controller has run.
-        let control_plane = json!({ "metadata": { "annotations": { "woken": fastrand::u64(..).to_string() } } });
+        let generation = self.stored()["metadata"]["generation"].to_string();
+        let control_plane = json!({ "metadata": { "annotations": { "woken": generation } } });
         let patch = json!({ "spec": { "topology": { "controlPlane": control_plane } } });
         self.attempt(&format!("patch cluster/{} --type=merge -p {patch}", self.name)).is_accepted();
         wait_until("the topology controller has run", || self.is_topology_reconciled());
