@@ -1,11 +1,13 @@
 # CONTRIBUTING.md lists the targets. Variables such as FILE and REGISTRY reach the recipes through the
 # environment, so that their values stay text.
 
-E2E_TEST = cargo test --locked --package e2e-tests --test
+# Always the whole workspace, even for one test. Cargo picks features by the packages that are named, and would compile
+# the policy and most of its dependencies again for each choice.
+CARGO_TEST = cargo test --locked --workspace
 E2E_RUN = cargo run --locked --package e2e-tests --example
 WASM_OUT = target/wasm/wasm32-unknown-unknown
 MODULE = $(WASM_OUT)/wasm/node_autoscaling_policy.wasm
-SITE = cargo run --locked --package playground --example site -- $(WASM_OUT)/playground/playground.wasm
+SITE = target/debug/examples/site $(WASM_OUT)/playground/playground.wasm
 # --all-targets leaves these out, even when they are named beside it.
 OPT_IN_TESTS = --test kwctl --test cluster --test publish --test cron --test tools --test controllers --test karpenter
 KUBERNETES = 1.34.3
@@ -28,10 +30,22 @@ with_helm = helm=$$(scripts/conda-install helm 'kubernetes-helm>=4') && export P
 # Never the kubectl on PATH: older versions refuse some files that begin as JSON and go on as YAML.
 with_pinned_kubectl = kubectl=$$(scripts/conda-install kubectl kubernetes-client=$(KUBERNETES)) && export PATH="$$kubectl:$$PATH" &&
 with_go = $(call with,go,'go-nocgo>=1.26')
+with_control_plane = $(with_kubernetes) \
+	$(call with,kube-scheduler,kubernetes-server=$(KUBERNETES)) \
+	$(call with,kube-controller-manager,kubernetes-server=$(KUBERNETES))
+with_cluster_api = $(with_control_plane) \
+	manager=$$(scripts/cluster-api manager) && \
+	flux=$$(scripts/go-module cluster-api build flux-reconcile ./flux-reconcile) && \
+	CLUSTER_API_SOURCE=$$(scripts/cluster-api source) && export CLUSTER_API_SOURCE PATH="$$PATH:$$manager:$$flux" &&
+with_karpenter = $(with_control_plane) \
+	controller=$$(scripts/go-module karpenter build karpenter-kwok sigs.k8s.io/karpenter/kwok) && \
+	oracle=$$(scripts/go-module karpenter build karpenter-oracle ./oracle) && \
+	KARPENTER_SOURCE=$$(scripts/go-module karpenter source sigs.k8s.io/karpenter) && \
+	export KARPENTER_SOURCE PATH="$$PATH:$$controller:$$oracle" &&
 
 .PHONY: all demo test e2e-tests test-cluster test-chart test-publish test-playground test-reproducible FORCE
 .PHONY: test-cluster-api test-controllers test-karpenter test-cron test-crds test-lint-tools lint-archive
-.PHONY: lint generate bench fuzz mutants address publish playground playground-site shared-tools clean
+.PHONY: lint generate bench fuzz mutants address publish playground playground-site test-tools test-programs soak clean
 
 all: policy.wasm
 
@@ -42,70 +56,65 @@ policy.wasm: FORCE
 		--features guest --profile wasm -- -C link-arg=--compress-relocations
 	cmp -s $(MODULE) $@ || cp $(MODULE) $@
 
-# Two targets that run side by side must not both install one of these.
-shared-tools:
-	@$(with_pinned_kubectl) $(with_helm) $(with_go) scripts/wasm-cargo --version
+# With these two done, the test targets can run side by side: none installs what another needs, or waits for its build.
+test-tools:
+	@$(with_pinned_kubectl) $(with_helm) $(call with,oras,oras) $(with_cluster_api) $(with_karpenter) true
+
+test-programs:
+	$(CARGO_TEST) --no-run
+	$(CARGO_TEST) --no-run $(OPT_IN_TESTS)
 
 demo: policy.wasm
 	@cargo run --locked --package demo -- $${FILE:+"$$FILE" $${SETTINGS:+"$$SETTINGS"}}
 
-# Not --workspace: other features would be unified, and wasmtime compiled a second time.
 test: policy.wasm
-	cargo test --locked
-	cargo test --locked --package e2e-tests
+	$(CARGO_TEST)
 
 e2e-tests: policy.wasm
-	$(E2E_TEST) kwctl -- --nocapture
+	$(CARGO_TEST) --test kwctl -- --nocapture
 
 test-cluster: policy.wasm
-	@$(with_kubernetes) $(E2E_TEST) cluster -- --nocapture --test-threads=1 --skip chart::
+	@$(with_kubernetes) $(CARGO_TEST) --test cluster -- --nocapture --test-threads=1 --skip chart:: $${ONLY:+"$$ONLY"}
 
 test-chart: policy.wasm
-	@$(with_kubernetes) $(with_helm) $(call with,oras,oras) $(E2E_TEST) cluster -- --nocapture --test-threads=1 chart::
+	@$(with_kubernetes) $(with_helm) $(call with,oras,oras) $(CARGO_TEST) --test cluster -- --nocapture --test-threads=1 "chart::$$ONLY"
 
 # Some controllers listen on every address, so cargo runs their tests in a network namespace of their own.
 ON_LOOPBACK = --config 'target."cfg(unix)".runner = ["$(CURDIR)/scripts/loopback-only"]'
-CONTROLLERS_TEST = $(with_kubernetes) \
-	$(call with,kube-scheduler,kubernetes-server=$(KUBERNETES)) \
-	$(call with,kube-controller-manager,kubernetes-server=$(KUBERNETES)) \
-	folder=$$(scripts/cluster-api manager) && export PATH="$$PATH:$$folder" && \
-	folder=$$(scripts/go-module cluster-api build flux-reconcile ./flux-reconcile) && export PATH="$$PATH:$$folder" && \
-	CLUSTER_API_SOURCE=$$(scripts/cluster-api source) && export CLUSTER_API_SOURCE && \
-	$(E2E_TEST) controllers $(ON_LOOPBACK) -- --nocapture --test-threads=1
+CONTROLLERS_TEST = $(with_cluster_api) $(CARGO_TEST) --test controllers $(ON_LOOPBACK) -- --nocapture
 
+# Each test has servers of its own, which mostly wait.
 test-cluster-api: policy.wasm
-	@$(CONTROLLERS_TEST) cluster_api::
+	@$(CONTROLLERS_TEST) --test-threads=2 "cluster_api::$$ONLY"
 
+# The autoscaler and Kubewarden have fixed ports, so these take turns.
 test-controllers: policy.wasm
 	@scripts/check-controllers
-	@$(with_helm) $(call with,oras,oras) $(CONTROLLERS_TEST) $${ONLY:+"$$ONLY"}
+	@$(with_helm) $(call with,oras,oras) $(CONTROLLERS_TEST) --test-threads=1 $${ONLY:+"$$ONLY"}
 
 test-karpenter: policy.wasm
-	@$(with_kubernetes) $(call with,kube-controller-manager,kubernetes-server=$(KUBERNETES)) \
-	$(call with,kube-scheduler,kubernetes-server=$(KUBERNETES)) \
-	controller=$$(scripts/go-module karpenter build karpenter-kwok sigs.k8s.io/karpenter/kwok) && \
-	oracle=$$(scripts/go-module karpenter build karpenter-oracle ./oracle) && export PATH="$$PATH:$$controller:$$oracle" && \
-	KARPENTER_SOURCE=$$(scripts/go-module karpenter source sigs.k8s.io/karpenter) && export KARPENTER_SOURCE && \
-	$(E2E_TEST) karpenter $(ON_LOOPBACK) -- --nocapture $${ONLY:+"$$ONLY"}
+	@$(with_karpenter) $(CARGO_TEST) --test karpenter $(ON_LOOPBACK) -- --nocapture --test-threads=2 $${ONLY:+"$$ONLY"}
 
 test-cron:
-	@$(with_go) cargo test --locked --package node-autoscaling-policy --test cron -- --nocapture
+	@$(with_go) $(CARGO_TEST) --test cron -- --nocapture
 
 test-crds:
-	$(E2E_TEST) generated -- --ignored --nocapture
+	$(CARGO_TEST) --test generated -- --ignored --nocapture
 
 test-lint-tools: lint-archive
-	@$(with_pinned_kubectl) $(call with,pre-commit,pre-commit) \
-	cargo test --locked --package node-autoscaling-lint --test tools -- --nocapture
+	@$(with_pinned_kubectl) $(call with,pre-commit,pre-commit) $(CARGO_TEST) --test tools -- --nocapture
 
 test-publish: policy.wasm
-	@$(with_helm) $(call with,oras,oras) $(E2E_TEST) publish -- --nocapture
+	@$(with_helm) $(call with,oras,oras) $(CARGO_TEST) --test publish -- --nocapture
 
 test-playground: playground-site
 	npm --prefix playground test
 
 test-reproducible: policy.wasm
 	scripts/check-reproducible
+
+soak:
+	@scripts/soak $$SUITES
 
 # LINT_TARGET is a Rust target, for the release's static Linux builds.
 lint-archive:
@@ -120,6 +129,7 @@ publish: policy.wasm
 
 playground-site: playground/node_modules
 	scripts/wasm-cargo build --locked --package playground --profile playground
+	cargo build --locked --workspace --example site
 	$(SITE)
 	npm --prefix playground run bundle
 
@@ -160,7 +170,7 @@ mutants:
 		$${SINCE:+--in-diff target/changed.diff}
 
 generate:
-	REGENERATE=1 $(E2E_TEST) generated
+	REGENERATE=1 $(CARGO_TEST) --test generated
 
 # The host is optimised, as policy-server is. Otherwise its own work would swamp that of a small request.
 bench: policy.wasm

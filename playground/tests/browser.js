@@ -14,7 +14,11 @@ const SCREENS = {
   phone: { viewport: { width: 390, height: 720 }, isMobile: true, hasTouch: true },
   desktop: { viewport: { width: 1280, height: 800 } },
 };
+// `make playground-site` builds both.
+const SERVER = "../target/debug/examples/site";
 const MODULE = "../target/wasm/wasm32-unknown-unknown/playground/playground.wasm";
+// Far more than any step takes, so that a busy machine fails no test.
+const PATIENCE_MS = 120_000;
 
 /** @type {import("node:child_process").ChildProcess} */
 let server;
@@ -34,9 +38,7 @@ function findChromium() {
 
 before(async () => {
   const executablePath = findChromium();
-  // Cargo replaces itself with the server, so this process is the one to stop.
-  const run = ["run", "--quiet", "--locked", "--package", "playground", "--example", "site"];
-  server = spawn("cargo", [...run, "--", MODULE, "0"], { stdio: ["ignore", "pipe", "inherit"] });
+  server = spawn(SERVER, [MODULE, "0"], { stdio: ["ignore", "pipe", "inherit"] });
   const [said] = await Promise.race([once(createInterface(server.stdout), "line"), once(server, "exit")]);
   assert.match(String(said), /http:\/\/127\.0\.0\.1:/, "the server should start on loopback");
   address = said.split(" ").at(-1);
@@ -59,6 +61,7 @@ export function onEachScreen(name, body, { startsLoaded = true } = {}) {
   for (const [screen, device] of Object.entries(SCREENS)) {
     test(`${name} (${screen})`, async () => {
       const context = await browser.newContext({ ...device, permissions: ["clipboard-read", "clipboard-write"] });
+      context.setDefaultTimeout(PATIENCE_MS);
       try {
         const user = new User(await context.newPage(), screen);
         if (startsLoaded) await user.open();

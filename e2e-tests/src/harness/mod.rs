@@ -21,7 +21,7 @@ pub mod webhook;
 pub mod why;
 
 pub use api_server::*;
-pub use environment::number_from;
+pub use environment::{case_count, number_from, seed, seeded};
 pub use helm::Helm;
 pub use kubectl::{Kubectl, Run};
 pub use minimal_crd::minimal_crd;

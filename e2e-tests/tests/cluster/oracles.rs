@@ -1,9 +1,10 @@
-//! The module's parsers against the real kubelet and kubectl, on seeded values.
+//! The module's parsers against the real kubelet and kubectl, on seeded values. `SEED` chooses others.
 
 use std::collections::BTreeSet;
 use std::process::Command;
 
 use corpus::project_path;
+use e2e_tests::harness::seeded;
 use e2e_tests::{no_lookups, policy};
 use serde_json::{Value, json};
 
@@ -11,7 +12,7 @@ const VALUES_PER_GRAMMAR: usize = 150;
 
 /// An item takes one piece from each slot. With a separator, a value may be two items.
 fn values(slots: &[&[&str]], separator: Option<&str>) -> BTreeSet<String> {
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = seeded();
     let mut values = BTreeSet::new();
     while values.len() < VALUES_PER_GRAMMAR {
         let count = separator.map_or(1, |_| random.usize(1..=2));

@@ -1,4 +1,4 @@
-//! The requirement algebra against Karpenter's own, on seeded cases.
+//! The requirement algebra against Karpenter's own, on seeded cases. `SEED` and `CASES` choose others.
 
 // Compiled in here, since the library keeps it private.
 #[path = "../../../model/src/syntax/requirement.rs"]
@@ -7,12 +7,12 @@ mod requirement;
 use std::collections::BTreeMap;
 use std::process::Command;
 
+use e2e_tests::harness::{case_count, seeded};
 use e2e_tests::stdout_of;
 use fastrand::Rng;
 use requirement::{Allowed, normalized_key};
 use serde_json::{Value, json};
 
-const CASES: usize = 20_000;
 const HIGHEST: &str = "9223372036854775807";
 /// Every integer that a bounded range can hold is among these.
 const VALUES: [&str; 14] =
@@ -72,13 +72,13 @@ impl Case {
 
 #[test]
 fn agrees_with_karpenter() {
-    let mut rng = Rng::with_seed(1);
-    let cases: Vec<_> = (0..CASES).map(|_| Case::random(&mut rng)).collect();
+    let (mut rng, total) = (seeded(), case_count(20_000));
+    let cases: Vec<_> = (0..total).map(|_| Case::random(&mut rng)).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, cases.iter().map(Case::question).collect::<Value>().to_string()).unwrap();
     let answers: Vec<BTreeMap<String, Value>> =
         serde_json::from_str(&stdout_of(Command::new("karpenter-oracle").arg(file.path()))).unwrap();
-    assert_eq!(answers.len(), CASES);
+    assert_eq!(answers.len(), total);
 
     let mut empty = 0;
     for (case, answer) in cases.iter().zip(answers) {
@@ -98,6 +98,6 @@ fn agrees_with_karpenter() {
             empty += usize::from(allowed.count() == Some(0));
         }
     }
-    println!("{CASES} cases agree, and {empty} keys have no value left");
-    assert!((CASES / 10..CASES * 9 / 10).contains(&empty), "the cases should try both verdicts");
+    println!("{total} cases agree, and {empty} keys have no value left");
+    assert!((total / 10..total * 9 / 10).contains(&empty), "the cases should try both verdicts");
 }

@@ -1,18 +1,17 @@
 //! Whether a pod fits a Node, against kube-scheduler alone.
 
-use e2e_tests::harness::ApiServer;
 use e2e_tests::harness::api::{Api, NODES, PODS};
 use e2e_tests::harness::objects::{condition, name_of};
 use e2e_tests::harness::programs::start_kubernetes;
 use e2e_tests::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
 use e2e_tests::harness::why::{self, Tally, named};
+use e2e_tests::harness::{ApiServer, case_count};
 use e2e_tests::wait_until;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::stage::Pool;
 
-const CASES: usize = 300;
 const KEYS: [&str; 2] = ["tier", "example.com/size"];
 const KINDS: &str = "nodes,pods,priorityclasses,runtimeclasses";
 
@@ -31,7 +30,7 @@ pub(crate) fn agrees() {
 
     // Each pod has a Node to itself.
     let mut rng = why::seeded();
-    let cases: Vec<_> = (0..CASES).map(|number| case(&mut rng, &format!("case-{number}"))).collect();
+    let cases: Vec<_> = (0..case_count(300)).map(|number| case(&mut rng, &format!("case-{number}"))).collect();
     for case in &cases {
         create(NODES.within(""), &case["node"]);
         if case["resident"].is_object() {
@@ -51,7 +50,7 @@ pub(crate) fn agrees() {
         std::thread::sleep(std::time::Duration::from_secs(1));
         tried = api.list(&PODS.within("default"));
         tried.retain(|pod| name_of(pod).starts_with("case-") && condition(pod, "PodScheduled").is_object());
-        tried.len() == CASES
+        tried.len() == cases.len()
     });
     for (answer, form) in [(as_manifests, "manifests"), (as_stored, "a dump")] {
         let mut tally = Tally::default();

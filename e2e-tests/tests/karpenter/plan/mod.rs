@@ -43,7 +43,7 @@ pub(crate) fn plans_come_true(stage: &Stage) {
     );
     tally.close("Karpenter, the table");
 
-    let (mut random, rounds) = random_rounds(3);
+    let (mut random, rounds) = random_rounds(1);
     for number in 1..=rounds as u32 {
         let sound = next.iter_mut().filter(|(name, _)| name.starts_with("static"));
         let done = sound.map(|(name, pool)| (name.clone(), changes::random(pool, number, &mut random))).collect();

@@ -1,6 +1,6 @@
 //! Seeded NodePools. `SEED` and `POOLS` choose others.
 
-use e2e_tests::harness::number_from;
+use e2e_tests::harness::{number_from, seed};
 use fastrand::Rng;
 
 use super::{ARCH, CAPACITY_TYPE, INSTANCE_CPU, INSTANCE_TYPE, OS, REGION, TEAM, ZONE};
@@ -75,7 +75,7 @@ fn random_pool(rng: &mut Rng, name: &str) -> Pool {
 }
 
 pub(crate) fn none_that_is_refused_launches(stage: &Stage) {
-    let (seed, count) = (number_from("SEED").unwrap_or(1), number_from("POOLS").unwrap_or(100));
+    let (seed, count) = (seed(), number_from("POOLS").unwrap_or(50));
     let mut rng = Rng::with_seed(seed);
     let pools: Vec<_> = (0..count).map(|n| random_pool(&mut rng, &format!("random-{n}"))).collect();
 

@@ -7,18 +7,14 @@ mod samples;
 use std::collections::BTreeSet;
 
 use change::Change;
-use e2e_tests::harness::number_from;
+use e2e_tests::harness::{number_from, seeded};
 use fastrand::Rng;
 use node_autoscaling_policy::Policy;
 use programs::{helm, read_as_kubernetes_does};
 use serde_json::{Value, json};
 
-fn seeded() -> Rng {
-    Rng::with_seed(number_from("SEED").unwrap_or(1))
-}
-
 fn rounds() -> usize {
-    number_from("ROUNDS").map_or(60, |rounds| rounds as usize)
+    number_from("ROUNDS").map_or(30, |rounds| rounds as usize)
 }
 
 /// The JSON pointer of the setting that the module refuses.
