@@ -99,7 +99,7 @@ test-cron:
 	@$(with_go) $(CARGO_TEST) --test cron -- --nocapture
 
 test-crds:
-	$(CARGO_TEST) --test generated -- --ignored --nocapture
+	$(CARGO_TEST) --test agreement -- --ignored --nocapture
 
 test-lint-tools: lint-archive
 	@$(with_pinned_kubectl) $(call with,pre-commit,pre-commit) $(CARGO_TEST) --test tools -- --nocapture
@@ -163,14 +163,16 @@ fuzz:
 		cargo fuzz run --sanitizer none --debug-assertions $$target -- -max_total_time=$(FUZZ_SECONDS) || exit; \
 	done
 
+# A change to any of these meets the tests of all, as the model and the fleet are tested mostly through their users.
+MUTATED = node-autoscaling-model node-autoscaling-policy node-autoscaling-fleet node-autoscaling-lint xtask
+
 # SINCE is a commit: only the lines that changed after it are mutated.
 mutants:
-	mkdir -p target && git diff "$${SINCE:-HEAD}" -- src lint/src >target/changed.diff
-	cargo mutants --package node-autoscaling-policy --package node-autoscaling-lint \
-		$${SINCE:+--in-diff target/changed.diff}
+	mkdir -p target && git diff "$${SINCE:-HEAD}" -- '*.rs' >target/changed.diff
+	cargo mutants $(MUTATED:%=--package %) $(MUTATED:%=--test-package %) $${SINCE:+--in-diff target/changed.diff}
 
 generate:
-	REGENERATE=1 $(CARGO_TEST) --test generated
+	cargo run --locked --package xtask -- generate
 
 # The host is optimised, as policy-server is. Otherwise its own work would swamp that of a small request.
 bench: policy.wasm

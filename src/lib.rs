@@ -38,5 +38,5 @@ pub use engine::{Admitted, Depth, Lookup, ObjectRef, Policy, RequestError, User,
 pub use protocol::{validate, validate_settings};
 pub use rule_info::{RuleInfo, rules};
 #[cfg(feature = "schema")]
-pub use schema::{provider_facts, settings_schema};
+pub use schema::settings_schema;
 pub use settings::SettingsError;

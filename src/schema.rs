@@ -1,12 +1,8 @@
-//! Descriptions of the settings and the providers, from which the published files are generated.
+//! The settings' JSON Schema, from which the published files are generated.
 
-use model::objects::infrastructure::Machines;
-use model::objects::providers::{PROVIDERS, ProvidedKind, Provider, Role};
-use model::syntax::resource;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-use crate::engine::Policy;
 use crate::rules::{Action, RULES};
 use crate::settings::Settings;
 
@@ -64,23 +60,6 @@ fn add_patterns(schema: &mut Value) {
     }
 }
 
-impl Policy {
-    /// Which names `limits.maxResources` takes, for this project's own chart. Its shape may change.
-    #[doc(hidden)]
-    pub fn resource_name_facts() -> Value {
-        let mut spellings = Map::new();
-        for (word, known) in resource::spellings() {
-            let letters = word.replace(|it: char| it.is_ascii_punctuation(), "").to_ascii_lowercase();
-            spellings.entry(letters).or_insert(known.into());
-        }
-        json!({
-            "quotaPrefix": format!("^({})", resource::QUOTA_PREFIXES.map(regex_lite::escape).join("|")),
-            "mayExist": [format!("/|^{}", resource::HUGE_PAGES_PREFIX), key_pattern(), short_domain_pattern()],
-            "spellings": spellings,
-        })
-    }
-}
-
 fn remove_defaults(schema: &mut Value) {
     let Some(keywords) = schema.as_object_mut() else { return };
     keywords.remove("default");
@@ -93,37 +72,4 @@ fn remove_defaults(schema: &mut Value) {
         .into_iter()
         .flat_map(Map::values_mut)
         .for_each(remove_defaults);
-}
-
-/// What is read of each provider, for this project's own docs, chart and tests. Its shape may change.
-#[doc(hidden)]
-pub fn provider_facts() -> Value {
-    let kind = |kind: &ProvidedKind| {
-        let role = match kind.role {
-            Role::Bootstrap => "Bootstrap",
-            Role::ControlPlane => "ControlPlane",
-            Role::InfrastructurePool => "InfrastructurePool",
-            Role::Cluster(_) => "Cluster",
-        };
-        json!({ "role": role, "group": kind.group(), "names": kind.names().collect::<Value>(), "versions": kind.versions, "fields": kind.fields })
-    };
-    let provider = |provider: &&Provider| {
-        let pools = provider.pools.iter().map(|pool| {
-            let machines = match pool.machines {
-                Machines::Always => "always",
-                Machines::Never => "never",
-                Machines::Optional => "optional",
-            };
-            json!({ "name": pool.name, "machines": machines, "labelsField": pool.labels_field })
-        });
-        json!({
-            "folder": provider.folder,
-            "accounts": provider.accounts,
-            "kinds": provider.kinds.iter().map(kind).collect::<Value>(),
-            "notRead": provider.not_read,
-            "pools": pools.collect::<Value>(),
-            "capacityPublishers": provider.capacity_publishers,
-        })
-    };
-    PROVIDERS.iter().map(provider).collect()
 }

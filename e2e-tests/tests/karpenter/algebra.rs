@@ -1,16 +1,12 @@
 //! The requirement algebra against Karpenter's own, on seeded cases. `SEED` and `CASES` choose others.
 
-// Compiled in here, since the library keeps it private.
-#[path = "../../../model/src/syntax/requirement.rs"]
-mod requirement;
-
 use std::collections::BTreeMap;
 use std::process::Command;
 
 use e2e_tests::harness::{case_count, seeded};
 use e2e_tests::stdout_of;
 use fastrand::Rng;
-use requirement::{Allowed, normalized_key};
+use model::syntax::requirement::{Allowed, normalized_key};
 use serde_json::{Value, json};
 
 const HIGHEST: &str = "9223372036854775807";
