@@ -24,7 +24,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: e2e-tests/cluster-api/go.mod
-          cache-dependency-path: e2e-tests/cluster-api/go.sum
+          cache-dependency-path: e2e-tests/*/go.sum
       - uses: mamba-org/setup-micromamba@v2
       - uses: kubewarden/github-actions/kwctl-installer@v7.0.1
       # Ubuntu keeps users from making the network namespace that Cluster API's manager runs in.
