@@ -71,7 +71,7 @@ pub(super) fn of_group(group: &Admitted<'_, '_>, scalable: &Scalable<'_>, lookup
 
 pub(super) fn of_node_pool(pool: &NodePool<'_>, lookups: &Lookups<'_>) -> Details {
     let mut requirements = Vec::new();
-    for constraint in pool.constraints() {
+    for constraint in pool.requirements.constraints() {
         let mut add = |operator: &str, values: &[&str], min_values, place: Place| {
             let (key, values) = (constraint.key.to_owned(), values.iter().map(|it| (*it).to_owned()).collect());
             requirements
@@ -88,15 +88,15 @@ pub(super) fn of_node_pool(pool: &NodePool<'_>, lookups: &Lookups<'_>) -> Detail
         value: Budget {
             allows_none: written.size().is_some_and(|size| size.of(1) == 0),
             schedule: written.schedule.map(str::to_owned),
-            covers_empty: written.covers("Empty"),
-            covers_underused: written.covers("Underutilized"),
+            covers_empty: written.covers(node_pool::DisruptionReason::Empty),
+            covers_underused: written.covers(node_pool::DisruptionReason::Underutilized),
         },
         place: lookups.place(&written.path),
     };
     Details::NodePool(NodePoolDetails {
         requirements,
-        consolidates_empty: pool.reasons().any(|reason| reason == "Empty"),
-        consolidates_underused: pool.reasons().any(|reason| reason == "Underutilized"),
+        consolidates_empty: pool.reasons().any(|reason| reason == node_pool::DisruptionReason::Empty),
+        consolidates_underused: pool.reasons().any(|reason| reason == node_pool::DisruptionReason::Underutilized),
         budgets: pool.budgets.iter().map(budget).collect(),
     })
 }

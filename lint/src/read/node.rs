@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use model::document::Step;
 use model::document::pointer::{join, steps};
 use model::rollout::{is_harmless, shown_key};
 use model::syntax::placeholder::without_defaults;
@@ -92,48 +93,51 @@ impl Node {
     /// key is in brackets.
     pub(crate) fn path_of(&self, pointer: &str) -> String {
         let (mut path, mut followed, mut parent) = (String::new(), String::new(), Some(self));
+        let mut parent_name = String::new();
         for step in steps(pointer) {
             followed = join(&followed, &step);
             let node = parent.and_then(|it| it.at(&[&step]));
-            let name = ["name", "class"].into_iter().find_map(|key| {
-                Some(node?.text_at(&[key])).filter(|name| !name.is_empty() && is_harmless(&join(&followed, key), name))
-            });
-            let is_key = [".labels", ".annotations"].iter().any(|map| path.ends_with(map));
-            path += &match parent {
-                Some(Self::List(_)) => format!("[{}]", bounded(name.unwrap_or(&step))),
-                _ if is_key || !step.starts_with(char::is_alphabetic) || !step.chars().all(char::is_alphanumeric) => {
-                    format!("[{}]", bounded(shown_key(&step)))
+            match parent {
+                Some(Self::List(_)) => {
+                    let name = node.and_then(|item| item.harmless_name(&followed));
+                    Step::Key(bounded(name.unwrap_or(&step))).append_to(&mut path);
                 }
-                _ if path.is_empty() => bounded(&step),
-                _ => format!(".{}", bounded(&step)),
-            };
-            parent = node;
+                _ => member_step(&step, &parent_name).append_to(&mut path),
+            }
+            (parent, parent_name) = (node, step);
         }
         path
     }
 
+    /// The name of the list item that is at `pointer`, if it has one that may be shown.
+    fn harmless_name(&self, pointer: &str) -> Option<&str> {
+        ["name", "class"].into_iter().find_map(|key| {
+            Some(self.text_at(&[key])).filter(|name| !name.is_empty() && is_harmless(&join(pointer, key), name))
+        })
+    }
+
     /// The path, as findings write it, of what is written at this offset or last before it.
     pub(crate) fn path_to(&self, offset: u32) -> String {
-        let (mut path, mut node) = (String::new(), self);
+        let (mut path, mut node, mut name) = (String::new(), self, "");
         loop {
-            let (step, is_reached, child) = match node {
-                Self::Scalar(_) => break,
+            match node {
+                Self::Scalar(_) => return path,
                 Self::List(items) => {
-                    let Some(at) = items.iter().rposition(|(span, _)| span.offset <= offset) else { break };
-                    (format!("[{at}]"), false, &items[at].1)
+                    let Some(at) = items.iter().rposition(|(span, _)| span.offset <= offset) else { return path };
+                    Step::Key(at).append_to(&mut path);
+                    (node, name) = (&items[at].1, "");
                 }
                 Self::Map(members) => {
                     let before = members.iter().filter(|(_, span, _)| span.offset <= offset);
-                    let Some((key, span, child)) = before.max_by_key(|(_, span, _)| span.offset) else { break };
-                    let (key, is_field) =
-                        (bounded(shown_key(key)), !path.ends_with(".labels") && !path.ends_with(".annotations"));
-                    (if is_field { format!(".{key}") } else { format!("[{key}]") }, span.offset == offset, child)
+                    let Some((key, span, child)) = before.max_by_key(|(_, span, _)| span.offset) else { return path };
+                    member_step(key, name).append_to(&mut path);
+                    if span.offset == offset {
+                        return path;
+                    }
+                    (node, name) = (child, key);
                 }
-            };
-            path += &step;
-            node = if is_reached { break } else { child };
+            }
         }
-        path.trim_start_matches('.').to_owned()
     }
 
     /// As Helm's values are merged: maps key by key, and anything else replaces what was there.
@@ -185,6 +189,10 @@ impl Node {
     pub(crate) fn to_json(&self) -> Value {
         serde_json::to_value(self).expect("every key is a string")
     }
+}
+
+fn member_step(name: &str, parent: &str) -> Step<String> {
+    Step::of_member(name, parent, bounded(shown_key(name)))
 }
 
 fn position(members: &[Member], name: &str) -> Result<usize, usize> {

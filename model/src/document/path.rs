@@ -1,9 +1,9 @@
 //! Places in an object.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::{Arena, pointer};
+use super::{Arena, Step, pointer};
 use crate::text::{self, Escaped};
 
 const KEY_LENGTH: usize = 120;
@@ -138,23 +138,20 @@ impl<'a> Path<'a> {
 impl fmt::Display for Path<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, segment) in self.segments().enumerate() {
-            match segment {
-                Segment::Object(_) => {}
-                Segment::Field(name) => {
-                    if position > 0 {
-                        f.write_char('.')?;
-                    }
-                    f.write_str(name)?;
+            let step: Step<&dyn fmt::Display> = match segment {
+                Segment::Object(_) => continue,
+                Segment::InheritedFrom(_) => {
+                    f.write_str(" (from its class)")?;
+                    continue;
                 }
-                Segment::InheritedFrom(_) => f.write_str(" (from its class)")?,
-                Segment::Key(key) => {
-                    let whole = Escaped(key, KEY_LENGTH).to_string();
-                    let shown = if f.alternate() { text::keep_end(&whole, SHORT_KEY_LENGTH) } else { whole };
-                    write!(f, "[{shown}]")?;
+                Segment::Field(name) => Step::Field(name),
+                Segment::Key(key) if f.alternate() => {
+                    Step::Key(&text::keep_end(&Escaped(key, KEY_LENGTH).to_string(), SHORT_KEY_LENGTH))
                 }
-                Segment::Item { name: Some(name), .. } => write!(f, "[{}]", Escaped(name, KEY_LENGTH))?,
-                Segment::Item { index, name: None } => write!(f, "[{index}]")?,
-            }
+                Segment::Key(name) | Segment::Item { name: Some(name), .. } => Step::Key(&Escaped(name, KEY_LENGTH)),
+                Segment::Item { index, name: None } => Step::Key(index),
+            };
+            step.write(position == 0, f)?;
         }
         Ok(())
     }

@@ -7,11 +7,35 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use serde_json::Value;
+
 /// A default stays on its line, and this bound keeps unclosed braces from being slow.
 const MAX_DEFAULT_BYTES: usize = 1024;
 
 pub fn is_in(text: &str) -> bool {
     text.contains("${")
+}
+
+/// Whether some key or string in the value has one.
+pub fn is_in_value(value: &Value) -> bool {
+    match value {
+        Value::String(text) => is_in(text),
+        Value::Array(items) => items.iter().any(is_in_value),
+        Value::Object(members) => members.iter().any(|(key, value)| is_in(key) || is_in_value(value)),
+        _ => false,
+    }
+}
+
+/// Each placeholder whole, and each other character by itself. [`is_in`] tells the two apart.
+pub fn pieces(text: &str) -> Vec<&str> {
+    let (mut pieces, mut end) = (Vec::new(), 0);
+    for (range, _) in placeholders(text) {
+        pieces.extend(text[end..range.start].split_inclusive(|_| true));
+        end = range.end;
+        pieces.push(&text[range]);
+    }
+    pieces.extend(text[end..].split_inclusive(|_| true));
+    pieces
 }
 
 /// `${VAR:=x}` becomes `$<VAR~~~>`.
@@ -88,6 +112,11 @@ mod tests {
     fn masking_keeps_positions_and_can_be_undone() {
         assert_eq!(mask(TEXT), "a: [$<A>, $<B_1~~~~~~~~~~>] ${} ${C ${D\n} $<E");
         assert_eq!(unmask(&mask(TEXT), TEXT), TEXT);
+    }
+
+    #[test]
+    fn a_placeholder_is_one_piece_with_all_of_its_default() {
+        assert_eq!(pieces("a${B:-${C}}$d"), ["a", "${B:-${C}}", "$", "d"]);
     }
 
     #[test]

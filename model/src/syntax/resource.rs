@@ -87,3 +87,7 @@ fn mistyped(name: &str) -> Option<&'static str> {
 pub fn is_counted(name: &str) -> bool {
     matches!(name, CPU | PODS | NODES) || EXTENDED.contains(&name)
 }
+
+pub fn is_bytes(name: &str) -> bool {
+    matches!(name, MEMORY | STORAGE) || name.starts_with(HUGE_PAGES_PREFIX)
+}

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::exercise::exercise;
+use super::quantity::Quantity;
 use super::spelling::Slip;
 use super::*;
 
@@ -48,6 +49,23 @@ fn durations_have_gos_values_and_bounds() {
         ("1h-1m", None),
     ] {
         assert_eq!(duration::parse(text), nanoseconds, "{text}");
+    }
+}
+
+#[test]
+fn quantities_are_exact_and_round_up() {
+    let parsed = ["0.1", "1100m", "0.3", "1e-4", "1.0004", "1.5Gi", "2.007", "-1e-400"].map(Quantity::parse);
+    let expected = [100, 1100, 300, 1, 1001, 1_610_612_736_000, 2007, -1];
+    assert_eq!(parsed, expected.map(|count| Some(Quantity::thousandths(count))));
+    assert_eq!((Quantity::parse("Ti"), Quantity::parse_as_go("Ti")), (None, Some(Quantity::ZERO)));
+}
+
+#[test]
+fn a_quantity_is_written_as_people_write_it_for_its_resource() {
+    let cpu = [("cpu", "1500m"), ("cpu", "1024")];
+    let memory = ["1536Mi", "4096G", "16393217Ki", "0"].map(|text| ("memory", text));
+    for (resource, text) in cpu.into_iter().chain(memory) {
+        assert_eq!(Quantity::parse(text).unwrap().text_for(resource), text);
     }
 }
 

@@ -1,8 +1,8 @@
 //! The most disruption that an owner allows.
 
 use model::objects::Object;
-use model::objects::node_pool::NodePool;
 use model::objects::node_pool::gaps::{Activity, Gap};
+use model::objects::node_pool::{DisruptionReason, NodePool};
 use model::syntax::budget::BudgetSize;
 
 use crate::rules::{Context, Observation, Report, rule};
@@ -36,7 +36,7 @@ rule! {
 
 /// The most that the budgets allow for one reason, where that is above the ceiling.
 struct Worst {
-    reason: &'static str,
+    reason: DisruptionReason,
     excess: i64,
     /// The strictest budget at that time, if any applies.
     size: Option<BudgetSize>,
@@ -51,7 +51,7 @@ struct Rated<'b> {
 }
 
 /// A pool's budgets under a ceiling.
-struct Budgets<'b> {
+struct UnderCeiling<'b> {
     pool: &'b NodePool<'b>,
     sizes: Vec<BudgetSize>,
     activities: Vec<Activity>,
@@ -64,14 +64,14 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         return;
     };
     let Some(pool) = cx.object.or_scaled_group().and_then(|it| it.node_pool.as_deref()) else { return };
-    let Some(budgets) = Budgets::read(pool, cx.object, ceiling).filter(|_| cx.is_readable) else { return };
+    let Some(budgets) = UnderCeiling::read(pool, cx.object, ceiling).filter(|_| cx.is_readable) else { return };
     let above: Vec<_> = pool.reasons().filter_map(|reason| Worst::among(&budgets.covering(reason), reason)).collect();
     let Some(worst) = above.iter().rev().max_by_key(|it| it.excess) else { return };
-    let stored = cx.old.and_then(|old| Budgets::read(old.node_pool.as_deref().unwrap_or(pool), old, ceiling));
+    let stored = cx.old.and_then(|old| UnderCeiling::read(old.node_pool.as_deref().unwrap_or(pool), old, ceiling));
 
     let what = match worst.size {
         None => "no budget limits disruption".to_owned(),
-        Some(size) if !pool.replaces_default_budget => format!("Karpenter's default budget of {size} applies"),
+        Some(size) if !pool.budgets.replaces_default => format!("Karpenter's default budget of {size} applies"),
         Some(size) => format!("the strictest budget is {size}"),
     };
     let is_for_all = above.iter().filter(|it| it.excess == worst.excess).count() == pool.reasons().count();
@@ -84,7 +84,7 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     };
     let (path, first) = match &cx.object.scale {
         Some(scale) => (&scale.replicas.path, "First add"),
-        None => (&pool.budgets_path, "Add"),
+        None => (&pool.budgets.path, "Add"),
     };
     let judged: String = above.iter().map(|it| format!("{} {};", it.reason, it.excess)).collect();
     report.add(Observation {
@@ -100,36 +100,36 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     });
 }
 
-impl<'b> Budgets<'b> {
+impl<'b> UnderCeiling<'b> {
     /// `counted` is the pool's own object, or a Scale of it. `None` if Karpenter cannot read a budget.
     fn read(pool: &'b NodePool<'b>, counted: &Object<'_>, ceiling: BudgetSize) -> Option<Self> {
         let count = counted.written_count().and_then(|count| u32::try_from(count).ok());
         Some(Self {
             pool,
             sizes: pool.budgets.iter().map(|budget| budget.size()).collect::<Option<_>>()?,
-            activities: Activity::of_each(&pool.budgets)?,
+            activities: pool.budgets.activities()?,
             ceiling,
             most_nodes: count.or(pool.most_nodes()).unwrap_or(u32::MAX),
         })
     }
 
-    fn covering(&self, reason: &str) -> Vec<Rated<'_>> {
+    fn covering(&self, reason: DisruptionReason) -> Vec<Rated<'_>> {
         let rate = |size, activity| Rated { excess: self.excess(size), size, activity };
         let all = self.pool.budgets.iter().zip(&self.sizes).zip(&self.activities);
         let covering = all.filter(|((budget, _), _)| budget.covers(reason));
         let mut rated: Vec<_> = covering.map(|((_, size), activity)| rate(*size, activity)).collect();
-        rated.extend((!self.pool.replaces_default_budget).then(|| rate(BudgetSize::DEFAULT, &Activity::Always)));
+        rated.extend((!self.pool.budgets.replaces_default).then(|| rate(BudgetSize::DEFAULT, &Activity::Always)));
         rated
     }
 
     /// Whether at some time these are above the ceiling, and further above it than the stored ones were.
-    fn allow_more_than(&self, stored: &Self, reason: &str) -> bool {
+    fn allow_more_than(&self, stored: &Self, reason: DisruptionReason) -> bool {
         let budgets = self.covering(reason);
         let still_holds = |old: &Rated<'_>| {
             let as_strict = budgets.iter().filter(|it| it.excess <= old.excess.max(0));
             old.size == BudgetSize::Percent(100) || old.activity.lies_within(as_strict.map(|it| it.activity))
         };
-        !stored.pool.reasons().any(|it| it == reason) || !stored.covering(reason).iter().all(still_holds)
+        !stored.pool.is_disrupted_for(reason) || !stored.covering(reason).iter().all(still_holds)
     }
 
     /// How far a budget is above the ceiling, in the ceiling's unit. It is within it at 0 or less.
@@ -156,7 +156,7 @@ impl<'b> Budgets<'b> {
 }
 
 impl Worst {
-    fn among(budgets: &[Rated<'_>], reason: &'static str) -> Option<Self> {
+    fn among(budgets: &[Rated<'_>], reason: DisruptionReason) -> Option<Self> {
         let gap_within = |most| Gap::among(&mut budgets.iter().filter(|it| it.excess <= most).map(|it| it.activity));
         let mut worst = Self { reason, excess: UNLIMITED, size: None, when: gap_within(0)? };
         // A search for a gap can be slow, so the lowest excess that leaves none is found by halving.

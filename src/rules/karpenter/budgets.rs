@@ -1,7 +1,7 @@
 //! A NodePool's disruption budgets.
 
-use model::objects::node_pool::gaps::{Activity, Gap};
-use model::objects::node_pool::{Budget, MAX_BUDGETS, REASONS};
+use model::objects::node_pool::gaps::Gap;
+use model::objects::node_pool::{Budget, DisruptionReason, MAX_BUDGETS};
 use model::syntax::{budget, cron, spelling};
 use model::text::Quoted;
 
@@ -24,13 +24,13 @@ fn invalid(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(pool) = &cx.object.node_pool else { return };
     if pool.budgets.len() > MAX_BUDGETS {
         report.fault(
-            &pool.budgets_path,
+            &pool.budgets.path,
             &[],
             format_args!("Karpenter refuses a NodePool with {} budgets.", pool.budgets.len()),
             format_args!("Keep at most {MAX_BUDGETS}."),
         );
     }
-    for budget in &pool.budgets {
+    for budget in pool.budgets.iter() {
         if let Some(schedule) = budget.schedule
             && let Err(cause) = cron::parse(schedule)
         {
@@ -63,8 +63,11 @@ fn refused_by_crd(budget: &Budget<'_>, is_readable: bool, report: &mut Report<'_
         (None, Some(duration)) => refuse("duration", duration, "has no schedule", "Add one, or remove the duration."),
         _ => {}
     }
-    for reason in budget.reasons.iter().flatten().filter(|reason| !REASONS.contains(reason)) {
-        let meant = REASONS.into_iter().find(|right| spelling::typo(reason, right).is_some());
+    for reason in budget.unknown_reasons() {
+        let meant = DisruptionReason::ALL
+            .map(DisruptionReason::name)
+            .into_iter()
+            .find(|right| spelling::typo(reason, right).is_some());
         refuse(
             "reasons",
             reason,
@@ -85,25 +88,25 @@ rule! {
 }
 
 fn gap(cx: &Context<'_, '_>, report: &mut Report<'_>) {
-    let Some(pool) = cx.object.node_pool.as_ref().filter(|it| it.replaces_default_budget && cx.is_readable) else {
+    let Some(pool) = cx.object.node_pool.as_ref().filter(|it| it.budgets.replaces_default && cx.is_readable) else {
         return;
     };
-    let Some(activities) = Activity::of_each(&pool.budgets) else { return };
+    let Some(activities) = pool.budgets.activities() else { return };
 
     let mut gaps: Vec<(Gap, Vec<&str>)> = Vec::new();
     for reason in pool.reasons() {
         let covering = pool.budgets.iter().zip(&activities).filter(|(budget, _)| budget.covers(reason));
         let Some(gap) = Gap::among(&mut covering.map(|(_, activity)| activity)) else { continue };
         match gaps.iter_mut().find(|(other, _)| *other == gap) {
-            Some((_, reasons)) => reasons.push(reason),
-            None => gaps.push((gap, vec![reason])),
+            Some((_, reasons)) => reasons.push(reason.name()),
+            None => gaps.push((gap, vec![reason.name()])),
         }
     }
     let example = cx.settings.limits.disruption_ceiling().unwrap_or(budget::BudgetSize::DEFAULT);
     for (gap, reasons) in gaps {
         let written = |budget: &'_ Budget<'_>| format!("{:?}", (budget.schedule, budget.duration, &budget.reasons));
         report.fault(
-            &pool.budgets_path,
+            &pool.budgets.path,
             &[&reasons.join(", "), &pool.budgets.iter().map(written).collect::<String>()],
             format_args!(
                 "no budget covers {} {gap}, so every Node may then be disrupted at once.",

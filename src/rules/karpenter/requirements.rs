@@ -1,17 +1,12 @@
 //! A NodePool's requirements, which Karpenter intersects with each other and with its labels.
 
-use std::fmt::Arguments;
-
-use model::document::Path;
-use model::objects::node_pool::cloud::{self, ARCH, CAPACITY_TYPE, CAPACITY_TYPES};
-use model::objects::node_pool::{Constraint, NodePool, Requirement};
+use model::objects::node_pool::cloud::{ARCH, CAPACITY_TYPE};
+use model::objects::node_pool::{Constraint, Flaw, Requirement};
 use model::syntax::requirement::{Allowed, Error};
 use model::syntax::spelling;
 use model::text::Quoted;
 
 use crate::rules::{Context, Observation, Report, rule};
-
-const LAUNCHES_NONE: &str = "so this pool launches no Node";
 
 rule! {
     /// No Node can meet a NodePool's requirements and labels.
@@ -35,17 +30,28 @@ rule! {
 
 fn impossible(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(pool) = cx.object.node_pool.as_ref().filter(|_| cx.is_readable) else { return };
-    for constraint in &pool.constraints() {
-        let Some(required) = constraint.required() else {
-            constraint.requirements.iter().for_each(|requirement| unreadable(requirement, report));
-            continue;
-        };
-        let is_label_to_blame = !constraint.labels.is_empty() && required.count() != Some(0);
-        let key = Key { pool, constraint, allowed: constraint.with_labels(required), is_label_to_blame };
-        if key.allowed.count() == Some(0) {
-            key.without_values(report);
-        } else if key.has_real_values(report) {
-            key.min_values(report);
+    for constraint in &pool.requirements.constraints() {
+        let real_values = pool.requirements.real_values(constraint.key).unwrap_or_default();
+        let flaw = constraint.flaw();
+        if matches!(flaw, None | Some(Flaw::MinValuesOfNoInstanceType | Flaw::TooFewValues { .. })) {
+            unreal_values(constraint, real_values, report);
+        }
+        match flaw.zip(constraint.allowed()) {
+            Some((flaw, allowed)) => {
+                let Words { problem, remedy } = words(flaw, constraint, &allowed, real_values);
+                let judged = written(constraint);
+                let judged: Vec<_> = judged.iter().map(String::as_str).collect();
+                report.add(Observation {
+                    is_only_a_warning: !flaw.is_fatal(),
+                    ..Observation::new(
+                        &constraint.path_to_blame(),
+                        &judged,
+                        format_args!("{problem}, {}.", consequence(flaw)),
+                        format_args!("{remedy}"),
+                    )
+                });
+            }
+            None => constraint.requirements.iter().for_each(|requirement| unreadable(requirement, report)),
         }
     }
 }
@@ -67,108 +73,73 @@ fn unreadable(requirement: &Requirement<'_>, report: &mut Report<'_>) {
     );
 }
 
-/// One key of a pool, with what is left for it.
-struct Key<'k> {
-    pool: &'k NodePool<'k>,
-    constraint: &'k Constraint<'k, 'k>,
-    allowed: Allowed<'k>,
-    /// Whether it has a label, and the requirements alone leave a value.
-    is_label_to_blame: bool,
+struct Words {
+    problem: String,
+    remedy: String,
 }
 
-impl Key<'_> {
-    fn without_values(&self, report: &mut Report<'_>) {
-        let is_needed =
-            cloud::is_on_every_node(self.constraint.key, self.pool.class_group) || self.constraint.min_values() > 0;
-        let is_dead = is_needed || self.is_below_zero();
-        let consequence = match (is_dead, self.constraint.labels.is_empty()) {
-            (true, _) if is_needed => LAUNCHES_NONE,
-            (true, _) => "and Lt 0 can crash Karpenter",
-            (false, _) if self.allowed.allows_absence() => return,
-            (false, true) => "so Karpenter launches Nodes that lack the label",
-            (false, false) => "so every new Node counts as drifted, and is replaced",
-        };
-        let key = Quoted(self.constraint.key);
-        let (problem, remedy) = if self.is_label_to_blame {
-            (format!("this label contradicts the pool's requirements on {key}"), "Remove it, or allow its value.")
-        } else if self.is_below_zero() {
-            (format!("no value of {key} is below 0"), "Raise the bound, or write DoesNotExist.")
-        } else if self.allowed.allows_absence() {
-            (format!("DoesNotExist leaves no value for {key}"), "Remove DoesNotExist.")
-        } else {
-            (format!("no value of {key} meets its requirements"), "All must hold at once; list alternatives in one In.")
-        };
-        self.report(report, is_dead, format_args!("{problem}, {consequence}."), format_args!("{remedy}"));
-    }
-
-    /// `Lt 0` does not become `DoesNotExist`, as other empty sets do. Karpenter panics as it picks a value for it.
-    fn is_below_zero(&self) -> bool {
-        let requirements = || self.constraint.requirements.iter();
-        self.allowed.listed().is_none()
-            && requirements().all(|it| !it.operator.starts_with("Gt"))
-            && requirements().any(|it| it.allowed().is_ok_and(|alone| alone.count() == Some(0)))
-    }
-
-    /// All the values that a Node can have, where those are known.
-    fn real_values(&self) -> Option<&'static [&'static str]> {
-        // Another provider may have capacity types of its own.
-        let is_capacity_type = self.constraint.key == CAPACITY_TYPE && self.pool.cloud().is_some();
-        cloud::real_values(self.constraint.key).or(is_capacity_type.then_some(&CAPACITY_TYPES))
-    }
-
-    fn has_real_values(&self, report: &mut Report<'_>) -> bool {
-        let (key, Some(real)) = (self.constraint.key, self.real_values()) else { return true };
-        if !real.iter().any(|value| self.allowed.allows(value)) {
-            let left = self.allowed.listed().and_then(|mut values| values.next());
+fn words(flaw: Flaw, constraint: &Constraint<'_, '_>, allowed: &Allowed<'_>, real_values: &[&str]) -> Words {
+    let key = Quoted(constraint.key);
+    let (problem, remedy) = match flaw {
+        Flaw::NoRealValue => {
+            let left = allowed.listed().and_then(|mut values| values.next());
             let what = left.map_or_else(|| "that its requirements allow".to_owned(), |it| Quoted(it).to_string());
-            let remedy = format_args!("Write {}.", meant(key, left.unwrap_or_default(), real));
-            self.report(report, true, format_args!("no Node has the {key} {what}, {LAUNCHES_NONE}."), remedy);
-            return false;
+            let meant = meant(constraint.key, left.unwrap_or_default(), real_values);
+            (format!("no Node has the {} {what}", constraint.key), format!("Write {meant}."))
         }
-        // Capacity types have a rule of their own.
-        for requirement in self.constraint.requirements.iter().filter(|_| key != CAPACITY_TYPE) {
-            for value in requirement.values.iter().filter(|value| !real.contains(value)) {
-                report.add(
-                    Observation::new(
-                        &requirement.values_path,
-                        &[value],
-                        format_args!("no Node has the {key} {}, so listing it has no effect.", Quoted(value)),
-                        format_args!("Write {}.", meant(key, value, real)),
-                    )
-                    .only_a_warning(),
-                );
-            }
+        Flaw::MinValuesOfNoInstanceType => (
+            format!("minValues counts the values of instance types, and none has {key}"),
+            "Remove minValues.".to_owned(),
+        ),
+        Flaw::TooFewValues { left } => (
+            format!("minValues is {}, but {key} has only {left} left", constraint.min_values()),
+            format!("Allow more values, or lower minValues to {left}."),
+        ),
+        // The other flaws leave no value at all.
+        _ if constraint.is_label_to_blame() => (
+            format!("this label contradicts the pool's requirements on {key}"),
+            "Remove it, or allow its value.".to_owned(),
+        ),
+        _ if constraint.is_below_zero() => {
+            (format!("no value of {key} is below 0"), "Raise the bound, or write DoesNotExist.".to_owned())
         }
-        true
-    }
-
-    fn min_values(&self, report: &mut Report<'_>) {
-        let (key, needed) = (Quoted(self.constraint.key), self.constraint.min_values());
-        let is_real = |value: &&str| self.real_values().is_none_or(|real| real.contains(value));
-        let left = self.allowed.listed().map(|values| values.filter(is_real).count()).or(self.allowed.count());
-        if needed > 0 && self.pool.cloud().is_some_and(|cloud| !cloud.may_offer(self.constraint.key)) {
-            let problem =
-                format_args!("minValues counts the values of instance types, and none has {key}, {LAUNCHES_NONE}.");
-            self.report(report, true, problem, format_args!("Remove minValues."));
-        } else if let Some(left) = left.filter(|left| *left < needed) {
-            let problem = format_args!("minValues is {needed}, but {key} has only {left} left, {LAUNCHES_NONE}.");
-            self.report(report, true, problem, format_args!("Allow more values, or lower minValues to {left}."));
+        _ if allowed.allows_absence() => {
+            (format!("DoesNotExist leaves no value for {key}"), "Remove DoesNotExist.".to_owned())
         }
-    }
+        _ => (
+            format!("no value of {key} meets its requirements"),
+            "All must hold at once; list alternatives in one In.".to_owned(),
+        ),
+    };
+    Words { problem, remedy }
+}
 
-    fn report(&self, report: &mut Report<'_>, is_dead: bool, problem: Arguments<'_>, remedy: Arguments<'_>) {
-        let judged = written(self.constraint);
-        let judged: Vec<_> = judged.iter().map(String::as_str).collect();
-        report.add(Observation {
-            is_only_a_warning: !is_dead,
-            ..Observation::new(&self.path(), &judged, problem, remedy)
-        });
+fn consequence(flaw: Flaw) -> &'static str {
+    match flaw {
+        Flaw::BelowZero => "and Lt 0 can crash Karpenter",
+        Flaw::NodesLackLabel => "so Karpenter launches Nodes that lack the label",
+        Flaw::NodesDrift => "so every new Node counts as drifted, and is replaced",
+        _ => "so this pool launches no Node",
     }
+}
 
-    fn path(&self) -> Path<'_> {
-        match (self.constraint.labels.last(), self.constraint.requirements.last()) {
-            (Some((key, _)), _) if self.is_label_to_blame => self.pool.template.labels.path_of(key),
-            (_, requirement) => requirement.map_or(self.pool.template.labels.path, |it| it.path),
+/// Values that stand beside real ones. Capacity types have a rule of their own.
+fn unreal_values(constraint: &Constraint<'_, '_>, real_values: &[&str], report: &mut Report<'_>) {
+    let key = constraint.key;
+    if real_values.is_empty() || key == CAPACITY_TYPE {
+        return;
+    }
+    for requirement in &constraint.requirements {
+        for value in requirement.values.iter().filter(|value| !real_values.contains(value)) {
+            report.add(
+                Observation::new(
+                    &requirement.values_path,
+                    &[value],
+                    format_args!("no Node has the {key} {}, so listing it has no effect.", Quoted(value)),
+                    format_args!("Write {}.", meant(key, value, real_values)),
+                )
+                .only_a_warning(),
+            );
         }
     }
 }
@@ -206,12 +177,12 @@ rule! {
 
 fn narrowed(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(pool) = cx.object.node_pool.as_ref().filter(|_| cx.is_readable) else { return };
-    for constraint in pool.constraints() {
+    for constraint in pool.requirements.constraints() {
         let names_values = constraint.requirements.iter().any(|it| !matches!(it.operator, "Exists" | "NotIn"));
         let Some((key, value)) = constraint.labels.first().filter(|_| names_values) else { continue };
         let Some(required) = constraint.required().filter(|it| it.count() != Some(1)) else { continue };
         let lost = required.listed().and_then(|mut values| values.find(|other| other != value));
-        if constraint.with_labels(required).allows(value) {
+        if constraint.allowed().is_some_and(|allowed| allowed.allows(value)) {
             let lost = lost.map_or_else(|| "another value".to_owned(), |it| Quoted(it).to_string());
             report.fault(
                 &pool.template.labels.path_of(key),

@@ -101,7 +101,7 @@ fn of_kubelet(cx: &Context<'_, '_>, kubelet: &Kubelet<'_>, report: &mut Report<'
 
 fn of_node_pool(cx: &Context<'_, '_>, pool: &NodePool<'_>, report: &mut Report<'_>) {
     let mut judge = |path: &Path<'_>, key, values: &[&str]| {
-        let needs_allowing = !pool.is_well_known(key);
+        let needs_allowing = !pool.requirements.is_well_known(key);
         judge(cx, &Label { path, key, values, carrier: Carrier::NodePool, needs_allowing }, report);
     };
     let labels = &pool.template.labels;

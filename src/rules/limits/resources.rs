@@ -169,7 +169,7 @@ impl<'s> Share<'s> {
     /// `shrink` words the way to at most so many Nodes.
     fn judge(&self, path: &Path<'_>, count: i32, shrink: &dyn Fn(i32) -> String, add: &mut dyn FnMut(Observation<'_>)) {
         let Self { resource, ceiling, each, source } = *self;
-        let total = each.times(count);
+        let total = each.times(count.into());
         if total <= ceiling {
             return;
         }

@@ -5,15 +5,16 @@ use model::objects::keys::GroupKind;
 use model::objects::keys::capacity::DOMAIN;
 use model::objects::limits::parse_count;
 use model::objects::scalable::Scalable;
+use model::syntax::label;
+use model::syntax::quantity::Quantity;
 use model::syntax::taint::Taint;
-use model::syntax::{label, quantity};
 use model::text::Quoted;
 
 use crate::rules::labels::syncing::KARPENTER_MEMBER;
 use crate::rules::{Context, Report, rule};
 
 /// No machine has less memory or disk, so a smaller size has lost its unit.
-const SMALLEST_REAL_SIZE: f64 = 64.0 * 1024.0 * 1024.0;
+const SMALLEST_REAL_SIZE: Quantity = Quantity::whole(64 << 20);
 
 /// The name, value and path of each capacity annotation that is set. An empty string means unset.
 fn capacities<'s>(scalable: &'s Scalable<'_>) -> impl Iterator<Item = (&'s str, &'s str, Path<'s>)> {
@@ -85,7 +86,7 @@ fn empty_for_karpenter(group: &Scalable<'_>, report: &mut Report<'_>) {
 }
 
 fn number_fault(name: &str, value: &str) -> Option<(&'static str, &'static str)> {
-    let is_size = || quantity::parse(value).is_some_and(|size| size >= 0.0);
+    let is_size = || Quantity::parse_as_go(value).is_some_and(|size| size >= Quantity::ZERO);
     let is_integer = || value.parse::<i64>().is_ok_and(|count| count >= 0);
     match name {
         "cpu" if !is_size() => Some(("a quantity", "\"4\" or \"3500m\"")),
@@ -130,7 +131,8 @@ rule! {
 
 fn doubtful(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let Some(scalable) = &cx.object.scalable else { return };
-    let is_tiny = |value| quantity::parse(value).is_some_and(|size| size > 0.0 && size < SMALLEST_REAL_SIZE);
+    let is_tiny =
+        |value| Quantity::parse_as_go(value).is_some_and(|size| size > Quantity::ZERO && size < SMALLEST_REAL_SIZE);
     let lacks_gpu_type =
         || scalable.is_complete && value_of(scalable, "gpu-type").or(value_of(scalable, "dra-driver")).is_none();
     for (name, value, path) in capacities(scalable) {
@@ -174,7 +176,7 @@ fn missing(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     }
     let is_unset = |name, openshift_key| {
         let value = value_of(group, name).or(group.annotations().get(openshift_key).filter(|value| !value.is_empty()));
-        value.is_none_or(|value| quantity::parse(value) == Some(0.0))
+        value.is_none_or(|value| Quantity::parse_as_go(value) == Some(Quantity::ZERO))
     };
     let names: &[&str] =
         match (is_unset("cpu", "machine.openshift.io/vCPU"), is_unset("memory", "machine.openshift.io/memoryMb")) {

@@ -6,10 +6,13 @@ pub const CAPACITY_TYPE: &str = "karpenter.sh/capacity-type";
 pub const CAPACITY_TYPES: [&str; 3] = ["on-demand", "spot", "reserved"];
 pub const ARCH: &str = "kubernetes.io/arch";
 pub const OS: &str = "kubernetes.io/os";
-pub(super) const ZONE: &str = "topology.kubernetes.io/zone";
-const REGION: &str = "topology.kubernetes.io/region";
+pub const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
+/// Karpenter gives each Node the name of its NodePool.
+pub const POOL_LABEL: &str = "karpenter.sh/nodepool";
+pub const ZONE: &str = "topology.kubernetes.io/zone";
+pub const REGION: &str = "topology.kubernetes.io/region";
 
-const ON_EVERY_NODE: [&str; 5] = [ARCH, OS, ZONE, CAPACITY_TYPE, "node.kubernetes.io/instance-type"];
+const ON_EVERY_NODE: [&str; 5] = [ARCH, OS, ZONE, CAPACITY_TYPE, INSTANCE_TYPE];
 
 /// A provider whose instance types have only labels of its own choosing. Cluster API's provider is none, as it takes
 /// them from MachineDeployments.
@@ -88,8 +91,7 @@ impl Cloud {
 
 /// Whether Karpenter itself knows the key, under every provider.
 pub(super) fn is_core_label(key: &str) -> bool {
-    matches!(key, CAPACITY_TYPE | "node.kubernetes.io/instance-type" | "node.kubernetes.io/windows-build")
-        || kubelet::is_platform_label(key)
+    matches!(key, CAPACITY_TYPE | INSTANCE_TYPE | "node.kubernetes.io/windows-build") || kubelet::is_platform_label(key)
 }
 
 pub(super) fn is_providers_label(key: &str) -> bool {

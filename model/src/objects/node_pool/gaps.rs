@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Budget, MAX_BUDGETS, REASONS};
+use super::MAX_BUDGETS;
 use crate::syntax::budget;
 use crate::syntax::cron::{self, Times};
 
@@ -49,24 +49,8 @@ pub enum Gap {
 }
 
 impl Activity {
-    /// `None` if the CRD or Karpenter refuses any of the budgets.
-    pub fn of_each(budgets: &[Budget<'_>]) -> Option<Vec<Self>> {
-        (budgets.len() <= MAX_BUDGETS).then(|| budgets.iter().map(Self::of).collect())?
-    }
-
-    fn of(budget: &Budget<'_>) -> Option<Self> {
-        if budget.reasons.iter().flatten().any(|reason| !REASONS.contains(reason)) {
-            return None;
-        }
-        if budget.schedule.is_none() && budget.duration.is_none() {
-            return Some(Self::Always);
-        }
-        Self::during(budget.schedule?, budget.duration?)
-    }
-
-    fn during(schedule: &str, duration: &str) -> Option<Self> {
-        let (times, minutes) = (cron::parse(schedule).ok()?, budget::minutes(duration)?);
-        Some(Self::During(Box::new(Window::new(times, minutes.try_into().ok()?))))
+    pub(super) fn during(times: Times, minutes: usize) -> Self {
+        Self::During(Box::new(Window::new(times, minutes)))
     }
 
     /// Whether one of the others applies whenever this does. A schedule that names dates is only found within the same
@@ -95,7 +79,9 @@ impl Activity {
 
 /// Whether one of these windows, each a schedule and a duration, is open at every time.
 pub fn leave_no_gap<'w>(windows: impl Iterator<Item = [&'w str; 2]>) -> bool {
-    let readable = windows.take(MAX_BUDGETS).filter_map(|[schedule, duration]| Activity::during(schedule, duration));
+    let readable = windows.take(MAX_BUDGETS).filter_map(|[schedule, duration]| {
+        Some(Activity::during(cron::parse(schedule).ok()?, budget::minutes(duration)?.try_into().ok()?))
+    });
     Gap::among(&mut readable.collect::<Vec<_>>().iter()).is_none()
 }
 

@@ -1,63 +1,110 @@
-//! Karpenter's NodePools.
+//! Karpenter's NodePools. The rules, the rollouts, the plan and `--why` all read one through this view.
 
-mod budget;
+mod budgets;
 pub mod cloud;
+mod constraint;
 pub mod gaps;
 mod limit;
-mod requirement;
+mod requirements;
+mod status;
 
-pub use budget::{Budget, MAX_BUDGETS, REASONS};
-use cloud::Cloud;
+pub use budgets::{Budget, Budgets, Closure, DisruptionReason, MAX_BUDGETS};
+pub use constraint::{Constraint, Flaw};
 pub use limit::ResourceLimit;
-pub use requirement::{Constraint, Requirement};
+pub use requirements::{Requirement, Requirements};
+use serde::Deserializer;
+pub use status::PoolStatus;
 
 use super::metadata::Metadata;
 use super::replicas::Count;
 use super::taints::{self, ListedTaint};
-use crate::document::{Field, Path};
-use crate::syntax::{label, resource};
+use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes};
+use crate::syntax::resource;
 
 pub struct NodePool<'a> {
+    /// The whole object, for the fields that no rule judges.
+    pub json: &'a Json<'a>,
     pub metadata: Metadata<'a>,
     /// What its Nodes get.
     pub template: Metadata<'a>,
     pub taints: Vec<ListedTaint<'a>>,
-    pub requirements: Vec<Requirement<'a>>,
-    /// The API group of its NodeClass, which tells the provider.
-    pub class_group: Option<&'a str>,
+    pub requirements: Requirements<'a>,
     /// In the order of their names.
     pub limits: Vec<ResourceLimit<'a>>,
     pub limits_path: Path<'a>,
     /// Set for a static pool.
     pub replicas: Count<'a>,
-    pub budgets: Vec<Budget<'a>>,
-    pub budgets_path: Path<'a>,
-    /// An empty list replaces the default too.
-    pub replaces_default_budget: bool,
-    consolidation_policy: Option<&'a str>,
-    consolidate_after: Option<&'a str>,
+    pub budgets: Budgets<'a>,
+    pub consolidation: Consolidation,
+}
+
+/// Which Nodes Karpenter takes away to save cost. Each variant takes more than those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Consolidation {
+    /// The pool is static, or has `consolidateAfter: Never`.
+    Never,
+    WhenEmpty,
+    Balanced,
+    WhenEmptyOrUnderutilized,
+}
+
+/// A part that is left out is empty. `v1beta1` may have only the name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NodeClassRef<'a> {
+    pub group: &'a str,
+    pub kind: &'a str,
+    pub name: &'a str,
 }
 
 impl<'a> NodePool<'a> {
+    /// Reads a whole NodePool outside a request, from a `Value` or a reference to one. A field of the wrong type reads
+    /// as empty.
+    ///
+    /// # Errors
+    ///
+    /// If it is too large to read.
+    pub fn of_object<D: Deserializer<'a>>(object: D, arena: &'a Arena) -> Result<Self, D::Error> {
+        Ok(Self::of_json(arena.alloc(Json::read(object, Keep::Everything, arena)?), arena))
+    }
+
+    /// The same, for a tree that is there already, with at least all of its `spec`.
+    pub fn of_json(json: &'a Json<'a>, arena: &'a Arena) -> Self {
+        Self::read(&Field::root(Path::root(arena), json, Keep::WholeSpec, &WrongTypes::default()))
+    }
+
     pub(super) fn read(root: &Field<'a, '_>) -> Self {
         let spec = root.get("spec");
         let (template, disruption, limits) = (spec.get("template"), spec.get("disruption"), spec.get("limits"));
         let (node, budgets) = (template.get("spec"), disruption.get("budgets"));
+        let (metadata, template) = (Metadata::read(root), Metadata::read(&template));
         Self {
-            metadata: Metadata::read(root),
-            template: Metadata::read(&template),
+            json: root.json().unwrap_or(&Json::Null),
+            metadata,
+            template,
             taints: taints::read(&node.get("taints")),
-            requirements: node.get("requirements").items().filter_map(Requirement::read).collect(),
-            class_group: node.get("nodeClassRef").text("group"),
+            requirements: Requirements::read(&node, template.labels),
             limits: ResourceLimit::read_all(&limits),
             limits_path: limits.path,
             replicas: Count::read(spec.get("replicas")),
-            budgets: budgets.items().map(Budget::read).collect(),
-            replaces_default_budget: budgets.is_list(),
-            budgets_path: budgets.path,
-            consolidation_policy: disruption.text("consolidationPolicy"),
-            consolidate_after: disruption.text("consolidateAfter"),
+            budgets: Budgets::read(&budgets),
+            consolidation: Consolidation::read(&disruption, spec.get("replicas").is_set()),
         }
+    }
+
+    pub fn node_class(&self) -> NodeClassRef<'a> {
+        let reference = self.json.key("spec").key("template").key("spec").key("nodeClassRef");
+        let text = |name| reference.key(name).as_str();
+        let group = text("group").or_else(|| text("apiVersion")?.split('/').next());
+        NodeClassRef {
+            group: group.unwrap_or_default(),
+            kind: text("kind").unwrap_or_default(),
+            name: text("name").unwrap_or_default(),
+        }
+    }
+
+    /// Empty unless it was read by [`of_object`](Self::of_object).
+    pub fn status(&self) -> PoolStatus<'a> {
+        PoolStatus::read(self.json.key("status"))
     }
 
     /// A static pool keeps `replicas` Nodes, whatever pods there are.
@@ -69,35 +116,34 @@ impl<'a> NodePool<'a> {
         self.limits.binary_search_by(|limit| limit.resource.cmp(resource)).ok().map(|at| &self.limits[at])
     }
 
-    /// `None` for a provider of which nothing is known.
-    pub fn cloud(&self) -> Option<&'static Cloud> {
-        Cloud::of_class(self.class_group?)
+    /// Whether Karpenter disrupts its Nodes for this reason, as far as the budgets let it.
+    pub fn is_disrupted_for(&self, reason: DisruptionReason) -> bool {
+        match reason {
+            DisruptionReason::Drifted => true,
+            DisruptionReason::Empty => self.consolidation >= Consolidation::WhenEmpty,
+            DisruptionReason::Underutilized => self.consolidation > Consolidation::WhenEmpty,
+        }
     }
 
-    /// Whether the key describes instance types. A provider keeps its own in the API group of its NodeClass.
-    pub fn is_well_known(&self, key: &str) -> bool {
-        let is_in_class_group = self.class_group.is_some_and(|group| label::name_under(key, group).is_some());
-        cloud::is_core_label(key) || cloud::is_providers_label(key) || is_in_class_group
-    }
-
-    /// What its requirements and labels say together, for each key that they name.
-    pub fn constraints(&self) -> Vec<Constraint<'_, 'a>> {
-        Constraint::all(&self.requirements, &self.template.labels, self.cloud())
-    }
-
-    /// The reasons for which Karpenter disrupts its Nodes, as far as the budgets let it.
-    pub fn reasons(&self) -> impl Iterator<Item = &'static str> {
-        let consolidates = self.consolidate_after != Some("Never") && !self.is_static();
-        REASONS.into_iter().filter(move |reason| match *reason {
-            "Empty" => consolidates,
-            "Underutilized" => consolidates && self.consolidation_policy != Some("WhenEmpty"),
-            _ => true,
-        })
+    pub fn reasons(&self) -> impl Iterator<Item = DisruptionReason> {
+        DisruptionReason::ALL.into_iter().filter(|reason| self.is_disrupted_for(*reason))
     }
 
     /// The most Nodes that it will have, where its count or `limits.nodes` says so.
     pub fn most_nodes(&self) -> Option<u32> {
         let count = self.replicas.value.and_then(|count| u32::try_from(count).ok());
         count.or_else(|| Some(self.limit(resource::NODES)?.amount?.as_count()))
+    }
+}
+
+impl Consolidation {
+    fn read(disruption: &Field<'_, '_>, is_static: bool) -> Self {
+        let (policy, after) = (disruption.text("consolidationPolicy"), disruption.text("consolidateAfter"));
+        match policy {
+            _ if is_static || after == Some("Never") => Self::Never,
+            Some("WhenEmpty") => Self::WhenEmpty,
+            Some("Balanced") => Self::Balanced,
+            _ => Self::WhenEmptyOrUnderutilized,
+        }
     }
 }
