@@ -11,6 +11,9 @@ mod report;
 
 mod store;
 
+#[cfg(feature = "cli")]
+pub mod sources;
+
 mod base;
 mod settings;
 
@@ -33,5 +36,5 @@ pub use report::{
     PolicyAdditions, PredictedNode, Report, TotalRow, UnreadKind, Verdict, counted, rules, some_of,
 };
 pub use settings::{Settings, read_policy, read_settings};
-pub use store::{FluxKustomization, Kinds, Kustomization, Manifest, Manifests, Store, Unrendered};
+pub use store::{FluxKustomization, Kinds, Kustomization, Manifest, Manifests, Store, Unrendered, Wants};
 pub use why::{is_wanted_for_why, kinds_for_why, why};

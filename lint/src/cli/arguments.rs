@@ -1,12 +1,13 @@
 //! The command line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, ValueEnum};
 use fleet::plan::Effect;
 use globset::{Glob, GlobBuilder};
+use node_autoscaling_lint::sources::is_stdin;
 use node_autoscaling_policy::User;
 
 /// Checks Kubernetes manifests with the rules of node-autoscaling-policy.
@@ -127,10 +128,6 @@ impl Arguments {
     pub(crate) fn user(&self) -> User {
         User::impersonating(self.user.clone().unwrap_or_default(), self.groups.clone())
     }
-}
-
-pub(crate) fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 fn rule_ids() -> PossibleValuesParser {

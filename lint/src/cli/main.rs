@@ -1,24 +1,15 @@
 //! The `node-autoscaling-lint` command.
 
 mod arguments;
-mod dump;
-mod files;
-mod flux;
-mod input;
-mod kustomize;
-mod live;
+mod jobs;
 mod output;
-mod unrendered;
-mod walk;
-mod why;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use arguments::Arguments;
 use fleet::why::PodVerdict;
-use node_autoscaling_lint::{InputError, Kinds, Level, Options, Report, Settings, Store, check, list};
-use node_autoscaling_policy::Policy;
+use node_autoscaling_lint::{Level, Report};
 
 const EXIT_DENIED: u8 = 1;
 const EXIT_BLOCKED: u8 = 1;
@@ -30,7 +21,7 @@ fn main() -> ExitCode {
     let (written, status) = match &arguments.explain {
         Some(id) => (output::explain(id, &mut out), ExitCode::SUCCESS),
         None => {
-            let report = run(&arguments).unwrap_or_else(Report::from);
+            let report = jobs::run(&arguments).unwrap_or_else(Report::from);
             (output::print(&report, arguments.format, &mut out), status(&report, &arguments))
         }
     };
@@ -42,39 +33,6 @@ fn main() -> ExitCode {
         }
         _ => status,
     }
-}
-
-fn run(arguments: &Arguments) -> Result<Report, InputError> {
-    let Settings { policy, notes, .. } = input::settings(arguments)?;
-    let mut report = run_with(&policy, arguments)?;
-    report.notes.splice(..0, notes);
-    Ok(report)
-}
-
-fn run_with(policy: &Policy, arguments: &Arguments) -> Result<Report, InputError> {
-    if arguments.why {
-        return Ok(why::run(policy, arguments));
-    }
-    let kinds = Kinds::of(policy);
-    let mut store = Store::in_namespace(&arguments.namespace);
-    input::add(&arguments.paths, &arguments.previous, arguments, &kinds, &mut store.head);
-    if arguments.list {
-        return Ok(list(policy, store, &arguments.user()));
-    }
-    input::add(&arguments.previous, &[], arguments, &kinds, &mut store.base);
-    input::refuse_own_base(&store.head, &store.base)?;
-    if arguments.plan {
-        live::add(arguments, &mut store.live)?;
-        store.unrendered = unrendered::changed_files(arguments, [&store.base, &store.head]);
-    }
-    let options = Options {
-        wants_plan: arguments.plan,
-        user: arguments.user(),
-        hides_fixes: !arguments.show_fixes,
-        wants_fixed_objects: false,
-        base_name: arguments.previous.first().map(|path| path.display().to_string()),
-    };
-    Ok(check(policy, store, &options))
 }
 
 fn status(report: &Report, arguments: &Arguments) -> ExitCode {

@@ -13,7 +13,7 @@ use crate::report::PassedOver;
 const MAX_KEPT_BYTES: usize = 64 << 20;
 
 /// Whether objects of an API version and a kind are of use.
-pub(crate) type Wants<'w> = &'w dyn Fn(&str, &str) -> bool;
+pub type Wants<'w> = &'w dyn Fn(&str, &str) -> bool;
 
 /// The objects that are only in the cluster's state, each with its text or at least its line.
 #[derive(Default)]

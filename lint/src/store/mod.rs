@@ -11,6 +11,7 @@ mod misplaced_keys;
 mod places;
 mod text_warnings;
 
+pub use dumps::Wants;
 use fleet::{Content, ObjectId, Side, Snapshot, SnapshotInput, Unread, UnreadCause};
 pub use flux::FluxKustomization;
 pub use kinds::Kinds;

@@ -4,13 +4,26 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use node_autoscaling_lint::{InputError, MAX_FILE_BYTES, Source};
+use crate::read::{InputError, MAX_FILE_BYTES, Source};
 
-pub(crate) fn read_file(path: &Path) -> Result<Source, InputError> {
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A file, or with `-` standard input.
+pub fn read_named(path: &Path, stdin_name: Option<&Path>) -> Result<Source, InputError> {
+    if !is_stdin(path) {
+        return read_file(path);
+    }
+    let source = read(stdin_name.unwrap_or("<stdin>".as_ref()), Ok(io::stdin()))?;
+    Ok(source.piped(stdin_name.filter(|name| name.is_dir()).map(Path::to_owned)))
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Source, InputError> {
     read(path, File::open(path))
 }
 
-pub(crate) fn read(name: &Path, input: io::Result<impl Read>) -> Result<Source, InputError> {
+fn read(name: &Path, input: io::Result<impl Read>) -> Result<Source, InputError> {
     let (name, mut bytes) = (name.display().to_string(), Vec::new());
     match input.and_then(|input| input.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)) {
         Ok(_) => Ok(Source::decode(&name, &bytes)),
@@ -18,12 +31,12 @@ pub(crate) fn read(name: &Path, input: io::Result<impl Read>) -> Result<Source, 
     }
 }
 
-pub(crate) fn real(path: &Path) -> PathBuf {
+pub(super) fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// One spelling for each way to a file. Links are kept, since a file that two environments link to is in both.
-pub(crate) fn absolute(path: &Path) -> PathBuf {
+pub(super) fn absolute(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     // Only the file system knows where `..` leads after a link.
     match path.ancestors().find(|part| part.components().next_back() == Some(Component::ParentDir)) {

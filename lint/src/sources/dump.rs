@@ -5,14 +5,13 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use node_autoscaling_lint::{Dump, InputError, MAX_DUMP_BYTES, Source, too_large};
-
-use crate::arguments::is_stdin;
+use super::file::is_stdin;
+use crate::read::{Dump, InputError, MAX_DUMP_BYTES, Source, too_large};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 const CLEAR_LINE: &str = "\r\x1b[K";
 
-pub(crate) fn open(path: &Path, stdin_name: Option<&Path>) -> Result<Dump<impl Read + use<>>, InputError> {
+pub(super) fn open(path: &Path, stdin_name: Option<&Path>) -> Result<Dump<impl Read + use<>>, InputError> {
     if is_stdin(path) {
         let name = stdin_name.unwrap_or("<stdin>".as_ref()).display().to_string();
         let file = Source::file(&name, "").piped(stdin_name.filter(|name| name.is_dir()).map(Path::to_owned));

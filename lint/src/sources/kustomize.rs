@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use node_autoscaling_lint::Kustomization;
-
-use crate::files::{read_file, real};
+use super::file::{read_file, real};
+use crate::store::Kustomization;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// What the kustomizations in the folder, or above it, list as patches. A file that is also a resource is a whole object.
-pub(crate) fn patches(folder: &Path, files: &[PathBuf]) -> HashSet<PathBuf> {
+pub(super) fn patches(folder: &Path, files: &[PathBuf]) -> HashSet<PathBuf> {
     let folder = real(folder);
     let above = folder.ancestors().skip(1).filter_map(kustomization_in);
     let below = files.iter().filter(|file| is_kustomization(file)).cloned();
@@ -25,7 +24,7 @@ pub(crate) fn patches(folder: &Path, files: &[PathBuf]) -> HashSet<PathBuf> {
 }
 
 /// The real paths of what a folder builds. Where it has no kustomization, Flux takes all that is in it.
-pub(crate) fn built_from(folder: &Path) -> HashSet<PathBuf> {
+pub(super) fn built_from(folder: &Path) -> HashSet<PathBuf> {
     let (mut reached, mut waiting) = (HashSet::new(), vec![real(folder)]);
     while let Some(path) = waiting.pop() {
         if !reached.insert(path.clone()) || !path.is_dir() {
@@ -39,7 +38,7 @@ pub(crate) fn built_from(folder: &Path) -> HashSet<PathBuf> {
     reached
 }
 
-pub(crate) fn is_kustomization(file: &Path) -> bool {
+pub(super) fn is_kustomization(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 

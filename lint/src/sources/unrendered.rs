@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 
-use node_autoscaling_lint::{Kustomization, Manifests, Source, Store, Unrendered};
+use fleet::Side;
+use model::Change;
 
-use crate::arguments::Arguments;
-use crate::files::{absolute, read_file};
-use crate::{kustomize, walk};
+use super::file::read_file;
+use super::paths::Paths;
+use super::{kustomize, walk};
+use crate::read::Source;
+use crate::store::{Kustomization, Manifests, Store, Unrendered};
 
 const WORDS_FOR_MACHINES: [&str; 9] = [
     "cluster.x-k8s.io/v1",
@@ -43,15 +46,18 @@ struct Tree {
     relevant: BTreeSet<PathBuf>,
 }
 
-/// `read` is what was made of the base and of the manifests.
-pub(crate) fn changed_files(arguments: &Arguments, read: [&Manifests; 2]) -> Vec<Unrendered> {
-    let trees =
-        [Tree::read(&arguments.previous, &[], arguments), Tree::read(&arguments.paths, &arguments.previous, arguments)];
+/// `store` has what was made of both sides.
+pub fn changed_files(paths: Change<Paths<'_>>, store: &Store) -> Vec<Unrendered> {
+    let trees = paths.map(|paths| Tree::read(&paths));
     let hashes = |tree: &Tree| {
         tree.files.values().filter(|it| it.kustomization.is_none()).map(|it| it.hash).collect::<BTreeSet<_>>()
     };
     let mut changed = BTreeMap::new();
-    for (side, (tree, other)) in [(&trees[0], &trees[1]), (&trees[1], &trees[0])].into_iter().enumerate() {
+    for side in [Side::Base, Side::Head] {
+        let (tree, other, read) = match side {
+            Side::Base => (&trees.before, &trees.after, &store.base),
+            _ => (&trees.after, &trees.before, &store.head),
+        };
         let (other_hashes, patches) = (hashes(other), tree.patches());
         for (path, file) in &tree.files {
             let is_same = match other.files.get(path) {
@@ -65,9 +71,10 @@ pub(crate) fn changed_files(arguments: &Arguments, read: [&Manifests; 2]) -> Vec
                         || (file.kustomization.is_some() && tree.lines(path, file, other).is_empty())
                 }
             };
-            if let Some(what) = (!is_same).then(|| tree.role(path, file, &patches, read[side])).flatten() {
-                let is_only_in_base = side == 0 && !other.files.contains_key(path);
-                let file = other.files.get(path).filter(|_| side == 0).unwrap_or(file).path.display().to_string();
+            if let Some(what) = (!is_same).then(|| tree.role(path, file, &patches, read)).flatten() {
+                let is_only_in_base = side == Side::Base && !other.files.contains_key(path);
+                let file =
+                    other.files.get(path).filter(|_| side == Side::Base).unwrap_or(file).path.display().to_string();
                 changed.insert(path, Unrendered { file, what, is_only_in_base, may_hold_objects: what == TEMPLATE });
             }
         }
@@ -76,11 +83,10 @@ pub(crate) fn changed_files(arguments: &Arguments, read: [&Manifests; 2]) -> Vec
 }
 
 impl Tree {
-    fn read(folders: &[PathBuf], base: &[PathBuf], arguments: &Arguments) -> Self {
-        let bounds =
-            walk::Bounds { exclude: &arguments.exclude, base, named: folders.iter().map(|it| absolute(it)).collect() };
+    fn read(paths: &Paths<'_>) -> Self {
+        let bounds = paths.bounds();
         let mut files = BTreeMap::new();
-        for (position, folder) in folders.iter().enumerate().filter(|(_, it)| it.is_dir()) {
+        for (position, folder) in paths.paths.iter().enumerate().filter(|(_, it)| it.is_dir()) {
             // What cannot be read is reported by the walk that reads the manifests.
             for path in walk::files_below(folder, &bounds, &mut Store::default().head)
                 .into_iter()

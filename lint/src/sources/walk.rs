@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobMatcher};
-use node_autoscaling_lint::{InputError, Kinds, Manifests, PassedOver};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::files::{absolute, read_file, real};
-use crate::kustomize;
+use super::file::{absolute, read_file, real};
+use super::kustomize;
+use crate::read::InputError;
+use crate::report::PassedOver;
+use crate::store::{Kinds, Manifests};
 
 const MANIFEST_ENDINGS: [&str; 3] = ["yaml", "yml", "json"];
 /// Of files that another program makes manifests from.
@@ -16,17 +18,17 @@ const TEMPLATE_ENDINGS: [&str; 12] =
     ["j2", "jinja", "jinja2", "tmpl", "tpl", "gotmpl", "tftpl", "erb", "template", "jsonnet", "libsonnet", "cue"];
 
 /// Is offered each file first, and says whether it has read it.
-pub(crate) type Stream<'s> = dyn FnMut(&Path, &mut Manifests) -> bool + 's;
+pub(super) type Stream<'s> = dyn FnMut(&Path, &mut Manifests) -> bool + 's;
 
 /// What a walk leaves out.
-pub(crate) struct Bounds<'a> {
+pub(super) struct Bounds<'a> {
     pub exclude: &'a [Glob],
     pub base: &'a [PathBuf],
     /// The absolute paths that are read in their own right.
     pub named: HashSet<PathBuf>,
 }
 
-pub(crate) fn add_folder(
+pub(super) fn add_folder(
     folder: &Path,
     bounds: &Bounds<'_>,
     kinds: &Kinds,
@@ -54,7 +56,7 @@ pub(crate) fn add_folder(
     }
 }
 
-pub(crate) fn files_below(folder: &Path, bounds: &Bounds<'_>, manifests: &mut Manifests) -> Vec<PathBuf> {
+pub(super) fn files_below(folder: &Path, bounds: &Bounds<'_>, manifests: &mut Manifests) -> Vec<PathBuf> {
     let exclude: Vec<GlobMatcher> = bounds.exclude.iter().map(Glob::compile_matcher).collect();
     let base: Vec<_> = bounds.base.iter().map(|path| real(path)).collect();
     let base_has_files = base.iter().any(|path| path.is_file());
@@ -105,11 +107,11 @@ impl Links {
     }
 }
 
-pub(crate) fn has_template_ending(file: &Path) -> bool {
+pub(super) fn has_template_ending(file: &Path) -> bool {
     ends_in(file, &TEMPLATE_ENDINGS)
 }
 
-pub(crate) fn may_give_manifests(file: &Path) -> bool {
+pub(super) fn may_give_manifests(file: &Path) -> bool {
     ends_in(file, &MANIFEST_ENDINGS) || has_template_ending(file) || kustomize::is_kustomization(file)
 }
 

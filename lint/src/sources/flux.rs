@@ -3,12 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
-use node_autoscaling_lint::{FluxKustomization, Manifests};
+use super::file::real;
+use super::kustomize;
+use crate::store::{FluxKustomization, Manifests};
 
-use crate::files::real;
-use crate::kustomize;
-
-pub(crate) fn apply_target_namespaces(manifests: &mut Manifests) {
+pub(super) fn apply_target_namespaces(manifests: &mut Manifests) {
     if manifests.flux_kustomizations.iter().all(|it| it.target_namespace.is_none()) {
         return;
     }

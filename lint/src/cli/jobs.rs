@@ -1,0 +1,75 @@
+//! Fills the store from the sources that the arguments name, and runs the job that they ask for.
+
+use model::Change;
+use node_autoscaling_lint::sources::{self, LiveDumps, ObjectSource, Paths};
+use node_autoscaling_lint::{InputError, Kinds, Options, Report, Settings, Store, is_wanted_for_why, kinds_for_why};
+use node_autoscaling_policy::Policy;
+
+use crate::arguments::Arguments;
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Report, InputError> {
+    let Settings { policy, notes, .. } = settings(arguments)?;
+    let (kinds, store) = (Kinds::of(&policy), Store::in_namespace(&arguments.namespace));
+    let head = Paths {
+        paths: &arguments.paths,
+        exclude: &arguments.exclude,
+        base: &arguments.previous,
+        stdin_name: arguments.stdin_name.as_deref(),
+        kinds: &kinds,
+        keeps_templates: arguments.plan,
+        streams: None,
+    };
+    let mut report = if arguments.why {
+        why(&policy, head, store, arguments)
+    } else if arguments.list {
+        list(&policy, head, store, arguments)
+    } else {
+        check(&policy, head, store, arguments)?
+    };
+    report.notes.splice(..0, notes);
+    Ok(report)
+}
+
+fn settings(arguments: &Arguments) -> Result<Settings, InputError> {
+    let Some(path) = &arguments.settings else { return Ok(Settings::default()) };
+    let file = sources::read_named(path, arguments.stdin_name.as_deref())?;
+    let mut settings = Settings::read(file, arguments.policy.as_deref())?;
+    let note = "this file is empty, so the default settings are used. Did the command that wrote it fail? \
+                If the defaults are meant, write {}";
+    settings.notes.extend(settings.is_empty.then(|| InputError::in_file(&path.display().to_string(), note)));
+    Ok(settings)
+}
+
+fn why(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Report {
+    let wants = |api_version: &str, kind: &str| is_wanted_for_why(head.kinds, api_version, kind);
+    Paths { kinds: &kinds_for_why(policy), streams: Some(&wants), ..head }.add_to(&mut store.head);
+    node_autoscaling_lint::why(policy, store, &arguments.user(), arguments.cluster.as_deref())
+}
+
+fn list(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Report {
+    head.add_to(&mut store.head);
+    node_autoscaling_lint::list(policy, store, &arguments.user())
+}
+
+fn check(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Result<Report, InputError> {
+    let base = Paths { paths: &arguments.previous, base: &[], ..head };
+    head.add_to(&mut store.head);
+    base.add_to(&mut store.base);
+    sources::refuse_own_base(&store.head, &store.base)?;
+    if arguments.plan {
+        LiveDumps(&arguments.live).add_to(&mut store.live);
+        // A dump that is cut off would give wrong counts, so any fault in one ends the run.
+        if let Some(error) = store.live.errors.first() {
+            return Err(error.clone());
+        }
+        store.unrendered = sources::changed_files(Change { before: base, after: head }, &store);
+    }
+    let options = Options {
+        user: arguments.user(),
+        hides_fixes: !arguments.show_fixes,
+        wants_fixed_objects: false,
+        base_name: arguments.previous.first().map(|path| path.display().to_string()),
+        wants_plan: arguments.plan,
+    };
+    Ok(node_autoscaling_lint::check(policy, store, &options))
+}
