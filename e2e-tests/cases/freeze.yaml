@@ -87,7 +87,12 @@ cases:
     object: &karpenters {<<: *md, metadata: {<<: *prod, labels: {node.cluster.x-k8s.io/karpenter-member: ""}}}
     before: *five
     request: {userInfo: {username: "system:serviceaccount:kube-system:karpenter"}}
-  - name: nor the autoscaler's Rancher provider, which updates the Cluster
+  - name: but a tenant's account is, though it has Karpenter's name
+    object: *karpenters
+    before: *five
+    request: {userInfo: {username: "system:serviceaccount:team:karpenter"}}
+    expect: *shrunk
+  - name: the autoscaler's Rancher provider, which updates the Cluster, is not held up
     object:
       <<: *rancher
       metadata: *prod

@@ -83,7 +83,17 @@ pub(super) fn counts<'s>(cx: &Context<'s, 's>) -> impl Iterator<Item = CountSize
 /// Karpenter's Cluster API provider scales its groups by updating them, where cluster-autoscaler uses `/scale`.
 pub(crate) fn is_karpenters(cx: &Context<'_, '_>) -> bool {
     cx.old_scalable().is_some_and(|old| old.metadata.labels.contains(KARPENTER_MEMBER))
-        && cx.writer.contains("karpenter")
+        && is_karpenters_account(cx.writer)
+}
+
+/// A tenant can give a service account any name, so one counts only in a namespace that Karpenter is installed in.
+fn is_karpenters_account(writer: &str) -> bool {
+    match writer.strip_prefix("system:serviceaccount:").and_then(|account| account.split_once(':')) {
+        Some((namespace, name)) => {
+            matches!(namespace, "kube-system" | "karpenter" | "karpenter-system") && name.contains("karpenter")
+        }
+        None => writer.contains("karpenter"),
+    }
 }
 
 pub(crate) fn is_scaled_by_update(cx: &Context<'_, '_>) -> bool {
