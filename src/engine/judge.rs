@@ -7,11 +7,11 @@ use model::objects::reference::Relation;
 use model::objects::{Object, StoredEntries};
 
 use super::policy::Policy;
-use super::related::{Related, Side};
+use super::related::{Related, Version};
 use super::request::{Request, RequestError, RequestJson};
 use super::scope::Scopes;
 use super::task::Task;
-use super::verdicts::{Part, Verdicts};
+use super::verdicts::{Judged, Verdicts};
 use crate::decision::Decision;
 use crate::rules::{Context, RULES, Rule, Target};
 
@@ -42,11 +42,11 @@ impl Policy {
         // Of a class, a Cluster without pool entries takes only its control plane's labels.
         let is_class_used = !object.entries.is_empty() || self.settings().may_restrict_domains();
         let needs = |relation| (relation != Relation::Class || is_class_used) && self.needs(relation);
-        let lookup_failures = related.attach(object, Side::New, needs);
+        let lookup_failures = related.attach(object, Version::New, needs);
         // The stored object is judged even if it is a copy, or orphaning a MachineSet would hang a deletion.
         let read_old = |is_wanted: fn(Relation) -> bool| {
             let mut old = Object::read(request.kind, request.old_object?, &self.keys, request.arena);
-            related.attach(&mut old, Side::Stored, |relation| is_wanted(relation) && needs(relation));
+            related.attach(&mut old, Version::Stored, |relation| is_wanted(relation) && needs(relation));
             Some(old)
         };
         let old = read_old(|relation| relation == Relation::Class);
@@ -77,7 +77,7 @@ impl Policy {
         for (position, _) in fixes.filter(is_run).filter(|(_, rule)| rule.judges.contains(&target)) {
             let (layers, earlier_fixes) = (&scope.for_fixes, verdicts.decision.fixes.len());
             let cx = verdicts.context(&scope, layers, object, old.as_ref());
-            verdicts.run(position, &Part { target, identity, layers, old_layers: None, cx, old_in_full: None });
+            verdicts.run(position, &Judged { target, identity, layers, old_layers: None, cx, old_in_full: None });
             verdicts.decision.fixes[earlier_fixes..].iter().for_each(|(_, edit)| edit.apply(object));
         }
 
@@ -88,17 +88,17 @@ impl Policy {
         let old_in_full = &|| old_in_full.get_or_init(|| read_old(|_| true)).as_ref();
         let cx = Context { leaves_freeze, ..verdicts.context(&scope, &scope.for_checks, object, old.as_ref()) };
         let (layers, old_layers) = (&*scope.for_checks, old_scope.as_ref().map(|it| &*it.for_checks));
-        let whole = Part { target, identity, layers, old_layers, cx, old_in_full: Some(old_in_full) };
+        let whole = Judged { target, identity, layers, old_layers, cx, old_in_full: Some(old_in_full) };
         let mut entries = Vec::with_capacity(object.entries.len());
         for (position, (entry, scope)) in object.entries.iter().zip(&entry_scopes).enumerate() {
             let (target, identity, layers) = (Target::PoolEntry, identity.of_entry(entry), &scope.for_checks);
             let cx = verdicts.context(scope, layers, entry, old_entries.get(position).copied().flatten());
-            entries.push(Part { target, identity, layers, old_layers: None, cx, old_in_full: None });
+            entries.push(Judged { target, identity, layers, old_layers: None, cx, old_in_full: None });
         }
         let removed = removed.iter().zip(&removed_scopes).map(|(entry, scope)| {
             let (target, identity, layers) = (Target::RemovedEntry, identity.of_entry(entry), &scope.for_checks);
             let cx = verdicts.context(scope, layers, object, Some(entry));
-            Part { target, identity, layers, old_layers: None, cx, old_in_full: None }
+            Judged { target, identity, layers, old_layers: None, cx, old_in_full: None }
         });
         let removed: Vec<_> = removed.collect();
         for (position, rule) in RULES.iter().enumerate().filter(is_run).filter(|(_, rule)| !rule.is_fix()) {

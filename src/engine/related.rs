@@ -20,7 +20,7 @@ use super::task::Sources;
 
 /// Whose references are being followed.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Side {
+pub(super) enum Version {
     New,
     Stored,
 }
@@ -29,7 +29,7 @@ pub(super) enum Side {
 #[derive(PartialEq)]
 struct Query {
     /// `Stored` only if the previous source is asked.
-    side: Side,
+    side: Version,
     api_versions: Vec<String>,
     kind: String,
     namespace: String,
@@ -37,13 +37,13 @@ struct Query {
 }
 
 /// The object with the path of its root, or `None` if there is none, or why it could not be read.
-type Outcome<'a> = Result<Option<(Path<'a>, &'a Json<'a>)>, String>;
+type Reply<'a> = Result<Option<(Path<'a>, &'a Json<'a>)>, String>;
 
 struct Fetched<'a> {
     query: Query,
     relation: Relation,
     kind: Kind,
-    outcome: Outcome<'a>,
+    outcome: Reply<'a>,
 }
 
 pub(super) struct Related<'r> {
@@ -63,7 +63,7 @@ impl<'r> Related<'r> {
     pub(super) fn attach(
         &self,
         object: &mut Object<'r>,
-        side: Side,
+        side: Version,
         is_wanted: impl Fn(Relation) -> bool,
     ) -> Vec<String> {
         let mut failures = Vec::new();
@@ -76,7 +76,7 @@ impl<'r> Related<'r> {
                 failures.push(format!("judged without {kind} {name}, which could not be read: {cause}"));
             }
             // What cannot be read may well be like the new object's, which stands in so that old faults stay old.
-            if side == Side::Stored
+            if side == Version::Stored
                 && merged.is_err()
                 && let Some(stand_in) = self.cache.borrow().iter().find(|other| other.relation == reference.relation)
             {
@@ -87,9 +87,9 @@ impl<'r> Related<'r> {
     }
 
     /// `None` for a reference that leads to nothing that the policy can read.
-    fn fetch_once(&self, reference: Reference<'_>, side: Side) -> Option<Rc<Fetched<'r>>> {
-        let previous = self.sources.previous.filter(|_| side == Side::Stored);
-        let (kind, query) = self.query(reference, if previous.is_some() { side } else { Side::New })?;
+    fn fetch_once(&self, reference: Reference<'_>, side: Version) -> Option<Rc<Fetched<'r>>> {
+        let previous = self.sources.previous.filter(|_| side == Version::Stored);
+        let (kind, query) = self.query(reference, if previous.is_some() { side } else { Version::New })?;
         if let Some(known) = self.cache.borrow().iter().find(|fetched| fetched.query == query) {
             return Some(Rc::clone(known));
         }
@@ -99,7 +99,7 @@ impl<'r> Related<'r> {
         Some(fetched)
     }
 
-    fn query(&self, reference: Reference<'_>, side: Side) -> Option<(Kind, Query)> {
+    fn query(&self, reference: Reference<'_>, side: Version) -> Option<(Kind, Query)> {
         let (request, api_group) = (self.request, self.policy.api_group());
         let group = reference.group.unwrap_or(api_group);
         let kind = Kind::of(group, reference.kind, api_group)?;
@@ -186,7 +186,7 @@ fn note_class(cluster: &mut Object<'_>, state: ClassState) {
 }
 
 /// A version that cannot be read is no failure while another version gives an answer.
-fn fetch<'a>(source: &dyn Lookup, query: &Query, arena: &'a Arena) -> Outcome<'a> {
+fn fetch<'a>(source: &dyn Lookup, query: &Query, arena: &'a Arena) -> Reply<'a> {
     let Query { kind, namespace, name, .. } = query;
     let mut errors = Vec::new();
     for api_version in &query.api_versions {

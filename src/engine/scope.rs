@@ -60,8 +60,15 @@ pub(super) struct Scopes<'s> {
     for_every_pool: Vec<usize>,
     /// Those that match if their pools do.
     by_pool: PoolIndex<'s>,
-    /// By the overrides that match on the pool, and those that may match. Most of a Cluster's entries have the same.
-    known: BTreeMap<[Vec<usize>; 2], Scope<'s>>,
+    /// Most of a Cluster's entries have the same.
+    known: BTreeMap<PoolOverrides, Scope<'s>>,
+}
+
+/// The positions of the overrides that name a pool.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PoolOverrides {
+    matching: Vec<usize>,
+    undetermined: Vec<usize>,
 }
 
 impl<'s> Scopes<'s> {
@@ -81,8 +88,8 @@ impl<'s> Scopes<'s> {
 
     pub(super) fn of_pool(&mut self, pool: Option<&'s str>) -> Scope<'s> {
         let policy = self.policy;
-        let key = [self.by_pool.matching(pool), self.undetermined(pool)];
-        let scope = self.known.entry(key).or_insert_with_key(|[of_pool, undetermined]| {
+        let key = PoolOverrides { matching: self.by_pool.matching(pool), undetermined: self.undetermined(pool) };
+        let scope = self.known.entry(key).or_insert_with_key(|PoolOverrides { matching: of_pool, undetermined }| {
             let layers = |overrides| Rc::new(Layers::new(policy, overrides, undetermined.clone()));
             let mut matching = [&*self.for_every_pool, of_pool].concat();
             matching.sort_unstable();

@@ -18,7 +18,7 @@ use crate::decision::{Decision, Excuse, Finding, Outcome};
 use crate::rules::{Action, Context, Observation, RULES, Report, Target};
 
 /// The object itself, or one of its pool entries.
-pub(super) struct Part<'p, 'a> {
+pub(super) struct Judged<'p, 'a> {
     pub target: Target,
     pub identity: Identity<'a>,
     pub layers: &'p Layers<'p>,
@@ -31,7 +31,7 @@ pub(super) struct Part<'p, 'a> {
 
 /// What one rule has found in one part.
 #[derive(Default)]
-struct Found {
+struct RuleFindings {
     old_faults: OldFaults,
     /// In an audit, the fingerprints of what it denies to every writer. `None` if no override depends on the writer.
     denied_to_all: OnceCell<Option<HashSet<u64>>>,
@@ -96,7 +96,7 @@ impl<'v> Verdicts<'v> {
 
     /// Most runs find nothing, so all else waits for the first observation.
     #[inline]
-    pub(super) fn run(&mut self, rule_position: usize, part: &Part<'_, '_>) {
+    pub(super) fn run(&mut self, rule_position: usize, part: &Judged<'_, '_>) {
         let Some(action) = part.layers.active_actions[rule_position] else { return };
         let (rule, mut found) = (&RULES[rule_position], None);
         if cfg!(debug_assertions) {
@@ -120,9 +120,9 @@ impl<'v> Verdicts<'v> {
         &mut self,
         rule_position: usize,
         action: Action,
-        part: &Part<'_, '_>,
+        part: &Judged<'_, '_>,
         seen: &Observation<'_>,
-        found: &mut Found,
+        found: &mut RuleFindings,
     ) {
         if seen.is_shared && !self.shared.insert(fingerprint(seen)) {
             return;
@@ -147,9 +147,9 @@ impl<'v> Verdicts<'v> {
     fn excuse(
         &self,
         rule_position: usize,
-        part: &Part<'_, '_>,
+        part: &Judged<'_, '_>,
         seen: &Observation<'_>,
-        found: &Found,
+        found: &RuleFindings,
     ) -> Option<Excuse> {
         let rule = &RULES[rule_position];
         // What its own overrides let through was no fault, so leaving them does not make it an old one.
@@ -181,7 +181,7 @@ impl<'v> Verdicts<'v> {
             .or((!part.cx.settings.enforce).then_some(Excuse::NotEnforced))
     }
 
-    fn keep(&mut self, rule_position: usize, part: &Part<'_, '_>, Found { mut kept, .. }: Found) {
+    fn keep(&mut self, rule_position: usize, part: &Judged<'_, '_>, RuleFindings { mut kept, .. }: RuleFindings) {
         let run = Run { policy: self.policy, layers: part.layers, rule_position, cx: &part.cx };
         run.name_overrides(kept.iter_mut().map(|(fingerprint, finding, _)| (*fingerprint, finding)).collect());
         let are_certain =

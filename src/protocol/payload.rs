@@ -31,7 +31,7 @@ struct PayloadReader<'a>(&'a Arena);
 
 #[derive(Deserialize)]
 #[serde(field_identifier, rename_all = "lowercase")]
-enum Part {
+enum PayloadKey {
     Request,
     Settings,
     #[serde(other)]
@@ -49,11 +49,11 @@ impl<'a> Visitor<'a> for PayloadReader<'a> {
         let (mut request, mut settings) = (None, None);
         while let Some(part) = map.next_key()? {
             match part {
-                Part::Request if request.is_some() => return Err(Error::duplicate_field("request")),
-                Part::Settings if settings.is_some() => return Err(Error::duplicate_field("settings")),
-                Part::Request => request = Some(map.next_value_seed(RequestReader(self.0))?),
-                Part::Settings => settings = Some(map.next_value::<PlainValue>()?.0),
-                Part::Other => _ = map.next_value::<IgnoredAny>()?,
+                PayloadKey::Request if request.is_some() => return Err(Error::duplicate_field("request")),
+                PayloadKey::Settings if settings.is_some() => return Err(Error::duplicate_field("settings")),
+                PayloadKey::Request => request = Some(map.next_value_seed(RequestReader(self.0))?),
+                PayloadKey::Settings => settings = Some(map.next_value::<PlainValue>()?.0),
+                PayloadKey::Other => _ = map.next_value::<IgnoredAny>()?,
             }
         }
         let request = request.ok_or_else(|| Error::missing_field("request"))?;

@@ -10,7 +10,7 @@ use super::source::{Location, MAX_FILE_BYTES, Place, Source, Span};
 use super::split::{self, Piece};
 use super::template::{self, YttCode};
 use super::text_warning::{Cause, TextWarning};
-use super::tree::{self, Budget, Fault, Tree};
+use super::tree::{self, Fault, ParseAllowance, Tree};
 
 /// A document, or an item of a list.
 pub(crate) struct Parsed {
@@ -51,7 +51,7 @@ pub(crate) fn documents(source: Source) -> Vec<Parsed> {
         let location = Location { source, start: Span::START, extent, origin: None };
         return vec![Parsed::unreadable(location, None, message, false)];
     }
-    let (mut documents, mut budget, mut ytt_above) = (Vec::new(), Budget::default(), YttCode::default());
+    let (mut documents, mut budget, mut ytt_above) = (Vec::new(), ParseAllowance::default(), YttCode::default());
     for piece in split::pieces(&source.text, source.start) {
         let (start, origin) = (piece.start, origin::from_helm(piece.text, &source));
         let extent = start.offset..start.offset + piece.text.len() as u32;
@@ -80,7 +80,7 @@ pub(crate) fn documents(source: Source) -> Vec<Parsed> {
 
 /// The value of a text that is no manifest, and holds one document at most.
 pub(crate) fn value(text: &str) -> Option<serde_json::Value> {
-    match &tree::parse(&Piece::of_yaml(text, Span::START), &mut Budget::default()).ok()?[..] {
+    match &tree::parse(&Piece::of_yaml(text, Span::START), &mut ParseAllowance::default()).ok()?[..] {
         [] => Some(serde_json::Value::Null),
         [tree] => serde_json::to_value(AsWritten(&tree.node)).ok(),
         _ => None,
@@ -97,7 +97,7 @@ pub(crate) fn refuse_empty_pipe(source: &Source) -> Result<(), InputError> {
     Ok(())
 }
 
-fn parse(piece: &Piece<'_>, budget: &mut Budget) -> Result<Vec<Tree>, Fault> {
+fn parse(piece: &Piece<'_>, budget: &mut ParseAllowance) -> Result<Vec<Tree>, Fault> {
     if piece.is_beside_separator {
         return Err(Fault { span: piece.start, message: "kubectl allows only a comment after ---".to_owned() });
     }

@@ -5,13 +5,13 @@ use super::node::Node;
 use super::source::{Location, Span};
 use super::split::Piece;
 use super::text_warning::{Cause, TextWarning};
-use super::tree::{self, Budget};
+use super::tree::{self, ParseAllowance};
 
 /// `text` is the value of the key at `key`. In a `|` block each part keeps its own line; otherwise all are at the key.
 pub(crate) fn parse(text: &str, key: Span, outer: &Location) -> Result<(Node, Vec<TextWarning>), InputError> {
     let block = literal_block(text, key, &outer.source.text);
     let (is_in_place, piece) = (block.is_some(), block.unwrap_or_else(|| Piece::of_yaml(text, key)));
-    let trees = tree::parse(&piece, &mut Budget::default()).map_err(|fault| InputError {
+    let trees = tree::parse(&piece, &mut ParseAllowance::default()).map_err(|fault| InputError {
         place: outer.place_without_excerpt(if is_in_place { fault.span } else { key }),
         message: fault.message,
     })?;

@@ -17,7 +17,7 @@ mod text_warning;
 mod tree;
 
 pub(crate) use document::{Parsed, documents, refuse_empty_pipe, value};
-pub(crate) use dump::Part;
+pub(crate) use dump::DumpPart;
 pub use dump::{Dump, MAX_DUMP_BYTES, WHOLE_FILE_BYTES, too_large};
 pub use input_error::InputError;
 pub(crate) use node::{AsWritten, Node};

@@ -5,7 +5,7 @@
 
 use super::source::Span;
 use super::split::Piece;
-use super::tree::{self, Budget};
+use super::tree::{self, ParseAllowance};
 
 const MAX_LINE_BYTES: usize = 4096;
 /// cloud-init and Cluster API fill these in after the manifest is applied, so it must be YAML with them in it.
@@ -107,7 +107,7 @@ fn without_actions(line: &str) -> String {
 
 fn is_yaml(line: &str) -> bool {
     let alone = Piece::of_yaml(line.trim().trim_end_matches(','), Span::START);
-    tree::parse(&alone, &mut Budget::default()).is_ok()
+    tree::parse(&alone, &mut ParseAllowance::default()).is_ok()
 }
 
 #[cfg(test)]

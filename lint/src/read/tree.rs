@@ -33,13 +33,13 @@ pub(super) struct Tree {
 
 /// What one file has used so far. Counting the copies is what stops an alias bomb.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Budget {
+pub(super) struct ParseAllowance {
     nodes: usize,
     copied_nodes: usize,
     copied_bytes: usize,
 }
 
-impl Budget {
+impl ParseAllowance {
     pub(super) fn is_spent(&self) -> bool {
         self.excess().is_some()
     }
@@ -62,7 +62,7 @@ impl Budget {
 }
 
 /// The piece's documents: one, unless it is empty or uses `...`.
-pub(super) fn parse(piece: &Piece<'_>, budget: &mut Budget) -> Result<Vec<Tree>, Fault> {
+pub(super) fn parse(piece: &Piece<'_>, budget: &mut ParseAllowance) -> Result<Vec<Tree>, Fault> {
     match Builder::new(piece, piece.text, budget).documents() {
         Err(_) if piece.is_json && !budget.is_spent() => {
             Builder::new(piece, &mask_unprintable(piece.text), budget).documents()
@@ -95,12 +95,12 @@ struct Builder<'t> {
     is_masked: bool,
     parser: Parser<'t, StrInput<'t>>,
     anchors: HashMap<usize, Node>,
-    budget: &'t mut Budget,
+    budget: &'t mut ParseAllowance,
     warnings: Vec<TextWarning>,
 }
 
 impl<'t> Builder<'t> {
-    fn new(piece: &'t Piece<'t>, text: &'t str, budget: &'t mut Budget) -> Self {
+    fn new(piece: &'t Piece<'t>, text: &'t str, budget: &'t mut ParseAllowance) -> Self {
         let mut options = granit_parser::Options::default();
         options.set_emit_comments(false);
         let parser = Parser::new_from_str_with_options(text, options);
@@ -260,7 +260,7 @@ mod tests {
     #[test]
     fn a_file_is_refused_past_three_million_nodes() {
         let piece = Piece::of_yaml("[a, b]", Span::START);
-        let is_read_after = |nodes| parse(&piece, &mut Budget { nodes, ..Budget::default() }).is_ok();
+        let is_read_after = |nodes| parse(&piece, &mut ParseAllowance { nodes, ..ParseAllowance::default() }).is_ok();
         assert_eq!([2_999_997, 2_999_998].map(is_read_after), [true, false]);
     }
 }

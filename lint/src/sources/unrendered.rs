@@ -29,7 +29,7 @@ const WORDS_FOR_MACHINES: [&str; 9] = [
 const GITOPS_APIS: [&str; 3] = ["kustomize.toolkit.fluxcd.io/v1", "helm.toolkit.fluxcd.io/v2", "argoproj.io/v1"];
 const TEMPLATE: &str = "template";
 
-struct File {
+struct CheckedOutFile {
     path: PathBuf,
     hash: u64,
     names_machines: bool,
@@ -40,16 +40,16 @@ struct File {
 }
 
 /// By their paths from the folder that was given.
-struct Tree {
-    files: BTreeMap<PathBuf, File>,
+struct Checkout {
+    files: BTreeMap<PathBuf, CheckedOutFile>,
     /// The files and the folders that lead to machines.
     relevant: BTreeSet<PathBuf>,
 }
 
 /// `store` has what was made of both sides.
 pub fn changed_files(paths: Change<Paths<'_>>, store: &Store) -> Vec<Unrendered> {
-    let trees = paths.map(|paths| Tree::read(&paths));
-    let hashes = |tree: &Tree| {
+    let trees = paths.map(|paths| Checkout::read(&paths));
+    let hashes = |tree: &Checkout| {
         tree.files.values().filter(|it| it.kustomization.is_none()).map(|it| it.hash).collect::<BTreeSet<_>>()
     };
     let mut changed = BTreeMap::new();
@@ -82,7 +82,7 @@ pub fn changed_files(paths: Change<Paths<'_>>, store: &Store) -> Vec<Unrendered>
     changed.into_values().collect()
 }
 
-impl Tree {
+impl Checkout {
     fn read(paths: &Paths<'_>) -> Self {
         let bounds = paths.bounds();
         let mut files = BTreeMap::new();
@@ -93,7 +93,7 @@ impl Tree {
                 .filter(|it| walk::may_give_manifests(it))
             {
                 let relative = Path::new(&position.to_string()).join(path.strip_prefix(folder).unwrap_or(&path));
-                files.extend(read_file(&path).ok().map(|source| (relative, File::new(path, source))));
+                files.extend(read_file(&path).ok().map(|source| (relative, CheckedOutFile::new(path, source))));
             }
         }
         let relevant = files.iter().filter(|(_, it)| it.names_machines).map(|(path, _)| path.clone()).collect();
@@ -124,7 +124,7 @@ impl Tree {
                 .flat_map(|(lists, _)| &lists.patches)
                 .map(move |patch| (beside(path, patch), file))
         });
-        let is_for_machines = |(patch, holder): &(PathBuf, &File)| {
+        let is_for_machines = |(patch, holder): &(PathBuf, &CheckedOutFile)| {
             self.files.get(patch).is_some_and(|it| {
                 it.names_machines || (!it.has_kind && holder.kustomization.iter().any(|it| targets_machines(&it.1)))
             })
@@ -133,7 +133,7 @@ impl Tree {
     }
 
     /// A kustomization's lines, without those that list something unrelated, or something that comes or goes itself.
-    fn lines<'f>(&self, path: &Path, file: &'f File, other: &Self) -> Vec<&'f str> {
+    fn lines<'f>(&self, path: &Path, file: &'f CheckedOutFile, other: &Self) -> Vec<&'f str> {
         let Some((lists, text)) = &file.kustomization else { return Vec::new() };
         let is_planned_anyway = |listed: &&String| {
             let listed = beside(path, listed);
@@ -155,7 +155,13 @@ impl Tree {
     }
 
     /// `None` for a plain manifest, and for whatever has nothing to do with machines.
-    fn role(&self, path: &Path, file: &File, patches: &BTreeSet<PathBuf>, read: &Manifests) -> Option<&'static str> {
+    fn role(
+        &self,
+        path: &Path,
+        file: &CheckedOutFile,
+        patches: &BTreeSet<PathBuf>,
+        read: &Manifests,
+    ) -> Option<&'static str> {
         let chart = path.ancestors().find(|folder| self.files.contains_key(&folder.join("Chart.yaml")));
         let makes_machines =
             |chart: &Path| self.relevant.range(chart.to_owned()..).next().is_some_and(|it| it.starts_with(chart));
@@ -174,7 +180,7 @@ impl Tree {
     }
 }
 
-impl File {
+impl CheckedOutFile {
     fn new(path: PathBuf, source: Source) -> Self {
         let (text, mut hasher) = (source.text(), DefaultHasher::new());
         text.lines().for_each(|line| line.hash(&mut hasher));

@@ -6,7 +6,7 @@ use fleet::cluster::{Added, ClusterState};
 use fleet::{Content, ObjectId};
 
 use super::manifests::Manifests;
-use crate::read::{Dump, InputError, Parsed, Part, Place};
+use crate::read::{Dump, DumpPart, InputError, Parsed, Place};
 use crate::report::PassedOver;
 
 /// Past this, a reason points at its object's first line, and not at the field.
@@ -19,7 +19,7 @@ pub type Wants<'w> = &'w dyn Fn(&str, &str) -> bool;
 #[derive(Default)]
 pub(super) struct Streamed {
     /// In the order of their ids.
-    parts: Vec<(ObjectId, Part)>,
+    parts: Vec<(ObjectId, DumpPart)>,
     kept_bytes: usize,
 }
 
@@ -37,7 +37,7 @@ impl Manifests {
         wanted
     }
 
-    fn add_part(&mut self, part: Part, wants: Wants<'_>) -> usize {
+    fn add_part(&mut self, part: DumpPart, wants: Wants<'_>) -> usize {
         // A small file is one part, of no type.
         if let Some((api_version, kind)) = part.object_type() {
             if !wants(&api_version, &kind) {
@@ -60,7 +60,7 @@ impl Manifests {
         self.objects()[earlier..].iter().filter(|manifest| wants(manifest.api_version(), manifest.kind())).count()
     }
 
-    fn stream(&mut self, part: &Part, kind: &'static str) -> Result<Added, InputError> {
+    fn stream(&mut self, part: &DumpPart, kind: &'static str) -> Result<Added, InputError> {
         let id = self.next_id();
         let added = match part.json() {
             Some(json) => self.cluster.add(id, kind, json),
@@ -88,7 +88,7 @@ impl Manifests {
         Ok(added)
     }
 
-    pub(super) fn streamed(&self, id: ObjectId) -> Option<&Part> {
+    pub(super) fn streamed(&self, id: ObjectId) -> Option<&DumpPart> {
         let parts = &self.streamed.parts;
         parts.binary_search_by_key(&id, |(id, _)| *id).ok().map(|at| &parts[at].1)
     }
@@ -108,7 +108,7 @@ impl Manifests {
     }
 }
 
-pub(super) fn places_in<'p>(part: &Part, pointers: impl IntoIterator<Item = &'p str>) -> Vec<Place> {
+pub(super) fn places_in<'p>(part: &DumpPart, pointers: impl IntoIterator<Item = &'p str>) -> Vec<Place> {
     let parsed = part.clone().documents().pop();
     let place = |pointer| match &parsed {
         Some(Parsed { location, content: Ok(node), .. }) => {

@@ -21,7 +21,7 @@ pub(super) type Choice = fn(&str, &Entries<'_>) -> Option<Keep>;
 
 impl<'a> Json<'a> {
     pub fn read<D: Deserializer<'a>>(input: D, keep: Keep, arena: &'a Arena) -> Result<Self, D::Error> {
-        Reader { tree: &mut Tree::new(arena, None), keep }.deserialize(input)
+        ValueSeed { tree: &mut TreeBuilder::new(arena, None), keep }.deserialize(input)
     }
 
     /// An object and its stored self, which share the bounds on size as they do in a request.
@@ -31,18 +31,18 @@ impl<'a> Json<'a> {
         keep: Keep,
         arena: &'a Arena,
     ) -> Result<(Self, Option<Self>), D::Error> {
-        let mut tree = Tree::new(arena, None);
-        let mut read = |input| Reader { tree: &mut tree, keep }.deserialize(input);
+        let mut tree = TreeBuilder::new(arena, None);
+        let mut read = |input| ValueSeed { tree: &mut tree, keep }.deserialize(input);
         Ok((read(object)?, old.map(read).transpose()?))
     }
 
     pub fn read_choosing<D: Deserializer<'a>>(input: D, choice: Choice, arena: &'a Arena) -> Result<Self, D::Error> {
-        Reader { tree: &mut Tree::new(arena, Some(choice)), keep: Keep::KnownFields }.deserialize(input)
+        ValueSeed { tree: &mut TreeBuilder::new(arena, Some(choice)), keep: Keep::KnownFields }.deserialize(input)
     }
 }
 
 /// A tree that is being built.
-struct Tree<'a> {
+struct TreeBuilder<'a> {
     arena: &'a Arena,
     choice: Option<Choice>,
     depth: u8,
@@ -52,7 +52,7 @@ struct Tree<'a> {
     fields: usize,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> TreeBuilder<'a> {
     fn new(arena: &'a Arena, choice: Option<Choice>) -> Self {
         Self { arena, choice, depth: 0, open_members: Vec::with_capacity(32), list_items: 0, fields: 0 }
     }
@@ -65,12 +65,12 @@ impl<'a> Tree<'a> {
 }
 
 /// Reads one value of a tree.
-struct Reader<'t, 'a> {
-    tree: &'t mut Tree<'a>,
+struct ValueSeed<'t, 'a> {
+    tree: &'t mut TreeBuilder<'a>,
     keep: Keep,
 }
 
-fn count<E: de::Error>(counter: &mut usize, limit: usize, [holders, things]: [&str; 2]) -> Result<(), E> {
+fn count<E: de::Error>(counter: &mut usize, limit: usize, holders: &str, things: &str) -> Result<(), E> {
     *counter += 1;
     if *counter > limit {
         Err(E::custom(format_args!("its {holders} hold more than {limit} {things}")))
@@ -79,7 +79,7 @@ fn count<E: de::Error>(counter: &mut usize, limit: usize, [holders, things]: [&s
     }
 }
 
-impl<'a> DeserializeSeed<'a> for Reader<'_, 'a> {
+impl<'a> DeserializeSeed<'a> for ValueSeed<'_, 'a> {
     type Value = Json<'a>;
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Json<'a>, D::Error> {
@@ -87,7 +87,7 @@ impl<'a> DeserializeSeed<'a> for Reader<'_, 'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Reader<'_, 'a> {
+impl<'a> Visitor<'a> for ValueSeed<'_, 'a> {
     type Value = Json<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -128,8 +128,8 @@ impl<'a> Visitor<'a> for Reader<'_, 'a> {
         if let Keep::Nothing = keep {
             IgnoredAny.visit_seq(list)?;
         } else {
-            while let Some(item) = list.next_element_seed(Reader { tree, keep: keep.of_items() })? {
-                count(&mut tree.list_items, MAX_LIST_ITEMS, ["lists", "items"])?;
+            while let Some(item) = list.next_element_seed(ValueSeed { tree, keep: keep.of_items() })? {
+                count(&mut tree.list_items, MAX_LIST_ITEMS, "lists", "items")?;
                 items.push(item);
             }
         }
@@ -140,16 +140,16 @@ impl<'a> Visitor<'a> for Reader<'_, 'a> {
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Json<'a>, A::Error> {
         let (keep, tree) = (self.tree.open(self.keep), self.tree);
         let (first, choice) = (tree.open_members.len(), tree.choice.take());
-        while let Some(name) = map.next_key_seed(Name(tree.arena))? {
+        while let Some(name) = map.next_key_seed(NameSeed(tree.arena))? {
             if let Keep::Everything = keep {
-                count(&mut tree.fields, MAX_FIELDS, ["objects", "fields"])?;
+                count(&mut tree.fields, MAX_FIELDS, "objects", "fields")?;
             }
             let Some(inside) = choice.map_or_else(|| keep.of_member(name), |choose| choose(name, &tree.open_members))
             else {
                 map.next_value::<IgnoredAny>()?;
                 continue;
             };
-            let value = map.next_value_seed(Reader { tree, keep: inside })?;
+            let value = map.next_value_seed(ValueSeed { tree, keep: inside })?;
             tree.open_members.push((name, value));
         }
         tree.depth -= 1;
@@ -160,9 +160,9 @@ impl<'a> Visitor<'a> for Reader<'_, 'a> {
 }
 
 /// Reads a member's name, which is borrowed unless it holds an escape.
-struct Name<'a>(&'a Arena);
+struct NameSeed<'a>(&'a Arena);
 
-impl<'a> DeserializeSeed<'a> for Name<'a> {
+impl<'a> DeserializeSeed<'a> for NameSeed<'a> {
     type Value = &'a str;
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<&'a str, D::Error> {
@@ -170,7 +170,7 @@ impl<'a> DeserializeSeed<'a> for Name<'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Name<'a> {
+impl<'a> Visitor<'a> for NameSeed<'a> {
     type Value = &'a str;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

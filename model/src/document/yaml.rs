@@ -32,31 +32,31 @@ impl fmt::Display for Error {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Size {
+struct Spent {
     nodes: usize,
     bytes: usize,
 }
 
 /// Reads all the texts of one object, within one budget.
 #[derive(Default)]
-pub struct Reader(Cell<Size>);
+pub struct Reader(Cell<Spent>);
 
 impl Reader {
     pub fn documents<'a>(&self, text: &str, arena: &'a Arena) -> Result<Vec<Json<'a>>, Error> {
-        self.spend(Size { nodes: 0, bytes: text.len() })?;
+        self.spend(Spent { nodes: 0, bytes: text.len() })?;
         let mut builder =
-            Builder { reader: self, arena, events: Parser::new_from_str(text), line: 1, anchors: HashMap::new() };
+            EventReader { reader: self, arena, events: Parser::new_from_str(text), line: 1, anchors: HashMap::new() };
         std::iter::from_fn(|| builder.node(0).transpose()).collect()
     }
 
-    fn spend(&self, more: Size) -> Result<(), Error> {
-        let spent = Size { nodes: self.0.get().nodes + more.nodes, bytes: self.0.get().bytes + more.bytes };
+    fn spend(&self, more: Spent) -> Result<(), Error> {
+        let spent = Spent { nodes: self.0.get().nodes + more.nodes, bytes: self.0.get().bytes + more.bytes };
         self.0.set(spent);
         if spent.nodes > MAX_NODES || spent.bytes > MAX_BYTES { Err(Error::TooLarge) } else { Ok(()) }
     }
 }
 
-struct Builder<'b, 'a> {
+struct EventReader<'b, 'a> {
     arena: &'a Arena,
     reader: &'b Reader,
     events: Parser<'b, StrInput<'b>>,
@@ -64,7 +64,7 @@ struct Builder<'b, 'a> {
     anchors: HashMap<usize, Json<'a>>,
 }
 
-impl<'a> Builder<'_, 'a> {
+impl<'a> EventReader<'_, 'a> {
     /// `None` at the end of a list, a map or the text.
     fn node(&mut self, depth: usize) -> Result<Option<Json<'a>>, Error> {
         let (node, anchor) = loop {
@@ -91,7 +91,7 @@ impl<'a> Builder<'_, 'a> {
                 _ => {}
             }
         };
-        self.reader.spend(Size { nodes: 1, bytes: 0 })?;
+        self.reader.spend(Spent { nodes: 1, bytes: 0 })?;
         if anchor != 0 {
             self.anchors.insert(anchor, self.copy(&node, depth)?);
         }
@@ -124,12 +124,12 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn pay_for(&self, node: &Json<'_>, depth: usize) -> Result<(), Error> {
-        self.reader.spend(Size { nodes: 1, bytes: node.as_str().map_or(0, str::len) })?;
+        self.reader.spend(Spent { nodes: 1, bytes: node.as_str().map_or(0, str::len) })?;
         match node {
             _ if depth > MAX_DEPTH => Err(Error::TooLarge),
             Json::List(items) => items.iter().try_for_each(|item| self.pay_for(item, depth + 1)),
             Json::Map(members) => members.iter().try_for_each(|(key, value)| {
-                self.reader.spend(Size { nodes: 1, bytes: key.len() }).and_then(|()| self.pay_for(value, depth + 1))
+                self.reader.spend(Spent { nodes: 1, bytes: key.len() }).and_then(|()| self.pay_for(value, depth + 1))
             }),
             _ => Ok(()),
         }

@@ -39,7 +39,7 @@ pub struct Flag<'a> {
     pub value: String,
     /// Words that whitespace cuts off the value.
     pub strays: Vec<String>,
-    pub reader: &'static Reader,
+    pub reader: &'static Validator,
     pub reaches_node: ReachesNode,
     /// Whether a class's patch writes it.
     pub is_from_patch: bool,
@@ -57,7 +57,7 @@ pub enum ReachesNode {
 }
 
 /// The program that first checks a value, and what it does with a bad one.
-pub struct Reader {
+pub struct Validator {
     /// Starts a sentence whose object is the bad value.
     pub refuses: &'static str,
     pub consequence: &'static str,
@@ -71,7 +71,7 @@ pub struct Reader {
     pub open_domain: Option<&'static str>,
 }
 
-pub(super) const KUBELET: Reader = Reader {
+pub(super) const KUBELET: Validator = Validator {
     refuses: "kubelet exits on",
     consequence: "so the node will never join",
     takes_lists: true,
@@ -81,27 +81,27 @@ pub(super) const KUBELET: Reader = Reader {
 };
 
 impl<'a> Flag<'a> {
-    pub(super) fn new(path: Path<'a>, value: String, reader: &'static Reader) -> Self {
+    pub(super) fn new(path: Path<'a>, value: String, reader: &'static Validator) -> Self {
         Self { path, value, strays: Vec::new(), reader, reaches_node: ReachesNode::Yes, is_from_patch: false }
     }
 
-    pub(super) fn of_argument(argument: Argument<Path<'a>>, reader: &'static Reader) -> Self {
+    pub(super) fn of_argument(argument: Argument<Path<'a>>, reader: &'static Validator) -> Self {
         Self { strays: argument.strays, ..Self::new(argument.place, argument.value, reader) }
     }
 
     /// One for each item of a list of strings.
-    pub(super) fn of_strings(list: &Field<'a, '_>, reader: &'static Reader) -> Vec<Self> {
+    pub(super) fn of_strings(list: &Field<'a, '_>, reader: &'static Validator) -> Vec<Self> {
         list.strings_in_list().map(|(path, text)| Self::new(path, text.to_owned(), reader)).collect()
     }
 
     /// One for each entry of a map of labels.
-    pub(super) fn of_labels(map: &Field<'a, '_>, reader: &'static Reader) -> Vec<Self> {
+    pub(super) fn of_labels(map: &Field<'a, '_>, reader: &'static Validator) -> Vec<Self> {
         let labels = StringMap::read(map);
         labels.iter().map(|(key, value)| Self::new(labels.path_of(key), format!("{key}={value}"), reader)).collect()
     }
 
     /// One for each item of a list of taints that are written as maps.
-    pub(super) fn of_taints(list: &Field<'a, '_>, reader: &'static Reader) -> Vec<Self> {
+    pub(super) fn of_taints(list: &Field<'a, '_>, reader: &'static Validator) -> Vec<Self> {
         taints::read(list).into_iter().map(|it| Self::new(it.path, it.taint.to_string(), reader)).collect()
     }
 
@@ -149,7 +149,7 @@ impl<'a> Kubelet<'a> {
         Self { labels, taints: vec![taints], ..Self::default() }
     }
 
-    pub(super) fn of_maps(labels: &Field<'a, '_>, taints: &Field<'a, '_>, reader: &'static Reader) -> Self {
+    pub(super) fn of_maps(labels: &Field<'a, '_>, taints: &Field<'a, '_>, reader: &'static Validator) -> Self {
         Self::new(Flag::of_labels(labels, reader), Flag::of_taints(taints, reader))
     }
 

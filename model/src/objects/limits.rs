@@ -64,6 +64,17 @@ impl<'a> Limit<'a> {
         Self { path, is_set: entry.is_some(), count: text.and_then(parse_count), text }
     }
 
+    /// A provider's own field. `default` is what the provider takes if that is absent.
+    pub(super) fn of_field(field: Field<'a, '_>, default: Option<i32>) -> Self {
+        let number = if field.is_set() { field.int32() } else { default };
+        Self {
+            path: field.path,
+            is_set: field.is_set() || default.is_some(),
+            text: number.map(|number| &*field.path.arena.alloc_str(&number.to_string())),
+            count: number.filter(|number| *number >= 0),
+        }
+    }
+
     pub fn as_str(&self) -> &str {
         self.text.unwrap_or_default()
     }
@@ -71,24 +82,15 @@ impl<'a> Limit<'a> {
 
 impl<'a> Limits<'a> {
     pub(super) fn of_annotations(annotations: &StringMap<'a>, keys: &'a Keys) -> Self {
-        Self::of_keys(annotations, [&keys.min, &keys.max])
+        Self::of_keys(annotations, &keys.min, &keys.max)
     }
 
-    pub(super) fn of_keys(annotations: &StringMap<'a>, keys: [&'a str; 2]) -> Self {
-        let [min, max] = keys.map(|key| Limit::of_annotation(annotations, key));
+    pub(super) fn of_keys(annotations: &StringMap<'a>, min_key: &'a str, max_key: &'a str) -> Self {
+        let (min, max) = (Limit::of_annotation(annotations, min_key), Limit::of_annotation(annotations, max_key));
         Self { min, max, provider_rules: None }
     }
 
-    /// Min and max, each with the value that the provider takes if it is absent.
-    pub(super) fn of_fields(fields: [(Field<'a, '_>, Option<i32>); 2], rules: &'static SizeRules) -> Self {
-        let [min, max] = fields.map(|(field, default)| {
-            let number = if field.is_set() { field.int32() } else { default };
-            let (text, count) = (
-                number.map(|number| &*field.path.arena.alloc_str(&number.to_string())),
-                number.filter(|number| *number >= 0),
-            );
-            Limit { is_set: field.is_set() || default.is_some(), path: field.path, text, count }
-        });
+    pub(super) fn of_fields(min: Limit<'a>, max: Limit<'a>, rules: &'static SizeRules) -> Self {
         Self { min, max, provider_rules: Some(rules) }
     }
 

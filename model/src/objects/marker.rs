@@ -57,7 +57,8 @@ impl Marker {
     }
 
     /// `None` if there is nothing to record.
-    pub fn new([labels, taints]: [Option<Record>; 2]) -> Option<Self> {
+    pub fn new(mut record_of: impl FnMut(List) -> Option<Record>) -> Option<Self> {
+        let (labels, taints) = (record_of(List::Labels), record_of(List::Taints));
         (labels.is_some() || taints.is_some()).then_some(Self { version: VERSION, labels, taints })
     }
 
@@ -76,7 +77,7 @@ impl Marker {
             let mut applied = entries.iter().filter(|entry| entry.get("operation").as_str() == Some("Apply"));
             applied.any(|entry| owns_annotation(entry, list.key()) && !owns_annotation(entry, KEY))
         };
-        Self::new(List::BOTH.map(|list| self.record(list).filter(|_| !is_copied(list)).cloned()))
+        Self::new(|list| self.record(list).filter(|_| !is_copied(list)).cloned())
     }
 
     pub fn to_json(&self) -> String {

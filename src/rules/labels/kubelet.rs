@@ -1,7 +1,7 @@
 //! Labels and taints that make kubelet exit, so that the machine never becomes a Node.
 
 use model::nodes::synced::is_synced;
-use model::objects::kubelet::{Flag, ReachesNode, Reader};
+use model::objects::kubelet::{Flag, ReachesNode, Validator};
 use model::syntax::known_domain::KnownDomain;
 use model::syntax::kubelet::{LabelError, TaintReader};
 use model::syntax::taint::TaintError;
@@ -29,7 +29,7 @@ rule! {
 fn label_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let flags = cx.object.kubelets.iter().flat_map(|kubelet| kubelet.labels.iter().map(move |flag| (kubelet, flag)));
     for (kubelet, flag) in flags.filter(|(_, flag)| flag.reaches_node != ReachesNode::Unknown) {
-        let Reader { refuses, consequence, .. } = flag.reader;
+        let Validator { refuses, consequence, .. } = flag.reader;
         strays(flag, report);
         for (key, value) in flag.labels() {
             let (quoted, form) = (Quoted(key), label::FORM);
@@ -95,7 +95,7 @@ fn taint_refused(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for list in cx.object.kubelets.iter().flat_map(|kubelet| kubelet.taints.iter().chain([&kubelet.later_taints])) {
         let mut reader = TaintReader::default();
         for flag in list {
-            let Reader { refuses, consequence, .. } = flag.reader;
+            let Validator { refuses, consequence, .. } = flag.reader;
             strays(flag, report);
             for item in flag.taints() {
                 if let Some(Err(error)) = reader.read(item) {

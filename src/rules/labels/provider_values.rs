@@ -1,7 +1,7 @@
 //! What a provider's reader could not read, or knows to have no effect.
 
 use model::document::yaml;
-use model::objects::kubelet::Reader;
+use model::objects::kubelet::Validator;
 use model::objects::providers::GroupManager;
 use model::text::Quoted;
 
@@ -36,7 +36,7 @@ fn ignored(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for flag in
         cx.object.group.and_then(|_| GroupManager::kubelet_of(cx.object)).iter().flat_map(|kubelet| &kubelet.labels)
     {
-        let Reader { refuses, consequence, .. } = flag.reader;
+        let Validator { refuses, consequence, .. } = flag.reader;
         for (key, value) in flag.labels().into_iter().filter(|(key, value)| flag.label_error(key, value).is_some()) {
             report.fault(
                 &flag.path,

@@ -1,5 +1,6 @@
 //! Updates that take limits away.
 
+use model::Change;
 use model::objects::limits::Limits;
 
 use crate::rules::{Context, Observation, Report, rule};
@@ -18,7 +19,7 @@ fn limits_removed(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let is_in_class = cx.object.is_worker_class();
     let Some(range) = old.limits.usable().filter(|_| !scalable.limits.is_either_set()) else {
         if !scalable.is_complete && cx.is_readable {
-            one_limit_removed(cx, [&old.limits, &scalable.limits], is_in_class, report);
+            one_limit_removed(cx, Change { before: &old.limits, after: &scalable.limits }, is_in_class, report);
         }
         return;
     };
@@ -43,7 +44,8 @@ fn limits_removed(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 }
 
 /// For a pool entry whose other half is out of sight. Any other group's half a pair is judged by itself.
-fn one_limit_removed(cx: &Context<'_, '_>, [old, new]: [&Limits<'_>; 2], is_in_class: bool, report: &mut Report<'_>) {
+fn one_limit_removed(cx: &Context<'_, '_>, limits: Change<&Limits<'_>>, is_in_class: bool, report: &mut Report<'_>) {
+    let Change { before: old, after: new } = limits;
     let without_min = match cx.settings.limits.floor() {
         Some(1..) => "falls below its floor (limits.minNodes)",
         _ => "may be emptied",

@@ -34,7 +34,7 @@ fn sync(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     let remembered = old_marker.as_ref().or(marker.as_ref());
 
     let written = UserWritten::new(annotations, marker.as_ref());
-    let records = List::BOTH.map(|list| {
+    let new_marker = Marker::new(|list| {
         if written.contains(list.key()) {
             // The record stays, so that its looked-up entries return if the user's value goes.
             return marker.as_ref().filter(|_| qualifies)?.record(list).cloned();
@@ -47,7 +47,6 @@ fn sync(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         record
     });
 
-    let new_marker = Marker::new(records);
     if new_marker != sent_marker {
         let edit = Edit::Annotation(marker::KEY, new_marker.map(|marker| marker.to_json()));
         let problem = format_args!("this marker records which values the policy generated.");

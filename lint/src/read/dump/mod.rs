@@ -9,7 +9,7 @@ mod yaml;
 use std::io::{BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-pub(crate) use part::Part;
+pub(crate) use part::DumpPart;
 use part::{Cut, Stop};
 use serde_json::Value;
 
@@ -58,14 +58,14 @@ impl<R: Read> Dump<R> {
         })
     }
 
-    pub(crate) fn parts(self, mut each: impl FnMut(Part, &mut Vec<InputError>)) -> Vec<InputError> {
+    pub(crate) fn parts(self, mut each: impl FnMut(DumpPart, &mut Vec<InputError>)) -> Vec<InputError> {
         let Self { file, input, whole_bytes } = self;
         let (mut errors, mut bounded) = (Vec::new(), input.take(MAX_DUMP_BYTES + 1));
         let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut bounded);
         let mut start = Vec::new();
         let ended = match text.by_ref().take(whole_bytes as u64 + 1).read_to_end(&mut start) {
             Ok(length) if length <= whole_bytes => {
-                let whole = Part::whole(&file, start);
+                let whole = DumpPart::whole(&file, start);
                 errors.extend(super::refuse_empty_pipe(whole.source()).err());
                 each(whole, &mut errors);
                 Ok(())
@@ -74,7 +74,7 @@ impl<R: Read> Dump<R> {
                 let mut rest = BufReader::with_capacity(BUFFER_BYTES, start.as_slice().chain(text));
                 let mut emit = |cut: Cut| {
                     let line = cut.line;
-                    each(Part::new(&file, cut), &mut errors);
+                    each(DumpPart::new(&file, cut), &mut errors);
                     let message = "the rest of the file was not read, after so many errors";
                     if errors.len() < MAX_ERRORS { Ok(()) } else { Err(Stop::at(line, message)) }
                 };

@@ -49,7 +49,7 @@ impl From<io::Error> for Stop {
 }
 
 #[derive(Clone)]
-pub(crate) struct Part {
+pub(crate) struct DumpPart {
     source: Source,
     is_json: bool,
     object_type: ObjectType,
@@ -57,7 +57,7 @@ pub(crate) struct Part {
     inherits_type: bool,
 }
 
-impl Part {
+impl DumpPart {
     pub(super) fn whole(file: &Source, bytes: Vec<u8>) -> Self {
         let source = file.part(text_of(bytes), Span::START);
         Self { source, is_json: false, object_type: ObjectType::default(), inherits_type: false }

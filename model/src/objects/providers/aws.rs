@@ -3,8 +3,8 @@
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::infrastructure::{InfrastructurePool, Machines, PoolKind};
-use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
-use crate::objects::limits::{Limits, SizeRules};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Validator};
+use crate::objects::limits::{Limit, Limits, SizeRules};
 use crate::objects::{Object, taints};
 use crate::syntax::taint::Taint;
 
@@ -55,12 +55,16 @@ fn auto_scaling_group<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Ob
         ..SizeRules::refused("so AWS refuses the Auto Scaling group")
     };
     // The CRD's defaults.
-    let limits = Limits::of_fields([(spec.get("minSize"), Some(1)), (spec.get("maxSize"), Some(1))], &SIZES);
+    let limits = Limits::of_fields(
+        Limit::of_field(spec.get("minSize"), Some(1)),
+        Limit::of_field(spec.get("maxSize"), Some(1)),
+        &SIZES,
+    );
     object.set_pool(InfrastructurePool { limits: Some(limits), uses_bootstrap_config: true, ..Default::default() });
 }
 
 fn eks_node_group<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
-    const EKS: Reader = Reader {
+    const EKS: Validator = Validator {
         refuses: "EKS or its kubelet refuses",
         consequence: "so no node of the group will join",
         takes_lists: false,
@@ -84,14 +88,18 @@ fn eks_node_group<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object
     object.kubelets.push(Kubelet::new(Flag::of_labels(&spec.get("labels"), &EKS), taints));
 
     let scaling = spec.get("scaling");
-    let limits = Limits::of_fields([(scaling.get("minSize"), None), (scaling.get("maxSize"), None)], &SIZES);
+    let limits = Limits::of_fields(
+        Limit::of_field(scaling.get("minSize"), None),
+        Limit::of_field(scaling.get("maxSize"), None),
+        &SIZES,
+    );
     let uses_bootstrap_config = spec.get("awsLaunchTemplate").is_set();
     object.set_pool(InfrastructurePool { limits: Some(limits), uses_bootstrap_config, ..Default::default() });
 }
 
 fn rosa_node_pool<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     // A controller puts these on the Node, so kubelet's reserved domains are open.
-    const ROSA: Reader = Reader {
+    const ROSA: Validator = Validator {
         refuses: "no Node can hold",
         consequence: "so ROSA cannot apply the pool",
         takes_lists: false,
@@ -103,7 +111,7 @@ fn rosa_node_pool<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object
     object.kubelets.push(Kubelet::of_maps(&spec.get("labels"), &spec.get("taints"), &ROSA));
 
     let scaling = spec.get("autoscaling");
-    let fields = ["minReplicas", "maxReplicas"].map(|name| (scaling.get(name), Some(0)));
-    let limits = scaling.is_set().then(|| Limits::of_fields(fields, &SIZES));
+    let size = |name| Limit::of_field(scaling.get(name), Some(0));
+    let limits = scaling.is_set().then(|| Limits::of_fields(size("minReplicas"), size("maxReplicas"), &SIZES));
     object.set_pool(InfrastructurePool { scales_itself: limits.is_some(), limits, ..Default::default() });
 }

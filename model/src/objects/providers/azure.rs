@@ -4,8 +4,8 @@ use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
 use crate::objects::infrastructure::{InfrastructurePool, Machines, PoolKind};
-use crate::objects::kubelet::{KUBELET, Kubelet, Reader};
-use crate::objects::limits::{Limits, SizeRules};
+use crate::objects::kubelet::{KUBELET, Kubelet, Validator};
+use crate::objects::limits::{Limit, Limits, SizeRules};
 
 pub(super) const PROVIDER: Provider = Provider {
     folder: "azure",
@@ -33,7 +33,7 @@ pub(super) const PROVIDER: Provider = Provider {
     capacity_publishers: &["AzureMachineTemplate"],
 };
 
-const AKS: Reader = Reader {
+const AKS: Validator = Validator {
     refuses: "AKS refuses",
     consequence: "so the pool is not created or updated",
     takes_lists: false,
@@ -52,6 +52,10 @@ fn agent_pool<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>
     object.kubelets.push(Kubelet::of_maps(&spec.get("nodeLabels"), &spec.get("taints"), &AKS));
     // Any `scaling` turns on AKS's own autoscaler.
     let scaling = spec.get("scaling");
-    let limits = Limits::of_fields([(scaling.get("minSize"), None), (scaling.get("maxSize"), None)], &SIZES);
+    let limits = Limits::of_fields(
+        Limit::of_field(scaling.get("minSize"), None),
+        Limit::of_field(scaling.get("maxSize"), None),
+        &SIZES,
+    );
     object.set_pool(InfrastructurePool { limits: Some(limits), scales_itself: scaling.is_set(), ..Default::default() });
 }

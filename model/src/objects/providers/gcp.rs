@@ -4,8 +4,8 @@ use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::{Field, Json};
 use crate::objects::Object;
 use crate::objects::infrastructure::{InfrastructurePool, Machines, PoolKind};
-use crate::objects::kubelet::{KUBELET, Kubelet, Reader};
-use crate::objects::limits::{Limits, SizeRules};
+use crate::objects::kubelet::{KUBELET, Kubelet, Validator};
+use crate::objects::limits::{Limit, Limits, SizeRules};
 
 pub(super) const PROVIDER: Provider = Provider {
     folder: "gcp",
@@ -38,7 +38,7 @@ pub(super) const PROVIDER: Provider = Provider {
     ..Provider::NONE
 };
 
-const GKE: Reader = Reader {
+const GKE: Validator = Validator {
     refuses: "GKE refuses",
     consequence: "so the pool is not created or updated",
     takes_lists: false,
@@ -58,7 +58,7 @@ fn node_pool<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>)
     let scaling = spec.get("scaling");
     let switch = scaling.get("enableAutoscaling");
     let scales_itself = switch.is_true() || (scaling.is_set() && !matches!(switch.json(), Some(Json::Bool(false))));
-    let fields = [(scaling.get("minCount"), Some(0)), (scaling.get("maxCount"), Some(1))];
-    let limits = scales_itself.then(|| Limits::of_fields(fields, &SIZES));
+    let size = |name, default| Limit::of_field(scaling.get(name), Some(default));
+    let limits = scales_itself.then(|| Limits::of_fields(size("minCount", 0), size("maxCount", 1), &SIZES));
     object.set_pool(InfrastructurePool { limits, scales_itself, ..Default::default() });
 }

@@ -1,7 +1,7 @@
 //! HyperShift, which makes a MachineDeployment or a MachineSet of each of its NodePools.
 
 use super::notes;
-use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Validator};
 use crate::objects::metadata::Metadata;
 
 /// On the machine template of each group that HyperShift makes, and so on its Machines.
@@ -9,7 +9,7 @@ pub(super) const POOL_ANNOTATION: &str = "hypershift.openshift.io/nodePool";
 pub(super) const OWN_LABELS: [&str; 1] = ["hypershift.openshift.io/interruptible-instance"];
 
 /// A controller sets the labels and taints through the API, so kubelet's reserved domains are open.
-const CONTROLLER: Reader = Reader {
+const CONTROLLER: Validator = Validator {
     refuses: "the API server refuses",
     consequence: "so the Node gets none of the pool's labels and taints",
     takes_lists: false,

@@ -3,7 +3,7 @@
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::{Field, Json, Path};
 use crate::objects::Object;
-use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Validator};
 use crate::syntax::kubelet::{LABELS_FLAG, TAINTS_FLAG};
 use crate::syntax::{command_line, template};
 
@@ -39,7 +39,7 @@ pub(super) const PROVIDER: Provider = Provider {
 
 const EXTRA_ARGS: &str = "kubelet-extra-args";
 const QUOTES: [char; 2] = ['"', '\''];
-const K0S: Reader = Reader { refuses: "k0s or the API server refuses", ..KUBELET };
+const K0S: Validator = Validator { refuses: "k0s or the API server refuses", ..KUBELET };
 
 fn control_plane<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));

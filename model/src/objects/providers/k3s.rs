@@ -4,7 +4,7 @@ use super::boot_commands::BootCommands;
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
-use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Validator};
 use crate::syntax::version;
 
 const CONFIG: ProvidedKind = ProvidedKind {
@@ -40,7 +40,7 @@ pub(super) const PROVIDER: Provider = Provider {
     ..Provider::NONE
 };
 
-const AGENT: Reader = Reader { refuses: "the agent exits on", takes_lists: false, ..KUBELET };
+const AGENT: Validator = Validator { refuses: "the agent exits on", takes_lists: false, ..KUBELET };
 
 fn control_plane<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     object.add_control_plane_machines(&spec.get("machineTemplate"));

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::objects::kubelet::{Flag, Reader};
+use crate::objects::kubelet::{Flag, Validator};
 use crate::objects::metadata::Metadata;
 use crate::syntax::taint::Taint;
 
@@ -14,7 +14,7 @@ pub(super) fn read<T: DeserializeOwned + Default>(template: &Metadata<'_>, key: 
     json.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default()
 }
 
-pub(super) fn taints<'a>(template: &Metadata<'a>, key: &'static str, reader: &'static Reader) -> Vec<Flag<'a>> {
+pub(super) fn taints<'a>(template: &Metadata<'a>, key: &'static str, reader: &'static Validator) -> Vec<Flag<'a>> {
     #[derive(Default, Deserialize)]
     #[serde(default)]
     struct NotedTaint {

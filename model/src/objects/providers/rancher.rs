@@ -5,8 +5,8 @@ use super::{k3s, notes};
 use crate::document::{Field, Json};
 use crate::objects::Object;
 use crate::objects::keys::{GroupKind, Keys};
-use crate::objects::kubelet::{Flag, KUBELET, Kubelet, ReachesNode, Reader};
-use crate::objects::limits::{Limits, SizeRules};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, ReachesNode, Validator};
+use crate::objects::limits::{Limit, Limits, SizeRules};
 use crate::objects::metadata::{Metadata, StringMap};
 use crate::objects::pool_entry::{MadeBy, PoolEntry};
 use crate::objects::replicas::Count;
@@ -25,8 +25,8 @@ pub(super) const OWN_LABELS: [&str; 6] = [
 ];
 const LABELS_NOTE: &str = "rke.cattle.io/labels";
 /// What cluster-autoscaler reads with `--cloud-provider=rancher`.
-const AUTOSCALER_SIZES: [&str; 2] =
-    ["cluster.provisioning.cattle.io/autoscaler-min-size", "cluster.provisioning.cattle.io/autoscaler-max-size"];
+const AUTOSCALER_MIN: &str = "cluster.provisioning.cattle.io/autoscaler-min-size";
+const AUTOSCALER_MAX: &str = "cluster.provisioning.cattle.io/autoscaler-max-size";
 
 pub(super) const PROVIDER: Provider = Provider {
     folder: "rancher",
@@ -59,7 +59,7 @@ pub(super) const PROVIDER: Provider = Provider {
     ..Provider::NONE
 };
 
-const AGENT: Reader = Reader { takes_lists: false, ..KUBELET };
+const AGENT: Validator = Validator { takes_lists: false, ..KUBELET };
 
 const SIZES: SizeRules = SizeRules {
     if_negative: "which stops autoscaling for every node group",
@@ -84,9 +84,12 @@ fn pool<'a>(pool: &Field<'a, '_>, keys: &'a Keys) -> Object<'a> {
         annotations: StringMap::read(&pool.get("machineDeploymentAnnotations")),
     };
     let mut scalable = Scalable::new(kind, metadata, Count::read(pool.get("quantity")), keys);
-    let own_limits =
-        Limits::of_fields(["autoscalingMinSize", "autoscalingMaxSize"].map(|it| (pool.get(it), None)), &SIZES);
-    let annotated_limits = Limits::of_keys(&metadata.annotations, AUTOSCALER_SIZES);
+    let own_limits = Limits::of_fields(
+        Limit::of_field(pool.get("autoscalingMinSize"), None),
+        Limit::of_field(pool.get("autoscalingMaxSize"), None),
+        &SIZES,
+    );
+    let annotated_limits = Limits::of_keys(&metadata.annotations, AUTOSCALER_MIN, AUTOSCALER_MAX);
     if own_limits.is_either_set() {
         scalable.limits = own_limits;
     } else if annotated_limits.usable().is_some() && !scalable.limits.is_either_set() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use super::talos_node::NodeUpdate;
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes};
-use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Reader, is_labels_or_taints};
+use crate::objects::kubelet::{Flag, KUBELET, Kubelet, Validator, is_labels_or_taints};
 use crate::objects::{Object, UnreadableText};
 use crate::syntax::template;
 
@@ -41,8 +41,8 @@ pub(super) const PROVIDER: Provider = Provider {
 };
 
 /// Talos checks only the form of its own labels and taints, and sets them through the API.
-const TALOS: Reader =
-    Reader { refuses: "Talos refuses a config with", takes_lists: false, refuses_reserved_keys: false, ..KUBELET };
+const TALOS: Validator =
+    Validator { refuses: "Talos refuses a config with", takes_lists: false, refuses_reserved_keys: false, ..KUBELET };
 
 #[derive(Clone, Copy)]
 enum Section {
