@@ -5,6 +5,7 @@
 
 // Each module uses only those above it.
 
+mod pick;
 mod read;
 
 mod report;
@@ -29,6 +30,7 @@ mod why;
 pub use check::{Options, check};
 pub use fleet::Content;
 pub use list::list;
+pub use pick::Pick;
 pub use plan::{Line, Outline, Section};
 pub use read::{Dump, Excerpt, InputError, MAX_DUMP_BYTES, MAX_FILE_BYTES, Place, Source, WHOLE_FILE_BYTES, too_large};
 pub use report::{

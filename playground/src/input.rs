@@ -1,18 +1,14 @@
 //! The page's texts, as the linter's library takes them.
 
-use node_autoscaling_lint::{Settings, Source, Store};
+use node_autoscaling_lint::{Pick, Settings, Source, Store};
 use node_autoscaling_policy::Policy;
 use serde_json::{Value, json};
 
 /// An answer with the notes on the settings, or else the fault in them.
 pub(crate) fn under_settings(text: &str, answer: impl FnOnce(&Policy) -> Value) -> String {
-    let report = match Settings::read(Source::file("settings", text), None) {
+    let report = match Settings::read(Source::file("settings", text), Pick::CannotName) {
         Ok(settings) => json!({ "settingsNotes": settings.notes, "answer": answer(&settings.policy) }),
-        Err(mut error) => {
-            // The page has no flags.
-            error.message = error.message.replace("pick with --policy from", "keep only one of");
-            json!({ "settingsError": error })
-        }
+        Err(error) => json!({ "settingsError": error }),
     };
     report.to_string()
 }

@@ -2,7 +2,9 @@
 
 use model::Change;
 use node_autoscaling_lint::sources::{self, LiveDumps, ObjectSource, Paths};
-use node_autoscaling_lint::{InputError, Kinds, Options, Report, Settings, Store, is_wanted_for_why, kinds_for_why};
+use node_autoscaling_lint::{
+    InputError, Kinds, Options, Pick, Report, Settings, Store, is_wanted_for_why, kinds_for_why,
+};
 use node_autoscaling_policy::Policy;
 
 use crate::arguments::Arguments;
@@ -33,7 +35,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Report, InputError> {
 fn settings(arguments: &Arguments) -> Result<Settings, InputError> {
     let Some(path) = &arguments.settings else { return Ok(Settings::default()) };
     let file = sources::read_named(path, arguments.stdin_name.as_deref())?;
-    let mut settings = Settings::read(file, arguments.policy.as_deref())?;
+    let mut settings = Settings::read(file, Pick::by_flag(arguments.policy.as_deref()))?;
     let note = "this file is empty, so the default settings are used. Did the command that wrote it fail? \
                 If the defaults are meant, write {}";
     settings.notes.extend(settings.is_empty.then(|| InputError::in_file(&path.display().to_string(), note)));

@@ -2,6 +2,7 @@
 
 use super::document::{Block, Document, refuse_lost_text};
 use super::{application, helm_release, manifests, policies, values};
+use crate::pick::Pick;
 use crate::read::{InputError, Node, bounded};
 
 const MAX_NAMES_LISTED: usize = 20;
@@ -32,8 +33,9 @@ struct Candidate<'d> {
     matches: Match,
 }
 
-/// `wanted` picks by name. The documents that are left must all have the same settings.
-pub(super) fn settings(file: &[Document], file_name: &str, wanted: Option<&str>) -> Result<Block, InputError> {
+/// The documents that are left after the pick must all have the same settings.
+pub(super) fn settings(file: &[Document], file_name: &str, pick: Pick<'_>) -> Result<Block, InputError> {
+    let wanted = pick.name();
     let mut candidates: Vec<_> = file.iter().flat_map(|document| candidates(document, file)).collect();
     let mut names: Vec<_> = candidates.iter().map(|it| it.document.name()).filter(|name| !name.is_empty()).collect();
     names.dedup();
@@ -58,7 +60,9 @@ pub(super) fn settings(file: &[Document], file_name: &str, wanted: Option<&str>)
     for other in others {
         let other_block = other.block(file)?;
         if as_json(&other_block) != settings {
-            return Err(other_block.error(other_block.start, disagreement(first, other, block.start.line, &names)));
+            return Err(
+                other_block.error(other_block.start, disagreement(first, other, block.start.line, &names, pick))
+            );
         }
         block.notes.extend(other_block.notes);
     }
@@ -69,10 +73,11 @@ pub(super) fn settings(file: &[Document], file_name: &str, wanted: Option<&str>)
 }
 
 /// What to say at `second`, whose settings are not those that `first` has on `first_line`.
-fn disagreement(first: &Candidate<'_>, second: &Candidate<'_>, first_line: u32, names: &str) -> String {
+fn disagreement(first: &Candidate<'_>, second: &Candidate<'_>, first_line: u32, names: &str, pick: Pick<'_>) -> String {
     let (first_name, second_name) = (first.document.name(), second.document.name());
     if !first_name.is_empty() && !second_name.is_empty() && first_name != second_name {
-        return format!("these settings differ from those on line {first_line}; pick with --policy from {names}");
+        let choose = if pick == Pick::CannotName { "keep only one of" } else { "pick with --policy from" };
+        return format!("these settings differ from those on line {first_line}; {choose} {names}");
     }
     let remedy = match (&first.form, &second.form) {
         (Form::Bare, Form::Bare) | (Form::Values, Form::Values) => {

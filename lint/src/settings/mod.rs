@@ -13,6 +13,7 @@ use document::{Block, Document};
 use node_autoscaling_policy::Policy;
 use serde_json::Value;
 
+use crate::pick::Pick;
 use crate::read::{self, InputError, Source};
 use crate::store::FluxKustomization;
 
@@ -31,15 +32,15 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// `name` picks one of the file's policies or releases. Without it, they must all have the same settings.
-    pub fn read(source: Source, name: Option<&str>) -> Result<Self, InputError> {
-        Self::read_as_written(source.clone(), name).map_err(|error| {
-            invisible::cause_of(&error, &source, |mended| Self::read_as_written(mended, name).err()).unwrap_or(error)
+    /// Unless one of the file's policies or releases is picked, they must all have the same settings.
+    pub fn read(source: Source, pick: Pick<'_>) -> Result<Self, InputError> {
+        Self::read_as_written(source.clone(), pick).map_err(|error| {
+            invisible::cause_of(&error, &source, |mended| Self::read_as_written(mended, pick).err()).unwrap_or(error)
         })
     }
 
-    fn read_as_written(source: Source, name: Option<&str>) -> Result<Self, InputError> {
-        let Some(mut block) = block_in(source, name)? else { return Ok(Self::default()) };
+    fn read_as_written(source: Source, pick: Pick<'_>) -> Result<Self, InputError> {
+        let Some(mut block) = block_in(source, pick)? else { return Ok(Self::default()) };
         let policy = Policy::new(&block.settings.to_json()).map_err(|error| {
             let span = block.span_of(error.pointer());
             let cause = block.warnings.iter().find(|warning| warning.span.line == span.line);
@@ -55,22 +56,22 @@ impl Settings {
 }
 
 pub fn read_policy(name: &str, text: &str) -> Result<Policy, InputError> {
-    Ok(Settings::read(Source::file(name, text), None)?.policy)
+    Ok(Settings::read(Source::file(name, text), Pick::NotNamed)?.policy)
 }
 
 /// The settings as JSON; null if the file has none.
 pub fn read_settings(name: &str, text: &str) -> Result<Value, InputError> {
-    Ok(block_in(Source::file(name, text), None)?.map(|block| block.settings.to_json()).unwrap_or_default())
+    Ok(block_in(Source::file(name, text), Pick::NotNamed)?.map(|block| block.settings.to_json()).unwrap_or_default())
 }
 
-fn block_in(source: Source, name: Option<&str>) -> Result<Option<Block>, InputError> {
+fn block_in(source: Source, pick: Pick<'_>) -> Result<Option<Block>, InputError> {
     read::refuse_empty_pipe(&source)?;
     let file_name = source.name().to_owned();
     let file = read::documents(source).into_iter().map(Document::new).collect::<Result<Vec<_>, _>>()?;
-    if file.is_empty() && name.is_none() {
+    if file.is_empty() && pick.name().is_none() {
         return Ok(None);
     }
-    let mut block = choice::settings(&file, &file_name, name)?;
+    let mut block = choice::settings(&file, &file_name, pick)?;
     let not_applied = file.iter().find_map(|it| FluxKustomization::read(&it.node, &it.location)?.note());
     block.notes.extend(not_applied.map(|(place, message)| InputError { place, message }));
     Ok(Some(block))
