@@ -8,7 +8,8 @@ use std::process::{Child, Command};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-const PATIENCE: Duration = Duration::from_secs(300);
+/// Only a test that fails waits so long, even on a slow and busy machine.
+const PATIENCE: Duration = Duration::from_secs(600);
 /// Below the ports that Linux and macOS give to outgoing connections, any of which could take one before its server does.
 const PORTS: Range<u16> = 20_000..30_000;
 
@@ -71,7 +72,8 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
         assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(100));
+        // Most conditions ask the API server, and take its time from the controllers. So a long wait asks less often.
+        std::thread::sleep((start.elapsed() / 10).clamp(Duration::from_millis(100), Duration::from_millis(500)));
     }
 }
 

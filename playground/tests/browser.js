@@ -27,12 +27,16 @@ let browser;
 /** @type {string} */
 export let address;
 
-/** @returns {string} */
+/**
+ * The headless shell comes first. The whole browser draws its toolbar for each test, which takes a third of the time.
+ * @returns {string}
+ */
 function findChromium() {
+  const find = "command -v chromium-headless-shell || command -v chromium";
   try {
-    return process.env.CHROMIUM || execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+    return process.env.CHROMIUM || execFileSync("sh", ["-c", find], { encoding: "utf8" }).trim();
   } catch {
-    throw new Error("chromium is not on PATH. Install it, or set CHROMIUM to a Chrome or Chromium program.");
+    throw new Error("Install chromium-headless-shell or chromium, or set CHROMIUM to a Chrome or Chromium program.");
   }
 }
 

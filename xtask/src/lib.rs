@@ -1,6 +1,6 @@
 //! Generates the files that follow from the code: from the rules, the settings, the providers and the metadata.
 //!
-//! A generator returns its files, and writes nothing. [`generate`] compares them with those on disk.
+//! A generator returns its files, and writes nothing. [`Generated`] compares them with those on disk.
 
 // Each module uses only those above it.
 mod file;
@@ -27,34 +27,41 @@ pub use crate::deploy::folder as deploy_folder;
 use crate::file::File;
 use crate::metadata::Metadata;
 
-#[derive(Clone, Copy)]
-pub enum Mode {
-    /// Rewrite each file that is out of date.
-    Write,
-    /// Write nothing, and fail if a file is out of date.
-    Check,
+/// Every generated file, as it should be.
+pub struct Generated {
+    files: Vec<File>,
 }
 
-/// Brings the generated files below `root` up to date, or only checks them. Returns the paths that it wrote.
-pub fn generate(root: &Path, mode: Mode) -> Result<Vec<String>> {
-    let mut stale = all_files()?;
-    // A current file is not written, as a test may be reading it.
-    stale.retain(|file| !file.is_current_in(root));
-    let paths: Vec<String> = stale.iter().map(|file| file.path.clone()).collect();
-    match mode {
-        Mode::Write => stale.iter().try_for_each(|file| file.write_in(root))?,
-        Mode::Check => ensure!(paths.is_empty(), "these are out of date; run `make generate`:\n{}", paths.join("\n")),
+impl Generated {
+    pub fn from_the_code() -> Result<Self> {
+        let metadata = Metadata::read()?;
+        let covers = covers::all();
+        let mut files = vec![settings::schema_file()];
+        files.extend(catalog::files(&metadata)?);
+        files.extend(chart::files(&covers, &metadata)?);
+        files.extend(deploy::files(&covers, &metadata));
+        files.extend(docs::files()?);
+        Ok(Self { files })
     }
-    Ok(paths)
-}
 
-fn all_files() -> Result<Vec<File>> {
-    let metadata = Metadata::read()?;
-    let covers = covers::all();
-    let mut files = vec![settings::schema_file()];
-    files.extend(catalog::files(&metadata)?);
-    files.extend(chart::files(&covers, &metadata)?);
-    files.extend(deploy::files(&covers, &metadata));
-    files.extend(docs::files()?);
-    Ok(files)
+    /// Fails if a file below `root` is out of date.
+    pub fn check(&self, root: &Path) -> Result<()> {
+        let stale: Vec<&str> = self.stale_in(root).map(|file| file.path.as_str()).collect();
+        ensure!(stale.is_empty(), "these are out of date; run `make generate`:\n{}", stale.join("\n"));
+        Ok(())
+    }
+
+    /// Rewrites the files that are out of date, and returns their paths. The others stay, as a test may be reading them.
+    pub fn write(&self, root: &Path) -> Result<Vec<&str>> {
+        let mut written = Vec::new();
+        for file in self.stale_in(root) {
+            file.write_in(root)?;
+            written.push(file.path.as_str());
+        }
+        Ok(written)
+    }
+
+    fn stale_in(&self, root: &Path) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(|file| !file.is_current_in(root))
+    }
 }

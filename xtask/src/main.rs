@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use xtask::Mode;
+use xtask::Generated;
 
 const USAGE: &str = "\
 Usage: cargo run --package xtask -- generate [--check]
@@ -11,16 +11,18 @@ Rewrites each generated file that is out of date. With --check, it writes nothin
 
 fn main() -> anyhow::Result<ExitCode> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let mode = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["generate"] => Mode::Write,
-        ["generate", "--check"] => Mode::Check,
+    let root = corpus::project_path("");
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["generate"] => {
+            for path in Generated::from_the_code()?.write(&root)? {
+                println!("Wrote {path}");
+            }
+        }
+        ["generate", "--check"] => Generated::from_the_code()?.check(&root)?,
         _ => {
             eprintln!("{USAGE}");
             return Ok(ExitCode::from(2));
         }
-    };
-    for path in xtask::generate(&corpus::project_path(""), mode)? {
-        println!("Wrote {path}");
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -2,8 +2,11 @@
 
 use std::fs;
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
-use xtask::{Mode, generate};
+use xtask::Generated;
+
+static GENERATED: LazyLock<Generated> = LazyLock::new(|| Generated::from_the_code().unwrap());
 
 fn xtask(arguments: &[&str]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_xtask")).args(arguments).output().unwrap()
@@ -26,23 +29,23 @@ fn a_mistyped_flag_gets_the_usage() {
 fn a_check_names_what_is_stale_and_only_a_write_mends_it() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
-    generate(root, Mode::Write).unwrap();
+    GENERATED.write(root).unwrap();
     let (edited, removed) = ("deploy/base/rbac.yaml", "docs/rules.md");
     fs::write(root.join(edited), "edited").unwrap();
     fs::remove_file(root.join(removed)).unwrap();
 
-    let error = generate(root, Mode::Check).unwrap_err();
+    let error = GENERATED.check(root).unwrap_err();
     assert_eq!(error.to_string(), format!("these are out of date; run `make generate`:\n{edited}\n{removed}"));
     assert_eq!(fs::read_to_string(root.join(edited)).unwrap(), "edited");
 
-    assert_eq!(generate(root, Mode::Write).unwrap(), [edited, removed]);
-    generate(root, Mode::Check).unwrap();
+    assert_eq!(GENERATED.write(root).unwrap(), [edited, removed]);
+    GENERATED.check(root).unwrap();
 }
 
 /// Such a file would be left over from a provider that is gone, or be missing from the generators' list.
 #[test]
 fn every_file_that_carries_the_notice_is_generated() {
-    let generated = generate(tempfile::tempdir().unwrap().path(), Mode::Write).unwrap();
+    let generated = GENERATED.write(tempfile::tempdir().unwrap().path()).unwrap();
     let folders = ["artifacthub", "charts", "deploy", "docs", "policy-metadata"];
     let mut marked: Vec<_> = folders.into_iter().flat_map(corpus::files_below).collect();
     marked.retain(|path| {
