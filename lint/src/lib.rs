@@ -34,8 +34,8 @@ pub use pick::Pick;
 pub use plan::{Line, Outline, Section};
 pub use read::{Dump, Excerpt, InputError, MAX_DUMP_BYTES, MAX_FILE_BYTES, Place, Source, WHOLE_FILE_BYTES, too_large};
 pub use report::{
-    Cause, Change, Diagnostic, Document, GroupRow, Inventory, Level, Numbers, Object, PassedOver, PlacedObject, Plan,
-    PolicyAdditions, PredictedNode, Report, TotalRow, UnreadKind, Verdict, counted, rules, some_of,
+    Diagnostic, Document, GroupRow, Inventory, Level, Numbers, Object, PassedOver, PlacedObject, Plan, PolicyAdditions,
+    PredictedNode, Report, ReportedCause, ReportedChange, TotalRow, UnreadKind, Verdict, counted, rules, some_of,
 };
 pub use settings::{Settings, read_policy, read_settings};
 pub use store::{FluxKustomization, Kinds, Kustomization, Manifest, Manifests, Store, Unrendered, Wants};

@@ -14,9 +14,13 @@ pub mod document;
 
 pub mod go_template;
 
+pub mod patches;
+
 pub mod objects;
 
 pub mod nodes;
+
+pub mod manifest;
 
 pub mod rollout;
 

@@ -1,29 +1,35 @@
 //! What a change to manifests does to machines.
+//!
+//! [`plan`] hands each pair of objects to the module for its kind. That module finds the [`Cause`]s for each of the
+//! object's groups, and a `ChangeBuilder` works out what they come to: a [`GroupChange`]. Which fields replace machines
+//! is [`model::rollout`]'s to say. This module adds what takes other objects, or a dump of the cluster.
 
 // Each module uses only those above it.
+mod outcome;
 
-mod change;
-mod documents;
-
-mod draft;
-mod pace;
-
-mod gitops;
-mod in_place;
-mod sizes;
-mod strategy;
+mod builder;
+mod declared;
 
 mod planner;
-mod scales;
+
+mod existence;
+mod holds;
+mod in_place;
+mod references;
+mod replicas;
+
+mod planned_group;
 
 mod karpenter;
 mod rancher;
 mod standalone;
 mod topology;
 
+mod kinds;
+
 mod fleet_plan;
 
-pub use change::{Cause, Change, Effect, Machines, Plan, Size, Subject};
-pub use documents::ReadYaml;
-pub use fleet_plan::{is_wanted_from_cluster, plan, shapes_machines};
-pub use planner::Input;
+pub use fleet_plan::plan;
+pub use kinds::{is_wanted_from_cluster, shapes_machines};
+pub use outcome::*;
+pub use planner::{PlanInput, ReadYaml};

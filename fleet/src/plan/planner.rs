@@ -1,169 +1,161 @@
-//! What the planning of every kind shares.
+//! What the planning of every kind of object shares.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use model::rollout::has_placeholder;
+use model::Change;
+use model::manifest::{AnyObject, updates_in_place};
 use serde_json::Value;
 
-use super::change::{Change, Effect, Subject};
-use super::documents::{Document, Documents, ReadYaml, text, title};
-use super::draft::{Draft, Held};
-use super::gitops;
-use super::sizes::{self, Scale};
-use crate::{Object, ObjectId, Place, Snapshot};
+use super::declared::{Declared, JsonCache};
+use crate::{Key, Object, ObjectId, Place, Side, Snapshot};
+
+/// Reads YAML as Go does.
+pub type ReadYaml = fn(&str) -> Option<Value>;
 
 /// The change that is planned.
-pub struct Input<'i> {
-    pub snapshots: model::Change<&'i Snapshot<'i>>,
+#[derive(Clone, Copy)]
+pub struct PlanInput<'a> {
+    pub snapshots: Change<&'a Snapshot<'a>>,
     /// As [`pair`](crate::pair) gives them.
-    pub pairs: &'i [model::Change<Option<Object<'i>>>],
+    pub pairs: &'a [Change<Option<Object<'a>>>],
     /// What runs now. It may be empty.
-    pub live: &'i Snapshot<'i>,
+    pub live: &'a Snapshot<'a>,
     pub read_yaml: ReadYaml,
 }
 
-pub(super) struct Planner<'p> {
-    pub documents: Documents<'p>,
-    pub input: &'p Input<'p>,
+/// The input, with what is looked up in it for many objects.
+pub(super) struct Planner<'a> {
+    pub input: PlanInput<'a>,
+    pub cache: &'a JsonCache,
     /// That of Cluster API's own kinds.
-    pub api_group: &'p str,
-    pub has_overrides: bool,
+    pub api_group: &'a str,
+    pub in_place_extension: Option<InPlaceExtension>,
     /// The old objects that have no successor.
-    pub removed: HashSet<ObjectId>,
+    removed: HashSet<ObjectId>,
     /// The names that several environments use. A dump is of one of them, and does not say which.
-    pub namesakes: HashSet<[&'p str; 3]>,
-    /// An extension that may update machines in place. It has no place if only the dump has it.
-    pub extension: Option<Option<Place>>,
+    repeated_names: HashSet<NameInDump<'a>>,
+    /// The name of the Cluster that refers to each control plane, since that seldom names its Cluster.
+    clusters_of_control_planes: HashMap<NamespacedName<'a>, &'a str>,
 }
 
-/// One group on both sides of the change.
-pub(super) struct Group<'g> {
-    pub scales: [Option<Scale>; 2],
-    pub live: Option<i32>,
-    pub subject: &'g dyn Fn() -> Subject,
+/// A runtime extension that may update machines in place.
+pub(super) enum InPlaceExtension {
+    InManifests(Place),
+    OnlyInDump,
 }
 
-/// Why a group comes or goes.
-pub(super) type Existence = (Effect, Place, String);
+/// What an object is found by in a dump, whose items may lack an API group.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct NameInDump<'a> {
+    kind: &'a str,
+    name: NamespacedName<'a>,
+}
 
-impl Planner<'_> {
-    pub(super) fn namespace(&self, object: &Document) -> &str {
-        &self.documents.object(object.id).key().namespace
-    }
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct NamespacedName<'a> {
+    namespace: &'a str,
+    name: &'a str,
+}
 
-    /// The dump, unless it might be of another environment's object.
-    pub(super) fn live_for(&self, object: &Document) -> Option<&Snapshot<'_>> {
-        let is_ambiguous = self.namesakes.contains(&[object.kind(), self.namespace(object), object.name()]);
-        (!is_ambiguous).then_some(self.input.live)
-    }
-
-    pub(super) fn subject(&self, object: &Document, cluster: Option<&str>) -> Subject {
-        Subject {
-            kind: object.kind().to_owned(),
-            namespace: self.namespace(object).to_owned(),
-            cluster: cluster.filter(|it| !it.is_empty()).map(str::to_owned),
-            name: object.name().to_owned(),
-            is_control_plane: false,
-            place: object.place(""),
-        }
-    }
-
-    /// `None` for an object that is on both sides.
-    pub(super) fn existence(&self, objects: &[Option<Document>; 2]) -> Option<Existence> {
-        match objects {
-            [Some(old), None] => Some(gitops::removal(old, !self.input.snapshots.after.gaps.may_hide_objects())),
-            [None, Some(new)]
-                if self
-                    .live_for(new)
-                    .is_some_and(|it| it.stored(new.kind(), self.namespace(new), new.name()).is_some()) =>
-            {
-                Some((
-                    Effect::Unknown,
-                    new.place(""),
-                    format!("{} is not in the base, but the cluster has it already", new.title()),
-                ))
-            }
-            [None, Some(new)] if self.input.snapshots.before.gaps.may_hide_objects() => Some((
-                Effect::Unknown,
-                new.place(""),
-                format!("{} is not in the base, but may be in what could not be read", new.title()),
-            )),
-            [None, Some(new)] => Some((Effect::Create, new.place(""), format!("{} is new", new.title()))),
-            _ => None,
-        }
-    }
-
-    /// Adds what becomes of the group's size. `existence` is set for one that comes or goes.
-    pub(super) fn finish(&self, group: &Group<'_>, existence: Option<Existence>, mut draft: Draft) -> Option<Change> {
-        let effect = existence.as_ref().map_or(Effect::Unknown, |it| it.0);
-        existence.into_iter().for_each(|(effect, place, message)| draft.add(effect, place, message));
-        let sizes = match &group.scales {
-            [Some(old), Some(new)] if effect != Effect::Delete => sizes::of_updated([old, new], group.live, &mut draft),
-            [Some(old), _] => sizes::of_removed(old, group.live, effect),
-            [None, new] => sizes::of_new(new.as_ref()?, effect),
-        };
-        draft.finish(group.subject, sizes)
-    }
-
-    /// Whether a reference leads nowhere now, while the base had what it, or the reference before it, named.
-    pub(super) fn is_lost(&self, references: [&Value; 2], holders: [&Document; 2]) -> bool {
-        let ([old, new], [old_holder, holder]) = (references, holders);
-        !new.is_null()
-            && !has_placeholder(&new["name"])
-            && !self.input.snapshots.after.gaps.may_hide_objects()
-            && self.documents.follow(new, holder).is_none()
-            && match self.documents.follow(new, old_holder) {
-                Some(removed) => self.is_deleted(&removed),
-                None => {
-                    let is_live = self
-                        .input
-                        .live
-                        .stored(text(&new["kind"]), self.namespace(holder), text(&new["name"]))
-                        .is_some();
-                    !is_live && self.documents.follow(old, old_holder).is_some()
-                }
-            }
-    }
-
-    /// For an object of the base that the new manifests lack.
-    pub(super) fn is_deleted(&self, object: &Document) -> bool {
-        gitops::removal(object, !self.input.snapshots.after.gaps.may_hide_objects()).0 == Effect::Delete
-    }
-
-    /// Holds up what a pause does, and says that lifting one lets earlier changes through.
-    pub(super) fn add_pause(&self, objects: [&Document; 2], draft: &mut Draft) {
-        const ANNOTATION: &str = "cluster.x-k8s.io/paused";
-        let pause = |object: &Document| {
-            let by_field = if object.kind() == "Cluster" { Held::Everything } else { Held::NewSets };
-            let by_annotation = !object.at("/metadata/annotations")[ANNOTATION].is_null();
-            let annotation =
-                by_annotation.then_some((Held::Everything, "/metadata/annotations/cluster.x-k8s.io~1paused"));
-            annotation.or((object.spec()["paused"] == true).then_some((by_field, "/spec/paused")))
-        };
-        let (object, title) = (objects[1], objects[1].title());
-        match objects.map(pause) {
-            [_, Some((held, pointer))] => draft.hold(held, object.place(pointer), format!("{title} is paused")),
-            [Some((_, pointer)), None] => {
-                draft.add(
-                    Effect::Unknown,
-                    object.place(pointer),
-                    format!("{title} is no longer paused, so earlier changes may roll out now"),
-                );
-            }
-            _ => {}
-        }
-    }
-
-    /// With such an extension, a rollout may keep the machines.
-    pub(super) fn add_extension(&self, object: &Document, draft: &mut Draft) {
-        if let Some(place) = self.extension.as_ref().filter(|_| draft.has(Effect::Replace)) {
-            let message = "a runtime extension may update the machines in place instead";
-            draft.add(Effect::Unknown, place.clone().unwrap_or_else(|| object.place("")), message);
-            draft.may_update_in_place = true;
-        }
+impl<'a> PlanInput<'a> {
+    /// An object of the manifests, on either side.
+    pub fn object(&self, id: ObjectId) -> Object<'a> {
+        let snapshot = if id.side == Side::Base { self.snapshots.before } else { self.snapshots.after };
+        snapshot.object(id)
     }
 }
 
-pub(super) fn missing(reference: &Value) -> String {
-    format!("{} is not among the manifests", title(&reference["kind"], &reference["name"]))
+impl<'a> Planner<'a> {
+    pub(super) fn new(input: PlanInput<'a>, cache: &'a JsonCache) -> Self {
+        let removed = input.pairs.iter().filter(|pair| pair.after.is_none()).filter_map(|pair| pair.before);
+        Self {
+            input,
+            cache,
+            api_group: input.snapshots.after.policy.api_group(),
+            in_place_extension: in_place_extension(input),
+            removed: removed.map(|object| object.id()).collect(),
+            repeated_names: repeated_names(input),
+            clusters_of_control_planes: clusters_of_control_planes(input),
+        }
+    }
+
+    /// An object that `holder` needs, from the same side of the change.
+    pub(super) fn follow(&self, holder: Object<'a>, key: &Key) -> Option<Declared<'a>> {
+        holder.follow(key).map(|found| self.cache.read(found))
+    }
+
+    /// Whether an object of the base has no successor.
+    pub(super) fn is_removed(&self, old: Object<'_>) -> bool {
+        self.removed.contains(&old.id())
+    }
+
+    /// Whether an object that the new manifests lack may be in a file that was not read.
+    pub(super) fn may_miss_new_objects(&self) -> bool {
+        self.input.snapshots.after.gaps.may_hide_objects()
+    }
+
+    /// The dump, unless it might be of another environment's object of the same name.
+    pub(super) fn live_for(&self, object: Object<'a>) -> Option<&'a Snapshot<'a>> {
+        (!self.repeated_names.contains(&NameInDump::of(object))).then_some(self.input.live)
+    }
+
+    /// The object as the dump has it.
+    pub(super) fn stored(&self, object: Object<'a>) -> Option<Object<'a>> {
+        self.live_for(object)?.stored(object.key())
+    }
+
+    /// Empty if it is not known.
+    pub(super) fn cluster_of_control_plane(&self, control_plane: Declared<'a>) -> &'a str {
+        let referring = self.clusters_of_control_planes.get(&NamespacedName::of(control_plane.object));
+        referring.copied().or(control_plane.cluster_label()).unwrap_or_default()
+    }
+}
+
+impl<'a> NameInDump<'a> {
+    fn of(object: Object<'a>) -> Self {
+        Self { kind: &object.key().kind, name: NamespacedName::of(object) }
+    }
+}
+
+impl<'a> NamespacedName<'a> {
+    fn of(object: Object<'a>) -> Self {
+        Self { namespace: &object.key().namespace, name: &object.key().name }
+    }
+}
+
+fn repeated_names(input: PlanInput<'_>) -> HashSet<NameInDump<'_>> {
+    if input.live.is_empty() {
+        return HashSet::new();
+    }
+    let mut seen = HashSet::new();
+    let names = input.pairs.iter().filter_map(|pair| pair.latest()).map(NameInDump::of);
+    names.filter(|name| !seen.insert(*name)).collect()
+}
+
+fn clusters_of_control_planes(input: PlanInput<'_>) -> HashMap<NamespacedName<'_>, &str> {
+    let mut clusters = HashMap::new();
+    for object in input.pairs.iter().flat_map(|pair| pair.before.into_iter().chain(pair.after)) {
+        // This reads one field of every object, where a view would copy all of each.
+        let control_plane = object.text(&["spec", "controlPlaneRef", "name"]);
+        if !control_plane.is_empty() {
+            let cluster = NamespacedName::of(object);
+            clusters.insert(NamespacedName { name: control_plane, ..cluster }, cluster.name);
+        }
+    }
+    clusters
+}
+
+/// Only a dump shows what an extension handles, so without one any extension may update machines in place.
+fn in_place_extension(input: PlanInput<'_>) -> Option<InPlaceExtension> {
+    let is_extension = |object: &Object<'_>| object.key().kind == "ExtensionConfig";
+    let is_in_place = |stored: Object<'_>| updates_in_place(AnyObject { json: &stored.json() });
+    let stored: Vec<_> = input.live.objects().filter(is_extension).collect();
+    let may_be_in_place = |declared: &Object<'_>| {
+        let in_dump = stored.iter().find(|it| it.key().name == declared.key().name);
+        in_dump.copied().and_then(is_in_place).unwrap_or(true)
+    };
+    match input.snapshots.after.objects().filter(is_extension).find(may_be_in_place) {
+        Some(declared) => Some(InPlaceExtension::InManifests(declared.place(""))),
+        None => stored.iter().any(|it| is_in_place(*it) == Some(true)).then_some(InPlaceExtension::OnlyInDump),
+    }
 }

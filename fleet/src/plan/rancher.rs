@@ -2,83 +2,90 @@
 
 use std::collections::HashSet;
 
-use model::rollout::{self, Defaults, node_group};
+use model::Change;
+use model::manifest::RancherPool;
+use model::rollout::rancher;
 use node_autoscaling_policy::RequestError;
-use serde_json::{Value, json};
 
-use super::change::{Change, Effect, Subject};
-use super::documents::{Document, items, text};
-use super::draft::{Draft, replacement, sentence};
-use super::planner::{Group, Planner};
-use super::scales::Scales;
+use super::builder::ChangeBuilder;
+use super::declared::Declared;
+use super::existence;
+use super::outcome::cause::Existence;
+use super::outcome::{Cause, GroupChange, GroupName};
+use super::planned_group::PlannedGroup;
+use super::planner::Planner;
+use super::references::HeldReference;
+use super::replicas::AdmittedReplicas;
+use crate::Place;
 
-const POOLS: &str = "/spec/rkeConfig/machinePools";
-const SIZES: [&str; 3] = ["/quantity", "/autoscalingMinSize", "/autoscalingMaxSize"];
+/// A pool with the Cluster that it is written in.
+struct ListedPool<'a> {
+    cluster: Declared<'a>,
+    view: RancherPool<'a>,
+}
 
-impl Planner<'_> {
-    pub(super) fn rancher_cluster(&self, clusters: &[Option<Document>; 2]) -> Result<Vec<Change>, RequestError> {
-        let mut scales = Scales::read(clusters, &self.documents, &|_| None)?;
-        let listed = clusters.iter().rev().flatten().flat_map(|cluster| items(cluster.at(POOLS)));
-        let mut seen = HashSet::new();
-        let names = listed.map(|pool| text(&pool["name"])).filter(|name| seen.insert(*name));
-        let plan_pool = |name: &str| {
-            let pools = clusters.each_ref().map(|cluster| {
-                let cluster = cluster.as_ref()?;
-                let at = items(cluster.at(POOLS)).iter().position(|it| it["name"] == name)?;
-                Some((cluster, &cluster.at(POOLS)[at], format!("{POOLS}/{at}")))
-            });
-            let (cluster, _, pointer) = pools.iter().flatten().last()?;
-            let mut draft = Draft::default();
-            let existence = self.existence(clusters).or_else(|| match &pools {
-                [Some((old_cluster, old, _)), Some((_, new, _))] => {
-                    self.compare_rancher_pools([old_cluster, cluster], [old, new], pointer, &mut draft);
-                    None
-                }
-                [None, _] => Some((Effect::Create, cluster.place(pointer), "the pool is new".to_owned())),
-                _ => Some((Effect::Delete, cluster.place(pointer), "the pool was removed".to_owned())),
-            });
-            let group = Group {
-                scales: scales
-                    .take(pools.each_ref().map(|it| it.as_ref().map(|(cluster, _, pointer)| cluster.place(pointer)))),
-                live: None,
-                subject: &|| Subject {
-                    name: name.to_owned(),
-                    place: cluster.place(pointer),
-                    ..self.subject(cluster, Some(cluster.name()))
-                },
-            };
-            self.finish(&group, existence, draft)
+pub(super) fn plan_cluster(
+    planner: &Planner<'_>,
+    clusters: Change<Option<Declared<'_>>>,
+) -> Result<Vec<GroupChange>, RequestError> {
+    let mut admitted = AdmittedReplicas::read(planner, clusters, &|_, _| None)?;
+    let lists = clusters.map(|cluster| cluster.map(ListedPool::all_of).unwrap_or_default());
+    let mut seen = HashSet::new();
+    let mut changes = Vec::new();
+    for latest in lists.after.iter().chain(&lists.before).filter(|pool| seen.insert(pool.view.name)) {
+        let pools = lists.as_ref().map(|list| list.iter().find(|pool| pool.view.name == latest.view.name));
+        let of_pool = match pools {
+            Change { before: None, .. } => Some(Existence::NewRancherPool.at(latest.place(""))),
+            Change { after: None, .. } => Some(Existence::RemovedRancherPool.at(latest.place(""))),
+            _ => None,
         };
-        Ok(names.filter_map(plan_pool).collect())
+        let group = PlannedGroup {
+            existence: existence::of_object(planner, clusters).or(of_pool),
+            replicas: admitted.take(pools.map_present(|pool| pool.place(""))),
+            count_in_dump: None,
+            change: pools.both().map(|pools| compare(planner, pools)).unwrap_or_default(),
+        };
+        changes.extend(group.finish(|| latest.group_name()));
+    }
+    Ok(changes)
+}
+
+/// Finds the first difference in each of the pool, the rest of its Cluster, and its machine config.
+fn compare(planner: &Planner<'_>, pools: Change<&ListedPool<'_>>) -> ChangeBuilder {
+    let mut change = ChangeBuilder::default();
+    if let Some(difference) = rancher::in_pool(pools.map(|pool| pool.view.written.value)) {
+        change.add(Cause::of_difference(&difference), pools.after.place(&difference.pointer()));
+    }
+    if let Some(difference) = rancher::in_cluster(pools.map(|pool| pool.cluster.spec().value)) {
+        change.add(Cause::of_difference(&difference), pools.after.cluster.place_in_spec(&difference));
+    }
+    if let Some(configs) = pools.map(|pool| pool.machine_config().follow(planner)).both()
+        && let Some(difference) = rancher::in_machine_config(configs.map(|config| config.json))
+    {
+        let cause = Cause::of_difference_in(configs.after.kind_and_name(), &difference);
+        change.add(cause, configs.after.place(difference.pointer()));
+    }
+    change
+}
+
+impl<'a> ListedPool<'a> {
+    fn all_of(cluster: Declared<'a>) -> Vec<Self> {
+        RancherPool::all_of(cluster.view).into_iter().map(|view| Self { cluster, view }).collect()
     }
 
-    fn compare_rancher_pools(&self, clusters: [&Document; 2], pools: [&Value; 2], pointer: &str, draft: &mut Draft) {
-        let mut add = |document: &Document, start: &str, within: &str, [old, new]: [&Value; 2], skipped: &[&str]| {
-            let differences = rollout::compare("", old, new, Defaults::Known);
-            let first = differences.iter().find(|it| !skipped.iter().any(|field| it.inside.starts_with(field)));
-            let cause = |it| {
-                replacement(
-                    document.place_of(start, it),
-                    format!("{within}{}", sentence(it)),
-                    Some(node_group::RANCHER_DECIDES),
-                )
-            };
-            draft.extend(first.map(cause));
-        };
-        add(clusters[1], pointer, "", pools, &SIZES);
-        add(clusters[1], "/spec", "", clusters.map(Document::spec), &["/rkeConfig/machinePools"]);
-        let configs = [0, 1].map(|side| {
-            let reference = &pools[side]["machineConfigRef"];
-            let group = Some(node_group::group_of(reference))
-                .filter(|it| !it.is_empty())
-                .unwrap_or("rke-machine-config.cattle.io");
-            self.documents.follow(
-                &json!({ "group": group, "kind": reference["kind"], "name": text(&reference["name"]) }),
-                clusters[side],
-            )
-        });
-        if let [Some(old), Some(new)] = &configs {
-            add(new, "", &format!("in {}, ", new.title()), [&old.json, &new.json], &["/metadata"]);
+    fn machine_config(&self) -> HeldReference<'a> {
+        HeldReference { holder: self.cluster, to: self.view.machine_config() }
+    }
+
+    fn place(&self, field: &str) -> Place {
+        self.cluster.place(self.view.written.pointer_to(field))
+    }
+
+    fn group_name(&self) -> GroupName {
+        GroupName {
+            name: self.view.name.to_owned(),
+            place: self.place(""),
+            ..self.cluster.group_name(self.cluster.name())
         }
     }
 }

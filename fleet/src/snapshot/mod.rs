@@ -22,7 +22,7 @@ pub use lookups::Lookups;
 use node_autoscaling_policy::{Policy, User};
 pub use object::Object;
 pub use pairing::pair;
-pub(crate) use running::{CONTROL_PLANE, PoolNode, as_count};
+pub(crate) use running::PoolNode;
 
 use crate::cluster::ClusterState;
 use crate::place::ObjectId;
@@ -46,7 +46,7 @@ pub struct Snapshot<'s> {
     index: Index<'s>,
     /// Each is read when a Cluster first asks for it.
     classes: RefCell<HashMap<ObjectId, Class>>,
-    running: OnceCell<running::Index>,
+    running: OnceCell<running::RunningIndex>,
 }
 
 impl<'s> Snapshot<'s> {

@@ -2,79 +2,91 @@
 
 use std::collections::HashMap;
 
-use model::syntax::requirement::normalized_key;
-use serde_json::Value;
+use model::manifest::{CLUSTER_NAME_LABEL, as_count};
+use model::objects::node_pool::cloud::POOL_LABEL;
+use model::patches::TemplateHolder;
 
-use super::{Object, Snapshot};
-use crate::cluster::{Metadata, POOL_LABEL, condition};
+use super::{Key, Object, Snapshot};
+use crate::cluster::{Metadata, condition};
 use crate::place::ObjectId;
 use crate::scheduling::Labels;
 
-/// Stands for the kind and the name of a topology's control plane.
-pub(crate) const CONTROL_PLANE: &str = "control-plane";
-
-/// It leaves out what is being deleted.
+/// Finds what runs by the names that manifests give it. It leaves out what is being deleted.
 #[derive(Default)]
-pub(super) struct Index {
-    objects: HashMap<Name, ObjectId>,
-    /// By their NodePool.
-    claims: HashMap<String, Vec<PoolNode>>,
-    nodes: HashMap<String, Vec<PoolNode>>,
+pub(super) struct RunningIndex {
+    objects: HashMap<StoredName, ObjectId>,
+    /// What topologies have made of their entries.
+    entries: HashMap<EntryName, ObjectId>,
+    claims_by_pool: HashMap<String, Vec<PoolNode>>,
+    nodes_by_pool: HashMap<String, Vec<PoolNode>>,
 }
 
+/// A [`Key`] without its API group, which a dump's items may lack.
 #[derive(PartialEq, Eq, Hash)]
-struct Name {
+struct StoredName {
     kind: String,
     namespace: String,
-    /// For a part of a topology, that of its entry.
     name: String,
-    /// Empty but for a part of a topology.
+}
+
+/// A pool entry of a Cluster, or its control plane.
+#[derive(PartialEq, Eq, Hash)]
+struct EntryName {
+    namespace: String,
     cluster: String,
+    holder: TemplateHolder,
+    /// Empty for the control plane.
+    name: String,
 }
 
 /// A Node of a NodePool, or the NodeClaim for one.
 pub(crate) struct PoolNode {
     pub name: String,
     pub labels: Labels,
+    /// Only a NodeClaim can say so.
     pub has_drifted: bool,
 }
 
-impl Name {
-    fn new(kind: &str, namespace: &str, name: &str, cluster: &str) -> Self {
-        Self { kind: kind.into(), namespace: namespace.into(), name: name.into(), cluster: cluster.into() }
-    }
-
-    /// The entry of a topology that the object was made of.
-    fn of_entry(object: Object<'_>) -> Option<Self> {
-        let key = object.key();
-        let label = |key| object.text(&["metadata", "labels", key]);
-        let (kind, name) = match &*key.kind {
-            "MachineDeployment" => (&*key.kind, label("topology.cluster.x-k8s.io/deployment-name")),
-            "MachinePool" => (&*key.kind, label("topology.cluster.x-k8s.io/pool-name")),
-            kind if kind.ends_with("ControlPlane") => (CONTROL_PLANE, CONTROL_PLANE),
-            _ => return None,
-        };
-        let clusters = [object.text(&["spec", "clusterName"]), label("cluster.x-k8s.io/cluster-name")];
-        let cluster = clusters.into_iter().find(|cluster| !cluster.is_empty())?;
-        (!name.is_empty()).then(|| Self::new(kind, &key.namespace, name, cluster))
+impl StoredName {
+    fn of(key: &Key) -> Self {
+        Self { kind: key.kind.clone(), namespace: key.namespace.clone(), name: key.name.clone() }
     }
 }
 
-impl Index {
+impl EntryName {
+    /// The entry that the object was made of, if it was.
+    fn behind(object: Object<'_>) -> Option<Self> {
+        let text = |names: &[&str]| Some(object.text(names)).filter(|text| !text.is_empty()).map(str::to_owned);
+        let label = |key| text(&["metadata", "labels", key]);
+        let (holder, name) = match &*object.key().kind {
+            "MachineDeployment" => {
+                (TemplateHolder::MachineDeployment, label("topology.cluster.x-k8s.io/deployment-name")?)
+            }
+            "MachinePool" => (TemplateHolder::MachinePool, label("topology.cluster.x-k8s.io/pool-name")?),
+            kind if kind.ends_with("ControlPlane") => (TemplateHolder::ControlPlane, String::new()),
+            _ => return None,
+        };
+        let cluster = text(&["spec", "clusterName"]).or_else(|| label(CLUSTER_NAME_LABEL))?;
+        Some(Self { namespace: object.key().namespace.clone(), cluster, holder, name })
+    }
+}
+
+impl RunningIndex {
     fn new(snapshot: &Snapshot<'_>) -> Self {
         let mut index = Self::default();
         for object in snapshot.objects().filter(|it| it.field(&["metadata", "deletionTimestamp"]).is_null()) {
-            let key = object.key();
-            index.objects.insert(Name::new(&key.kind, &key.namespace, &key.name, ""), object.id());
-            index.objects.extend(Name::of_entry(object).map(|name| (name, object.id())));
+            index.objects.insert(StoredName::of(object.key()), object.id());
+            if let Some(entry) = EntryName::behind(object) {
+                index.entries.insert(entry, object.id());
+            }
         }
         for node in snapshot.cluster.nodes.values() {
-            add_to_its_pool(&mut index.nodes, &node.metadata, node.name(), false);
+            add_to_its_pool(&mut index.nodes_by_pool, &node.metadata, node.name(), false);
         }
         for claim in snapshot.cluster.node_claims.values() {
             let name = if claim.status.node_name.is_empty() { &claim.metadata.name } else { &claim.status.node_name };
             let has_drifted = condition(&claim.status.conditions, "Drifted").is_some_and(|it| it.status == "True");
-            add_to_its_pool(&mut index.claims, &claim.metadata, name, has_drifted);
+            add_to_its_pool(&mut index.claims_by_pool, &claim.metadata, name, has_drifted);
         }
         index
     }
@@ -82,46 +94,62 @@ impl Index {
 
 fn add_to_its_pool(pools: &mut HashMap<String, Vec<PoolNode>>, metadata: &Metadata, name: &str, has_drifted: bool) {
     let Some(pool) = metadata.label(POOL_LABEL).filter(|_| !metadata.is_being_deleted()) else { return };
-    let labels = metadata.labels.iter().map(|(key, value)| (normalized_key(key).to_owned(), value.clone())).collect();
-    pools.entry(pool.to_owned()).or_default().push(PoolNode { name: name.to_owned(), labels, has_drifted });
+    let node = PoolNode { name: name.to_owned(), labels: metadata.labels.clone(), has_drifted };
+    pools.entry(pool.to_owned()).or_default().push(node);
 }
 
 impl Snapshot<'_> {
-    fn running(&self) -> &Index {
-        self.running.get_or_init(|| Index::new(self))
+    fn running(&self) -> &RunningIndex {
+        self.running.get_or_init(|| RunningIndex::new(self))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.objects.is_empty() && self.cluster.kinds().next().is_none()
     }
 
-    /// The object of this kind, in whatever API group, unless it is being deleted.
-    pub(crate) fn stored(&self, kind: &str, namespace: &str, name: &str) -> Option<Object<'_>> {
-        self.stored_part(kind, namespace, name, "")
+    /// The object of this kind and name, in whatever API group, unless it is being deleted.
+    pub(crate) fn stored(&self, key: &Key) -> Option<Object<'_>> {
+        self.running().objects.get(&StoredName::of(key)).map(|id| self.object(*id))
     }
 
-    fn stored_part(&self, kind: &str, namespace: &str, name: &str, cluster: &str) -> Option<Object<'_>> {
-        let objects = Some(&self.running().objects).filter(|objects| !objects.is_empty())?;
-        objects.get(&Name::new(kind, namespace, name, cluster)).map(|id| self.object(*id))
+    /// How many machines a node group or a control plane has now.
+    pub(crate) fn running_count(&self, group: &Key) -> Option<i32> {
+        replicas(self.stored(group)?)
     }
 
-    /// How many machines a group has now. `cluster` is empty but for a part of a topology.
-    pub(crate) fn running_count(&self, kind: &str, namespace: &str, name: &str, cluster: &str) -> Option<i32> {
-        let field = if kind == "NodePool" { ["status", "nodes"] } else { ["spec", "replicas"] };
-        as_count(&self.stored_part(kind, namespace, name, cluster)?.field(&field))
+    /// The same for an entry of a Cluster's topology. A control plane's `name` is empty.
+    pub(crate) fn running_count_of_entry(&self, cluster: &Key, holder: TemplateHolder, name: &str) -> Option<i32> {
+        // Most plans have no dump, and this is asked for every entry.
+        let entries = Some(&self.running().entries).filter(|entries| !entries.is_empty())?;
+        let namespace = cluster.namespace.clone();
+        let entry = EntryName { namespace, cluster: cluster.name.clone(), holder, name: name.to_owned() };
+        replicas(self.object(*entries.get(&entry)?))
     }
 
-    /// Karpenter judges drift by the NodeClaims. A snapshot that does not show the pool may be of another cluster.
-    pub(crate) fn nodes_of_pool(&self, pool: &str) -> Option<&[PoolNode]> {
-        let Index { claims, nodes, .. } = self.running();
-        match claims.get(pool).or(nodes.get(pool)) {
-            Some(found) => Some(found),
-            None => (self.running_count("NodePool", "", pool, "") == Some(0)).then_some(&[]),
+    /// A NodePool's NodeClaims, by which Karpenter judges drift, or else its Nodes.
+    ///
+    /// `None` if the snapshot does not show the pool, since it may be of another cluster.
+    pub(crate) fn nodes_of_pool(&self, pool: &Key) -> Option<&[PoolNode]> {
+        let index = self.running();
+        match index.claims_by_pool.get(&pool.name).or(index.nodes_by_pool.get(&pool.name)) {
+            Some(nodes) => Some(nodes),
+            None => (self.nodes_in_status(pool) == Some(0)).then_some(&[]),
         }
+    }
+
+    /// How many Nodes a NodePool has now.
+    pub(crate) fn running_count_of_pool(&self, pool: &Key) -> Option<i32> {
+        match self.nodes_of_pool(pool) {
+            Some(nodes) => nodes.len().try_into().ok(),
+            None => self.nodes_in_status(pool),
+        }
+    }
+
+    fn nodes_in_status(&self, pool: &Key) -> Option<i32> {
+        as_count(&self.stored(pool)?.field(&["status", "nodes"]))
     }
 }
 
-/// Kubernetes takes 3.0 for 3.
-pub(crate) fn as_count(value: &Value) -> Option<i32> {
-    value.as_f64().filter(|number| *number >= 0.0 && f64::from(*number as i32) == *number).map(|number| number as i32)
+fn replicas(group: Object<'_>) -> Option<i32> {
+    as_count(&group.field(&["spec", "replicas"]))
 }

@@ -1,34 +1,51 @@
 //! What happens to a group, or to many alike, in one line.
 
-use fleet::plan::{Effect, Machines};
+use fleet::plan::{Effect, MachineCounts};
+use model::Change;
 
-use crate::report::{Change, counted};
+use crate::report::{ReportedChange, counted};
 
-/// A sum of numbers, of which some may not be known.
+/// A sum of machines over several groups, some of whose numbers may not be known.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sum {
+pub(super) struct MachineSum {
     pub known: usize,
-    pub is_open: bool,
+    pub may_be_more: bool,
 }
 
-impl Sum {
-    pub(super) fn of<'c>(changes: impl IntoIterator<Item = &'c Change>, part: fn(&Machines) -> Option<i32>) -> Self {
-        changes.into_iter().map(|it| part(&it.machines)).fold(Self::default(), |sum, count| Self {
-            known: sum.known.saturating_add(count.unwrap_or_default().try_into().unwrap_or_default()),
-            is_open: sum.is_open || count.is_none(),
-        })
+impl MachineSum {
+    /// `count` picks the machines that are added, replaced or deleted.
+    pub(super) fn of<'c>(
+        changes: impl IntoIterator<Item = &'c ReportedChange>,
+        count: fn(&MachineCounts) -> Option<i32>,
+    ) -> Self {
+        let mut sum = Self::default();
+        for change in changes {
+            match count(&change.machines) {
+                Some(count) => sum.known = sum.known.saturating_add(count.try_into().unwrap_or_default()),
+                None => sum.may_be_more = true,
+            }
+        }
+        sum
     }
 
-    /// As in `3 machines`, or `3 or more machines`. `None` if nothing is known.
-    fn counted(self, thing: &str) -> Option<String> {
-        match self {
-            Self { known: 0, is_open: true } => None,
-            Self { known, is_open: true } => Some(format!("{known} or more {thing}s")),
-            Self { known, .. } => Some(counted(known, thing, &format!("{thing}s"))),
+    pub(super) fn is_unknown(self) -> bool {
+        self.known == 0 && self.may_be_more
+    }
+
+    /// As in `3 machines` or `3 or more machines`, and only `machines` if nothing is known.
+    fn counted(self, noun: &str) -> String {
+        let plural = format!("{noun}s");
+        if self.is_unknown() {
+            plural
+        } else if self.may_be_more {
+            format!("{} or more {plural}", self.known)
+        } else {
+            counted(self.known, noun, &plural)
         }
     }
 }
 
+/// The character that starts a group's line. It stands for the gravest effect.
 pub(super) fn mark(effects: &[Effect]) -> char {
     match effects.first() {
         Some(Effect::Delete | Effect::Shrink) => '-',
@@ -36,37 +53,46 @@ pub(super) fn mark(effects: &[Effect]) -> char {
         Some(Effect::Replace) => '!',
         Some(Effect::Unknown) => '?',
         Some(Effect::Stalls) => '#',
-        _ => '~',
+        Some(Effect::Limits | Effect::InPlace) | None => '~',
     }
 }
 
-/// The changes have the same effects and the same pace.
-pub(super) fn headline(changes: &[&Change]) -> String {
-    let first = changes[0];
-    let thing = if first.kind == "NodePool" { "Node" } else { "machine" };
-    let sum = |part| Sum::of(changes.iter().copied(), part).counted(thing);
-    let (added, replaced, deleted) = (sum(|it| it.added), sum(|it| it.replaced), sum(|it| it.deleted));
-    let [from, to] =
-        [first.before, first.after].map(|size| size.and_then(|it| it.count).filter(|_| changes.len() == 1));
-    let counts = from.zip(to).map(|(from, to)| format!(" from {from} to {to}")).unwrap_or_default();
-    let some = |count: &Option<String>| count.clone().unwrap_or_else(|| format!("{thing}s"));
+/// One line for changes that have the same effects and the same pace.
+pub(super) fn headline(changes: &[&ReportedChange]) -> String {
+    let phrases: Vec<_> = changes[0].effects.iter().map(|effect| phrase(*effect, changes)).collect();
+    phrases.join("; ")
+}
 
-    let phrase = |effect: &Effect| match effect {
-        Effect::Delete => format!("deleted, with its {}", some(&deleted)),
-        Effect::Create => added.as_ref().map_or("created".to_owned(), |added| format!("created with {added}")),
+fn phrase(effect: Effect, changes: &[&ReportedChange]) -> String {
+    let first = changes[0];
+    let noun = if first.is_node_pool() { "Node" } else { "machine" };
+    let sum = |count| MachineSum::of(changes.iter().copied(), count);
+    let is_only_effect = first.effects.len() == 1;
+    match effect {
+        Effect::Delete => format!("deleted, with its {}", sum(|it| it.deleted).counted(noun)),
+        Effect::Create => match sum(|it| it.added) {
+            added if added.is_unknown() => "created".to_owned(),
+            added => format!("created with {}", added.counted(noun)),
+        },
         Effect::Replace => {
             let pace = first.pace.as_ref().map(|pace| format!(", {pace}")).unwrap_or_default();
-            format!("{} replaced{pace}", some(&replaced))
+            format!("{} replaced{pace}", sum(|it| it.replaced).counted(noun))
         }
-        Effect::Shrink => format!("shrinks{counts}: {} deleted", some(&deleted)),
-        Effect::Grow => format!("grows{counts}: {} added", some(&added)),
-        Effect::Unknown if first.effects.len() > 1 => "not all is known".to_owned(),
-        Effect::Unknown => "unknown".to_owned(),
+        Effect::Shrink => format!("shrinks{}: {} deleted", from_to(changes), sum(|it| it.deleted).counted(noun)),
+        Effect::Grow => format!("grows{}: {} added", from_to(changes), sum(|it| it.added).counted(noun)),
+        Effect::Unknown if is_only_effect => "unknown".to_owned(),
+        Effect::Unknown => "not all is known".to_owned(),
         Effect::Stalls if first.effects[0] == Effect::Stalls => "stalls: nothing happens yet".to_owned(),
         Effect::Stalls => "the rest stalls".to_owned(),
         Effect::Limits => "new limits".to_owned(),
-        Effect::InPlace if first.effects.len() > 1 => "changed in place".to_owned(),
-        Effect::InPlace => format!("its {thing}s stay"),
-    };
-    first.effects.iter().map(phrase).collect::<Vec<_>>().join("; ")
+        Effect::InPlace if is_only_effect => format!("its {noun}s stay"),
+        Effect::InPlace => "changed in place".to_owned(),
+    }
+}
+
+/// As in ` from 3 to 1`. Empty for several groups, and where a count is not known.
+fn from_to(changes: &[&ReportedChange]) -> String {
+    let [change] = changes else { return String::new() };
+    let counts = Change { before: change.before, after: change.after }.map(|side| side?.count);
+    counts.both().map(|Change { before, after }| format!(" from {before} to {after}")).unwrap_or_default()
 }

@@ -1,53 +1,65 @@
-//! `--plan`: has the engine plan the change, and places what it says.
+//! `--plan`: has the fleet plan the change, and adds the result to the report.
 
+// Each module uses only those above it.
+mod heading;
 mod headline;
-mod outline;
 mod placing;
+
+mod summary;
+
+mod outline;
 
 use std::collections::{HashMap, HashSet};
 
-use fleet::plan::{self, Effect, Input};
+use fleet::plan::cause::{Blocker, Unforeseeable};
+use fleet::plan::{Cause, PlanInput};
 use fleet::{Content, Key, Object, ObjectId, Snapshot, Unread, UnreadCause};
+use model::Change;
 pub use outline::{Line, Outline, Section};
 
 use self::placing::Placer;
 use crate::read::{self, Place};
-use crate::report::{Cause, Change, Document, Level, Plan, Report, Verdict};
+use crate::report::{Level, Plan, Report, ReportedCause, ReportedChange, Verdict};
 use crate::store::{Entry, Manifest, Manifests, Store};
 
+const PLACEHOLDER_NOTE: &str =
+    "the plan takes each ${VAR} to have the same value before and after; render them to be sure";
+
+/// The change that is planned, with the store that knows its files.
 pub(crate) struct Planning<'m> {
     pub store: &'m Store,
-    pub snapshots: model::Change<&'m Snapshot<'m>>,
-    pub pairs: &'m [model::Change<Option<Object<'m>>>],
+    pub snapshots: Change<&'m Snapshot<'m>>,
+    pub pairs: &'m [Change<Option<Object<'m>>>],
     pub live: &'m Snapshot<'m>,
 }
 
 impl Planning<'_> {
-    /// The report has its findings by now.
+    /// Adds the plan to a report that has its findings by now.
     pub(crate) fn add_to(&self, report: &mut Report) {
         let Self { store, snapshots, pairs, live } = *self;
         self.note_misspelled_kinds(report);
-        let plan = plan::plan(&Input { snapshots, pairs, live, read_yaml: read::value });
+        let input = PlanInput { snapshots, pairs, live, read_yaml: read::value };
+        let plan = fleet::plan::plan(input);
 
-        let (mut placer, denied, repeated) = (Placer::new(store), self.denied(report), self.repeated_keys());
+        let denials = self.denials(report);
+        let repeated_keys = self.repeated_keys();
+        let mut placer = Placer::new(store);
         let mut changes = Vec::with_capacity(plan.changes.len());
         for change in plan.changes {
-            let id = change.subject.place.object;
-            let object = if id.side == fleet::Side::Base { snapshots.before } else { snapshots.after }.object(id);
-            let folder = repeated.contains(object.key()).then(|| object.environment());
-            let mut change = Change { folder, ..placer.change(change) };
-            change.causes.extend(denied.get(&id).cloned());
-            changes.push(change);
+            let object = input.object(change.group.place.object);
+            let folder = repeated_keys.contains(object.key()).then(|| object.environment());
+            let mut reported = placer.change(change, folder);
+            reported.causes.extend(denials.get(&object.id()).cloned());
+            changes.push(reported);
         }
         changes.sort_by(|a, b| (&a.namespace, &a.cluster, &a.folder).cmp(&(&b.namespace, &b.cluster, &b.folder)));
-        changes.extend(self.files());
+        changes.extend(self.files_not_compared());
 
-        let note = "the plan takes each ${VAR} to have the same value before and after; render them to be sure";
-        report.add_notes(plan.with_placeholder.map(|place| (store.place(&place), note.to_owned())));
+        report.add_notes(plan.with_placeholder.map(|place| (store.place(&place), PLACEHOLDER_NOTE.to_owned())));
         report.plan = Some(Plan { planned: plan.compared, changes, is_whole: report.errors.is_empty() });
     }
 
-    /// An object whose kind the change has misspelled must not pass for one that was deleted.
+    /// Notes a gap for each kind that the change has misspelled, so that its object does not pass for a deleted one.
     fn note_misspelled_kinds(&self, report: &Report) {
         for unread in report.unread_kinds.iter().filter(|unread| unread.near_miss_of.is_some()) {
             if !self.store.base.iter().any(|old| old.kind() == unread.kind && old.group() == unread.group) {
@@ -57,7 +69,7 @@ impl Planning<'_> {
         }
     }
 
-    /// Those of the objects that several environments have.
+    /// The keys of the objects that several environments have.
     fn repeated_keys(&self) -> HashSet<&Key> {
         fn repeated(side: &Manifests) -> impl Iterator<Item = &Key> {
             let mut seen = HashSet::new();
@@ -66,39 +78,33 @@ impl Planning<'_> {
         repeated(&self.store.head).chain(repeated(&self.store.base)).collect()
     }
 
-    /// For each object that the policy refuses, a cause that says so.
-    fn denied(&self, report: &Report) -> HashMap<ObjectId, Cause> {
-        let documents = self.store.head.entries.iter().zip(&report.documents);
-        let cause = |(entry, document): (&Entry, &Document)| {
-            let (Entry::Object(object), Verdict::Denied) = (entry, document.verdict) else { return None };
-            let denial = document.findings.iter().map(|at| &report.findings[*at]).find(|it| it.level == Level::Deny)?;
-            let cause = Cause {
-                place: Place { excerpt: None, ..denial.place.clone() },
-                path: denial.path.clone(),
-                effect: Effect::Stalls,
-                message: format!(
-                    "the policy denies the object by {}, so this happens only once it is admitted",
-                    denial.rule
-                ),
-                is_in_base: false,
-            };
-            Some((self.store.head.objects()[*object].id(), cause))
-        };
-        documents.filter_map(cause).collect()
+    /// For each object that the policy denies, a cause that says so.
+    fn denials(&self, report: &Report) -> HashMap<ObjectId, ReportedCause> {
+        let mut causes = HashMap::new();
+        for (entry, document) in self.store.head.entries.iter().zip(&report.documents) {
+            let mut findings = document.findings.iter().map(|position| &report.findings[*position]);
+            if let Entry::Object(position) = entry
+                && matches!(document.verdict, Verdict::Denied)
+                && let Some(denial) = findings.find(|finding| finding.level == Level::Deny)
+            {
+                let cause = Cause::Blocked(Blocker::Denied { rule: denial.rule });
+                let id = self.store.head.objects()[*position].id();
+                causes.insert(id, ReportedCause::new(&cause, denial.place.clone(), denial.path.clone()));
+            }
+        }
+        causes
     }
 
-    fn files(&self) -> impl Iterator<Item = Change> {
-        let broken = self.store.base.errors.iter().map(|error| {
-            Change::of_file(
-                error.place.clone(),
-                "this part of the base could not be read, so it was not compared".to_owned(),
-                true,
-            )
-        });
-        broken.chain(self.store.unrendered.iter().map(|it| {
-            let message =
-                format!("this {} changed, and is not rendered here; render both sides, and plan the output", it.what);
-            Change::of_file(Place::whole_file(&it.file), message, it.is_only_in_base)
-        }))
+    /// A change for each part of the base that does not parse, and for each changed file that would have to be rendered.
+    fn files_not_compared(&self) -> Vec<ReportedChange> {
+        let mut changes = Vec::new();
+        for error in &self.store.base.errors {
+            changes.push(ReportedChange::of_file(error.place.clone(), Unforeseeable::UnreadableBase, true));
+        }
+        for file in &self.store.unrendered {
+            let why = Unforeseeable::NotRendered { what: file.what };
+            changes.push(ReportedChange::of_file(Place::whole_file(&file.file), why, file.is_only_in_base));
+        }
+        changes
     }
 }

@@ -1,17 +1,25 @@
-//! Gives each of the engine's places its file, its line and its path.
+//! Gives each place in the fleet's plan its file, its line and its path, and each cause its words.
 
 use std::collections::HashMap;
 
-use fleet::{Side, plan};
+use fleet::plan::{Cause, GroupChange};
+use fleet::{Side, Sourced};
 
 use crate::read::{Place, bounded};
-use crate::report::{Cause, Change};
+use crate::report::{ReportedCause, ReportedChange};
 use crate::store::Store;
 
 pub(super) struct Placer<'m> {
     store: &'m Store,
-    /// One line of a class is the cause for thousands of groups.
-    known: HashMap<(fleet::ObjectId, String), (Place, String)>,
+    /// One line of a class is the cause for thousands of groups, so each is looked up once.
+    known: HashMap<fleet::Place, FieldInFile>,
+}
+
+#[derive(Clone)]
+struct FieldInFile {
+    place: Place,
+    /// As in `spec.taints[0].key`.
+    path: String,
 }
 
 impl<'m> Placer<'m> {
@@ -19,31 +27,47 @@ impl<'m> Placer<'m> {
         Self { store, known: HashMap::new() }
     }
 
-    pub(super) fn change(&mut self, change: plan::Change) -> Change {
-        let plan::Change { subject, effects, before, after, machines, pace, nodes, causes } = change;
-        Change {
-            place: Place { excerpt: None, ..self.store.place(&subject.place) },
-            kind: bounded(&subject.kind),
-            namespace: bounded(&subject.namespace),
-            cluster: subject.cluster.as_deref().map(bounded),
-            name: bounded(&subject.name),
-            control_plane: subject.is_control_plane,
-            folder: None,
+    /// `folder` is set where several environments have an object of that name.
+    pub(super) fn change(&mut self, change: GroupChange, folder: Option<String>) -> ReportedChange {
+        let causes = change.causes.iter().map(|cause| self.cause(cause, &change)).collect();
+        let GroupChange { group, effects, before, after, machines, pace, nodes, causes: _ } = change;
+        ReportedChange {
+            place: Place { excerpt: None, ..self.store.place(&group.place) },
+            kind: bounded(&group.kind),
+            namespace: bounded(&group.namespace),
+            cluster: group.cluster.as_deref().map(bounded),
+            name: bounded(&group.name),
+            control_plane: group.is_control_plane,
+            folder,
             effects,
             before,
             after,
             machines,
-            pace,
+            pace: pace.map(|pace| pace.to_string()),
             nodes,
-            causes: causes.into_iter().map(|cause| self.cause(cause)).collect(),
+            causes,
         }
     }
 
-    fn cause(&mut self, plan::Cause { effect, place, message }: plan::Cause) -> Cause {
-        let (manifest, is_in_base) = (self.store.manifest(place.object), place.object.side == Side::Base);
-        let (place, path) = self.known.entry((place.object, place.pointer)).or_insert_with_key(|(_, pointer)| {
-            (Place { excerpt: None, ..manifest.place(pointer) }, manifest.node.path_of(pointer))
-        });
-        Cause { place: place.clone(), path: path.clone(), effect, message, is_in_base }
+    fn cause(&mut self, cause: &Sourced<Cause>, change: &GroupChange) -> ReportedCause {
+        let FieldInFile { place, path } = self.field(&cause.place);
+        ReportedCause {
+            place,
+            path,
+            effect: cause.value.effect(),
+            message: change.message(&cause.value),
+            is_in_base: cause.place.object.side == Side::Base,
+        }
+    }
+
+    fn field(&mut self, place: &fleet::Place) -> FieldInFile {
+        let look_up = || {
+            let manifest = self.store.manifest(place.object);
+            FieldInFile {
+                place: Place { excerpt: None, ..manifest.place(&place.pointer) },
+                path: manifest.node.path_of(&place.pointer),
+            }
+        };
+        self.known.entry(place.clone()).or_insert_with(look_up).clone()
     }
 }

@@ -18,7 +18,7 @@ use fleet::why::Answer;
 pub use inventory::{GroupRow, Inventory, Numbers, PolicyAdditions, PredictedNode, TotalRow};
 pub use object::Object;
 pub use phrases::{counted, some_of};
-pub use plan::{Cause, Change, Plan};
+pub use plan::{Plan, ReportedCause, ReportedChange};
 pub use rule::rules;
 pub(crate) use rule::{CHARACTER_LOOKALIKE, KEY_REPEATED};
 use serde::Serialize;

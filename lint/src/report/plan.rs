@@ -1,6 +1,7 @@
-//! The plan, placed in its files.
+//! The plan as `--format json` prints it: placed in its files, and worded.
 
-use fleet::plan::{Effect, Machines, Size};
+use fleet::plan::cause::Unforeseeable;
+use fleet::plan::{Cause, Effect, MachineCounts, ReplicaCounts};
 use serde::Serialize;
 
 use crate::read::Place;
@@ -9,18 +10,19 @@ use crate::read::Place;
 pub struct Plan {
     /// How many objects that have machines were compared.
     pub planned: usize,
-    pub changes: Vec<Change>,
+    pub changes: Vec<ReportedChange>,
     /// False if some of the input could not be read, so that changes may be missing.
     #[serde(skip)]
     pub is_whole: bool,
 }
 
+/// A [`GroupChange`](fleet::plan::GroupChange), or a file that could not be compared.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Change {
+pub struct ReportedChange {
     #[serde(flatten)]
     pub place: Place,
-    /// `Cluster` for a part of a topology, and [`Change::FILE`] for input that could not be compared.
+    /// `Cluster` for a part of a topology, and [`ReportedChange::FILE`] for input that could not be compared.
     pub kind: String,
     pub namespace: String,
     pub cluster: Option<String>,
@@ -31,18 +33,19 @@ pub struct Change {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
     pub effects: Vec<Effect>,
-    pub before: Option<Size>,
-    pub after: Option<Size>,
-    pub machines: Machines,
+    pub before: Option<ReplicaCounts>,
+    pub after: Option<ReplicaCounts>,
+    pub machines: MachineCounts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pace: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub nodes: Vec<String>,
-    pub causes: Vec<Cause>,
+    pub causes: Vec<ReportedCause>,
 }
 
+/// A [`Cause`] in words, with its place.
 #[derive(Clone, Serialize)]
-pub struct Cause {
+pub struct ReportedCause {
     #[serde(flatten)]
     pub place: Place,
     pub path: String,
@@ -56,36 +59,47 @@ pub struct Cause {
 
 impl Plan {
     pub fn has(&self, effect: Effect) -> bool {
-        self.changes.iter().any(|change| change.effects.contains(&effect))
+        self.changes.iter().any(|change| change.has(effect))
     }
 }
 
-impl Change {
+impl ReportedChange {
     pub const FILE: &str = "File";
 
-    pub(crate) fn of_file(place: Place, message: String, is_in_base: bool) -> Self {
-        let place = Place { excerpt: None, ..place };
+    /// The change that stands for a file, or a part of one, that could not be compared.
+    pub(crate) fn of_file(place: Place, why: Unforeseeable, is_in_base: bool) -> Self {
+        let cause = ReportedCause { is_in_base, ..ReportedCause::new(&Cause::Unknown(why), place, String::new()) };
         Self {
             kind: Self::FILE.to_owned(),
             namespace: String::new(),
             cluster: None,
-            name: place.file.clone(),
+            name: cause.place.file.clone(),
             control_plane: false,
             folder: None,
-            effects: vec![Effect::Unknown],
+            effects: vec![cause.effect],
             before: None,
             after: None,
-            machines: Machines { added: None, replaced: None, deleted: None },
+            machines: MachineCounts { added: None, replaced: None, deleted: None },
             pace: None,
             nodes: Vec::new(),
-            causes: vec![Cause {
-                place: place.clone(),
-                path: String::new(),
-                effect: Effect::Unknown,
-                message,
-                is_in_base,
-            }],
-            place,
+            place: cause.place.clone(),
+            causes: vec![cause],
         }
+    }
+
+    pub(crate) fn has(&self, effect: Effect) -> bool {
+        self.effects.contains(&effect)
+    }
+
+    pub(crate) fn is_node_pool(&self) -> bool {
+        self.kind == "NodePool"
+    }
+}
+
+impl ReportedCause {
+    /// A cause that the linter finds itself, in the new manifests.
+    pub(crate) fn new(cause: &Cause, place: Place, path: String) -> Self {
+        let place = Place { excerpt: None, ..place };
+        Self { place, path, effect: cause.effect(), message: cause.to_string(), is_in_base: false }
     }
 }

@@ -14,10 +14,20 @@ fn upgrade(arguments: &str) -> Assert {
     lint(&format!("{PLAN} {arguments}"), &[("base/a.yaml", &base), ("head/a.yaml", &workers("web", 3, "v1.34.2"))])
 }
 
-/// Each change as `name:effects`.
+/// Each change as `name is effects: its first cause`.
 fn changes(files: &[(&str, &str)]) -> Vec<String> {
-    let describe = |it: &Value| format!("{}:{}", it["name"], it["effects"]).replace(['"', '[', ']'], "");
+    let describe = |change: &Value| {
+        let start = format!("{} is {}", change["name"], change["effects"]).replace(['"', '[', ']'], "");
+        format!("{start}: {}", change["causes"][0]["message"].as_str().unwrap())
+    };
     report(PLAN, files)["changes"].as_array().unwrap().iter().map(describe).collect()
+}
+
+/// What [`changes`] gives for a changed file that would have to be rendered.
+fn not_rendered(file: &str, what: &str) -> String {
+    format!(
+        "head/{file} is unknown: this {what} changed, and is not rendered here; render both sides, and plan the output"
+    )
 }
 
 #[test]
@@ -33,7 +43,8 @@ fn the_guides_show_what_the_example_prints() {
 #[test]
 fn a_group_without_a_name_is_neither_created_nor_deleted() {
     let nameless = workers("web", 3, "v1.34.1").replace(r#""name""#, r#""generateName""#);
-    assert_eq!(changes(&[("base/a.yaml", &nameless), ("head/a.yaml", &nameless)]), [":unknown", ":unknown"]);
+    let on_each_side = " is unknown: it has no name, so nothing says which object it is";
+    assert_eq!(changes(&[("base/a.yaml", &nameless), ("head/a.yaml", &nameless)]), [on_each_side; 2]);
 }
 
 #[test]
@@ -109,12 +120,23 @@ fn a_dump_is_not_matched_to_one_of_two_environments() {
 fn a_file_that_no_longer_parses_is_never_a_deletion() {
     let (group, broken) = (workers("web", 3, "v1"), format!("{HEAD}metadata: [\n"));
     let files = [("base/a.yaml", &*group), ("head/a.yaml", &broken)];
-    assert_eq!(changes(&files), ["web:unknown"]);
+    let may_be_gone =
+        r#"web is unknown: MachineDeployment "web" is not among the manifests, but may be in what could not be read"#;
+    assert_eq!(changes(&files), [may_be_gone]);
     says(&lint(PLAN, &files).code(2), "Plan: not known, in 1 cluster. 1 change is unknown.");
-    assert_eq!(changes(&[("base/a.yaml", &broken), ("head/a.yaml", &group)]), ["web:unknown", "base/a.yaml:unknown"]);
+    assert_eq!(
+        changes(&[("base/a.yaml", &broken), ("head/a.yaml", &group)]),
+        [
+            r#"web is unknown: MachineDeployment "web" is not in the base, but may be in what could not be read"#,
+            "base/a.yaml is unknown: this part of the base could not be read, so it was not compared"
+        ]
+    );
 
     let template = format!("{HEAD}{{{{- if .Values.on }}}}\nmetadata: {{name: web}}\n{{{{- end }}}}\n");
-    assert_eq!(changes(&[("base/a.yaml", &group), ("head/a.yaml", &template)]), ["web:unknown", "head/a.yaml:unknown"]);
+    assert_eq!(
+        changes(&[("base/a.yaml", &group), ("head/a.yaml", &template)]),
+        [may_be_gone, &not_rendered("a.yaml", "template")]
+    );
 }
 
 #[test]
@@ -140,20 +162,26 @@ fn a_change_to_what_is_not_rendered_is_unknown() {
         let files: Vec<_> = sides.chain(edits.iter().map(|(name, text)| (format!("head/{name}"), *text))).collect();
         changes(&files.iter().map(|(name, text)| (name.as_str(), *text)).collect::<Vec<_>>())
     };
-    assert_eq!(with(&[("k/p.yaml", "- {op: replace, path: /spec/replicas, value: 0}")]), ["head/k/p.yaml:unknown"]);
-    assert_eq!(with(&[("k/kustomization.yaml", &listing(""))]), ["head/k/kustomization.yaml:unknown"]);
-    assert_eq!(with(&[("chart/values.yaml", "replicas: 0")]), ["head/chart/values.yaml:unknown"]);
+    assert_eq!(
+        with(&[("k/p.yaml", "- {op: replace, path: /spec/replicas, value: 0}")]),
+        [not_rendered("k/p.yaml", "kustomize patch")]
+    );
+    assert_eq!(
+        with(&[("k/kustomization.yaml", &listing(""))]),
+        [not_rendered("k/kustomization.yaml", "kustomization")]
+    );
+    assert_eq!(with(&[("chart/values.yaml", "replicas: 0")]), [not_rendered("chart/values.yaml", "part of a chart")]);
     assert_eq!(
         with(&[("k/b.yaml", &other), ("k/kustomization.yaml", &listing("- a.yaml\n- b.yaml\n- app.yaml\n"))]),
-        ["new:create"]
+        [r#"new is create: MachineDeployment "new" is new"#]
     );
     let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec: ";
-    for (name, text) in [
-        ("pool.yaml.j2", "kind: NodePool".to_owned()),
-        ("flux.yaml", format!("{flux}{{patches: [{{target: {{kind: NodePool}}}}]}}")),
-        ("prod/kustomization.yaml", "resources:\n- ../k\nnamePrefix: prod-\n".to_owned()),
+    for (name, what, text) in [
+        ("pool.yaml.j2", "template", "kind: NodePool".to_owned()),
+        ("flux.yaml", "GitOps tool's object", format!("{flux}{{patches: [{{target: {{kind: NodePool}}}}]}}")),
+        ("prod/kustomization.yaml", "kustomization", "resources:\n- ../k\nnamePrefix: prod-\n".to_owned()),
     ] {
-        assert_eq!(with(&[(name, &text)]), [format!("head/{name}:unknown")]);
+        assert_eq!(with(&[(name, &text)]), [not_rendered(name, what)]);
     }
     for (name, text) in [
         ("flux.yaml", format!("{flux}{{path: apps}}")),
@@ -273,6 +301,7 @@ fn each_headline_says_what_happens_and_the_summary_adds_up() {
         "+ waits   grows from 1 to 2: 1 machine added; the rest stalls\n",
         "# paused  stalls: nothing happens yet\n",
         "+ odd     grows from 1 to 2: 1 machine added; not all is known\n",
+        "which may replace machines: it rests on a ${VAR}, whose value is not known",
         "NodePools\n! spot  Nodes replaced, 10% at a time\n",
         "takes each ${VAR} to have the same value",
         "Plan: 5 to add, 2 or more to replace, 2 to delete, in 1 cluster and 1 NodePool. 1 change is unknown. 2 changes stall.\n",
@@ -294,6 +323,22 @@ fn entries_that_are_sized_alike_keep_their_own_lines_and_overrides() {
     assert_eq!(outcome("{}"), [r#"["limits"] at 16"#, r#"["limits"] at 41"#]);
     let lowering = "overrides: [{match: {clusters: [b]}, replicas: {lowerToMax: true}}]";
     assert_eq!(outcome(lowering), [r#"["limits"] at 16"#, r#"["shrink","limits"] at 41"#]);
+}
+
+#[test]
+fn a_freeze_refuses_the_correction_of_a_schedule_that_held_back_drift() {
+    let pool = |schedule: &str| {
+        let spec = json!({ "disruption": { "budgets": [{ "nodes": "2", "schedule": schedule, "duration": "4h" }] } });
+        json!({ "apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": { "name": "spot" }, "spec": spec })
+            .to_string()
+    };
+    let edit_from = |schedule| {
+        let freeze = "rules: {machines-replaced: deny}";
+        let files = [("base/a.json", &*pool(schedule)), ("head/a.json", &pool("0 18 * * fri")), ("s", freeze)];
+        lint("head --previous base --settings s", &files)
+    };
+    says(&edit_from("0 18 * * fri-mon").code(1), "it lets through the changes that were waiting");
+    never_says(&edit_from("0 18 * * mon"), "machines-replaced");
 }
 
 #[test]

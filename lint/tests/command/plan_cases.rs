@@ -26,6 +26,8 @@ struct Case {
     settings: BTreeMap<String, Value>,
     /// For every group in the plan, its effects and then the machines added, replaced and deleted.
     plan: BTreeMap<String, String>,
+    /// For a plan with `unknown`: a piece of the message of each unknown cause. Such a case is refused without it.
+    why: Vec<String>,
     /// Pieces of the JSON report, with its quotes unescaped.
     says: Vec<String>,
     never_says: Vec<String>,
@@ -67,10 +69,46 @@ fn run(base: &Value, case: &Case) -> Value {
     report(&format!("head --previous base --plan --settings settings {dump}"), &files)
 }
 
+/// The name of a group, and its line in [`Case::plan`].
 fn outcome(change: &Value) -> (String, String) {
     let effects: Vec<_> = change["effects"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
     let machines = ["added", "replaced", "deleted"].map(|it| change["machines"][it].to_string().replace("null", "?"));
     (change["name"].as_str().unwrap().to_owned(), format!("{} {}", effects.join(","), machines.join(" ")))
+}
+
+/// The messages of the causes for which some group is `unknown`.
+fn unknown_causes(report: &Value) -> Vec<&str> {
+    let changes = report["changes"].as_array().unwrap().iter();
+    let unknown = changes.filter(|change| change["effects"].as_array().unwrap().contains(&json!("unknown")));
+    let causes = unknown.flat_map(|change| change["causes"].as_array().unwrap());
+    causes.filter(|cause| cause["effect"] == "unknown").map(|cause| cause["message"].as_str().unwrap()).collect()
+}
+
+/// Each way in which the report is not what the case expects.
+fn faults(case: &Case, report: &Value) -> Vec<String> {
+    let mut faults = Vec::new();
+    let plan: BTreeMap<_, _> = report["changes"].as_array().unwrap().iter().map(outcome).collect();
+    if plan != case.plan {
+        faults.push(format!("the plan is {plan:?}"));
+    }
+    if case.plan.values().any(|line| line.contains("unknown")) && case.why.is_empty() {
+        faults.push("it expects `unknown`, and has no `why`".to_owned());
+    }
+    let causes = unknown_causes(report);
+    for cause in causes.iter().filter(|cause| !case.why.iter().any(|words| cause.contains(words))) {
+        faults.push(format!("`why` does not cover {cause:?}"));
+    }
+    for words in case.why.iter().filter(|words| !causes.iter().any(|cause| cause.contains(*words))) {
+        faults.push(format!("no unknown cause says {words:?}"));
+    }
+    let said = report["changes"].to_string().replace("\\\"", "\"");
+    for words in case.says.iter().filter(|words| !said.contains(*words)) {
+        faults.push(format!("it does not say {words:?}"));
+    }
+    for words in case.never_says.iter().filter(|words| said.contains(*words)) {
+        faults.push(format!("it says {words:?}"));
+    }
+    faults
 }
 
 fn check(file: &str) {
@@ -82,12 +120,9 @@ fn check(file: &str) {
         let report = run(&base, case);
         assert_eq!(report["errors"], json!([]), "{}", case.name);
         transcript += &format!("{}\n{}", case.name, transcript::of_plan(&report));
-        let plan: BTreeMap<_, _> = report["changes"].as_array().unwrap().iter().map(outcome).collect();
-        let said = report["changes"].to_string().replace("\\\"", "\"");
-        let unsaid: Vec<_> = case.says.iter().filter(|words| !said.contains(*words)).collect();
-        let unwanted: Vec<_> = case.never_says.iter().filter(|words| said.contains(*words)).collect();
-        if plan != case.plan || !unsaid.is_empty() || !unwanted.is_empty() {
-            failures.push(format!("{}: got {plan:?}, without {unsaid:?} and with {unwanted:?}, in {said}", case.name));
+        let faults = faults(case, &report);
+        if !faults.is_empty() {
+            failures.push(format!("{}: {}, in {}", case.name, faults.join("; "), report["changes"]));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
@@ -107,4 +142,21 @@ fn topologies() {
 #[test]
 fn node_pools() {
     check("node-pools.yaml");
+}
+
+#[test]
+fn a_case_that_expects_unknown_must_say_why() {
+    let report = json!({ "changes": [{
+        "name": "web",
+        "effects": ["unknown"],
+        "machines": { "added": 0, "replaced": null, "deleted": 0 },
+        "causes": [{ "effect": "unknown", "message": "a pause ends" }],
+    }] });
+    let faults_with = |why: &[&str]| {
+        let case = json!({ "plan": { "web": "unknown 0 ? 0" }, "why": why });
+        faults(&serde_json::from_value(case).unwrap(), &report)
+    };
+    assert_eq!(faults_with(&["pause"]), [""; 0]);
+    assert_eq!(faults_with(&[])[0], "it expects `unknown`, and has no `why`");
+    assert_eq!(faults_with(&["budget"]), ["`why` does not cover \"a pause ends\"", "no unknown cause says \"budget\""]);
 }

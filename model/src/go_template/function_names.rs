@@ -18,6 +18,6 @@ const NAMES: &str = "\
     ago duration durationRound toDate unixEpoch \
     adler32sum bcrypt decryptAES derivePassword encryptAES htpasswd sha1sum sha256sum sha512sum";
 
-pub(super) fn is_function(word: &str) -> bool {
-    NAMES.split(' ').any(|name| name == word)
+pub(super) fn known_function(word: &str) -> Option<&'static str> {
+    NAMES.split(' ').find(|name| *name == word)
 }

@@ -1,11 +1,12 @@
 //! The functions that a template may call, and how Go prints and tests a value.
 
+use std::cmp::Ordering;
+
 use serde_json::Value::{self, Array, Bool, Null, Number, Object, String as Text};
 
-use super::function_names::is_function;
-use super::parse::NotUnderstood;
+use super::function_names::known_function;
+use super::not_understood::NotUnderstood;
 use crate::document::is_same;
-use crate::text::Quoted;
 
 /// More than etcd would store.
 pub(super) const MAX_BYTES: usize = 2 << 20;
@@ -28,11 +29,7 @@ pub(super) fn is_true(value: &Value) -> bool {
 }
 
 pub(super) fn printed(value: &Value) -> Result<String, NotUnderstood> {
-    if value.is_null() {
-        Ok("<no value>".to_owned())
-    } else {
-        text(value).ok_or("a list, a map or a long number as text".into())
-    }
+    if value.is_null() { Ok("<no value>".to_owned()) } else { text(value).ok_or(NotUnderstood::Unprintable) }
 }
 
 /// A variable's numbers are floats to Go, which writes large and small ones with an exponent.
@@ -51,13 +48,9 @@ pub(super) fn call(name: &str, arguments: &[Value]) -> Result<Value, NotUndersto
     let result = on_any(name, arguments).or_else(|| on_text(name, arguments));
     // Doubling a value in a loop would fill memory.
     let is_bounded = |value: &Value| value.as_str().map_or_else(|| value.to_string().len(), str::len) <= MAX_BYTES;
-    result.filter(is_bounded).ok_or_else(|| {
-        if is_function(name) {
-            format!("this use of the function {}", Quoted(name))
-        } else {
-            "a call of some other function".to_owned()
-        }
-    })
+    result
+        .filter(is_bounded)
+        .ok_or_else(|| known_function(name).map_or(NotUnderstood::OtherFunction, NotUnderstood::Function))
 }
 
 fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
@@ -65,13 +58,10 @@ fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
         ("not" | "empty", [value]) => (!is_true(value)).into(),
         ("eq", [value, others @ ..]) => others.iter().any(|other| is_same(value, other)).into(),
         ("ne", [a, b]) => (!is_same(a, b)).into(),
-        ("lt" | "le" | "gt" | "ge", [a, b]) => {
-            let order = a
-                .as_f64()
-                .zip(b.as_f64())
-                .map_or_else(|| Some(a.as_str()?.cmp(b.as_str()?)), |(a, b)| a.partial_cmp(&b))?;
-            (if order.is_eq() { name.ends_with('e') } else { order.is_lt() == name.starts_with('l') }).into()
-        }
+        ("lt", [a, b]) => order(a, b)?.is_lt().into(),
+        ("le", [a, b]) => order(a, b)?.is_le().into(),
+        ("gt", [a, b]) => order(a, b)?.is_gt().into(),
+        ("ge", [a, b]) => order(a, b)?.is_ge().into(),
         ("default", [fallback, value]) => if is_true(value) { value } else { fallback }.clone(),
         ("coalesce", _) => arguments.iter().find(|it| is_true(it)).cloned().unwrap_or_default(),
         ("ternary", [yes, no, Bool(condition)]) => if *condition { yes } else { no }.clone(),
@@ -123,6 +113,15 @@ fn on_text(name: &str, arguments: &[Value]) -> Option<Value> {
     })
 }
 
+/// `None` unless both are numbers, or both are strings.
+fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    match (left, right) {
+        (Number(left), Number(right)) => left.as_f64()?.partial_cmp(&right.as_f64()?),
+        (Text(left), Text(right)) => Some(left.cmp(right)),
+        _ => None,
+    }
+}
+
 fn member<'v>(value: &'v Value, key: &Value) -> Option<&'v Value> {
     match (value, key) {
         (Object(_), Text(name)) => Some(&value[name]),
@@ -132,13 +131,19 @@ fn member<'v>(value: &'v Value, key: &Value) -> Option<&'v Value> {
 }
 
 fn printf(format: &str, values: &[Value]) -> Option<String> {
-    let (mut result, mut values, mut characters) = (String::new(), values.iter(), format.chars());
-    while let Some(c) = characters.next() {
-        match (c == '%').then(|| characters.next()) {
-            None | Some(Some('%')) => result.push(c),
-            Some(Some('s')) => result += values.next()?.as_str()?,
-            Some(Some('v')) => result += &text(values.next()?)?,
-            Some(Some('q')) => result += &values.next().filter(|it| it.is_string())?.to_string(),
+    let mut result = String::new();
+    let mut values = values.iter();
+    let mut characters = format.chars();
+    while let Some(character) = characters.next() {
+        if character != '%' {
+            result.push(character);
+            continue;
+        }
+        match characters.next()? {
+            '%' => result.push('%'),
+            's' => result += values.next()?.as_str()?,
+            'v' => result += &text(values.next()?)?,
+            'q' => result += &values.next().filter(|it| it.is_string())?.to_string(),
             _ => return None,
         }
     }

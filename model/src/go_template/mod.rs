@@ -1,22 +1,22 @@
-//! Go's `text/template` with the commonest of Sprig's functions, for the patches of a ClusterClass.
+//! Go's `text/template`, for the patches of a ClusterClass.
 //!
-//! Whatever is not understood is an error, which the plan and the rules report as unknown.
+//! It runs Go's built-in functions and the Sprig functions that `functions.rs` has. Anything else is an error,
+//! which the plan and the rules report as unknown.
 
-mod budget;
+mod allowance;
 mod function_names;
 mod functions;
+mod not_understood;
 mod outline;
 mod parse;
-mod patch;
 mod run;
 mod uses;
 
-pub use budget::Budget;
+pub use allowance::Allowance;
+pub use not_understood::NotUnderstood;
 pub use outline::outline;
-use parse::NotUnderstood;
-pub use patch::{look_up, selects_class};
 use serde_json::Value;
-pub use uses::fields_used;
+pub use uses::{FieldChain, fields_used};
 
 pub struct Template(Result<Vec<parse::Node>, NotUnderstood>);
 
@@ -25,8 +25,8 @@ impl Template {
         Self(parse::template(text))
     }
 
-    pub fn render(&self, data: &Value, budget: &Budget) -> Result<String, NotUnderstood> {
-        run::render(self.0.as_ref().map_err(Clone::clone)?, data, budget)
+    pub fn render(&self, data: &Value, allowance: &Allowance) -> Result<String, NotUnderstood> {
+        run::render(self.0.as_ref().map_err(Clone::clone)?, data, allowance)
     }
 }
 
@@ -39,7 +39,7 @@ mod tests {
     fn render(text: &str) -> Result<String, NotUnderstood> {
         let data =
             json!({ "a": "x", "n": 3, "none": "", "list": ["p", "q"], "map": { "k": 1, "b": true }, "big": 1e6 });
-        Template::parse(text).render(&data, &Budget::of_bytes(64 << 20))
+        Template::parse(text).render(&data, &Allowance::of_bytes(64 << 20))
     }
 
     #[test]
@@ -67,7 +67,7 @@ mod tests {
             ("{{ $v := 1 }}{{ $w := 2 }}{{ $v = 3 }}{{ if .a }}{{ $w := 4 }}{{ end }}{{ $v }}{{ $w }}", "32"),
         ];
         for (template, expected) in cases {
-            assert_eq!(render(template).as_deref(), Ok(expected), "{template}");
+            assert_eq!(render(template), Ok(expected.to_owned()), "{template}");
         }
     }
 
@@ -80,7 +80,7 @@ mod tests {
         let doubled = format!("{{{{ $a := list 0 }}}}{}", "{{ $a = list $a $a }}".repeat(18));
         let copied = render(&format!("{doubled}{{{{ list {} }}}}", "$a ".repeat(100)));
         for outcome in [looped(17, ""), looped(10, &page), copied] {
-            assert_eq!(outcome, Err("a template that runs this long".to_owned()));
+            assert_eq!(outcome, Err(NotUnderstood::TooMuchWork));
         }
     }
 

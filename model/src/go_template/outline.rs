@@ -5,7 +5,7 @@ use crate::syntax::template::UNKNOWN;
 const CONTROL_WORDS: [&str; 7] = ["if", "end", "range", "with", "define", "block", "/*"];
 
 #[derive(Debug, PartialEq)]
-pub struct Outline {
+pub struct TemplateOutline {
     /// The text of every branch, with each printed value as [`UNKNOWN`], which YAML reads as text.
     pub text: String,
     /// False if some action decides what is printed.
@@ -13,9 +13,9 @@ pub struct Outline {
 }
 
 /// `None` if an action is not closed.
-pub fn outline(template: &str, between_branches: &str) -> Option<Outline> {
+pub fn outline(template: &str, between_branches: &str) -> Option<TemplateOutline> {
     let mut pieces = template.split("{{");
-    let mut outline = Outline { text: pieces.next()?.to_owned(), is_exact: true };
+    let mut outline = TemplateOutline { text: pieces.next()?.to_owned(), is_exact: true };
     for piece in pieces {
         let (mut action, mut rest) = piece.split_once("}}")?;
         // A hyphen trims the whitespace on its side.
@@ -62,7 +62,7 @@ mod tests {
             ("{{ $a := 1 }}b", "b", false),
             ("{{/* a */}}b", "b", false),
         ] {
-            assert_eq!(outline(template, ","), Some(Outline { text: text.to_owned(), is_exact }));
+            assert_eq!(outline(template, ","), Some(TemplateOutline { text: text.to_owned(), is_exact }));
         }
         assert_eq!(outline("{{ .a", ""), None);
     }

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-/// A noun phrase, as in `the function "sha256sum"`.
-pub(super) type NotUnderstood = String;
+use super::not_understood::NotUnderstood;
 
 const MAX_DEPTH: usize = 32;
 
@@ -58,7 +57,7 @@ enum Token<'t> {
 type Parsed<T> = Result<T, NotUnderstood>;
 
 fn malformed<T>() -> Parsed<T> {
-    Err("a template that does not parse".to_owned())
+    Err(NotUnderstood::Malformed)
 }
 
 pub(super) fn template(text: &str) -> Parsed<Vec<Node>> {
@@ -140,8 +139,7 @@ impl<'t> Parser<'t> {
 
     fn deeper<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.depth += 1;
-        let parsed =
-            if self.depth > MAX_DEPTH { Err("a template that nests this deep".to_owned()) } else { parse(self) };
+        let parsed = if self.depth > MAX_DEPTH { Err(NotUnderstood::TooDeep) } else { parse(self) };
         self.depth -= 1;
         parsed
     }

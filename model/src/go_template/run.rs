@@ -4,37 +4,38 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::budget::Budget;
+use super::allowance::Allowance;
 use super::functions::{self, MAX_BYTES, is_true, printed};
-use super::parse::{BlockKind, Node, NotUnderstood, Pipeline, Term};
+use super::not_understood::NotUnderstood;
+use super::parse::{BlockKind, Node, Pipeline, Term};
 
 /// Nested loops multiply.
 const MAX_STEPS: usize = 100_000;
 
-type Outcome<T> = Result<T, NotUnderstood>;
+type Rendered<T> = Result<T, NotUnderstood>;
 
-pub(super) fn render(nodes: &[Node], data: &Value, budget: &Budget) -> Outcome<String> {
-    let mut run = Run { data, budget, variables: Vec::new(), output: String::new(), steps: 0 };
-    run.nodes(nodes, data).map(|()| run.output)
+pub(super) fn render(nodes: &[Node], data: &Value, allowance: &Allowance) -> Rendered<String> {
+    let mut renderer = Renderer { data, allowance, variables: Vec::new(), output: String::new(), steps: 0 };
+    renderer.nodes(nodes, data).map(|()| renderer.output)
 }
 
-struct Run<'d> {
+struct Renderer<'d> {
     data: &'d Value,
-    budget: &'d Budget,
+    allowance: &'d Allowance,
     /// The innermost is the last.
     variables: Vec<(String, Value)>,
     output: String,
     steps: usize,
 }
 
-impl Run<'_> {
-    fn nodes(&mut self, nodes: &[Node], dot: &Value) -> Outcome<()> {
+impl Renderer<'_> {
+    fn nodes(&mut self, nodes: &[Node], dot: &Value) -> Rendered<()> {
         let outer = self.variables.len();
         for node in nodes {
             self.steps += 1;
-            self.budget.spend(if let Node::Text(text) = node { text.len() } else { self.variables.len() })?;
+            self.allowance.spend(if let Node::Text(text) = node { text.len() } else { self.variables.len() })?;
             if self.steps > MAX_STEPS || self.output.len() > MAX_BYTES {
-                return Err("a template that runs this long".to_owned());
+                return Err(NotUnderstood::TooMuchWork);
             }
             self.node(node, dot)?;
         }
@@ -42,7 +43,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn node(&mut self, node: &Node, dot: &Value) -> Outcome<()> {
+    fn node(&mut self, node: &Node, dot: &Value) -> Rendered<()> {
         match node {
             Node::Text(text) => self.output += text,
             Node::Print(pipeline) => self.output += &printed(&self.pipeline(pipeline, dot)?)?,
@@ -54,13 +55,13 @@ impl Run<'_> {
                 }
             }
             Node::Block { kind, names, value, body, otherwise } => match (kind, self.pipeline(value, dot)?) {
-                (_, value) if !is_true(&value) => self.with_names(names, [Value::Null, value], otherwise, dot)?,
-                (BlockKind::If, value) => self.with_names(names, [Value::Null, value], body, dot)?,
-                (BlockKind::With, value) => self.with_names(names, [Value::Null, value.clone()], body, &value)?,
+                (_, value) if !is_true(&value) => self.with_names(names, Value::Null, value, otherwise, dot)?,
+                (BlockKind::If, value) => self.with_names(names, Value::Null, value, body, dot)?,
+                (BlockKind::With, value) => self.with_names(names, Value::Null, value.clone(), body, &value)?,
                 (BlockKind::Range, value) => {
                     for (key, item) in items(&value)? {
-                        self.budget.spend_on(item)?;
-                        self.with_names(names, [key, item.clone()], body, item)?;
+                        self.allowance.spend_on(item)?;
+                        self.with_names(names, key, item.clone(), body, item)?;
                     }
                 }
             },
@@ -68,30 +69,30 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// One name gets the value, and two get the key as well.
-    fn with_names(&mut self, names: &[String], key_and_value: [Value; 2], body: &[Node], dot: &Value) -> Outcome<()> {
+    /// Runs `body` with the variables that its block declares. One name gets the value, and two get the key as well.
+    fn with_names(&mut self, names: &[String], key: Value, value: Value, body: &[Node], dot: &Value) -> Rendered<()> {
         let outer = self.variables.len();
-        self.variables.extend(names.iter().rev().cloned().zip(key_and_value.into_iter().rev()));
+        self.variables.extend(names.iter().rev().cloned().zip([value, key]));
         self.nodes(body, dot)?;
         self.variables.truncate(outer);
         Ok(())
     }
 
-    fn pipeline(&self, pipeline: &Pipeline, dot: &Value) -> Outcome<Value> {
+    fn pipeline(&self, pipeline: &Pipeline, dot: &Value) -> Rendered<Value> {
         let last = pipeline.iter().try_fold(None, |piped, command| self.command(command, piped, dot).map(Some));
         last.map(Option::unwrap_or_default)
     }
 
-    fn command(&self, command: &[Term], piped: Option<Value>, dot: &Value) -> Outcome<Value> {
+    fn command(&self, command: &[Term], piped: Option<Value>, dot: &Value) -> Rendered<Value> {
         let (name, terms) = match command {
             [Term::Function(name), terms @ ..] => (name.as_str(), terms),
             [term] if piped.is_none() => return self.term(term, dot),
-            _ => return Err("a call of something that is no function".to_owned()),
+            _ => return Err(NotUnderstood::CallOfValue),
         };
         let mut arguments = terms.iter().map(|term| self.term(term, dot)).chain(piped.map(Ok));
         if !matches!(name, "and" | "or") {
-            let result = functions::call(name, &arguments.collect::<Outcome<Vec<_>>>()?)?;
-            return self.budget.spend_on(&result).map(|()| result);
+            let result = functions::call(name, &arguments.collect::<Rendered<Vec<_>>>()?)?;
+            return self.allowance.spend_on(&result).map(|()| result);
         }
         // These two stop at the argument that decides.
         let mut last = Value::Null;
@@ -104,7 +105,7 @@ impl Run<'_> {
         Ok(last)
     }
 
-    fn term(&self, term: &Term, dot: &Value) -> Outcome<Value> {
+    fn term(&self, term: &Term, dot: &Value) -> Rendered<Value> {
         let (start, fields) = match term {
             Term::Literal(value) => return self.copy(value),
             Term::Function(name) => return functions::call(name, &[]),
@@ -113,21 +114,21 @@ impl Run<'_> {
             Term::Path(name, fields) if name == "$" => (Cow::Borrowed(self.data), fields),
             Term::Path(name, fields) => {
                 let found = self.variables.iter().rfind(|(known, _)| known == name);
-                (Cow::Borrowed(&found.ok_or("a variable that is not defined")?.1), fields)
+                (Cow::Borrowed(&found.ok_or(NotUnderstood::UndefinedVariable)?.1), fields)
             }
         };
         let field =
             fields.iter().try_fold(&*start, |value, name| (value.is_object() || value.is_null()).then(|| &value[name]));
-        self.copy(field.ok_or("a field of something that has none")?)
+        self.copy(field.ok_or(NotUnderstood::FieldOfScalar)?)
     }
 
-    fn copy(&self, value: &Value) -> Outcome<Value> {
-        self.budget.spend_on(value).map(|()| value.clone())
+    fn copy(&self, value: &Value) -> Rendered<Value> {
+        self.allowance.spend_on(value).map(|()| value.clone())
     }
 }
 
-/// A map's come in the order of their keys.
-fn items(value: &Value) -> Outcome<Vec<(Value, &Value)>> {
+/// Each key or position with its item. A map's come in the order of their keys.
+fn items(value: &Value) -> Rendered<Vec<(Value, &Value)>> {
     match value {
         Value::Array(items) => Ok(items.iter().enumerate().map(|(at, item)| (at.into(), item)).collect()),
         Value::Object(members) => {
@@ -135,6 +136,6 @@ fn items(value: &Value) -> Outcome<Vec<(Value, &Value)>> {
             members.sort_by_key(|(key, _)| *key);
             Ok(members.into_iter().map(|(key, item)| (key.as_str().into(), item)).collect())
         }
-        _ => Err("a range over something that is no list or map".to_owned()),
+        _ => Err(NotUnderstood::RangeOverScalar),
     }
 }

@@ -1,9 +1,12 @@
 //! Which of its data a template can read, even where it cannot be run.
 
-/// Each chain of fields, as in `["builtin", "cluster", "name"]`. An empty one is all of the data.
+/// A variable and the fields below it, as in `["builtin", "cluster", "name"]`. An empty one is all of the data.
+pub type FieldChain = Vec<String>;
+
+/// Each chain of fields that the template names.
 ///
 /// It errs toward too many: a field of a loop's item is taken for one of the data's too.
-pub fn fields_used(template: &str) -> Vec<Vec<String>> {
+pub fn fields_used(template: &str) -> Vec<FieldChain> {
     let Some((_, actions)) = template.split_once("{{") else { return Vec::new() };
     // Inside these the dot is part of a value that some other chain has named.
     let moves_dot = |word: &str| matches!(word, "range" | "with");

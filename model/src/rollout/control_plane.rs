@@ -3,18 +3,13 @@
 use serde_json::Value;
 
 use super::content::{Defaults, compare};
-use super::difference::{Difference, doubt_all, first_set};
+use super::difference::{Difference, doubt_all};
+use super::doubt::Doubt;
 use super::{kubeadm, node_group};
+use crate::Change;
+use crate::manifest::{ControlPlaneSpec, Spelled, first_set, is_kubeadm, text};
 
-const PROVIDER_DECIDES: &str = "the control plane's provider decides whether it does";
-const NEAR_EXPIRY: &str = "it replaces the machines whose certificates expire that soon";
-
-const INFRASTRUCTURE: [&str; 4] = [
-    "/machineTemplate/spec/infrastructureRef",
-    "/machineTemplate/infrastructureRef",
-    "/infrastructureRef",
-    "/infrastructureTemplate",
-];
+const KUBEADM_CONFIG: &str = "/kubeadmConfigSpec";
 
 /// The fields that are compared by name here, and those that Cluster API's contract changes in place.
 const UNDERSTOOD: [&str; 11] = [
@@ -31,39 +26,50 @@ const UNDERSTOOD: [&str; 11] = [
     "nodeDrainTimeout",
 ];
 
-/// The template of its machines. Null for a control plane that is hosted, and has none.
-pub fn infrastructure(spec: &Value) -> (&'static str, &Value) {
-    first_set(spec, &INFRASTRUCTURE)
+/// The reference to the template of its machines. Null for a control plane that is hosted, and has none.
+pub fn infrastructure(spec: &Value) -> Spelled<'_> {
+    first_set(spec, ControlPlaneSpec::INFRASTRUCTURE)
 }
 
-/// k0s upgrades its machines in place, unless it is told otherwise.
-pub fn doubt_about_upgrades(kind: &str, spec: &Value) -> Option<&'static str> {
+/// The fields of its `spec` that never change in place, even where they replace nothing.
+pub fn never_in_place(specs: Change<&Value>) -> Vec<&'static str> {
+    vec!["/replicas", "/version", infrastructure(specs.before).field, infrastructure(specs.after).field]
+}
+
+/// Set unless the provider is known to upgrade by new machines. k0s upgrades in place, unless it is told otherwise.
+pub fn doubt_about_upgrades(kind: &str, spec: &Value) -> Option<Doubt> {
     let recreates = match kind.trim_end_matches("Template") {
         "KubeadmControlPlane" | "RKE2ControlPlane" | "KThreesControlPlane" | "TalosControlPlane" => true,
-        _ => spec["updateStrategy"].as_str().is_some_and(|it| it.starts_with("Recreate")),
+        _ => text(&spec["updateStrategy"]).starts_with("Recreate"),
     };
-    (!recreates).then_some(PROVIDER_DECIDES)
+    (!recreates).then_some(Doubt::ControlPlaneProviderDecides)
 }
 
-pub fn differences(kind: &str, old: &Value, new: &Value) -> Vec<Difference> {
-    let (field, template) = infrastructure(new);
-    let mut found = Vec::from_iter(node_group::version("/version", old, new));
-    found.extend(node_group::reference(field, infrastructure(old).1, template));
-    found.extend(node_group::rollout_after(&["/rollout/after", "/rolloutAfter", "/upgradeAfter"], old, new));
-    doubt_all(&mut found, doubt_about_upgrades(kind, new));
+/// The differences that replace its machines.
+pub fn differences(kind: &str, specs: Change<&Value>) -> Vec<Difference> {
+    let templates = specs.map(infrastructure);
+    let mut found = Vec::from_iter(node_group::version("/version", specs));
+    found.extend(node_group::reference(templates.after.field, templates.map(|it| it.value)));
+    found.extend(node_group::rollout_after(&["/rollout/after", "/rolloutAfter", "/upgradeAfter"], specs));
+    doubt_all(&mut found, doubt_about_upgrades(kind, specs.after));
 
-    if kind.starts_with("Kubeadm") {
-        let [old_config, new_config] = [old, new].map(|spec| &spec["kubeadmConfigSpec"]);
-        found.extend(kubeadm::control_plane_differences("/kubeadmConfigSpec", old_config, new_config));
-        let [(_, from), (field, to)] = [old, new].map(|spec| {
-            first_set(spec, &["/rollout/before/certificatesExpiryDays", "/rolloutBefore/certificatesExpiryDays"])
-        });
-        found
-            .extend((to.as_i64() > from.as_i64()).then(|| Difference::new(field, from, to).doubted(Some(NEAR_EXPIRY))));
+    if is_kubeadm(kind) {
+        found.extend(kubeadm::control_plane_differences(KUBEADM_CONFIG, specs.at(KUBEADM_CONFIG)));
+        found.extend(earlier_renewal(specs));
     } else {
-        let is_understood = |it: &Difference| UNDERSTOOD.contains(&it.inside.split('/').nth(1).unwrap_or_default());
-        let rest = compare("", old, new, Defaults::Known).into_iter().filter(|it| !is_understood(it));
-        found.extend(rest.map(|it| it.doubted(Some(PROVIDER_DECIDES))));
+        let mut own_fields = compare("", specs, Defaults::Known);
+        own_fields.retain(|difference| !UNDERSTOOD.contains(&difference.first_key()));
+        doubt_all(&mut own_fields, Some(Doubt::ControlPlaneProviderDecides));
+        found.extend(own_fields);
     }
     found
+}
+
+/// More days between a machine's replacement and the expiry of its certificates.
+fn earlier_renewal(specs: Change<&Value>) -> Option<Difference> {
+    let spellings = ["/rollout/before/certificatesExpiryDays", "/rolloutBefore/certificatesExpiryDays"];
+    let written = specs.map(|spec| first_set(spec, &spellings));
+    let days = written.map(|it| it.value);
+    let is_raised = days.after.as_i64() > days.before.as_i64();
+    is_raised.then(|| Difference::new(written.after.field, days).with_doubt(Doubt::NearExpiry))
 }

@@ -3,10 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::content::{Defaults, compare};
-use super::difference::{Difference, at};
+use super::difference::Difference;
+use super::doubt::Doubt;
+use crate::Change;
 
-const MOVED: &str = "the new API version moves or drops this field";
-const ONE_KIND_OF_MACHINE: &str = "the first machine goes by initConfiguration, and the others by joinConfiguration";
+const INIT: &str = "/initConfiguration";
+const JOIN: &str = "/joinConfiguration";
 
 /// What a control plane changes without new machines.
 const CHANGED_IN_PLACE: [&str; 6] = [
@@ -32,27 +34,28 @@ const NOT_IN_BOTH_VERSIONS: [&str; 10] = [
     "/controlPlaneComponentHealthCheckSeconds",
 ];
 
-/// For a worker's template, where any difference makes a new one.
-pub fn differences(field: &'static str, old: &Value, new: &Value) -> Vec<Difference> {
-    differences_but(&[], field, [old, new])
+/// The differences between two workers' templates. Any of them makes a new template.
+pub fn differences(field: &'static str, specs: Change<&Value>) -> Vec<Difference> {
+    differences_but(&[], field, specs)
 }
 
-fn differences_but(ignored: &[&str], field: &'static str, specs: [&Value; 2]) -> Vec<Difference> {
-    let [old, new] = specs.map(|spec| stored(spec, "", ignored));
-    let mut found = compare(field, &old, &new, Defaults::Known);
-    for difference in found.iter_mut().filter(|it| NOT_IN_BOTH_VERSIONS.iter().any(|end| it.inside.ends_with(end))) {
-        difference.doubt.get_or_insert(MOVED);
+/// The differences that replace a control plane's machines.
+pub(super) fn control_plane_differences(field: &'static str, specs: Change<&Value>) -> Vec<Difference> {
+    let mut found = differences_but(&CHANGED_IN_PLACE, field, specs);
+    let touches = |section: &str| found.iter().any(|it| it.inside.starts_with(section));
+    if touches(INIT) != touches(JOIN) {
+        for difference in found.iter_mut().filter(|it| it.inside.starts_with(INIT) || it.inside.starts_with(JOIN)) {
+            difference.doubt.get_or_insert(Doubt::OneKindOfMachine);
+        }
     }
     found
 }
 
-pub(super) fn control_plane_differences(field: &'static str, old: &Value, new: &Value) -> Vec<Difference> {
-    let mut found = differences_but(&CHANGED_IN_PLACE, field, [old, new]);
-    let touches = |part| found.iter().any(|it| it.inside.starts_with(part));
-    let parts = ["/initConfiguration", "/joinConfiguration"];
-    let only = parts.into_iter().find(|part| touches(*part)).filter(|_| !parts.into_iter().all(touches));
-    for difference in found.iter_mut().filter(|it| only.is_some_and(|part| it.inside.starts_with(part))) {
-        difference.doubt.get_or_insert(ONE_KIND_OF_MACHINE);
+fn differences_but(ignored: &[&str], field: &'static str, specs: Change<&Value>) -> Vec<Difference> {
+    let specs = specs.map(|spec| stored(spec, "", ignored));
+    let mut found = compare(field, specs.as_ref(), Defaults::Known);
+    for difference in found.iter_mut().filter(|it| NOT_IN_BOTH_VERSIONS.iter().any(|end| it.inside.ends_with(end))) {
+        difference.doubt.get_or_insert(Doubt::FieldMoved);
     }
     found
 }
@@ -89,13 +92,9 @@ fn as_list(flags: &Map<String, Value>) -> Value {
     names.sort_unstable();
     let flag = |name: &str| {
         let mut flag = Value::Null;
-        (flag["name"], flag["value"]) = (name.into(), flags[name].clone());
+        flag["name"] = name.into();
+        flag["value"] = flags[name].clone();
         flag
     };
     names.into_iter().map(flag).collect()
-}
-
-/// Whether an object, or a reference to one, is of kubeadm's provider.
-pub fn is_own(object: &Value) -> bool {
-    at(object, "/kind").as_str().is_some_and(|kind| kind.starts_with("Kubeadm"))
 }

@@ -1,18 +1,33 @@
 //! Which changes to a `spec` replace machines, as each controller compares them.
 //!
-//! `--plan` and the rule `machines-replaced` both ask here. Every function takes the old and the new `spec`, in any
-//! API version, and names fields as the new one spells them.
+//! `--plan` and the rule `machines-replaced` both ask here. A comparison takes the old and the new `spec`, in any API
+//! version, and names fields as the new one spells them.
+
+// Each module uses only those above it.
+mod doubt;
+mod harmless;
+mod placeholders;
+
+mod value_change;
+
+mod difference;
 
 mod content;
-pub mod control_plane;
-mod difference;
-mod harmless;
+
+pub mod in_place;
 pub mod kubeadm;
 pub mod node_group;
-pub mod node_pool;
-pub mod placeholders;
 
-pub use content::{Defaults, compare, compare_below};
-pub use difference::{Difference, at, describe, doubt_all, first_set};
+pub mod control_plane;
+pub mod node_class;
+pub mod node_pool;
+pub mod rancher;
+pub mod requirements;
+
+pub mod template;
+
+pub use content::{Defaults, compare};
+pub use difference::{Difference, doubt_all, most_certain};
+pub use doubt::Doubt;
 pub use harmless::{is_harmless, shown_key};
-pub use placeholders::has_placeholder;
+pub use value_change::{HarmlessValue, ValueChange};

@@ -3,89 +3,102 @@
 use serde_json::Value;
 
 use super::content::{Defaults, compare};
-use super::difference::{Difference, at, doubt_all, first_set};
-use crate::document::is_same;
+use super::difference::{Difference, doubt_all};
+use super::doubt::Doubt;
+use crate::Change;
+use crate::manifest::{NodeGroupSpec, first_set, group_of, text};
 
-pub const INFRASTRUCTURE: &str = "/template/spec/infrastructureRef";
-pub const BOOTSTRAP: &str = "/template/spec/bootstrap/configRef";
-pub const PROVIDER_DECIDES: &str = "a MachinePool's provider decides what replaces its machines";
-pub const RANCHER_DECIDES: &str = "Rancher decides whether it does";
-const COMES_SOONER: &str = "the rollout comes sooner, unless it is over";
+/// The fields of a group's `spec` that never change in place, even where they replace nothing.
+pub const NEVER_IN_PLACE: [&str; 5] =
+    ["/replicas", "/clusterName", NodeGroupSpec::VERSION, NodeGroupSpec::INFRASTRUCTURE, NodeGroupSpec::BOOTSTRAP];
+/// The same for a pool entry.
+pub const NEVER_IN_PLACE_IN_ENTRY: [&str; 6] =
+    ["/replicas", "/variables", "/class", FAILURE_DOMAIN, FAILURE_DOMAINS, "/rollout/after"];
+/// The further ones of a worker class or a class's control plane: its templates and its metadata.
+pub const NEVER_IN_PLACE_IN_CLASS: [&str; 7] =
+    ["/metadata", "/template", "/bootstrap", "/infrastructure", "/machineInfrastructure", "/ref", "/templateRef"];
+
+/// As a pointer from a pool entry.
+pub const FAILURE_DOMAIN: &str = "/failureDomain";
+const FAILURE_DOMAINS: &str = "/failureDomains";
 const ROLLOUT_AFTER: [&str; 2] = ["/rollout/after", "/rolloutAfter"];
 
-pub fn of_deployment(old: &Value, new: &Value) -> Vec<Difference> {
-    let mut found = Vec::from_iter(version("/template/spec/version", old, new));
-    found.extend(
-        [INFRASTRUCTURE, BOOTSTRAP].into_iter().filter_map(|field| reference(field, at(old, field), at(new, field))),
-    );
-    found.extend(text("/template/spec/bootstrap/dataSecretName", old, new));
-    found.extend(text("/template/spec/failureDomain", old, new));
-    found.extend(rollout_after(&ROLLOUT_AFTER, old, new));
-    found
-}
-
-/// Cluster API itself replaces no machine of a pool. Providers all do so for a new version.
-pub fn of_pool(old: &Value, new: &Value) -> Vec<Difference> {
-    let mut found = of_deployment(old, new);
-    found.extend(compare("/failureDomains", &old["failureDomains"], &new["failureDomains"], Defaults::Known));
-    let has_version = found.first().is_some_and(|it| it.field.ends_with("/version"));
-    doubt_all(&mut found[usize::from(has_version)..], Some(PROVIDER_DECIDES));
-    found
-}
-
-/// The fields are from the entry, and not from `spec`. Templates and variables take its class to compare.
-pub fn of_entry(old: &Value, new: &Value) -> Vec<Difference> {
-    let mut found = Vec::from_iter(text("/failureDomain", old, new));
-    let domains = compare("/failureDomains", &old["failureDomains"], &new["failureDomains"], Defaults::Known);
-    found.extend(domains.into_iter().map(|it| it.doubted(Some(PROVIDER_DECIDES))));
-    found.extend(rollout_after(&ROLLOUT_AFTER, old, new));
-    found
-}
-
-/// For a pool of Rancher's own Cluster, which makes the group's machine template of that config.
-pub fn machine_config(old: &Value, new: &Value) -> Option<Difference> {
-    let [old, new] = [old, new].map(|pool| &pool["machineConfigRef"]);
-    let part = ["name", "kind"].into_iter().find(|part| old[part] != new[part])?;
-    Some(Difference::new("/machineConfigRef", &old[part], &new[part]).doubted(Some("the two configs may be alike")))
-}
-
-/// The webhooks put a `v` before a version that has none.
-pub fn version(field: &'static str, old: &Value, new: &Value) -> Option<Difference> {
-    let [old, new] = [old, new].map(|spec| at(spec, field));
-    let [from, to] = [old, new].map(|it| it.as_str().unwrap_or_default().trim_start_matches('v'));
-    (from != to).then(|| Difference::new(field, old, new))
-}
-
-/// An empty string is the same as none.
-fn text(field: &'static str, old: &Value, new: &Value) -> Option<Difference> {
-    let [old, new] = [old, new].map(|spec| at(spec, field)).map(|it| if it == "" { &Value::Null } else { it });
-    (!is_same(old, new)).then(|| Difference::new(field, old, new))
-}
-
-/// A reference's API version is left out of the comparison.
-pub fn reference(field: &'static str, old: &Value, new: &Value) -> Option<Difference> {
-    if group_of(old) != group_of(new) && old["kind"] == new["kind"] && old["name"] == new["name"] {
-        return Some(Difference::new(field, &group_of(old).into(), &group_of(new).into()));
+/// The differences that replace a MachineDeployment's machines.
+pub fn of_deployment(specs: Change<&Value>) -> Vec<Difference> {
+    let candidates = [
+        version(NodeGroupSpec::VERSION, specs),
+        reference(NodeGroupSpec::INFRASTRUCTURE, specs.at(NodeGroupSpec::INFRASTRUCTURE)),
+        reference(NodeGroupSpec::BOOTSTRAP, specs.at(NodeGroupSpec::BOOTSTRAP)),
+        optional_text("/template/spec/bootstrap/dataSecretName", specs),
+        optional_text("/template/spec/failureDomain", specs),
+        rollout_after(&ROLLOUT_AFTER, specs),
+    ];
+    let mut found = Vec::new();
+    for candidate in candidates {
+        found.extend(candidate);
     }
-    let part = ["name", "kind"].into_iter().find(|part| old[part] != new[part])?;
-    Some(Difference::new(field, &old[part], &new[part]))
+    found
 }
 
-/// The API group that a reference names, in the form of Cluster API's versions or of Karpenter's.
-pub fn group_of(reference: &Value) -> &str {
-    let group = first_set(reference, &["/apiGroup", "/group", "/apiVersion"]).1.as_str().unwrap_or_default();
-    group.split('/').next().unwrap_or_default()
+/// The same for a MachinePool. Cluster API itself replaces none of its machines; all providers do for a new version.
+pub fn of_pool(specs: Change<&Value>) -> Vec<Difference> {
+    let mut found = of_deployment(specs);
+    found.extend(compare(FAILURE_DOMAINS, specs.at(FAILURE_DOMAINS), Defaults::Known));
+    for difference in found.iter_mut().filter(|it| it.field != NodeGroupSpec::VERSION) {
+        difference.doubt.get_or_insert(Doubt::PoolProviderDecides);
+    }
+    found
 }
 
-/// Machines made before this time are replaced from then on. No time asks for nothing new.
-pub fn rollout_after(spellings: &[&'static str], old: &Value, new: &Value) -> Option<Difference> {
-    let ((_, old), (field, new)) = (first_set(old, spellings), first_set(new, spellings));
-    let (from, to) = (old.as_str().unwrap_or_default(), new.as_str()?);
-    let is_earlier = [from, to].iter().all(|time| time.ends_with('Z')) && to < from;
-    (from != to).then(|| Difference::new(field, old, new).doubted(is_earlier.then_some(COMES_SOONER)))
+/// The same for a pool entry, with pointers from the entry. It takes the class to compare templates and variables.
+pub fn of_entry(entries: Change<&Value>) -> Vec<Difference> {
+    let mut found = Vec::from_iter(optional_text(FAILURE_DOMAIN, entries));
+    let mut domains = compare(FAILURE_DOMAINS, entries.at(FAILURE_DOMAINS), Defaults::Known);
+    doubt_all(&mut domains, Some(Doubt::PoolProviderDecides));
+    found.extend(domains);
+    found.extend(rollout_after(&ROLLOUT_AFTER, entries));
+    found
 }
 
-/// The rollout strategy of a group, an entry or a worker class.
-pub fn strategy(spec: &Value) -> (&'static str, &Value) {
-    first_set(spec, &["/rollout/strategy", "/strategy", "/rolloutStrategy"])
+/// A new version of Kubernetes for a whole topology.
+pub fn topology_version(cluster_specs: Change<&Value>) -> Option<Difference> {
+    version("/topology/version", cluster_specs)
+}
+
+/// A new version of Kubernetes. The webhooks put a `v` before one that has none.
+pub fn version(field: &'static str, specs: Change<&Value>) -> Option<Difference> {
+    let versions = specs.at(field);
+    let numbers = versions.map(|version| text(version).trim_start_matches('v'));
+    numbers.differs().then(|| Difference::new(field, versions))
+}
+
+/// A change to a field for which an empty string is the same as none.
+fn optional_text(field: &'static str, specs: Change<&Value>) -> Option<Difference> {
+    let texts = specs.at(field).map(|text| if text == "" { &Value::Null } else { text });
+    (!texts.is_same()).then(|| Difference::new(field, texts))
+}
+
+/// A reference that now names another object. Its API version is left out of the comparison.
+pub fn reference(field: &'static str, references: Change<&Value>) -> Option<Difference> {
+    name_or_kind(field, references).or_else(|| {
+        let groups = references.map(group_of);
+        groups.differs().then(|| Difference::new(field, groups.map(Value::from).as_ref()))
+    })
+}
+
+/// A reference that now has another name, or else another kind.
+pub(super) fn name_or_kind(field: &'static str, references: Change<&Value>) -> Option<Difference> {
+    let differing = ["/name", "/kind"].into_iter().map(|part| references.at(part)).find(Change::differs)?;
+    Some(Difference::new(field, differing))
+}
+
+/// A new time from which older machines are replaced. To remove the time asks for nothing.
+pub fn rollout_after(spellings: &[&'static str], specs: Change<&Value>) -> Option<Difference> {
+    let written = specs.map(|spec| first_set(spec, spellings));
+    let times = Change { before: text(written.before.value), after: written.after.value.as_str()? };
+    // Two times in UTC sort as their texts do.
+    let is_earlier = times.all(|time| time.ends_with('Z')) && times.after < times.before;
+    times.differs().then(|| {
+        Difference::new(written.after.field, written.map(|it| it.value)).with_doubt_if(is_earlier, Doubt::ComesSooner)
+    })
 }

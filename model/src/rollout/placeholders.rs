@@ -1,56 +1,40 @@
-//! Values that hold a `${VAR}`. One variable is taken to have one value, before and after.
+//! Compares values that hold a `${VAR}`. One variable is taken to have one value, before and after.
 
 use serde_json::Value;
 
-pub const PLACEHOLDER: &str = "it rests on a ${VAR}, whose value is not known";
-
-pub fn has_placeholder(value: &Value) -> bool {
-    match value {
-        Value::String(text) => text.contains("${"),
-        Value::Array(items) => items.iter().any(has_placeholder),
-        Value::Object(members) => members.iter().any(|(key, value)| key.contains("${") || has_placeholder(value)),
-        _ => false,
-    }
-}
+use crate::Change;
+use crate::manifest::text;
+use crate::syntax::placeholder::{is_in, pieces};
 
 /// Whether two values that are written differently might be filled in alike.
-pub(super) fn could_be_equal(old: &Value, new: &Value) -> bool {
-    let is_whole_placeholder =
-        |value: &Value| value.as_str().is_some_and(|it| pieces(it).all(is_placeholder) && !it.is_empty());
-    let (Some(old_text), Some(new_text)) = (old.as_str(), new.as_str()) else {
-        return is_whole_placeholder(old) || is_whole_placeholder(new);
-    };
-    if !has_placeholder(old) && !has_placeholder(new) {
+pub(super) fn could_be_equal(values: Change<&Value>) -> bool {
+    if !values.any(|value| is_in(text(value))) {
         return false;
     }
-    let (old, new): (Vec<_>, Vec<_>) = (pieces(old_text).collect(), pieces(new_text).collect());
-    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let (old, new) = (&old[start..], &new[start..]);
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
-    match (&old[..old.len() - end], &new[..new.len() - end]) {
-        ([], rest) | (rest, []) => rest.iter().copied().all(is_placeholder),
-        (old, new) => {
-            let ends = [(old[0], new[0]), (old[old.len() - 1], new[new.len() - 1])];
-            ends.into_iter().all(|(a, b)| is_placeholder(a) || is_placeholder(b))
-        }
+    let pieces = values.map(|value| pieces(text(value)));
+    if !values.all(Value::is_string) {
+        // A placeholder that stands alone can become a value of any type.
+        return are_placeholders(&pieces.before) && are_placeholders(&pieces.after);
     }
+    let Change { before, after } = without_common_ends(pieces.as_ref().map(Vec::as_slice));
+    if before.is_empty() || after.is_empty() {
+        return are_placeholders(before) && are_placeholders(after);
+    }
+    // What is left differs at both ends, and it takes a placeholder at each to make up for that.
+    let starts_with_one = is_in(before[0]) || is_in(after[0]);
+    let ends_with_one = is_in(before[before.len() - 1]) || is_in(after[after.len() - 1]);
+    starts_with_one && ends_with_one
 }
 
-fn is_placeholder(piece: &str) -> bool {
-    piece.starts_with("${")
+fn are_placeholders(pieces: &[&str]) -> bool {
+    pieces.iter().all(|piece| is_in(piece))
 }
 
-/// Each placeholder whole, and each other character by itself.
-fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let one_character = text.chars().next()?.len_utf8();
-        let length =
-            if is_placeholder(text) { text.find('}').map_or(text.len(), |end| end + 1) } else { one_character };
-        text.split_at_checked(length).map(|(piece, rest)| {
-            text = rest;
-            piece
-        })
-    })
+fn without_common_ends<'p>(pieces: Change<&'p [&'p str]>) -> Change<&'p [&'p str]> {
+    let at_start = pieces.before.iter().zip(pieces.after).take_while(|(old, new)| old == new).count();
+    let rest = pieces.map(|pieces| &pieces[at_start..]);
+    let at_end = rest.before.iter().rev().zip(rest.after.iter().rev()).take_while(|(old, new)| old == new).count();
+    rest.map(|pieces| &pieces[..pieces.len() - at_end])
 }
 
 #[cfg(test)]
@@ -59,9 +43,10 @@ mod tests {
 
     #[test]
     fn only_a_placeholder_where_the_texts_differ_leaves_a_doubt() {
-        let is_unsure = |old: &str, new: &str| could_be_equal(&old.into(), &new.into());
+        let is_unsure = |old: &str, new: &str| could_be_equal(Change { before: &old.into(), after: &new.into() });
         assert!(is_unsure("v1.33.0", "${VERSION}") && is_unsure("${A:=1}", "${A:=2}") && is_unsure("a", "a${B}"));
         assert!(!is_unsure("${NAME}-1", "${NAME}-2") && !is_unsure("a", "a; echo ${B}") && !is_unsure("a", "b"));
-        assert!(could_be_equal(&3.into(), &"${COUNT}".into()) && !could_be_equal(&3.into(), &"".into()));
+        let could_be_three = |text: &str| could_be_equal(Change { before: &3.into(), after: &text.into() });
+        assert!(could_be_three("${COUNT}") && !could_be_three(""));
     }
 }

@@ -1,123 +1,132 @@
-//! A ClusterClass with its templates, read once for all its Clusters.
+//! A ClusterClass with its templates and patches, read once for all its Clusters.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use model::rollout::first_set;
+use model::manifest::{ClassEntry, ClusterClassSpec, ObjectReference, TemplateRole};
+use model::patches::TemplateHolder;
 use serde_json::Value;
 
-use super::patches::{self, Holder, Step};
-use super::variables;
-use crate::plan::documents::{Document, Documents, items, text};
+use super::patch_step::PatchStep;
+use crate::ObjectId;
+use crate::plan::declared::Declared;
+use crate::plan::planner::Planner;
+use crate::plan::references::HeldReference;
 
-pub(super) const LISTS: [(Holder, &str); 2] =
-    [(Holder::MachineDeployment, "machineDeployments"), (Holder::MachinePool, "machinePools")];
-
-pub(super) struct Class {
-    pub document: Document,
+pub(super) struct ResolvedClass<'a> {
+    pub declared: Declared<'a>,
+    /// See [`ClusterClassSpec::schema_of_variables`].
     pub schema: Value,
-    /// The control plane's has an empty name.
-    parts: HashMap<Holder, HashMap<String, Part>>,
-    /// Every template, the infrastructure cluster's too.
-    pub recipes: Vec<Rc<Recipe>>,
+    cluster_infrastructure: ClassTemplate<'a>,
+    entries: Vec<EntryClass<'a>>,
+    /// Into `entries`. Of two with one name, the first counts.
+    positions: HashMap<EntryClassName<'a>, usize>,
 }
 
-/// A worker class, or the class's control plane.
-pub(super) struct Part {
-    pub pointer: String,
-    pub json: Value,
-    /// For the bootstrap config or the control plane, and for the machines.
-    pub recipes: [Rc<Recipe>; 2],
+/// What a topology's entry is made from: its worker class, or the class's control plane.
+pub(super) struct EntryClass<'a> {
+    pub id: EntryClassId,
+    /// The ClusterClass that it is written in.
+    pub owner: Declared<'a>,
+    pub view: ClassEntry<'a>,
+    /// See [`TemplateRole::Bootstrap`].
+    pub bootstrap: ClassTemplate<'a>,
+    pub infrastructure: ClassTemplate<'a>,
 }
 
-/// How one template is made for a Cluster.
-pub(super) struct Recipe {
-    /// Of the reference, in the class.
-    pub pointer: String,
-    /// Null where the class has none, as for the machines of a hosted control plane.
-    pub reference: Value,
-    pub template: Option<Document>,
-    pub steps: Vec<Rc<Step>>,
+/// Tells an [`EntryClass`] from all others, on both sides of the change.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct EntryClassId {
+    class: ObjectId,
+    position: usize,
 }
 
-impl Class {
-    pub(super) fn read(document: Document, documents: &Documents<'_>) -> Self {
-        let (steps, spec) = (patches::steps(&document), document.spec());
-        let mut recipes = Vec::new();
-        let mut recipe = |pointer: &str, json: &Value, spellings: &[&'static str], holder: Option<(Holder, &str)>| {
-            let (field, reference) = first_set(json, spellings);
-            let selects = |step: &&Rc<Step>| {
-                holder.is_some_and(|(holder, name)| !reference.is_null() && step.selects(reference, holder, name))
-            };
-            let recipe = Rc::new(Recipe {
-                pointer: [pointer, field].concat(),
-                reference: reference.clone(),
-                template: documents.follow(reference, &document),
-                steps: steps.iter().filter(selects).cloned().collect(),
-            });
-            recipes.push(Rc::clone(&recipe));
-            recipe
+#[derive(PartialEq, Eq, Hash)]
+struct EntryClassName<'a> {
+    holder: TemplateHolder,
+    /// Empty for the control plane.
+    name: &'a str,
+}
+
+/// One of a class's templates, with the patches that select it.
+pub(super) struct ClassTemplate<'a> {
+    /// It is not set where the class has no such template, as for the machines of a hosted control plane.
+    pub reference: HeldReference<'a>,
+    /// `None` if it is not among the manifests.
+    pub object: Option<Declared<'a>>,
+    pub steps: Vec<Rc<PatchStep<'a>>>,
+}
+
+impl<'a> ResolvedClass<'a> {
+    pub(super) fn read(planner: &Planner<'a>, class: Declared<'a>) -> Self {
+        let spec = ClusterClassSpec::of(class.view);
+        let steps: Vec<_> = PatchStep::all_of(class.view).into_iter().map(Rc::new).collect();
+        let template = |to: ObjectReference<'a>, steps| {
+            let reference = HeldReference { holder: class, to };
+            ClassTemplate { object: reference.follow(planner), reference, steps }
         };
-        recipe("/spec", spec, &["/infrastructure/templateRef", "/infrastructure/ref"], None);
-
-        let mut parts: HashMap<_, HashMap<_, _>> = HashMap::new();
-        let mut add = |holder, pointer: String, json: &Value, spellings: [[&'static str; 2]; 2]| {
-            let name = text(&json["class"]);
-            let recipes = spellings.map(|it| recipe(&pointer, json, &it, Some((holder, name))));
-            parts.entry(holder).or_default().entry(name.to_owned()).or_insert(Part {
-                pointer,
-                json: json.clone(),
-                recipes,
-            });
+        let patched_template = |entry: &ClassEntry<'a>, role| {
+            let reference = entry.template(role);
+            let selects = |step: &&Rc<PatchStep<'a>>| step.selects(&reference, entry.holder, entry.name());
+            let steps = if reference.is_set() { steps.iter().filter(selects).cloned().collect() } else { Vec::new() };
+            template(reference, steps)
         };
-        let machines = ["/machineInfrastructure/templateRef", "/machineInfrastructure/ref"];
-        add(
-            Holder::ControlPlane,
-            "/spec/controlPlane".to_owned(),
-            &spec["controlPlane"],
-            [["/templateRef", "/ref"], machines],
-        );
-        for (holder, list) in LISTS {
-            for (at, worker) in items(&spec["workers"][list]).iter().enumerate() {
-                let bootstrap = ["/bootstrap/templateRef", "/template/bootstrap/ref"];
-                let machines = ["/infrastructure/templateRef", "/template/infrastructure/ref"];
-                add(holder, format!("/spec/workers/{list}/{at}"), worker, [bootstrap, machines]);
-            }
+
+        let mut entries = Vec::new();
+        let mut positions = HashMap::new();
+        for (position, view) in spec.entries().into_iter().enumerate() {
+            positions.entry(EntryClassName { holder: view.holder, name: view.name() }).or_insert(position);
+            entries.push(EntryClass {
+                id: EntryClassId { class: class.object.id(), position },
+                owner: class,
+                bootstrap: patched_template(&view, TemplateRole::Bootstrap),
+                infrastructure: patched_template(&view, TemplateRole::Infrastructure),
+                view,
+            });
         }
-        Self { schema: variables::schema(&document), parts, recipes, document }
+        Self {
+            declared: class,
+            schema: spec.schema_of_variables(),
+            cluster_infrastructure: template(spec.cluster_infrastructure(), Vec::new()),
+            entries,
+            positions,
+        }
     }
 
-    pub(super) fn part(&self, holder: Holder, name: &str) -> Option<&Part> {
-        self.parts.get(&holder)?.get(name)
+    /// The control plane's `name` is empty.
+    pub(super) fn entry(&'a self, holder: TemplateHolder, name: &'a str) -> Option<&'a EntryClass<'a>> {
+        self.positions.get(&EntryClassName { holder, name }).map(|position| &self.entries[*position])
     }
 
-    /// Whether neither it nor any of its templates has changed.
-    pub(super) fn is_same(&self, other: &Self) -> bool {
-        let template = |recipe: &Rc<Recipe>| recipe.template.as_ref().map(|it| Rc::clone(&it.json));
-        self.document.json == other.document.json
-            && self.recipes.iter().map(template).eq(other.recipes.iter().map(template))
+    /// Every template that it names, the infrastructure cluster's too.
+    pub(super) fn templates(&self) -> impl Iterator<Item = &ClassTemplate<'a>> {
+        let of_entries = self.entries.iter().flat_map(|entry| TemplateRole::BOTH.map(|role| entry.template(role)));
+        std::iter::once(&self.cluster_infrastructure).chain(of_entries)
     }
 }
 
-impl Part {
-    /// With its pointer from the part.
-    pub(super) fn metadata(&self) -> (&'static str, &Value) {
-        first_set(&self.json, &["/metadata", "/template/metadata"])
+impl<'a> EntryClass<'a> {
+    pub(super) fn template(&self, role: TemplateRole) -> &ClassTemplate<'a> {
+        match role {
+            TemplateRole::Bootstrap => &self.bootstrap,
+            TemplateRole::Infrastructure => &self.infrastructure,
+        }
     }
 }
 
-impl Recipe {
-    pub(super) fn kind(&self) -> &str {
-        text(&self.reference["kind"])
+impl<'a> ClassTemplate<'a> {
+    pub(super) fn kind(&self) -> &'a str {
+        self.reference.to.kind
     }
 
-    pub(super) fn is_same(&self, other: &Self) -> bool {
-        self.reference == other.reference
-            && self.template.as_ref().map(|it| &it.json) == other.template.as_ref().map(|it| &it.json)
-            && self.steps.iter().map(|it| &it.source).eq(other.steps.iter().map(|it| &it.source))
+    /// Before it is patched. `None` if it is not among the manifests.
+    pub(super) fn json(&self) -> Option<&'a Value> {
+        self.object.map(|object| object.json)
     }
 
+    /// Whether some patch of it can read the variable.
     pub(super) fn uses(&self, variable: &str) -> bool {
-        self.steps.iter().flat_map(|step| &step.uses).any(|chain| chain.first().is_none_or(|it| it == variable))
+        let mut chains = self.steps.iter().flat_map(|step| &step.uses);
+        chains.any(|chain| chain.first().is_none_or(|name| name == variable))
     }
 }

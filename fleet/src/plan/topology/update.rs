@@ -1,118 +1,91 @@
-//! What an update does to one part of a topology, apart from its size.
+//! A Cluster that is on both sides of the change: what all of its entries share.
 
-use model::rollout::node_group::{self, PROVIDER_DECIDES};
-use model::rollout::{self, control_plane, has_placeholder};
-use serde_json::Value;
+use model::Change;
+use model::manifest::{AnyObject, ClusterSpec};
+use model::patches::builtin;
+use serde_json::{Value, json};
 
-use super::both_sides::Topology;
-use super::classes::{ENTRY_FIELDS_COMPARED, no_worker_class};
-use super::part::{DEFER, HOLD_SEQUENCE, Part};
-use super::patches::Holder;
+use super::cache::ComparisonCache;
+use super::cluster::{ResolvedCluster, ResolvedEntry};
+use super::missing;
+use super::variables::StoredVariables;
 use crate::Place;
-use crate::plan::change::Effect;
-use crate::plan::documents::{count, text};
-use crate::plan::draft::{Draft, Held};
-use crate::plan::in_place::Parts;
-use crate::plan::{pace, strategy};
+use crate::plan::builder::{ChangeBuilder, Held};
+use crate::plan::holds;
+use crate::plan::outcome::cause::Blocker;
+use crate::plan::planner::Planner;
 
-impl Topology<'_> {
-    /// `draft` has what reaches the whole Cluster.
-    pub(super) fn compare(&self, parts: [&Part<'_>; 2], running: Option<i32>, mut draft: Draft) -> Draft {
-        let [old, new] = parts;
-        self.add_version(parts, &mut draft);
-        let halves = self.found[0].zip(self.found[1]).zip(old.class.zip(new.class));
-        let halves = halves.map(|(classes, halves)| self.classes.compare_halves(halves.into(), classes.into()));
-        if !self.is_untouched || halves.as_ref().is_none_or(|it| !it.has_same_domains) {
-            self.add_machine_fields(parts, &mut draft);
-        }
-        match (self.found, old.class.zip(new.class)) {
-            ([Some(before), Some(after)], Some((from, to))) => {
-                self.add_templates(parts, [before, after], [from, to], &mut draft)
-            }
-            ([_, Some(class)], _) if new.class.is_none() && !has_placeholder(&new.json["class"]) => {
-                draft.stall(Held::Everything, new.place("/class"), no_worker_class(class, text(&new.json["class"])));
-            }
-            _ if draft.has(Effect::Stalls) => {}
-            _ => self.add_without_class(parts, &mut draft),
-        }
-        if !self.is_untouched {
-            add_in_place(parts, &mut draft);
-        }
-        draft.extend(halves.iter().flat_map(|it| &it.in_place).cloned());
+pub(super) struct ClusterUpdate<'a> {
+    pub planner: &'a Planner<'a>,
+    pub cache: &'a ComparisonCache,
+    pub variables: StoredVariables,
+    pub has_same_class: bool,
+    /// Whether its manifest and its variables are as they were, so that only the class can change a template.
+    pub is_untouched: bool,
+    /// The causes and holds that reach every entry.
+    pub shared: ChangeBuilder,
+}
 
-        match new.holder {
-            Holder::MachineDeployment => {
-                let ((field, current), count) = (new.strategy(), count(&new.json["replicas"]).or(running));
-                strategy::add([old.strategy().1, current], || self.place_of(parts, field), count, &mut draft);
-            }
-            Holder::MachinePool => draft.pace = Some(pace::BY_PROVIDER.to_owned()),
-            Holder::ControlPlane => {
-                draft.pace = Some(pace::of_control_plane(new.class.map_or("", |it| it.recipes[0].kind())))
-            }
+impl<'a> ClusterUpdate<'a> {
+    /// `None` if neither the Cluster nor its class has changed.
+    pub(super) fn new(
+        planner: &'a Planner<'a>,
+        cache: &'a ComparisonCache,
+        clusters: Change<&ResolvedCluster<'_>>,
+    ) -> Option<Self> {
+        let classes = cache.of_classes(planner, clusters.map(|cluster| cluster.class));
+        let has_same_manifest = !clusters.map(|cluster| cluster.declared.json).differs();
+        if classes.is_same && has_same_manifest {
+            return None;
         }
-        if new.holder != Holder::MachinePool {
-            self.planner.add_extension(new.cluster, &mut draft);
+        let new = clusters.after;
+        let mut shared = ChangeBuilder::default();
+        holds::add_pause(Some(clusters.before.declared), new.declared, &mut shared);
+        // A class reaches a Cluster whatever the GitOps tool does with the Cluster's own manifest.
+        if classes.is_same {
+            holds::add_gitops_mark(new.declared, &mut shared);
         }
-        draft
-    }
-
-    fn add_machine_fields(&self, parts: [&Part<'_>; 2], draft: &mut Draft) {
-        let [old, new] = parts;
-        for difference in node_group::of_entry(&old.with_inherited(), &new.with_inherited()) {
-            let is_unknown =
-                parts.iter().any(|it| it.class.is_none() && rollout::at(it.json, difference.field).is_null());
-            let doubt =
-                (is_unknown && difference.field == "/failureDomain").then_some("the class may have the same value");
-            let difference =
-                difference.doubted(doubt).doubted((new.holder == Holder::MachinePool).then_some(PROVIDER_DECIDES));
-            draft.replace(self.place_of(parts, difference.field), "", &difference);
-        }
-    }
-
-    /// In the entry, unless only the class has had the field.
-    fn place_of(&self, parts: [&Part<'_>; 2], field: &str) -> Place {
-        let is_own = parts.iter().any(|it| !rollout::at(it.json, field).is_null());
-        let inherited = self.found[1].zip(parts[1].class).filter(|_| !is_own);
-        inherited.map_or_else(
-            || parts[1].place(field),
-            |(class, part)| class.document.place([&part.pointer, field].concat()),
-        )
-    }
-
-    fn add_version(&self, [old, new]: [&Part<'_>; 2], draft: &mut Draft) {
-        let Some(version) = node_group::version("/topology/version", old.cluster.spec(), new.cluster.spec()) else {
-            if old.is_deferred && !new.is_deferred {
-                draft.add(
-                    Effect::Unknown,
-                    new.place(""),
-                    "its upgrade is no longer deferred, so one that waits replaces its machines now",
-                );
-            }
-            return;
-        };
-        let template = new.class.map(|it| &it.recipes[0]).filter(|_| new.holder == Holder::ControlPlane);
-        let doubt = template.and_then(|it| {
-            control_plane::doubt_about_upgrades(
-                it.kind(),
-                it.template.as_ref().map_or(&Value::Null, |it| it.at("/spec/template/spec")),
-            )
-        });
-        draft.replace(new.cluster.place_of("/spec", &version), "", &version.doubted(doubt));
-        if new.is_deferred {
-            draft.hold(
+        if clusters.map(|cluster| cluster.spec.has_topology()).differs() {
+            shared.hold(
                 Held::Everything,
-                new.place("/metadata/annotations"),
-                format!("{DEFER} or {HOLD_SEQUENCE} holds it back"),
+                Blocker::TopologyComesOrGoes,
+                new.declared.place(new.spec.topology().pointer),
             );
         }
+        missing::add_what_is_lost(planner, clusters, &classes, &mut shared);
+        missing::add_unknown_worker_class(new, &mut shared);
+
+        let variables = StoredVariables::new(
+            clusters.map(|cluster| cluster.spec.variables().by_name()),
+            clusters.map(ResolvedCluster::schema),
+            variables_in_dump(planner, new).as_ref(),
+        );
+        let is_untouched = has_same_manifest && variables.are_untouched();
+        Some(Self { planner, cache, variables, has_same_class: classes.is_same, is_untouched, shared })
     }
 }
 
-fn add_in_place(parts: [&Part<'_>; 2], draft: &mut Draft) {
-    let (values, objects) = (parts.map(|it| it.json), parts.map(|it| it.cluster));
-    Parts { values, objects, pointer: &parts[1].pointer, within: "" }.add_differences(&ENTRY_FIELDS_COMPARED, draft);
-    if values[0]["class"] != values[1]["class"] && draft.is_empty() {
-        let words = rollout::describe("/class", &values[0]["class"], &values[1]["class"]);
-        draft.add(Effect::InPlace, parts[1].place("/class"), format!("class {words}, which has the same templates"));
+/// A map from the names to the values. `None` unless a dump has the Cluster with its topology.
+fn variables_in_dump(planner: &Planner<'_>, cluster: &ResolvedCluster<'_>) -> Option<Value> {
+    let stored = json!({ "spec": planner.stored(cluster.declared.object)?.field(&["spec"]) });
+    let spec = ClusterSpec::of(AnyObject { json: &stored });
+    spec.topology().value.is_object().then(|| spec.variables().by_name())
+}
+
+/// Where the Cluster sets a variable for this entry, or did. `None` for one that only the class gives a value.
+pub(super) fn place_of_variable(entries: Change<&ResolvedEntry<'_>>, chain: &[String]) -> Option<Place> {
+    let Change { before: old, after: new } = entries;
+    if chain.first()? == builtin::NAME {
+        let is_version = chain.last()? == "version";
+        return Some(if is_version {
+            new.cluster.declared.place(new.cluster.spec.version().pointer)
+        } else {
+            new.whole()
+        });
     }
+    let in_entry =
+        |entry: &ResolvedEntry<'_>| Some(entry.cluster.declared.place(entry.view.overrides().pointer_to(chain)?));
+    let in_cluster =
+        |cluster: &ResolvedCluster<'_>| Some(cluster.declared.place(cluster.spec.variables().pointer_to(chain)?));
+    in_entry(new).or_else(|| in_entry(old)).or_else(|| in_cluster(new.cluster)).or_else(|| in_cluster(old.cluster))
 }

@@ -69,12 +69,12 @@ cases:
 
   - {name: OnDelete, given: &on-delete {web/spec/rollout/strategy/type: OnDelete}, change: *moved, plan: &stalls {web: stalls 0 0 0}}
   - {name: OnDelete still scales, given: *on-delete, change: {<<: *moved, web/spec/replicas: 4}, plan: {web: "grow,stalls 1 0 0"}}
-  - {name: OnDelete ends, given: *on-delete, change: {web/spec/rollout: null}, plan: &unknown {web: "unknown 0 ? 0"}}
+  - {name: OnDelete ends, given: *on-delete, change: {web/spec/rollout: null}, plan: &unknown {web: "unknown 0 ? 0"}, why: [no longer OnDelete]}
   - {name: paused, given: {web/spec/paused: true}, change: *moved, plan: *stalls}
   - {name: paused by annotation, given: {web/metadata/annotations: {cluster.x-k8s.io/paused: ""}}, change: {web/spec/replicas: 1}, plan: *stalls}
   - {name: its Cluster is paused, given: {cluster/spec/paused: true}, change: *moved, plan: *stalls}
   - {name: a group that is paused from the start, given: {web: null}, change: {web: *web, web/spec/paused: true}, plan: *stalls}
-  - {name: a pause ends, given: {web/spec/paused: true}, change: {web/spec/paused: null}, plan: *unknown}
+  - {name: a pause ends, given: {web/spec/paused: true}, change: {web/spec/paused: null}, plan: *unknown, why: [is no longer paused]}
   - {name: Flux leaves it alone, given: {web/metadata/labels: {kustomize.toolkit.fluxcd.io/reconcile: disabled}}, change: *moved, plan: *stalls}
   - {name: a misspelled template, change: &typo {web/spec/template/spec/infrastructureRef/name: lrage}, plan: *stalls, says: ['"lrage" is not among']}
   - {name: unless the cluster has it, change: *typo, live: [{kind: AWSMachineTemplate, metadata: {name: lrage, namespace: default}}], plan: *replaced}
@@ -84,6 +84,7 @@ cases:
     given: {extension: &extension {apiVersion: runtime.cluster.x-k8s.io/v1beta2, kind: ExtensionConfig, metadata: {name: updater}}}
     change: *upgraded
     plan: {web: "replace,unknown 0 ? 0"}
+    why: [a runtime extension may update]
   - name: unless the dump shows that it does not
     given: {extension: *extension}
     change: *upgraded
@@ -95,8 +96,8 @@ cases:
   - {name: Flux does not prune it, given: &kept {web/metadata/annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}, change: {web: null}, plan: *stays}
   - {name: nor Argo CD, given: {web/metadata/annotations: {argocd.argoproj.io/sync-options: "Validate=false, Prune=false"}}, change: {web: null}, plan: *stays}
   - {name: a deleted Cluster takes them along, given: *kept, change: {cluster: null}, plan: {web: delete 0 0 3, plane: delete 0 0 3}}
-  - {name: a misspelled kind is no deletion, change: {web/kind: Machinedeployment}, plan: {web: "unknown 0 0 ?"}}
-  - {name: what runs already is not created, given: {web: null}, change: {web: *web}, live: *runs-4, plan: {web: "unknown ? ? 0"}}
+  - {name: a misspelled kind is no deletion, change: {web/kind: Machinedeployment}, plan: {web: "unknown 0 0 ?"}, why: [may be in what could not be read]}
+  - {name: what runs already is not created, given: {web: null}, change: {web: *web}, live: *runs-4, plan: {web: "unknown ? ? 0"}, why: [the cluster has it already]}
 
   - {name: a count is cut, change: {web/spec/replicas: 0}, plan: {web: shrink 0 0 3}}
   - {name: a count is omitted, change: &omitted {web/spec/replicas: null}, plan: {web: shrink 0 0 2}}
@@ -118,16 +119,16 @@ cases:
   - {name: with fixes off, given: *autoscaled, change: *raised, live: *runs-4, settings: {mutate: false}, plan: *limits}
   - {name: a count over the autoscaler's, given: *autoscaled, change: {web/spec/replicas: 1}, live: *runs-4, plan: {web: shrink 0 0 3}}
   - {name: which is not known, given: *autoscaled, change: {web/spec/replicas: 1}, plan: {web: "shrink 0 0 ?"}}
-  - {name: and may be higher or lower, given: *autoscaled, change: {web/spec/replicas: 3}, plan: {web: "unknown ? 0 ?"}}
+  - {name: and may be higher or lower, given: *autoscaled, change: {web/spec/replicas: 3}, plan: {web: "unknown ? 0 ?"}, why: [how many run is not known without --live]}
   - {name: any apply resets a declared count, change: {web/metadata/labels: {a: b}}, live: *runs-4, plan: {web: shrink 0 0 1}}
   - {name: a denied change says so, change: {web/spec/replicas: 9}, settings: {limits: {maxNodes: 5}, rules: {replicas-ceiling: deny}}, plan: {web: grow 6 0 0}, says: [the policy denies]}
 
-  - {name: a count becomes a variable, change: {web/spec/replicas: "${N}"}, plan: {web: "unknown ? 0 ?"}}
-  - {name: a variable's default, given: {web/spec/template/spec/version: "${V:=v1.34.1}"}, change: {web/spec/template/spec/version: "${V:=v1.34.2}"}, plan: *unknown}
+  - {name: a count becomes a variable, change: {web/spec/replicas: "${N}"}, plan: {web: "unknown ? 0 ?"}, why: [the count that follows is not known]}
+  - {name: a variable's default, given: {web/spec/template/spec/version: "${V:=v1.34.1}"}, change: {web/spec/template/spec/version: "${V:=v1.34.2}"}, plan: *unknown, why: [whose value is not known]}
   - {name: a limit's default, given: {<<: *omitted, web/metadata/annotations: {*min : "1", *max : "${M:=3}"}}, change: {web/metadata/annotations: {*min : "1", *max : "${M:=4}"}}, plan: *limits}
 
   - {name: a Machine of its own, given: {web/kind: Machine}, change: {web: null}, plan: {web: delete 0 0 1}}
-  - {name: another project's group, given: {web/apiVersion: machine.openshift.io/v1beta1, web/kind: MachineSet}, change: {web/spec/replicas: 0}, plan: {web: "unknown ? ? ?"}}
+  - {name: another project's group, given: {web/apiVersion: machine.openshift.io/v1beta1, web/kind: MachineSet}, change: {web/spec/replicas: 0}, plan: {web: "unknown ? ? ?"}, why: [what its controller then does is not known]}
   - {name: a MachineSet, given: {web/kind: MachineSet}, change: *upgraded, plan: *stays}
   - {name: a MachinePool's version, given: {web/kind: MachinePool}, change: *upgraded, plan: *replaced}
   - name: its cloud's pool
@@ -137,14 +138,15 @@ cases:
       asg: {<<: *small, kind: AWSMachinePool, spec: {awsLaunchTemplate: {instanceType: s}}}
     change: {asg/spec/awsLaunchTemplate/instanceType: l}
     plan: *unknown
+    why: [a MachinePool's provider decides]
 
   - {name: a control plane's version, change: {plane/spec/version: v1.34.2}, plan: &plane {plane: replace 0 3 0}, says: ['"controlPlane":true', '"cluster":"prod"']}
   - {name: its template, change: {plane/spec/machineTemplate/spec/infrastructureRef/name: small}, plan: *plane}
   - {name: its flags, change: {plane/spec/kubeadmConfigSpec/clusterConfiguration/apiServer/extraArgs/0/value: "3"}, plan: *plane}
   - {name: its DNS, change: {plane/spec/kubeadmConfigSpec/clusterConfiguration/dns/imageTag: v2}, plan: {plane: inPlace 0 0 0}}
-  - {name: only its first machine's config, change: {plane/spec/kubeadmConfigSpec/initConfiguration/skipPhases: [a]}, plan: {plane: "unknown 0 ? 0"}}
+  - {name: only its first machine's config, change: {plane/spec/kubeadmConfigSpec/initConfiguration/skipPhases: [a]}, plan: {plane: "unknown 0 ? 0"}, why: [the first machine goes by initConfiguration]}
   - {name: its count, change: {plane/spec/replicas: null}, plan: {plane: shrink 0 0 2}}
-  - {name: another provider's config, given: {plane/kind: RKE2ControlPlane}, change: {plane/spec/serverConfig/cni: cilium}, plan: {plane: "unknown 0 ? 0"}}
+  - {name: another provider's config, given: {plane/kind: RKE2ControlPlane}, change: {plane/spec/serverConfig/cni: cilium}, plan: {plane: "unknown 0 ? 0"}, why: [the control plane's provider decides]}
   - {name: a hosted control plane, given: {plane/kind: KamajiControlPlane, plane/spec/machineTemplate: null}, change: {plane/spec/version: v1.34.2}}
 
   - name: Rancher's pools
@@ -157,6 +159,7 @@ cases:
       config: {apiVersion: rke-machine-config.cattle.io/v1, kind: Amazonec2Config, metadata: {name: c}, instanceType: s}
     change: {config/instanceType: l, rancher/spec/rkeConfig/machinePools/1/quantity: 1, rancher/spec/rkeConfig/machinePools/2: null}
     plan: {a: "unknown 0 ? 0", b: shrink 0 0 1, c: delete 0 0 2}
+    why: [Rancher decides]
   - name: a pool of Rancher's is added
     given: {rancher: {apiVersion: provisioning.cattle.io/v1, kind: Cluster, metadata: {name: ranch}, spec: {rkeConfig: {machinePools: []}}}}
     change: {rancher/spec/rkeConfig/machinePools/-: {name: a, quantity: 2}}
@@ -164,7 +167,7 @@ cases:
 
   # What is compared, and what is not.
   - {name: a later restart, given: &restarted {web/spec/rollout/after: "2026-02-01T00:00:00Z"}, change: {web/spec/rollout/after: "2026-03-01T00:00:00Z"}, plan: *replaced}
-  - {name: an earlier one, given: *restarted, change: {web/spec/rollout/after: "2026-01-01T00:00:00Z"}, plan: {web: "unknown 0 ? 0"}}
+  - {name: an earlier one, given: *restarted, change: {web/spec/rollout/after: "2026-01-01T00:00:00Z"}, plan: {web: "unknown 0 ? 0"}, why: [the rollout comes sooner]}
   - {name: one in another zone, given: *restarted, change: {web/spec/rollout/after: "2026-01-31T23:00:00-05:00"}, plan: *replaced}
   - {name: one that stays, given: {web/spec/rollout/after: "2026-01-31T23:00:00-05:00"}, change: &labelled {web/metadata/labels: {a: b}}, plan: *stays}
   - {name: an empty failure domain, change: {web/spec/template/spec/failureDomain: ""}, plan: *stays}
@@ -174,9 +177,9 @@ cases:
     plan: *replaced
     says: [to "example.com"]
   - {name: and of another name too, given: {small: null}, change: {<<: *moved, web/spec/template/spec/infrastructureRef/apiGroup: example.com}, plan: *replaced, says: [to "large"]}
-  - {name: a template that a variable names, change: {web/spec/template/spec/infrastructureRef/name: "${T}"}, plan: *unknown}
-  - {name: a variable becomes a version, given: {web/spec/template/spec/version: "${V}"}, change: *upgraded, plan: *unknown}
-  - {name: another Cluster, change: {web/spec/clusterName: other}, plan: *unknown, says: [clusterName cannot change]}
+  - {name: a template that a variable names, change: {web/spec/template/spec/infrastructureRef/name: "${T}"}, plan: *unknown, why: [whose value is not known]}
+  - {name: a variable becomes a version, given: {web/spec/template/spec/version: "${V}"}, change: *upgraded, plan: *unknown, why: [whose value is not known]}
+  - {name: another Cluster, change: {web/spec/clusterName: other}, plan: *unknown, why: [clusterName cannot change]}
   - {name: a label is removed, given: *labelled, change: {web/metadata/labels: null}, plan: *stays, says: [label a is removed]}
   - {name: a label beside another API version, change: {web/apiVersion: cluster.x-k8s.io/v1beta1, web/spec/template/metadata/labels: {a.io/b: c}}, plan: *stays, says: ["labels[a.io/b] is set"]}
   - {name: a whole number with a point, given: {small/spec/template/spec/disk: 8}, change: {small/spec/template/spec/disk: 8.0}}
@@ -208,14 +211,15 @@ cases:
     change: *upgraded
     live: [{<<: *extension, status: {handlers: [{requestHook: {hook: CanUpdateMachineSet}}]}}]
     plan: {web: "replace,unknown 0 ? 0"}
-  - {name: one whose hooks are not known yet, given: {extension: *extension}, change: *upgraded, live: [*extension], plan: {web: "replace,unknown 0 ? 0"}}
+    why: [a runtime extension may update]
+  - {name: one whose hooks are not known yet, given: {extension: *extension}, change: *upgraded, live: [*extension], plan: {web: "replace,unknown 0 ? 0"}, why: [a runtime extension may update]}
 
   # Counts, and the words for them.
   - {name: a count is cut, change: {web/spec/replicas: 1}, plan: {web: shrink 0 0 2}, says: ['"replicas changes from 3 to 1"']}
   - {name: while more run, change: {web/spec/replicas: 1}, live: *runs-4, plan: {web: shrink 0 0 3}, says: ["replicas changes from 3 to 1, while 4 run"]}
   - {name: or is applied again, change: *labelled, live: *runs-4, plan: {web: shrink 0 0 1}, says: ["sets replicas to 3 again, while 4 run"]}
   - {name: or is removed, change: *omitted, plan: {web: shrink 0 0 2}, says: ["replicas is removed, which gives a count of 1"]}
-  - {name: or becomes a variable, change: {web/spec/replicas: "${N}"}, plan: {web: "unknown ? 0 ?"}, says: [the count that follows is not known]}
+  - {name: or becomes a variable, change: {web/spec/replicas: "${N}"}, plan: {web: "unknown ? 0 ?"}, why: [the count that follows is not known]}
   - {name: or stays one, given: {web/spec/replicas: "${N}"}, change: {web/metadata/annotations: {*min : "1", *max : "6"}}, plan: *limits}
   - {name: min moves it up, given: *autoscaled, change: *raised, live: *runs-4, plan: {web: "grow,limits 1 0 0"}, says: [a count below 5], never_says: [no more come]}
   - {name: or leaves it, given: *autoscaled, change: *raised, live: *runs-4, settings: {mutate: false}, plan: *limits, says: ["4 run, and no more come"]}
@@ -239,24 +243,25 @@ cases:
   - {name: a group that a topology made, given: &made {web/metadata/labels: {cluster.x-k8s.io/cluster-name: prod, topology.cluster.x-k8s.io/owned: ""}}, change: *upgraded}
   - {name: without its Cluster, given: {<<: *made, cluster: null}, change: *upgraded, plan: *replaced}
   - {name: one that only names it, given: {web/metadata/labels: {cluster.x-k8s.io/cluster-name: prod}}, change: *upgraded, plan: *replaced}
-  - {name: a MachinePool's template, given: {web/kind: MachinePool}, change: *moved, plan: *unknown}
+  - {name: a MachinePool's template, given: {web/kind: MachinePool}, change: *moved, plan: *unknown, why: [a MachinePool's provider decides]}
   - {name: its pace, given: {web/kind: MachinePool}, change: *upgraded, plan: *replaced, says: [at the provider's pace]}
 
   # Control planes.
   - {name: one at a time, change: &plane-upgraded {plane/spec/version: v1.34.2}, plan: *plane, says: [1 at a time]}
   - {name: RKE2's version, given: {plane/kind: RKE2ControlPlane}, change: *plane-upgraded, plan: *plane, says: [at the provider's pace]}
   - {name: its count, given: {plane/kind: RKE2ControlPlane}, change: {plane/spec/replicas: 5}, plan: {plane: grow 2 0 0}}
-  - {name: its default count is not known, given: {plane/kind: RKE2ControlPlane}, change: {plane/spec/replicas: null}, plan: {plane: "unknown ? 0 ?"}}
-  - {name: k0s upgrades in place, given: {plane/kind: K0sControlPlane}, change: *plane-upgraded, plan: &plane-unknown {plane: "unknown 0 ? 0"}}
+  - {name: its default count is not known, given: {plane/kind: RKE2ControlPlane}, change: {plane/spec/replicas: null}, plan: {plane: "unknown ? 0 ?"}, why: [the count that follows is not known]}
+  - {name: k0s upgrades in place, given: {plane/kind: K0sControlPlane}, change: *plane-upgraded, plan: &plane-unknown {plane: "unknown 0 ? 0"}, why: [the control plane's provider decides]}
   - {name: unless it is told not to, given: {plane/kind: K0sControlPlane, plane/spec/updateStrategy: Recreate}, change: *plane-upgraded, plan: *plane}
-  - {name: certificates must last longer, change: {plane/spec/rollout/before/certificatesExpiryDays: 30}, plan: *plane-unknown}
-  - {name: a field that v1beta2 moves, change: {plane/spec/kubeadmConfigSpec/clusterConfiguration/clusterName: prod}, plan: *plane-unknown}
+  - {name: certificates must last longer, change: {plane/spec/rollout/before/certificatesExpiryDays: 30}, plan: *plane-unknown, why: [certificates expire that soon]}
+  - {name: a field that v1beta2 moves, change: {plane/spec/kubeadmConfigSpec/clusterConfiguration/clusterName: prod}, plan: *plane-unknown, why: [moves or drops this field]}
   - name: the config of the first machine and of the others
     change: {plane/spec/kubeadmConfigSpec/initConfiguration/skipPhases: [a], plane/spec/kubeadmConfigSpec/joinConfiguration/skipPhases: [a]}
     plan: *plane
   - name: a file beside the first machine's config
     change: {plane/spec/kubeadmConfigSpec/initConfiguration/skipPhases: [a], plane/spec/kubeadmConfigSpec/files: [{path: a}]}
     plan: {plane: "replace,unknown 0 3 0"}
+    why: [the first machine goes by initConfiguration]
   - name: what kubeadm's provider does not store
     change:
       plane/spec/kubeadmConfigSpec/clusterConfiguration/apiVersion: kubeadm.k8s.io/v1beta4
@@ -267,8 +272,8 @@ cases:
   - name: an empty list of taints takes kubeadm's away
     change: {plane/spec/kubeadmConfigSpec/initConfiguration/nodeRegistration/taints: [], plane/spec/kubeadmConfigSpec/joinConfiguration/nodeRegistration/taints: []}
     plan: *plane
-  - {name: flags change places, change: {plane/spec/kubeadmConfigSpec/clusterConfiguration/apiServer/extraArgs: [{name: b, value: "2"}, {name: a, value: "1"}]}, plan: *plane-unknown}
+  - {name: flags change places, change: {plane/spec/kubeadmConfigSpec/clusterConfiguration/apiServer/extraArgs: [{name: b, value: "2"}, {name: a, value: "1"}]}, plan: *plane-unknown, why: [only its order differs]}
   - {name: a flag is repeated, change: {plane/spec/kubeadmConfigSpec/clusterConfiguration/apiServer/extraArgs/1: {name: a, value: "1"}}, plan: *plane}
   - {name: commands change places, given: {plane/spec/kubeadmConfigSpec/preKubeadmCommands: [a, b]}, change: {plane/spec/kubeadmConfigSpec/preKubeadmCommands: [b, a]}, plan: *plane, says: ["preKubeadmCommands[0]"]}
-  - {name: false may be the default, change: {plane/spec/kubeadmConfigSpec/ntp/enabled: false}, plan: *plane-unknown}
-  - {name: and so may 0, change: {plane/spec/kubeadmConfigSpec/verbosity: 0}, plan: *plane-unknown}
+  - {name: false may be the default, change: {plane/spec/kubeadmConfigSpec/ntp/enabled: false}, plan: *plane-unknown, why: [may be the provider's default]}
+  - {name: and so may 0, change: {plane/spec/kubeadmConfigSpec/verbosity: 0}, plan: *plane-unknown, why: [may be the provider's default]}

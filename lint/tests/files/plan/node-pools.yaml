@@ -46,7 +46,7 @@ cases:
   - {name: the default expiry, change: {web/spec/template/spec/expireAfter: 43200m}}
   - {name: its own labels and weight, change: {web/metadata/labels: {a: b}, web/spec/weight: 5}, plan: &stays {web: inPlace 0 0 0}}
   - {name: less consolidation, change: &when-empty {web/spec/disruption/consolidationPolicy: WhenEmpty}, plan: *stays}
-  - {name: more of it, given: *when-empty, change: {web/spec/disruption: null}, plan: {web: "unknown 0 ? 0"}}
+  - {name: more of it, given: *when-empty, change: {web/spec/disruption: null}, plan: {web: "unknown 0 ? 0"}, why: [may now consolidate]}
   - {name: a lower limit, change: {web/spec/limits/cpu: 1}, live: *nodes, plan: {web: limits 0 0 0}}
   - {name: the same limit, change: {web/spec/limits/cpu: 100000m}}
   - name: only the API version
@@ -93,7 +93,7 @@ cases:
     given: {<<: *static, web/spec/template/spec/requirements/-: {key: karpenter.k8s.aws/instance-gpu-name, operator: NotIn, values: [t4]}}
     change: {web/spec/template/spec/requirements/2: {key: karpenter.k8s.aws/instance-gpu-name, operator: DoesNotExist}}
     plan: *all
-  - {name: or a variable, given: *bounded, change: {web/spec/template/spec/requirements/2/values: ["${N}"]}, live: *nodes, plan: &unknown {web: "unknown 0 ? 0"}}
+  - {name: or a variable, given: *bounded, change: {web/spec/template/spec/requirements/2/values: ["${N}"]}, live: *nodes, plan: &unknown {web: "unknown 0 ? 0"}, why: [or cannot be read]}
 
   - name: the least of the budgets for drift
     given: {web/spec/disruption/budgets: [{nodes: "5"}, {nodes: "2", reasons: [Drifted]}, {nodes: "0", reasons: [Empty]}, {nodes: "0", schedule: "@daily", duration: 8h}]}
@@ -105,7 +105,7 @@ cases:
     given: {web/spec/disruption/budgets: [{nodes: "0", schedule: "0 8 * * *", duration: 12h}, {nodes: "0", schedule: "0 20 * * *", duration: 12h}]}
     change: *labelled
     plan: *stalls
-  - {name: is lifted, given: *closed, change: &lifted {web/spec/disruption: null}, plan: *unknown}
+  - {name: is lifted, given: *closed, change: &lifted {web/spec/disruption: null}, plan: *unknown, why: [the budget of 0 is lifted]}
   - {name: over a Node that has drifted, given: *closed, change: *lifted, live: *nodes, plan: {web: replace 0 1 0}}
   - {name: it does not hold a deletion, given: *closed, change: {web: null}, live: *nodes, plan: {web: delete 0 0 2}}
   - {name: nor a lower count, given: {<<: [*closed, *static]}, change: {web/spec/replicas: 1}, plan: {web: shrink 0 0 3}}
@@ -116,24 +116,25 @@ cases:
 
   - {name: a NodeClass's hashed field, change: {class/spec/tags: {a: b}}, live: *nodes, plan: *both, says: ['"path":"spec.tags.a"']}
   - {name: its image, change: {class/spec/amiSelectorTerms/0/alias: al2023@v20260201}, plan: *all}
-  - {name: whatever is latest, change: {class/spec/amiSelectorTerms/0/alias: al2023@latest}, plan: *unknown}
-  - {name: its subnets, change: {class/spec/subnetSelectorTerms/1: null}, plan: *unknown}
+  - {name: whatever is latest, change: {class/spec/amiSelectorTerms/0/alias: al2023@latest}, plan: *unknown, why: [what the cloud finds for it]}
+  - {name: its subnets, change: {class/spec/subnetSelectorTerms/1: null}, plan: *unknown, why: [what the cloud finds for it]}
   - {name: its defaults and the order of a list, change: {class/spec/amiFamily: AL2023, class/spec/metadataOptions/httpTokens: required, class/spec/subnetSelectorTerms: [{id: b}, {id: a}]}}
   - {name: another pool's NodeClass, change: {other/spec/role: others}}
   - name: a NodeClass of an unknown provider
     given: {class/apiVersion: eks.amazonaws.com/v1, class/kind: NodeClass, web/spec/template/spec/nodeClassRef: {group: eks.amazonaws.com, kind: NodeClass, name: default}}
     change: {class/spec/role: others}
     plan: *unknown
+    why: [rules for drift are not known]
   - {name: a NodeClass is removed, change: {class: null}, plan: *stalls}
   - {name: or misspelled, change: {web/spec/template/spec/nodeClassRef/name: defualt}, plan: *stalls}
   - {name: or of another kind, change: {web/spec/template/spec/nodeClassRef/kind: Other}, plan: *stalls, says: [another group or kind]}
   - {name: or of another group, change: {web/spec/template/spec/nodeClassRef/group: example.com}, plan: *stalls, says: [another group or kind]}
   - {name: a field that drifts nothing, change: {class/spec/ipPrefixCount: 2}, plan: *stays}
   - {name: a default is overridden, change: {class/spec/metadataOptions/httpTokens: optional}, plan: *all}
-  - {name: an image is added beside the old, given: &image {class/spec/amiSelectorTerms: [{id: a}]}, change: {class/spec/amiSelectorTerms/-: {id: b}}, plan: *unknown}
-  - {name: or the last is removed, given: *image, change: {class/spec/amiSelectorTerms: []}, plan: *unknown}
-  - {name: another subnet is no other image, change: {class/spec/subnetSelectorTerms: [{id: c}]}, plan: *unknown}
-  - {name: a NodeClass changes beside its version, change: {class/apiVersion: karpenter.k8s.aws/v1beta1, class/spec/role: others}, plan: *unknown}
+  - {name: an image is added beside the old, given: &image {class/spec/amiSelectorTerms: [{id: a}]}, change: {class/spec/amiSelectorTerms/-: {id: b}}, plan: *unknown, why: [what the cloud finds for it]}
+  - {name: or the last is removed, given: *image, change: {class/spec/amiSelectorTerms: []}, plan: *unknown, why: [what the cloud finds for it]}
+  - {name: another subnet is no other image, change: {class/spec/subnetSelectorTerms: [{id: c}]}, plan: *unknown, why: [what the cloud finds for it]}
+  - {name: a NodeClass changes beside its version, change: {class/apiVersion: karpenter.k8s.aws/v1beta1, class/spec/role: others}, plan: *unknown, why: [converts between its API versions]}
 
   # v1beta1
   - name: a short reference names another NodeClass
@@ -143,14 +144,14 @@ cases:
   - {name: or one that is edited, given: *older, change: {class/spec/role: others}, plan: *all}
   - {name: its expiry is outside the hash, given: *older, change: {web/spec/disruption/expireAfter: 1h}, plan: *stays}
   - {name: kubelet's settings are inside, given: *older, change: &kubelet {web/spec/template/spec/kubelet/maxPods: 20}, plan: *all}
-  - {name: until they move to the NodeClass, given: {<<: [*older, *kubelet]}, change: {web/spec/template/spec/kubelet: null}, plan: *unknown}
+  - {name: until they move to the NodeClass, given: {<<: [*older, *kubelet]}, change: {web/spec/template/spec/kubelet: null}, plan: *unknown, why: [it belongs to the NodeClass]}
 
   # The hash
-  - {name: a taint becomes a variable, change: {web/spec/template/spec/taints/0/key: "${K}"}, plan: *unknown}
-  - {name: or was one, given: {web/spec/template/spec/taints/0/key: "${K}"}, change: {web/spec/template/spec/taints/0/key: a}, plan: *unknown}
+  - {name: a taint becomes a variable, change: {web/spec/template/spec/taints/0/key: "${K}"}, plan: *unknown, why: [whose value is not known]}
+  - {name: or was one, given: {web/spec/template/spec/taints/0/key: "${K}"}, change: {web/spec/template/spec/taints/0/key: a}, plan: *unknown, why: [whose value is not known]}
   - {name: two taints that are alike cancel out, change: {web/spec/template/spec/taints: [{key: a, effect: NoSchedule}, {key: b, effect: NoSchedule}, {key: c}, {key: c}]}}
   - {name: an empty map of labels, change: {web/spec/template/metadata/labels: {}}, plan: *all}
-  - {name: an expiry becomes a variable, given: {web/spec/template/spec/expireAfter: Never}, change: {web/spec/template/spec/expireAfter: "${E}"}, plan: *unknown}
+  - {name: an expiry becomes a variable, given: {web/spec/template/spec/expireAfter: Never}, change: {web/spec/template/spec/expireAfter: "${E}"}, plan: *unknown, why: [whose value is not known]}
 
   # Requirements
   - {name: no Node is left, change: {web/spec/template/spec/requirements/0/values: [c]}, plan: *all, says: [allows no Node's present value]}
@@ -175,8 +176,8 @@ cases:
     change: &at-least-5 {web/spec/template/spec/requirements/2: *cpu}
     plan: *stays
   - {name: or over a word, given: {web/spec/template/spec/requirements/-: {<<: *cpu, operator: In, values: ["8", big]}}, change: *at-least-5, plan: *all}
-  - {name: a zone becomes a variable, change: {web/spec/template/spec/requirements/0/values: ["${Z}"]}, plan: *unknown}
-  - {name: some Nodes drift and others may, change: {<<: *narrowed, class/spec/subnetSelectorTerms/1: null}, live: *nodes, plan: {web: "replace,unknown 0 ? 0"}}
+  - {name: a zone becomes a variable, change: {web/spec/template/spec/requirements/0/values: ["${Z}"]}, plan: *unknown, why: [or cannot be read]}
+  - {name: some Nodes drift and others may, change: {<<: *narrowed, class/spec/subnetSelectorTerms/1: null}, live: *nodes, plan: {web: "replace,unknown 0 ? 0"}, why: [what the cloud finds for it]}
   - {name: some drift as the pool shrinks, given: *static, change: {<<: *narrowed, web/spec/replicas: 1}, live: *nodes, plan: {web: "replace,shrink 0 ? 1"}}
 
   # Dumps, budgets and consolidation
@@ -184,16 +185,60 @@ cases:
   - {name: an empty pool has nothing to drift, change: *narrowed, live: [{kind: NodePool, metadata: {name: web}, status: {nodes: 0}}], plan: *stays}
   - {name: nor a budget of 0, change: *labelled, live: [{kind: NodePool, metadata: {name: web}, status: {nodes: 0}}], plan: {web: replace 0 0 0}}
   - {name: two dumps overlap, change: *labelled, live: [&node {kind: Node, metadata: {name: node-a, labels: *labels}}, *node], plan: {web: replace 0 1 0}}
-  - {name: a budget is lifted over Nodes without their claims, given: *closed, change: *lifted, live: [*node], plan: *unknown}
+  - {name: a budget is lifted over Nodes without their claims, given: *closed, change: *lifted, live: [*node], plan: *unknown, why: [the budget of 0 is lifted]}
   - name: or where none has drifted
     given: *closed
     change: *lifted
     live: [{kind: NodeClaim, metadata: {name: c, labels: *labels}, status: {conditions: [{type: Drifted, status: "False"}, {type: Ready, status: "True"}]}}]
     plan: *stays
   - {name: or as every Node drifts, given: *closed, change: {<<: [*lifted, *labelled]}, live: *nodes, plan: *both}
-  - {name: or as some do, given: *closed, change: {<<: [*lifted, *narrowed]}, live: *nodes, plan: {web: "replace,unknown 0 ? 0"}}
+  - {name: or as some do, given: *closed, change: {<<: [*lifted, *narrowed]}, live: *nodes, plan: {web: "replace,unknown 0 ? 0"}, why: [the budget of 0 is lifted]}
   - {name: a budget that is a count, given: {web/spec/disruption/budgets: [{nodes: "2"}]}, change: *labelled, plan: *all, says: ['"pace":"2 at a time"']}
-  - {name: consolidation is turned on, given: {web/spec/disruption/consolidateAfter: Never}, change: {web/spec/disruption/consolidateAfter: 1m}, plan: *unknown}
-  - {name: it is no longer balanced, given: {web/spec/disruption/consolidationPolicy: Balanced}, change: *lifted, plan: *unknown}
+  - {name: consolidation is turned on, given: {web/spec/disruption/consolidateAfter: Never}, change: {web/spec/disruption/consolidateAfter: 1m}, plan: *unknown, why: [may now consolidate]}
+  - {name: it is no longer balanced, given: {web/spec/disruption/consolidationPolicy: Balanced}, change: *lifted, plan: *unknown, why: [may now consolidate]}
   - {name: a static pool is never consolidated, given: {<<: [*static, *when-empty]}, change: *lifted, plan: *stays}
   - {name: a limit's variable, given: {web/spec/limits/cpu: "${A}"}, change: {web/spec/limits/cpu: "${B}"}, plan: {web: limits 0 0 0}}
+
+  # A provider's own key for the zone.
+  - name: the zone goes by the disk driver's key
+    change: &aliased {web/spec/template/spec/requirements/0/key: topology.ebs.csi.aws.com/zone}
+    live: *nodes
+    plan: *stays
+    never_says: ['"nodes"', a requirement]
+  - {name: also with no dump, change: *aliased, plan: *stays}
+  - name: and is narrowed under that key
+    change: {<<: *aliased, web/spec/template/spec/requirements/0/values: [a]}
+    live: *nodes
+    plan: {web: replace 0 1 0}
+    says: ['"nodes":["node-b"]']
+  - name: another cloud's key is no alias
+    change: {web/spec/template/spec/requirements/0/key: topology.disk.csi.azure.com/zone}
+    live: *nodes
+    plan: *both
+  - name: a variable stands for all of a requirement's values
+    given: {web/spec/template/spec/requirements/0/values: "${A}"}
+    change: {web/spec/template/spec/requirements/0/values: "${B}"}
+    plan: {web: "unknown 0 ? 0"}
+    why: [or cannot be read]
+
+  # A schedule that Karpenter cannot parse stops all disruption.
+  - name: a range of days runs backward
+    given: &unparsable {web/spec/disruption/budgets: [{nodes: "3"}, {nodes: "0", schedule: 0 18 * * fri-mon, duration: 4h}]}
+    change: *labelled
+    plan: {web: stalls 0 0 0}
+    says: [cannot parse a budget's schedule, '"path":"spec.disruption.budgets[1].schedule"']
+  - name: even in a generous budget for another reason
+    given: {web/spec/disruption/budgets: [{nodes: "5", reasons: [Empty], schedule: 0 25 * * *, duration: 4h}]}
+    change: *labelled
+    plan: {web: stalls 0 0 0}
+  - name: the schedule is corrected
+    given: *unparsable
+    change: &corrected {web/spec/disruption/budgets/1/schedule: 0 18 * * fri}
+    plan: {web: "unknown 0 ? 0"}
+    why: [could not parse is gone]
+  - {name: over a Node that has drifted, given: *unparsable, change: *corrected, live: *nodes, plan: {web: replace 0 1 0}, says: ['"nodes":["node-b"]']}
+
+  - name: annotations that are no map are named
+    change: {web/metadata/annotations: text}
+    plan: *stays
+    says: ['"metadata.annotations is added"']

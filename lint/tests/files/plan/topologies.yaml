@@ -56,7 +56,7 @@ cases:
     given: &held {cluster/spec/topology/workers/machineDeployments/0/metadata/annotations: {topology.cluster.x-k8s.io/hold-upgrade-sequence: ""}}
     change: *upgraded
     plan: {control-plane: replace 0 3 0, web: stalls 0 0 0, batch: stalls 0 0 0}
-  - {name: and lets go, given: *held, change: {cluster/spec/topology/workers/machineDeployments/0/metadata: null}, plan: &both-unknown {web: "unknown 0 ? 0", batch: "unknown 0 ? 0"}}
+  - {name: and lets go, given: *held, change: {cluster/spec/topology/workers/machineDeployments/0/metadata: null}, plan: &both-unknown {web: "unknown 0 ? 0", batch: "unknown 0 ? 0"}, why: [no longer deferred]}
   - name: an entry's failure domain
     change: &domain {cluster/spec/topology/workers/machineDeployments/0/failureDomain: a}
     plan: &web {web: replace 0 4 0}
@@ -72,7 +72,7 @@ cases:
     plan: *workers
     says: ['"path":"spec.template.spec.preKubeadmCommands"']
   - {name: kubeadm's default is spelled out, change: {boot/spec/template/spec/format: cloud-config}}
-  - {name: a provider's may be, change: {small/spec/template/spec/tenancy: default}, plan: &unknown {web: "unknown 0 ? 0"}, says: [may be the provider's default]}
+  - {name: a provider's may be, change: {small/spec/template/spec/tenancy: default}, plan: &unknown {web: "unknown 0 ? 0"}, why: [may be the provider's default]}
   - {name: a field that a patch overwrites, change: {small/spec/template/spec/instanceType: xl}}
   - {name: a template's own labels, change: {small/metadata/labels: {a: b}}}
   - {name: the labels that it gives, change: {small/spec/template/metadata/labels: {a: b}}, plan: *web}
@@ -129,13 +129,14 @@ cases:
     change: *resized
     plan: *unknown
     says: [sha256sum]
+    why: [this use of the function "sha256sum"]
   - {name: matters only when its input changes, given: *hashed, change: {<<: *unused, small/spec/template/spec/ami: c}, plan: *web}
-  - {name: a variable becomes a placeholder, change: {cluster/spec/topology/variables/0/value: "${SIZE}"}, plan: *unknown}
-  - {name: an external patch, given: *external, change: *unused, plan: &all-unknown {<<: *both-unknown, control-plane: "unknown 0 ? 0"}, says: [is external]}
-  - {name: may undo an edit, given: *external, change: *edited, plan: *both-unknown}
+  - {name: a variable becomes a placeholder, change: {cluster/spec/topology/variables/0/value: "${SIZE}"}, plan: *unknown, why: [whose value is not known]}
+  - {name: an external patch, given: *external, change: *unused, plan: &all-unknown {<<: *both-unknown, control-plane: "unknown 0 ? 0"}, says: [is external], why: [the patch "ext" is external]}
+  - {name: may undo an edit, given: *external, change: *edited, plan: *both-unknown, why: [the patch "ext" is external]}
   - {name: and leaves a count known, given: *external, change: *grown, plan: {web: grow 1 0 0}}
-  - {name: a template that is kept elsewhere, given: {small: null}, change: *resized, plan: *unknown}
-  - {name: a class that is kept elsewhere, given: {class: null}, change: *unused, plan: *all-unknown}
+  - {name: a template that is kept elsewhere, given: {small: null}, change: *resized, plan: *unknown, why: [does not apply to the template]}
+  - {name: a class that is kept elsewhere, given: {class: null}, change: *unused, plan: *all-unknown, why: [do not have its templates in ClusterClass]}
   - {name: leaves a count known too, given: {class: null}, change: *grown, plan: {web: grow 1 0 0}}
   - name: a MachinePool's provider decides
     given:
@@ -143,6 +144,7 @@ cases:
       cluster/spec/topology/workers: {machinePools: [{name: web, class: general, replicas: 4}]}
     change: *edited
     plan: *unknown
+    why: [a MachinePool's provider decides]
 
   - {name: a class is removed, change: {class: null}, plan: &all-stall {control-plane: stalls 0 0 0, web: stalls 0 0 0, batch: stalls 0 0 0}}
   - {name: or misspelled, change: {cluster/spec/topology/classRef/name: standrad}, plan: *all-stall, says: ['"standrad" is not among']}
@@ -184,16 +186,18 @@ cases:
     given: {plane/kind: RKE2ControlPlaneTemplate, class/spec/controlPlane/templateRef/kind: RKE2ControlPlaneTemplate}
     change: {cluster/spec/topology/controlPlane: null}
     plan: {control-plane: "unknown ? 0 ?"}
+    why: [the count that follows is not known]
   - name: a MachinePool's count comes from the dump
     given: &pool {class/spec/workers/machinePools: [*general], cluster/spec/topology/workers: {machinePools: [{name: web, class: general, replicas: 4}]}}
     change: {cluster/spec/topology/workers/machinePools/0: null}
     live: [{kind: MachinePool, metadata: {name: x, namespace: default, labels: {topology.cluster.x-k8s.io/pool-name: web}}, spec: {clusterName: prod, replicas: 7}}]
     plan: {web: delete 0 0 7}
-  - {name: its failure domain, given: *pool, change: {cluster/spec/topology/workers/machinePools/0/failureDomain: a}, plan: *unknown}
+  - {name: its failure domain, given: *pool, change: {cluster/spec/topology/workers/machinePools/0/failureDomain: a}, plan: *unknown, why: [a MachinePool's provider decides]}
   - name: an extension updates no MachinePool
     given: {<<: *pool, extension: {apiVersion: runtime.cluster.x-k8s.io/v1beta2, kind: ExtensionConfig, metadata: {name: updater}}}
     change: *upgraded
     plan: {<<: *web, control-plane: "replace,unknown 0 ? 0"}
+    why: [a runtime extension may update]
 
   # What holds a change up
   - name: one entry defers its upgrade
@@ -205,20 +209,22 @@ cases:
     given: {plane/kind: K0sControlPlaneTemplate, class/spec/controlPlane/templateRef/kind: K0sControlPlaneTemplate}
     change: *upgraded
     plan: {<<: *workers, control-plane: "unknown 0 ? 0"}
+    why: [the control plane's provider decides]
   - {name: Flux leaves the Cluster alone, given: &ignored {cluster/metadata/annotations: {kustomize.toolkit.fluxcd.io/ssa: Ignore}}, change: *grown, plan: {web: stalls 0 0 0}}
   - {name: but not its class, given: *ignored, change: *edited, plan: *workers}
   - {name: a topology is taken away, change: {cluster/spec/topology: null}, plan: *all-stall}
   - {name: or added, given: {cluster/spec/topology: null}, change: {cluster: *cluster}, plan: *all-stall}
-  - {name: a class that is not pruned, given: {class/metadata/annotations: {helm.sh/resource-policy: keep}}, change: {class: null}, plan: *all-unknown, says: [the class comes or goes]}
-  - {name: a class that a variable names, change: {cluster/spec/topology/classRef/name: "${C}"}, plan: *all-unknown, says: [the class changes from "standard"]}
+  - {name: a class that is not pruned, given: {class/metadata/annotations: {helm.sh/resource-policy: keep}}, change: {class: null}, plan: *all-unknown, why: [the class comes or goes]}
+  - {name: a class that a variable names, change: {cluster/spec/topology/classRef/name: "${C}"}, plan: *all-unknown, says: [the class changes from "standard"], why: [do not have its templates in ClusterClass]}
   - name: a class that only the cluster has
     change: {cluster/spec/topology/classRef/name: next}
     live: [{kind: ClusterClass, metadata: {name: next, namespace: default}}]
     plan: *all-unknown
+    why: [do not have its templates in ClusterClass]
   - {name: the dump does not save a removed one, change: {class: null}, live: [{kind: ClusterClass, metadata: {name: standard, namespace: default}}], plan: *all-stall}
   - {name: a class in another namespace, given: {class/metadata/namespace: shared, cluster/spec/topology/classRef/namespace: shared}, change: {class/spec/workers/machineDeployments/0/failureDomain: a}, plan: *web}
-  - {name: a worker class that a variable names, change: {cluster/spec/topology/workers/machineDeployments/0/class: "${W}"}, plan: *unknown, says: [class changes from "general"]}
-  - {name: a failure domain without the class, given: {class: null}, change: *domain, plan: *unknown, says: [the class may have the same value]}
+  - {name: a worker class that a variable names, change: {cluster/spec/topology/workers/machineDeployments/0/class: "${W}"}, plan: *unknown, says: [class changes from "general"], why: [do not have its templates in ClusterClass]}
+  - {name: a failure domain without the class, given: {class: null}, change: *domain, plan: *unknown, why: [the class may have the same value]}
   - {name: one that was set, given: {<<: *domain, class: null}, change: {cluster/spec/topology/workers/machineDeployments/0/failureDomain: b}, plan: *web}
   - {name: an empty one inherits, given: {class/spec/workers/machineDeployments/0/failureDomain: a}, change: {cluster/spec/topology/workers/machineDeployments/0/failureDomain: ""}}
   - name: an entry's own rollout replaces its class's strategy
@@ -232,13 +238,13 @@ cases:
   - {name: the cause is the entry's class, change: {cluster/spec/topology/workers/machineDeployments/0/class: big}, plan: *web, says: ['class changes from "general" to "big": '], never_says: [the same templates]}
   - {name: a worker class with the same templates, given: {class/spec/workers/machineDeployments/2: {<<: *general, class: general-2}}, change: {cluster/spec/topology/workers/machineDeployments/0/class: general-2}, plan: *stays, says: [has the same templates]}
   - {name: a template of another kind, given: {gcp: {<<: *small, kind: GCPMachineTemplate, metadata: {name: large}}}, change: {class/spec/workers/machineDeployments/1/infrastructure/templateRef/kind: GCPMachineTemplate}, plan: {batch: replace 0 2 0}, says: [to "GCPMachineTemplate"]}
-  - {name: one that is kept elsewhere, given: {small: null, twin: null, large: null}, change: {class/spec/workers/machineDeployments/1/infrastructure/templateRef/name: huge}, plan: &batch-unknown {batch: "unknown 0 ? 0"}, says: [do not have both templates]}
-  - {name: one that joins the manifests, given: {large: null}, change: {large: {<<: *small, metadata: {name: large}}}, plan: *batch-unknown, says: [gains its]}
-  - {name: a field goes with an API version, change: {large/apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, large/spec/template/spec/ami: {id: b}}, plan: *batch-unknown, says: [the provider converts]}
+  - {name: one that is kept elsewhere, given: {small: null, twin: null, large: null}, change: {class/spec/workers/machineDeployments/1/infrastructure/templateRef/name: huge}, plan: &batch-unknown {batch: "unknown 0 ? 0"}, why: [do not have both templates]}
+  - {name: one that joins the manifests, given: {large: null}, change: {large: {<<: *small, metadata: {name: large}}}, plan: *batch-unknown, says: [gains its], why: [do not have both templates]}
+  - {name: a field goes with an API version, change: {large/apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, large/spec/template/spec/ami: {id: b}}, plan: *batch-unknown, says: [the provider converts], why: [converts between its API versions]}
   - {name: a value changes with one, change: {large/apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, large/spec/template/spec/ami: c}, plan: &batch {batch: replace 0 2 0}}
   - {name: a tag has no default, given: {large/spec/template/spec/additionalTags: {a: b}}, change: {large/spec/template/spec/additionalTags/c: d}, plan: *batch}
-  - {name: a map may have one, change: {large/spec/template/spec/rootVolume: {size: 8}}, plan: *batch-unknown, says: [rootVolume is added]}
-  - {name: a field is removed, change: {large/spec/template/spec/ami: null}, plan: *batch-unknown}
+  - {name: a map may have one, change: {large/spec/template/spec/rootVolume: {size: 8}}, plan: *batch-unknown, says: [rootVolume is added], why: [may be the provider's default]}
+  - {name: a field is removed, change: {large/spec/template/spec/ami: null}, plan: *batch-unknown, why: [may be the provider's default]}
   - {name: no labels are spelled out, change: {large/spec/template/metadata/labels: {}}}
   - {name: a control plane's DNS, change: {plane/spec/template/spec/kubeadmConfigSpec/clusterConfiguration/dns/imageTag: v2}}
   - {name: its machines' template, change: {twin/spec/template/spec/ami: c}, plan: {control-plane: replace 0 3 0}}
@@ -246,11 +252,12 @@ cases:
   # Patches
   - {name: a selector names a worker class, given: {class/spec/patches/0/definitions/0/selector/matchResources/machineDeploymentClass/names: [big]}, change: *resized, plan: *batch}
   - {name: or its ending, given: {class/spec/patches/0/definitions/0/selector/matchResources/machineDeploymentClass/names: ["*ral"]}, change: *resized, plan: *web}
-  - {name: a condition rests on a placeholder, given: {class/spec/patches/0/enabledIf: '{{ eq .unused "b" }}', cluster/spec/topology/variables/1/value: "${ON}"}, change: *resized, plan: *unknown, says: ["rests on a ${VAR}"]}
+  - {name: a condition rests on a placeholder, given: {class/spec/patches/0/enabledIf: '{{ eq .unused "b" }}', cluster/spec/topology/variables/1/value: "${ON}"}, change: *resized, plan: *unknown, says: ["rests on a ${VAR}"], why: ['the patch "size" rests on a ${VAR}']}
   - name: or a template's branch does
     given: {class/spec/patches/0/definitions/0/jsonPatches/0/valueFrom: {template: '{{ if eq .size "x" }}a{{ else }}b{{ end }}'}}
     change: {cluster/spec/topology/variables/0/value: "${SIZE}"}
     plan: *unknown
+    why: ['the patch "size" rests on a ${VAR}']
   - name: a patch reads the version
     given: {class/spec/patches/0/definitions/0/jsonPatches/0/valueFrom: {variable: builtin.machineDeployment.version}}
     change: *upgraded
@@ -268,7 +275,7 @@ cases:
     plan: *web
     says: [the patches change their order]
     never_says: [is new or changed]
-  - {name: an unknown result may hide an edit, given: *hashed, change: {small/spec/template/spec/instanceType: xl}, plan: *unknown, says: [sha256sum]}
+  - {name: an unknown result may hide an edit, given: *hashed, change: {small/spec/template/spec/instanceType: xl}, plan: *unknown, says: [sha256sum], why: [this use of the function "sha256sum"]}
   - name: one that only appends does not
     given: {small/spec/template/spec/groups: [a], class/spec/patches/0/definitions/0/jsonPatches/0: {op: add, path: /spec/template/spec/groups/-, valueFrom: {template: "{{ sha256sum .size }}"}}}
     change: {small/spec/template/spec/groups: [b]}
@@ -276,3 +283,15 @@ cases:
   - {name: a sure edit beside an unknown result, given: *hashed, change: {<<: *resized, small/spec/template/spec/ami: c}, plan: *web}
   - {name: a default that no patch reads, change: {class/spec/variables/2/schema/openAPIV3Schema/default: b, cluster/spec/topology/variables/1: null}}
   - {name: a new default that the Cluster overrides, change: {class/spec/variables/0/schema/openAPIV3Schema/default: xl}}
+
+  - name: a template leaves the manifests, and is not pruned
+    given: {boot/metadata/annotations: {helm.sh/resource-policy: keep}, <<: *edited}
+    change: {boot: null}
+    plan: *both-unknown
+    why: [the class loses its KubeadmConfigTemplate "boot"]
+    never_says: [change their order]
+  - name: a template gains all of its spec
+    given: {large/spec/template/spec: null}
+    change: {large/spec/template/spec: {instanceType: l}}
+    plan: *batch-unknown
+    why: ['"large", spec is added']

@@ -6,7 +6,7 @@ use crate::objects::Object;
 use crate::objects::providers::{self, Reading};
 
 /// What a patch writes, as far as the class itself says.
-struct Written<'a, 'v> {
+struct PatchOutput<'a, 'v> {
     path: Path<'a>,
     value: Json<'v>,
     /// False if parts of it depend on conditions.
@@ -15,7 +15,9 @@ struct Written<'a, 'v> {
 
 pub(super) fn read<'a>(patches: &Field<'a, '_>, reading: &Reading<'_>, class: &mut Object<'a>) {
     for definition in patches.named_items("name").flat_map(|patch| patch.get("definitions").items()) {
-        let [api_version, kind] = ["apiVersion", "kind"].map(|name| definition.at(&["selector", name]).string());
+        let selector = definition.get("selector");
+        let api_version = selector.get("apiVersion").string();
+        let kind = selector.get("kind").string();
         let Some((provided, wrapping)) = api_version.zip(kind).and_then(|(group, kind)| providers::find(group, kind))
         else {
             continue;
@@ -24,11 +26,10 @@ pub(super) fn read<'a>(patches: &Field<'a, '_>, reading: &Reading<'_>, class: &m
             let pointer = patch.text("path").unwrap_or_default();
             // Only the labels and taints outlive a patch, so many patches take no more memory than one.
             let arena = Arena::new();
-            let Some(Written { path, value, is_exact }) = written(&patch, reading, &arena) else { continue };
+            let Some(PatchOutput { path, value, is_exact }) = written(&patch, reading, &arena) else { continue };
             // The provider reads a template that holds nothing but what this patch adds.
-            let (Some(added), unjudged) = (Json::nested(pointer, value, &arena), WrongTypes::default()) else {
-                continue;
-            };
+            let Some(added) = Json::nested(pointer, value, &arena) else { continue };
+            let unjudged = WrongTypes::default();
             let mut template = Object::default();
             provided.read_into(
                 &Field::root(Path::root(&arena), &added, Keep::Everything, &unjudged),
@@ -48,10 +49,10 @@ pub(super) fn read<'a>(patches: &Field<'a, '_>, reading: &Reading<'_>, class: &m
     }
 }
 
-fn written<'a: 'v, 'v>(patch: &Field<'a, '_>, reading: &Reading<'_>, arena: &'v Arena) -> Option<Written<'a, 'v>> {
+fn written<'a: 'v, 'v>(patch: &Field<'a, '_>, reading: &Reading<'_>, arena: &'v Arena) -> Option<PatchOutput<'a, 'v>> {
     let value = patch.get("value");
     if let Some(json) = value.json() {
-        return Some(Written { path: value.path, value: *json, is_exact: true });
+        return Some(PatchOutput { path: value.path, value: *json, is_exact: true });
     }
     let field = patch.at(&["valueFrom", "template"]);
     let template = field.string()?;
@@ -59,6 +60,6 @@ fn written<'a: 'v, 'v>(patch: &Field<'a, '_>, reading: &Reading<'_>, arena: &'v 
     [",", ""].into_iter().find_map(|between_branches| {
         let outline = go_template::outline(template, between_branches)?;
         let value = reading.yaml.documents(&outline.text, arena).ok()?.pop()?;
-        Some(Written { path: field.path, value, is_exact: outline.is_exact })
+        Some(PatchOutput { path: field.path, value, is_exact: outline.is_exact })
     })
 }

@@ -2,17 +2,18 @@
 //!
 //! The topology controller is never refused, so this is the one chance to judge what a variable puts on a Node.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::variables::{Target, is_known};
+use super::variables::PatchTarget;
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes, yaml};
-use crate::go_template::{Budget, Template, fields_used, look_up};
+use crate::go_template::{Allowance, Template};
 use crate::objects::Object;
 use crate::objects::keys::Keys;
 use crate::objects::kubelet::{Flag, Kubelet};
 use crate::objects::limits::Limit;
 use crate::objects::patched::{NotRun, WhyNotRun};
 use crate::objects::providers::{self, ProvidedKind, Reading, Role, Wrapping};
+use crate::patches::{ClassPatch, PatchOperation, PatchSelector, TemplateHolder, ValueSource, builtin, look_up};
 use crate::syntax::label;
 
 /// For all the patches of one Cluster. A label patch takes about 5 KB for each pool entry.
@@ -20,30 +21,31 @@ const MOST_BYTES_COPIED: usize = 16 << 20;
 /// Reading a byte of YAML takes as long as copying this many.
 const COST_OF_YAML: usize = 16;
 
-/// One item of `jsonPatches`.
-struct Patch<'a> {
+/// An item of `jsonPatches` that can write labels or sizes.
+struct NodePatch<'a> {
     name: &'a str,
     kind: &'static ProvidedKind,
     wrapping: Wrapping,
-    match_resources: &'a Json<'a>,
-    condition: Condition,
+    selector: PatchSelector<'a, &'a Json<'a>>,
+    enabled: Enabled,
     pointer: &'a str,
-    source: Source<'a>,
+    value: PatchValue<'a>,
     /// The variables that it or its condition reads. An empty name stands for all of them.
     uses: Vec<String>,
 }
 
-enum Condition {
+enum Enabled {
     Always,
     If(Template),
-    /// It asks something that only Cluster API knows.
+    /// Its condition asks something that only Cluster API knows.
     Unknown,
 }
 
-enum Source<'a> {
-    Value(&'a Json<'a>),
+/// A [`ValueSource`] that is ready to run for many pool entries.
+enum PatchValue<'a> {
+    Literal(&'a Json<'a>),
     Variable(&'a str),
-    Template(&'a str, Template),
+    Template { text: &'a str, parsed: Template },
 }
 
 /// Whether a patch at `pointer`, in a template of this kind, can reach a field that its provider's reader takes.
@@ -58,21 +60,24 @@ pub fn may_shape_nodes(api_version: &str, kind: &str, pointer: &str) -> bool {
 
 impl<'a> Object<'a> {
     pub fn run_patches_of(&mut self, class: &'a Json<'a>, keys: &Keys) {
-        let budget = Budget::of_bytes(MOST_BYTES_COPIED);
-        let (patches, external) = (Patch::read_all(class), first_external(class));
-        let Some(control_plane) = Target::control_plane(self) else { return };
-        let run_all = |target: &Target<'a>, object: &mut Object<'a>| {
-            if let Some(patch) = external {
-                let (path, writes_sizes) = (target.class_path, target.is_machine_pool());
-                let not_run = NotRun { path, patch, writes_sizes, cause: WhyNotRun::External };
-                object.patched.get_or_insert_default().not_run.push(not_run);
+        let allowance = Allowance::of_bytes(MOST_BYTES_COPIED);
+        let patches = NodePatch::read_all(class);
+        let external = ClassPatch::all_of(class).find(|patch| patch.external().is_some());
+        let Some(control_plane) = PatchTarget::control_plane(self) else { return };
+        let run_all = |target: &PatchTarget<'a>, object: &mut Object<'a>| {
+            if let Some(patch) = &external {
+                object.patched.get_or_insert_default().not_run.push(NotRun {
+                    path: target.class_path,
+                    patch: patch.name,
+                    writes_sizes: target.holder() == TemplateHolder::MachinePool,
+                    cause: WhyNotRun::External,
+                });
             }
-            for patch in patches.iter().filter(|patch| target.is_among(patch.match_resources)) {
+            for patch in patches.iter().filter(|patch| target.is_selected_by(&patch.selector)) {
                 let path = target.place_of(&patch.uses);
-                if patch.run(target, &path, object, keys, &budget).is_none() {
-                    let writes_sizes = patch.kind.role == Role::InfrastructurePool;
-                    let cause = if budget.is_spent() { WhyNotRun::TooMuchWork } else { WhyNotRun::NotUnderstood };
-                    let not_run = NotRun { path, patch: patch.name, writes_sizes, cause };
+                if patch.run(target, &path, object, keys, &allowance).is_none() {
+                    let cause = if allowance.is_spent() { WhyNotRun::TooMuchWork } else { WhyNotRun::NotUnderstood };
+                    let not_run = NotRun { path, patch: patch.name, writes_sizes: patch.writes_sizes(), cause };
                     object.patched.get_or_insert_default().not_run.push(not_run);
                     if cause == WhyNotRun::TooMuchWork {
                         return;
@@ -89,91 +94,88 @@ impl<'a> Object<'a> {
     }
 }
 
-/// The name of a patch that a runtime extension generates. It may write anything.
-fn first_external<'a>(class: &'a Json<'a>) -> Option<&'a str> {
-    let generates = |patch: &&Json<'_>| {
-        ["generatePatchesExtension", "generateExtension"]
-            .iter()
-            .any(|it| patch.key("external").key(it).as_str().is_some())
-    };
-    class.get("spec").get("patches").items().iter().find(generates)?.get("name").as_str()
-}
-
-impl<'a> Patch<'a> {
+impl<'a> NodePatch<'a> {
     fn read_all(class: &'a Json<'a>) -> Vec<Self> {
         let mut all = Vec::new();
-        for patch in class.get("spec").get("patches").items() {
-            for definition in patch.get("definitions").items() {
-                let operations = definition.get("jsonPatches").items().iter();
-                all.extend(operations.filter_map(|it| Self::read(patch, definition.get("selector"), it)));
+        for patch in ClassPatch::all_of(class) {
+            for definition in patch.definitions() {
+                for operation in definition.operations() {
+                    if let Some(node_patch) = Self::read(&patch, definition.selector, operation) {
+                        all.push(node_patch);
+                    }
+                }
             }
         }
         all
     }
 
-    fn read(patch: &'a Json<'a>, selector: &'a Json<'a>, operation: &'a Json<'a>) -> Option<Self> {
-        let (api_version, kind_name) = (selector.get("apiVersion").as_str()?, selector.get("kind").as_str()?);
-        let pointer = operation.key("path").as_str().filter(|it| may_shape_nodes(api_version, kind_name, it))?;
-        let (kind, wrapping) = providers::find(api_version, kind_name)?;
-        let from = operation.key("valueFrom");
-        let (source, mut chains) = match (from.key("template").as_str(), from.key("variable").as_str()) {
-            (Some(text), _) => (Source::Template(text, Template::parse(text)), fields_used(text)),
-            (_, Some(name)) => (Source::Variable(name), vec![name.split(['.', '[']).map(str::to_owned).collect()]),
-            _ if kind.role == Role::InfrastructurePool => (Source::Value(operation.key("value")), Vec::new()),
-            _ => return None,
+    /// `None` for one that writes neither labels nor sizes, and for fixed labels, which are judged with the class.
+    fn read(
+        patch: &ClassPatch<'a, &'a Json<'a>>,
+        selector: PatchSelector<'a, &'a Json<'a>>,
+        operation: PatchOperation<'a, &'a Json<'a>>,
+    ) -> Option<Self> {
+        let pointer = operation.path.filter(|path| may_shape_nodes(selector.api_version, selector.kind, path))?;
+        let (kind, wrapping) = providers::find(selector.api_version, selector.kind)?;
+        let value = match operation.source {
+            ValueSource::Template(text) => PatchValue::Template { text, parsed: Template::parse(text) },
+            ValueSource::Variable(name) => PatchValue::Variable(name),
+            ValueSource::Literal(json) if kind.role == Role::InfrastructurePool => PatchValue::Literal(json),
+            ValueSource::Literal(_) => return None,
         };
-        let condition = patch.get("enabledIf").as_str().filter(|text| !text.is_empty());
-        chains.extend(condition.into_iter().flat_map(fields_used));
-        Some(Self {
-            name: patch.get("name").as_str().unwrap_or_default(),
-            kind,
-            wrapping,
-            match_resources: selector.get("matchResources"),
-            condition: match condition {
-                None => Condition::Always,
-                Some(text) if fields_used(text).iter().all(|it| is_known(it)) => Condition::If(Template::parse(text)),
-                Some(_) => Condition::Unknown,
-            },
-            pointer,
-            source,
-            uses: chains.into_iter().map(|chain| chain.into_iter().next().unwrap_or_default()).collect(),
-        })
+        let mut chains = patch.fields_in_condition();
+        let enabled = match patch.enabled_if {
+            None => Enabled::Always,
+            Some(text) if chains.iter().all(|chain| builtin::is_known(chain)) => Enabled::If(Template::parse(text)),
+            Some(_) => Enabled::Unknown,
+        };
+        chains.append(&mut operation.source.fields_used());
+        let uses = chains.into_iter().map(|chain| chain.into_iter().next().unwrap_or_default()).collect();
+        Some(Self { name: patch.name, kind, wrapping, selector, enabled, pointer, value, uses })
+    }
+
+    fn writes_sizes(&self) -> bool {
+        self.kind.role == Role::InfrastructurePool
     }
 
     /// Adds what it writes to `object`. `None` if that is not known.
     fn run(
         &self,
-        target: &Target<'a>,
+        target: &PatchTarget<'a>,
         path: &Path<'a>,
         object: &mut Object<'a>,
         keys: &Keys,
-        budget: &Budget,
+        allowance: &Allowance,
     ) -> Option<()> {
-        let data = target.data(&self.uses, budget)?;
-        let is_enabled = match &self.condition {
-            Condition::Always => Some(true),
-            Condition::If(template) => template.render(&data, budget).ok().map(|it| it.trim() == "true"),
-            Condition::Unknown => None,
+        let data = target.data(&self.uses, allowance)?;
+        let is_enabled = match &self.enabled {
+            Enabled::Always => Some(true),
+            Enabled::If(template) => template.render(&data, allowance).ok().map(|it| it.trim() == "true"),
+            Enabled::Unknown => None,
         };
-        // The Cluster's writer can do without a label in doubt, but cannot change a size that the class may give.
-        if !is_enabled.or((self.kind.role != Role::InfrastructurePool).then_some(true))? {
-            return Some(());
+        match is_enabled {
+            Some(false) => return Some(()),
+            // The Cluster's writer can do without a label in doubt, but cannot change a size that the class may give.
+            None if self.writes_sizes() => return None,
+            Some(true) | None => {}
         }
-        let (arena, reading) = (Arena::new(), Reading { keys, yaml: yaml::Reader::default() });
-        let text = match &self.source {
-            Source::Value(value) => value.to_value().to_string(),
-            Source::Variable(name) => look_up(&data, name).unwrap_or(&json!(null)).to_string(),
-            Source::Template(_, template) => template.render(&data, budget).ok()?,
+        let text = match &self.value {
+            PatchValue::Literal(json) => json.to_value().to_string(),
+            PatchValue::Variable(name) => look_up(&data, name).unwrap_or(&Value::Null).to_string(),
+            PatchValue::Template { parsed, .. } => parsed.render(&data, allowance).ok()?,
         };
-        budget.spend(text.len().saturating_mul(COST_OF_YAML)).ok()?;
+        allowance.spend(text.len().saturating_mul(COST_OF_YAML)).ok()?;
+        let arena = Arena::new();
+        let reading = Reading { keys, yaml: yaml::Reader::default() };
         let value = match reading.yaml.documents(&text, &arena) {
             Ok(mut documents) => documents.pop().unwrap_or(Json::Null),
-            Err(yaml::Error::TooLarge) => return budget.spend(MOST_BYTES_COPIED).ok(),
+            Err(yaml::Error::TooLarge) => return allowance.spend(MOST_BYTES_COPIED).ok(),
             Err(yaml::Error::Malformed(_)) => return None,
         };
         // The provider reads a template that holds nothing but what this patch adds.
-        let (added, unjudged, mut template) =
-            (Json::nested(self.pointer, value, &arena)?, WrongTypes::default(), Object::default());
+        let added = Json::nested(self.pointer, value, &arena)?;
+        let unjudged = WrongTypes::default();
+        let mut template = Object::default();
         let root = Field::root(Path::root(&arena), &added, Keep::Everything, &unjudged);
         self.kind.read_into(&root, self.wrapping, &reading, &mut template);
 
@@ -189,10 +191,10 @@ impl<'a> Patch<'a> {
 
     /// The labels whose domains come from the Cluster.
     fn chosen_labels(&self, kubelet: &Kubelet<'_>, path: &Path<'a>) -> Kubelet<'a> {
-        let is_spelled_out = |key: &str| match self.source {
-            Source::Value(_) => true,
-            Source::Variable(_) => false,
-            Source::Template(text, _) => {
+        let is_spelled_out = |key: &str| match self.value {
+            PatchValue::Literal(_) => true,
+            PatchValue::Variable(_) => false,
+            PatchValue::Template { text, .. } => {
                 let start = label::domain(key).map_or_else(|| format!("{key}="), |domain| format!("{domain}/"));
                 let is_in_a_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-');
                 text.match_indices(&start).any(|(at, _)| !text[..at].ends_with(is_in_a_name))

@@ -1,0 +1,56 @@
+//! Budgets that let no drifted Node go, and the end of those.
+
+use model::Change;
+use model::objects::node_pool::{Closure, DisruptionReason};
+
+use super::pool::DeclaredPool;
+use crate::Sourced;
+use crate::plan::builder::{ChangeBuilder, Extent, Held};
+use crate::plan::outcome::cause::{Blocker, DriftBlock, Trigger, Unforeseeable};
+use crate::plan::outcome::{Cause, Effect};
+use crate::snapshot::PoolNode;
+
+/// `node_claims` are set if a dump has them, as only they say whether a Node has drifted. The causes of new drift must
+/// be there by now.
+pub(super) fn add(pools: Change<&DeclaredPool<'_>>, node_claims: Option<&[PoolNode]>, change: &mut ChangeBuilder) {
+    if let Some(block) = drift_block(pools.after) {
+        change.hold(Held::Rollout, Blocker::Budget(block.value), block.place);
+    } else if let Some(ended) = drift_block(pools.before) {
+        add_release(pools.after, ended.value, node_claims, change);
+    }
+}
+
+/// What keeps the pool's drifted Nodes at all times.
+fn drift_block(pool: &DeclaredPool<'_>) -> Option<Sourced<DriftBlock>> {
+    match pool.view.budgets.closure(DisruptionReason::Drifted)? {
+        Closure::Unparsable(budget) => {
+            Some(Sourced { value: DriftBlock::UnparsableSchedule, place: pool.place(&budget.path.field("schedule")) })
+        }
+        Closure::Always(budget) | Closure::AroundTheClock(budget) => {
+            Some(Sourced { value: DriftBlock::BudgetOfZero, place: pool.place(&budget.path.field("nodes")) })
+        }
+        Closure::AtTimes(_) => None,
+    }
+}
+
+/// Adds the Nodes that drifted earlier, and may go now.
+fn add_release(
+    pool: &DeclaredPool<'_>,
+    ended: DriftBlock,
+    node_claims: Option<&[PoolNode]>,
+    change: &mut ChangeBuilder,
+) {
+    let has_new_drift = change.is_caused(Effect::Replace);
+    if has_new_drift && change.extent == Extent::AllMachines {
+        return;
+    }
+    let place = pool.place(&pool.view.budgets.path);
+    let Some(node_claims) = node_claims.filter(|_| !has_new_drift) else {
+        return change.add(Cause::Unknown(Unforeseeable::DriftReleased(ended)), place);
+    };
+    change.drifting = node_claims.iter().filter(|claim| claim.has_drifted).map(|claim| claim.name.clone()).collect();
+    if !change.drifting.is_empty() {
+        change.extent = Extent::SomeNodes { count: change.drifting.len().try_into().ok() };
+        change.add(Cause::rollout(Trigger::DriftReleased(ended), None), place);
+    }
+}

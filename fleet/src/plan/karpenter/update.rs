@@ -1,0 +1,74 @@
+//! What an update does to a NodePool's Nodes, apart from its count.
+
+use model::Change;
+use model::document::pointer;
+use model::manifest::as_count;
+use model::rollout::{self, node_pool};
+
+use super::pool::DeclaredPool;
+use super::{budgets, node_class, requirements};
+use crate::plan::builder::{ChangeBuilder, Held};
+use crate::plan::outcome::cause::{Blocker, LimitEdit, Unforeseeable};
+use crate::plan::outcome::{Cause, Effect, Pace};
+use crate::plan::planner::Planner;
+use crate::plan::{holds, in_place};
+use crate::snapshot::PoolNode;
+
+/// `nodes` and `count_in_dump` are set where a dump shows them.
+pub(super) fn compare(
+    planner: &Planner<'_>,
+    pools: Change<&DeclaredPool<'_>>,
+    nodes: Option<&[PoolNode]>,
+    count_in_dump: Option<i32>,
+) -> ChangeBuilder {
+    let objects = pools.map(|pool| pool.declared);
+    let specs = objects.map(|object| object.spec().value);
+    let mut change = ChangeBuilder::default();
+
+    // What drifts every Node.
+    for difference in node_pool::hashed(specs) {
+        change.add(Cause::of_difference(&difference), objects.after.place_in_spec(&difference));
+    }
+    node_class::add(planner, objects, &mut change);
+    if change.is_caused(Effect::Replace) {
+        change.drifting = nodes.unwrap_or_default().iter().map(|node| node.name.clone()).collect();
+    }
+
+    // What may take some of them.
+    let narrowed = rollout::requirements::narrowed(pools.map(|pool| &pool.view), specs);
+    requirements::add(pools.after, &narrowed, nodes, &mut change);
+    if pools.after.view.consolidation > pools.before.view.consolidation {
+        change.add(Cause::Unknown(Unforeseeable::MoreConsolidation), objects.after.place("/spec/disruption"));
+    }
+
+    // What takes none.
+    add_limits(pools, &mut change);
+    let mut compared = node_pool::NEVER_IN_PLACE.to_vec();
+    if !narrowed.is_empty() {
+        compared.push(rollout::requirements::FIELD);
+    }
+    change.extend(in_place::of_object(objects, &compared));
+
+    // What holds it up, and how fast it goes.
+    if pools.map(|pool| pool.view.is_static()).differs() {
+        change.stall(Held::Everything, Blocker::StaticOrDynamic, pools.after.place(&pools.after.view.replicas.path));
+    }
+    holds::add_gitops_mark(objects.after, &mut change);
+    let node_claims = nodes.filter(|_| !planner.input.live.gaps.lacks_kind("NodeClaim"));
+    budgets::add(pools, node_claims, &mut change);
+    let running = count_in_dump.or(as_count(objects.before.replicas().value));
+    change.pace = Some(Pace::of_budgets(&pools.after.view.budgets, running));
+    change
+}
+
+/// Adds each of `limits` that is another amount, and is not only spelled differently.
+fn add_limits(pools: Change<&DeclaredPool<'_>>, change: &mut ChangeBuilder) {
+    for difference in node_pool::limits(pools.map(|pool| pool.declared.spec().value)) {
+        let resource = pointer::steps(&difference.inside).next().unwrap_or_default();
+        let amounts = pools.map(|pool| pool.limit(&resource));
+        if amounts.before.is_none() || amounts.differs() {
+            let place = pools.after.declared.place_in_spec(&difference);
+            change.add(Cause::Limit(LimitEdit::Resource((&difference).into())), place);
+        }
+    }
+}

@@ -1,0 +1,376 @@
+//! Why something happens to a group. `wording.rs` has the words for each cause.
+//!
+//! A cause holds names and counts. It holds a field's value only inside a [`ValueChange`], which keeps none that may
+//! be a secret.
+
+use model::Change;
+use model::go_template::{FieldChain, NotUnderstood};
+use model::manifest::gitops::GitOpsMark;
+use model::rollout::{Difference, Doubt, ValueChange};
+
+use super::effect::Effect;
+use crate::{Place, Sourced};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// The group comes or goes.
+    Existence(Existence),
+    /// Machines are added or deleted.
+    Count {
+        direction: Direction,
+        reason: CountReason,
+    },
+    Limit(LimitEdit),
+    /// Machines are replaced, unless there is a doubt.
+    Rollout {
+        trigger: Trigger,
+        doubt: Option<Uncertainty>,
+    },
+    InPlace(InPlaceEdit),
+    Blocked(Blocker),
+    Unknown(Unforeseeable),
+    /// What follows from a pool entry's move to another worker class.
+    OtherWorkerClass {
+        names: Change<String>,
+        consequence: Box<Cause>,
+    },
+}
+
+/// An object as a message names it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KindAndName {
+    pub kind: String,
+    pub name: String,
+}
+
+/// A field, and what becomes of its value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldEdit {
+    /// The end of the field's pointer: as much as tells it from the fields around it.
+    pub pointer: String,
+    pub change: ValueChange,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Existence {
+    NewObject(KindAndName),
+    NewTopology,
+    NewEntry,
+    NewRancherPool,
+    /// The object left the manifests.
+    Pruned(KindAndName),
+    PrunedNodePool(KindAndName),
+    RemovedTopology,
+    /// `successor` is a new entry of the same worker class.
+    RemovedEntry {
+        successor: Option<String>,
+    },
+    RemovedRancherPool,
+    /// The object left the manifests, and has a mark against pruning.
+    Kept {
+        object: KindAndName,
+        mark: GitOpsMark,
+    },
+    /// The object is new in the manifests, and the dump has it.
+    AlreadyRuns(KindAndName),
+    /// The object seems new, but some of the base was not read.
+    MayBeNew(KindAndName),
+    /// The object seems gone, but some of the new manifests were not read.
+    MayBeGone(KindAndName),
+}
+
+/// Which way a count goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Up,
+    Down,
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CountReason {
+    /// `replicas` is edited, and its old value is what runs.
+    Edited(ValueChange),
+    /// `replicas` is edited, and another count runs.
+    EditedWhileOtherRuns {
+        change: ValueChange,
+        running: i32,
+    },
+    /// `replicas` is declared, and how many run is not known.
+    RunningUnknown(ValueChange),
+    /// What the new `replicas` comes to is not known.
+    ResultUnknown(ValueChange),
+    /// `replicas` is as it was, and the apply writes it over what has scaled the group since.
+    Reapplied {
+        declared: i32,
+        running: i32,
+    },
+    Removed {
+        default: i32,
+    },
+    /// The policy moves the running count into new limits.
+    RaisedToMin(i32),
+    LoweredToMax(i32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum LimitEdit {
+    /// `running_below` is the running count, if that is below the new min.
+    Min { change: ValueChange, running_below: Option<i32> },
+    /// `running_above` is the running count, if that is above the new max.
+    Max { change: ValueChange, running_above: Option<i32> },
+    /// An entry of a NodePool's `limits`.
+    Resource(FieldEdit),
+}
+
+/// What starts a rollout.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trigger {
+    /// A field of the group itself.
+    Field(FieldEdit),
+    /// A field of an object that the group refers to.
+    InObject {
+        object: KindAndName,
+        edit: FieldEdit,
+    },
+    Requirement(ValueChange),
+    /// The Nodes that have drifted are no longer held back.
+    DriftReleased(DriftBlock),
+    /// The Cluster names another class.
+    OtherClass(ValueChange),
+    ClassComesOrGoes,
+    /// The class names another template. `edit` is how that differs, if the manifests have both.
+    OtherTemplate {
+        template: KindAndName,
+        edit: Option<FieldEdit>,
+    },
+    /// The manifests now have a template that the class names.
+    TemplateArrives(KindAndName),
+    /// The manifests no longer have a template that the class names.
+    TemplateLeaves(KindAndName),
+    InTemplate {
+        template: KindAndName,
+        edit: FieldEdit,
+    },
+    /// The class's patches make another template. `result` is how that differs, if it is known.
+    Patches {
+        input: PatchInput,
+        result: Option<PatchResult>,
+    },
+}
+
+/// What has changed among the things that patches rest on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PatchInput {
+    NewOrChangedPatch { name: String },
+    DroppedPatch { name: String },
+    Variable { chain: FieldChain, change: ValueChange },
+    Order,
+}
+
+/// A field of a patched template that differs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PatchResult {
+    pub template_kind: String,
+    pub edit: FieldEdit,
+}
+
+/// Why a trigger may replace no machine after all.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Uncertainty {
+    /// One that comes of comparing two objects.
+    Doubt(Doubt),
+    UnresolvedPatch {
+        name: String,
+        why: WhyUnresolved,
+    },
+    /// The manifests lack the class, or its worker class, on at least one side.
+    ClassOutOfSight {
+        name: String,
+    },
+}
+
+/// Why the result of a patch is not known.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WhyUnresolved {
+    External,
+    NotUnderstood(NotUnderstood),
+    NotYaml,
+    /// It branches on a value that holds a `${VAR}`.
+    RestsOnPlaceholder,
+    MissingVariable {
+        name: String,
+    },
+    /// Its path is not in the template.
+    DoesNotApply,
+}
+
+/// A change that leaves the machines where they are.
+#[derive(Clone, Debug, PartialEq)]
+pub enum InPlaceEdit {
+    Field(FieldEdit),
+    Label(FieldEdit),
+    Annotation(FieldEdit),
+    InClass(FieldEdit),
+    InNodeClass {
+        class: KindAndName,
+        edit: FieldEdit,
+    },
+    /// `replicas` is edited, and comes to the count that runs.
+    SameCount(ValueChange),
+    /// A MachineSet replaces none of its machines.
+    OfMachineSet(FieldEdit),
+    InBootstrapTemplate {
+        template: KindAndName,
+        edit: FieldEdit,
+    },
+    /// Most providers refuse such an edit.
+    InMachineTemplate {
+        template: KindAndName,
+        edit: FieldEdit,
+    },
+    RequirementMet(ValueChange),
+    /// The class names another template, with the same content.
+    EqualTemplate(KindAndName),
+    /// The entry names another worker class, with the same templates.
+    EqualWorkerClass(ValueChange),
+    /// The class gives a variable another default, and the Cluster has stored the old one.
+    DefaultKept {
+        variable: String,
+    },
+}
+
+/// What keeps a change from taking effect.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Blocker {
+    Paused(KindAndName),
+    OnDelete,
+    UpgradeDeferred,
+    NotApplied(GitOpsMark),
+    Budget(DriftBlock),
+    MissingTemplate(KindAndName),
+    MissingNodeClass(KindAndName),
+    MissingClass(KindAndName),
+    MissingTemplateOfClass(KindAndName),
+    MissingWorkerClass {
+        class: KindAndName,
+        name: String,
+    },
+    TopologyComesOrGoes,
+    OtherTypeOfNodeClass,
+    /// A NodePool gains or loses `replicas`.
+    StaticOrDynamic,
+    /// This project's policy denies the object.
+    Denied {
+        rule: &'static str,
+    },
+}
+
+/// What in a NodePool's budgets keeps its drifted Nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DriftBlock {
+    BudgetOfZero,
+    UnparsableSchedule,
+}
+
+/// A change whose outcome cannot be worked out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unforeseeable {
+    // What was held back goes ahead, and the manifests do not show what that is.
+    Resumed(KindAndName),
+    NoLongerOnDelete,
+    NoLongerDeferred,
+    DriftReleased(DriftBlock),
+
+    InPlaceExtension,
+    MoreConsolidation,
+    OtherClusterName,
+
+    // The object cannot be compared.
+    Nameless,
+    UnknownController,
+    /// `error` is the reader's, which never quotes the object.
+    UnreadableObject {
+        error: String,
+    },
+
+    // A file cannot be compared.
+    UnreadableBase,
+    /// `what` is the kind of file, as in `kustomize patch`.
+    NotRendered {
+        what: &'static str,
+    },
+}
+
+impl Cause {
+    /// What it does, if nothing holds it up.
+    pub fn effect(&self) -> Effect {
+        match self {
+            Self::Existence(existence) => existence.effect(),
+            Self::Count { direction: Direction::Up, .. } => Effect::Grow,
+            Self::Count { direction: Direction::Down, .. } => Effect::Shrink,
+            Self::Count { direction: Direction::Unknown, .. } => Effect::Unknown,
+            Self::Limit(_) => Effect::Limits,
+            Self::Rollout { doubt: None, .. } => Effect::Replace,
+            Self::Rollout { doubt: Some(_), .. } | Self::Unknown(_) => Effect::Unknown,
+            Self::InPlace(_) => Effect::InPlace,
+            Self::Blocked(_) => Effect::Stalls,
+            Self::OtherWorkerClass { consequence, .. } => consequence.effect(),
+        }
+    }
+
+    pub(in crate::plan) fn rollout(trigger: Trigger, doubt: Option<Doubt>) -> Self {
+        Self::Rollout { trigger, doubt: doubt.map(Uncertainty::Doubt) }
+    }
+
+    /// The rollout that a difference in the group itself starts.
+    pub(in crate::plan) fn of_difference(difference: &Difference) -> Self {
+        Self::rollout(Trigger::Field(difference.into()), difference.doubt)
+    }
+
+    /// The rollout that a difference in an object which the group refers to starts.
+    pub(in crate::plan) fn of_difference_in(object: KindAndName, difference: &Difference) -> Self {
+        Self::rollout(Trigger::InObject { object, edit: difference.into() }, difference.doubt)
+    }
+
+    pub(in crate::plan) fn at(self, place: Place) -> Sourced<Self> {
+        Sourced { value: self, place }
+    }
+}
+
+impl Existence {
+    pub(in crate::plan) fn effect(&self) -> Effect {
+        match self {
+            Self::NewObject(_) | Self::NewTopology | Self::NewEntry | Self::NewRancherPool => Effect::Create,
+            Self::Pruned(_)
+            | Self::PrunedNodePool(_)
+            | Self::RemovedTopology
+            | Self::RemovedEntry { .. }
+            | Self::RemovedRancherPool => Effect::Delete,
+            Self::Kept { .. } => Effect::InPlace,
+            Self::AlreadyRuns(_) | Self::MayBeNew(_) | Self::MayBeGone(_) => Effect::Unknown,
+        }
+    }
+
+    pub(in crate::plan) fn at(self, place: Place) -> Sourced<Self> {
+        Sourced { value: self, place }
+    }
+}
+
+impl KindAndName {
+    pub(in crate::plan) fn new(kind: &str, name: &str) -> Self {
+        Self { kind: kind.to_owned(), name: name.to_owned() }
+    }
+}
+
+impl From<&Difference> for FieldEdit {
+    fn from(difference: &Difference) -> Self {
+        let last_field = difference.field.rfind('/').map_or("", |slash| &difference.field[slash..]);
+        let mut pointer = [last_field, &difference.inside].concat();
+        // With no field, all that was compared differs as a whole, as when a template's `spec` is added.
+        if pointer.is_empty() {
+            pointer.push_str("/spec");
+        }
+        Self { pointer, change: difference.change.clone() }
+    }
+}

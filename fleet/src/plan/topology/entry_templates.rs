@@ -1,0 +1,71 @@
+//! What becomes of one entry's templates, where the manifests have its class on both sides.
+
+use std::borrow::Cow;
+use std::cell::LazyCell;
+
+use model::Change;
+use model::manifest::{ClusterClassSpec, TemplateRole};
+use model::patches::builtin;
+
+use super::class::EntryClass;
+use super::cluster::ResolvedEntry;
+use super::patch_data;
+use super::template_comparison::TemplateComparison;
+use super::update::{ClusterUpdate, place_of_variable};
+use crate::Sourced;
+use crate::plan::builder::ChangeBuilder;
+use crate::plan::outcome::Cause;
+use crate::plan::outcome::cause::{InPlaceEdit, PatchInput, Trigger};
+
+pub(super) fn add(
+    update: &ClusterUpdate<'_>,
+    entries: Change<&ResolvedEntry<'_>>,
+    classes: Change<&EntryClass<'_>>,
+    change: &mut ChangeBuilder,
+) {
+    let reads_builtin =
+        classes.any(|class| TemplateRole::BOTH.iter().any(|role| class.template(*role).uses(builtin::NAME)));
+    let has_same_data = update.is_untouched && !reads_builtin;
+    let data = LazyCell::new(|| {
+        entries.zip_with(update.variables.values.as_ref(), |entry, variables| match reads_builtin {
+            true => Cow::Owned(patch_data::with_builtin(entry, variables)),
+            false => patch_data::without_builtin(entry, variables),
+        })
+    });
+    for role in TemplateRole::BOTH {
+        if has_same_data && update.cache.of_entry_classes(classes).has_same_template(role) {
+            continue;
+        }
+        let comparison = TemplateComparison {
+            templates: classes.map(|class| class.template(role)),
+            data: (*data).as_ref().map(|data| &**data),
+            holder: entries.after.view.holder,
+            read_yaml: update.planner.input.read_yaml,
+        };
+        let causes = update.cache.of_templates(classes, role, &comparison);
+        change.extend(causes.iter().map(|cause| for_entry(cause.clone(), entries)));
+
+        for variable in update.variables.kept_defaults.iter().filter(|name| comparison.templates.after.uses(name)) {
+            let class = classes.after.owner;
+            let place = class.place(ClusterClassSpec::of(class.view).pointer_to_variable(variable));
+            change.add(Cause::InPlace(InPlaceEdit::DefaultKept { variable: variable.clone() }), place);
+        }
+    }
+}
+
+/// Turns a cause that holds for any Cluster into one for this entry, at the line of the Cluster that brings it about.
+fn for_entry(cause: Sourced<Cause>, entries: Change<&ResolvedEntry<'_>>) -> Sourced<Cause> {
+    let of_variable = match &cause.value {
+        Cause::Rollout { trigger: Trigger::Patches { input: PatchInput::Variable { chain, .. }, .. }, .. } => {
+            place_of_variable(entries, chain)
+        }
+        _ => None,
+    };
+    let worker_classes = entries.map(ResolvedEntry::worker_class);
+    if !worker_classes.differs() {
+        return cause.value.at(of_variable.unwrap_or(cause.place));
+    }
+    let moved =
+        Cause::OtherWorkerClass { names: worker_classes.map(str::to_owned), consequence: Box::new(cause.value) };
+    moved.at(of_variable.unwrap_or_else(|| entries.after.place_of_worker_class()))
+}

@@ -1,0 +1,200 @@
+//! Whether one of an entry's templates is another once it is patched, and what has brought that about.
+
+use model::Change;
+use model::document::pointer;
+use model::go_template::FieldChain;
+use model::patches::{TemplateHolder, value_at};
+use model::rollout::{self, Defaults, Difference, Doubt, most_certain, template};
+use serde_json::Value;
+
+use super::class::ClassTemplate;
+use super::patch_step::{PatchStep, UnresolvedStep};
+use super::variables;
+use crate::plan::outcome::Cause;
+use crate::plan::outcome::cause::{InPlaceEdit, PatchInput, PatchResult, Trigger, Uncertainty};
+use crate::plan::planner::ReadYaml;
+use crate::plan::references;
+use crate::{Place, Sourced};
+
+pub(super) struct TemplateComparison<'a> {
+    pub templates: Change<&'a ClassTemplate<'a>>,
+    /// What the patches read.
+    pub data: Change<&'a Value>,
+    pub holder: TemplateHolder,
+    pub read_yaml: ReadYaml,
+}
+
+/// A template with every patch applied whose result is known.
+struct PatchedTemplate<'a> {
+    json: Value,
+    unresolved: Vec<UnresolvedStep<'a>>,
+}
+
+impl<'a> TemplateComparison<'a> {
+    /// Every place is in the class or its templates, so that the result holds for each Cluster with the same data.
+    pub(super) fn causes(&self) -> Vec<Sourced<Cause>> {
+        if let Some(cause) = self.out_of_sight() {
+            return vec![cause];
+        }
+        let patched = self.templates.zip_with(self.data, |template, data| self.patch(template, data));
+        let unresolved = patched.as_ref().map(|patched| &patched.unresolved[..]);
+        // Steps that are tried alike on both sides do the same on both, whatever that is.
+        let attempts = unresolved.map(|steps| steps.iter().map(|step| &step.attempt));
+        let are_tried_alike = attempts.before.eq(attempts.after);
+
+        let mut differences = self.differences(patched.as_ref().map(|patched| &patched.json));
+        for difference in &mut differences {
+            if unresolved.any(|steps| steps.iter().any(|it| may_hide(it.step, difference, are_tried_alike))) {
+                difference.doubt.get_or_insert(Doubt::MayBeOverwritten);
+            }
+        }
+        // A difference is the answer, unless an unresolved step has as much to say.
+        let is_answer = |difference: &&Difference| match difference.doubt {
+            None => true,
+            Some(Doubt::MayBeOverwritten) => false,
+            Some(_) => are_tried_alike,
+        };
+        if let Some(difference) = most_certain(&differences).filter(is_answer) {
+            return self.changed_inputs(Some(difference), difference.doubt.map(Uncertainty::Doubt));
+        }
+        if let Some(step) = step_to_blame(unresolved).filter(|_| !differences.is_empty() || !are_tried_alike) {
+            return self.changed_inputs(None, Some(step.uncertainty()));
+        }
+        let reference = &self.templates.after.reference;
+        let equal =
+            || Cause::InPlace(InPlaceEdit::EqualTemplate(reference.kind_and_name())).at(reference.place_of_name());
+        Vec::from_iter(self.is_moved().then(equal))
+    }
+
+    fn is_moved(&self) -> bool {
+        references::is_moved(self.templates.map(|template| &template.reference))
+    }
+
+    /// The cause for a template that may be another, and that the manifests do not have on both sides.
+    fn out_of_sight(&self) -> Option<Sourced<Cause>> {
+        let reference = &self.templates.after.reference;
+        let trigger = match self.templates.map(|template| template.object) {
+            Change { before: Some(_), after: Some(_) } => return None,
+            _ if self.is_moved() => Trigger::OtherTemplate { template: reference.kind_and_name(), edit: None },
+            Change { before: None, after: Some(_) } => Trigger::TemplateArrives(reference.kind_and_name()),
+            Change { before: Some(_), after: None } => Trigger::TemplateLeaves(reference.kind_and_name()),
+            // It is kept elsewhere all along, so only its patches can have changed.
+            Change { before: None, after: None } => return None,
+        };
+        Some(Cause::rollout(trigger, Some(Doubt::TemplateOutOfSight)).at(reference.place_of_name()))
+    }
+
+    fn patch(&self, template: &'a ClassTemplate<'a>, data: &Value) -> PatchedTemplate<'a> {
+        let mut json = template.json().cloned().unwrap_or_default();
+        let unresolved = template.steps.iter().filter_map(|step| step.apply(&mut json, data, self.read_yaml)).collect();
+        PatchedTemplate { json, unresolved }
+    }
+
+    fn differences(&self, json: Change<&Value>) -> Vec<Difference> {
+        template::in_topology(self.holder, self.templates.map(ClassTemplate::kind), json)
+    }
+
+    /// A cause for each thing that has changed, of those that a patched template is made of: the template, the patches
+    /// and the variables. `result` is how the patched templates differ, if that is known.
+    fn changed_inputs(&self, result: Option<&Difference>, doubt: Option<Uncertainty>) -> Vec<Sourced<Cause>> {
+        let mut triggers = Vec::from_iter(self.changed_template());
+        let mut inputs = Vec::from_iter(self.changed_patch());
+        inputs.extend(self.changed_variables());
+        if triggers.is_empty() && inputs.is_empty() {
+            inputs.push(Sourced { value: PatchInput::Order, place: self.place_in_class("/spec/patches") });
+        }
+        let template_kind = self.templates.after.kind();
+        let result = result.map(|it| PatchResult { template_kind: template_kind.to_owned(), edit: it.into() });
+        for Sourced { value: input, place } in inputs {
+            triggers.push(Sourced { value: Trigger::Patches { input, result: result.clone() }, place });
+        }
+        triggers.into_iter().map(|it| Cause::Rollout { trigger: it.value, doubt: doubt.clone() }.at(it.place)).collect()
+    }
+
+    /// How the template differs before it is patched.
+    fn changed_template(&self) -> Option<Sourced<Trigger>> {
+        let objects = self.templates.map(|template| template.object).both()?;
+        let differences = self.differences(objects.map(|object| object.json));
+        let difference = most_certain(&differences)?;
+        let reference = &self.templates.after.reference;
+        Some(if self.is_moved() {
+            let value = Trigger::OtherTemplate { template: reference.kind_and_name(), edit: Some(difference.into()) };
+            Sourced { value, place: reference.place_of_name() }
+        } else {
+            let value = Trigger::InTemplate { template: objects.after.kind_and_name(), edit: difference.into() };
+            Sourced { value, place: objects.after.place(template::pointer_from_root(difference)) }
+        })
+    }
+
+    /// The first step that only the new class has, or else the first that only the old one has.
+    fn changed_patch(&self) -> Option<Sourced<PatchInput>> {
+        let Change { before: old, after: new } = self.templates;
+        if let Some(step) = first_step_only_in(new, old) {
+            let value = PatchInput::NewOrChangedPatch { name: step.patch_name.to_owned() };
+            return Some(Sourced { value, place: self.place_in_class(&step.pointer) });
+        }
+        let step = first_step_only_in(old, new)?;
+        let value = PatchInput::DroppedPatch { name: step.patch_name.to_owned() };
+        Some(Sourced { value, place: old.reference.holder.place(&step.pointer) })
+    }
+
+    /// Each variable that a step reads and that has another value, with the place of the first such step.
+    fn changed_variables(&self) -> Vec<Sourced<PatchInput>> {
+        let mut seen = Vec::new();
+        let mut changed = Vec::new();
+        let steps = self.templates.after.steps.iter();
+        for step in steps.filter(|step| self.data.map(|data| step.inputs(data)).differs()) {
+            for chain in step.uses.iter().filter_map(|used| self.first_difference_below(used)) {
+                if !seen.contains(&chain) {
+                    seen.push(chain.clone());
+                    let values = self.data.map(|data| value_at(data, &chain));
+                    let place = self.place_in_class(&step.pointer);
+                    changed.push(Sourced { value: variables::as_changed_input(chain, values), place });
+                }
+            }
+        }
+        changed
+    }
+
+    /// Lengthens a chain to the first field below it that differs, or to the list that this is in. So a step that reads
+    /// all of the data still names a variable.
+    fn first_difference_below(&self, chain: &[String]) -> Option<FieldChain> {
+        let differences = rollout::compare("", self.data.map(|data| value_at(data, chain)), Defaults::Known);
+        let fields = pointer::steps(&differences.first()?.inside).take_while(|step| step.parse::<usize>().is_err());
+        Some(chain.iter().cloned().chain(fields).collect())
+    }
+
+    /// In the new class.
+    fn place_in_class(&self, pointer: &str) -> Place {
+        self.templates.after.reference.holder.place(pointer)
+    }
+}
+
+fn first_step_only_in<'a>(template: &'a ClassTemplate<'a>, other: &ClassTemplate<'a>) -> Option<&'a PatchStep<'a>> {
+    let is_in_other = |step: &PatchStep<'a>| other.steps.iter().any(|it| it.source == step.source);
+    template.steps.iter().map(|step| &**step).find(|step| !is_in_other(step))
+}
+
+/// The first unresolved step that the old side did not try in the same way, or else any.
+fn step_to_blame<'s, 'a>(unresolved: Change<&'s [UnresolvedStep<'a>]>) -> Option<&'s UnresolvedStep<'a>> {
+    let Change { before, after } = unresolved;
+    let is_new = |step: &&UnresolvedStep<'a>| !before.iter().any(|old| old.attempt == step.attempt);
+    after.iter().find(is_new).or(after.first()).or(before.first())
+}
+
+/// Whether an unresolved step could make the two templates agree where they now differ.
+fn may_hide(step: &PatchStep<'_>, difference: &Difference, is_tried_alike: bool) -> bool {
+    let appends_to_list = step.path().ends_with("/-");
+    if is_tried_alike && appends_to_list {
+        return false;
+    }
+    let written = step.path().strip_prefix(template::SPEC).unwrap_or(step.path());
+    let differing = difference.pointer();
+    keys_above_lists(written).zip(keys_above_lists(&differing)).all(|(one, other)| one == other)
+}
+
+/// The start of a pointer, as far as it means the same in any template. Positions in a list shift, and kubeadm's flags
+/// are a map in one API version and a list in the other.
+fn keys_above_lists(pointer: &str) -> impl Iterator<Item = &str> {
+    pointer.split('/').take_while(|step| step.parse::<usize>().is_err() && *step != "-" && !step.ends_with("Args"))
+}

@@ -1,0 +1,67 @@
+//! The last line of a plan, which adds up all of its changes.
+
+use std::collections::HashSet;
+
+use fleet::plan::{Effect, MachineCounts};
+
+use super::heading::Heading;
+use super::headline::MachineSum;
+use crate::report::{Plan, ReportedChange, counted};
+
+/// It holds none of the users' text.
+pub(super) fn summary(plan: &Plan) -> String {
+    let unread = if plan.is_whole { "" } else { " Some input could not be read, so this may not be all." };
+    let changes = &plan.changes[..];
+    if changes.is_empty() {
+        return match plan.planned {
+            0 => format!("Nothing was planned: neither side has a node group, a Cluster or a NodePool.{unread}"),
+            _ if !plan.is_whole => "Plan: not known, as some input could not be read.".to_owned(),
+            planned => format!("Plan: no change to the machines of {}.", counted(planned, "object", "objects")),
+        };
+    }
+    let unknown = remark(changes, Effect::Unknown, "change is unknown", "changes are unknown");
+    let stalled = remark(changes, Effect::Stalls, "change stalls", "changes stall");
+    format!("Plan: {}{}.{unknown}{stalled}{unread}", totals(changes), reach(changes))
+}
+
+/// As in `6 to add, 14 or more to replace, 0 to delete`.
+fn totals(changes: &[ReportedChange]) -> String {
+    // Three zeros would read as "nothing happens".
+    if changes.iter().all(|change| change.effects[0] == Effect::Unknown) {
+        return "not known".to_owned();
+    }
+    let total = |effects: &[Effect], count: fn(&MachineCounts) -> Option<i32>| {
+        let with_effect = changes.iter().filter(|change| effects.iter().any(|effect| change.has(*effect)));
+        match MachineSum::of(with_effect, count) {
+            sum if sum.is_unknown() => "some".to_owned(),
+            MachineSum { known, may_be_more: true } => format!("{known} or more"),
+            MachineSum { known, may_be_more: false } => known.to_string(),
+        }
+    };
+    let added = total(&[Effect::Create, Effect::Grow], |it| it.added);
+    let replaced = total(&[Effect::Replace], |it| it.replaced);
+    let deleted = total(&[Effect::Delete, Effect::Shrink], |it| it.deleted);
+    format!("{added} to add, {replaced} to replace, {deleted} to delete")
+}
+
+/// As in `, in 2 clusters and 1 NodePool`. Empty if there are neither.
+fn reach(changes: &[ReportedChange]) -> String {
+    let clusters: HashSet<_> = changes.iter().filter(|change| change.cluster.is_some()).map(Heading::of).collect();
+    let pools = changes.iter().filter(|change| change.is_node_pool()).count();
+    let mut places = Vec::new();
+    if !clusters.is_empty() {
+        places.push(counted(clusters.len(), "cluster", "clusters"));
+    }
+    if pools > 0 {
+        places.push(counted(pools, "NodePool", "NodePools"));
+    }
+    if places.is_empty() { String::new() } else { format!(", in {}", places.join(" and ")) }
+}
+
+/// As in ` 2 changes stall.` Empty if no change has the effect.
+fn remark(changes: &[ReportedChange], effect: Effect, of_one: &str, of_many: &str) -> String {
+    match changes.iter().filter(|change| change.has(effect)).count() {
+        0 => String::new(),
+        count => format!(" {}.", counted(count, of_one, of_many)),
+    }
+}
