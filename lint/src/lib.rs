@@ -31,7 +31,7 @@ pub use check::{Options, check};
 pub use fleet::Content;
 pub use list::list;
 pub use pick::Pick;
-pub use plan::{Line, Outline, Section};
+pub use plan::{Outline, OutlineLine, OutlineSection};
 pub use read::{Dump, Excerpt, InputError, MAX_DUMP_BYTES, MAX_FILE_BYTES, Place, Source, WHOLE_FILE_BYTES, too_large};
 pub use report::{
     Diagnostic, Document, GroupRow, Inventory, Level, Numbers, Object, PassedOver, PlacedObject, Plan, PolicyAdditions,

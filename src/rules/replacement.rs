@@ -12,7 +12,7 @@ use model::objects::node_pool::{Budget, Budgets, Closure, DisruptionReason, MAX_
 use model::objects::pool_entry::MadeBy;
 use model::patches::TemplateHolder;
 use model::rollout::{
-    self, Defaults, Difference, Doubt, ValueChange, control_plane, kubeadm, node_group, node_pool, rancher,
+    self, Difference, Doubt, FieldDefaults, ValueChange, control_plane, kubeadm, node_group, node_pool, rancher,
     requirements,
 };
 use serde_json::Value;
@@ -144,7 +144,7 @@ fn of_object(objects: Change<&Object<'_>>, documents: Change<&Json<'_>>) -> Vec<
     // The writer chooses the new object's owners and labels, so the stored ones count too.
     let is_in_class = documents.any(|json| is_owned_by(json, "ClusterClass"));
     let is_in_topology = documents.before.get("metadata").get("labels").key(TOPOLOGY_OWNED_LABEL).as_str().is_some();
-    let of_template = || rollout::compare(TEMPLATE_SPEC, specs.at(TEMPLATE_SPEC), Defaults::Known);
+    let of_template = || rollout::compare(TEMPLATE_SPEC, specs.at(TEMPLATE_SPEC), FieldDefaults::Known);
 
     match documents.after.get("kind").as_str().unwrap_or_default() {
         "Cluster" if !specs.after["rkeConfig"].is_null() => {
@@ -218,7 +218,7 @@ fn releases_drifted_nodes(budgets: Change<&Budgets<'_>>) -> bool {
 
 /// The differences in a cloud's own pool, or in the bootstrap config of one.
 fn behind_machine_pool(specs: Change<&Value>) -> Vec<Difference> {
-    let mut found = rollout::compare("", specs, Defaults::Known);
+    let mut found = rollout::compare("", specs, FieldDefaults::Known);
     found.retain(|difference| !POOL_FIELDS_IN_PLACE.contains(&difference.first_key()));
     found
 }

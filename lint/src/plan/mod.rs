@@ -15,7 +15,7 @@ use fleet::plan::cause::{Blocker, Unforeseeable};
 use fleet::plan::{Cause, PlanInput};
 use fleet::{Content, Key, Object, ObjectId, Snapshot, Unread, UnreadCause};
 use model::Change;
-pub use outline::{Line, Outline, Section};
+pub use outline::{Outline, OutlineLine, OutlineSection};
 
 use self::placing::Placer;
 use crate::read::{self, Place};

@@ -18,21 +18,21 @@ const MOST_NODES: usize = 10;
 
 #[derive(Serialize)]
 pub struct Outline<'p> {
-    pub sections: Vec<Section<'p>>,
+    pub sections: Vec<OutlineSection<'p>>,
     /// The last line. It holds none of the users' text.
     pub summary: String,
 }
 
 /// The changes to one cluster, or those that several clusters share.
 #[derive(Serialize)]
-pub struct Section<'p> {
+pub struct OutlineSection<'p> {
     pub title: String,
-    pub lines: Vec<Line<'p>>,
+    pub lines: Vec<OutlineLine<'p>>,
 }
 
 /// The change to one group, or to many alike.
 #[derive(Serialize)]
-pub struct Line<'p> {
+pub struct OutlineLine<'p> {
     pub mark: char,
     pub name: String,
     pub effects: &'p [Effect],
@@ -89,8 +89,8 @@ impl<'p> Appearance<'p> {
 }
 
 /// A section for each set of clusters, with a line for each fold that they share.
-fn shared_sections<'p>(folds: &[Fold<'p>]) -> Vec<Section<'p>> {
-    let section = |folds: Vec<&Fold<'p>>| Section {
+fn shared_sections<'p>(folds: &[Fold<'p>]) -> Vec<OutlineSection<'p>> {
+    let section = |folds: Vec<&Fold<'p>>| OutlineSection {
         title: Heading::title_of_many(&folds[0].clusters),
         lines: folds.iter().map(|fold| line(&fold.changes)).collect(),
     };
@@ -98,10 +98,10 @@ fn shared_sections<'p>(folds: &[Fold<'p>]) -> Vec<Section<'p>> {
 }
 
 /// A section for each cluster and then for each other kind, with the gravest change first.
-fn own_sections<'p>(mut changes: Vec<&'p ReportedChange>) -> Vec<Section<'p>> {
+fn own_sections<'p>(mut changes: Vec<&'p ReportedChange>) -> Vec<OutlineSection<'p>> {
     changes
         .sort_by_key(|&change| (change.cluster.is_none(), Heading::of(change), change.effects[0], change.place.line));
-    let section = |changes: Vec<&'p ReportedChange>| Section {
+    let section = |changes: Vec<&'p ReportedChange>| OutlineSection {
         title: Heading::of(changes[0]).title(),
         lines: changes.iter().map(|change| line(&[change])).collect(),
     };
@@ -123,7 +123,7 @@ fn grouped<T: Copy, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl 
 }
 
 /// One line for changes that look alike.
-fn line<'p>(changes: &[&'p ReportedChange]) -> Line<'p> {
+fn line<'p>(changes: &[&'p ReportedChange]) -> OutlineLine<'p> {
     let first = changes[0];
     let name = match changes.len() {
         1 if first.control_plane && first.kind != "Cluster" => format!("{} (control plane)", first.name),
@@ -139,5 +139,12 @@ fn line<'p>(changes: &[&'p ReportedChange]) -> Line<'p> {
     if !first.nodes.is_empty() {
         remarks.push(format!("drifting: {}", some_of(first.nodes.iter().cloned(), MOST_NODES)));
     }
-    Line { mark: mark(&first.effects), name, effects: &first.effects, headline: headline(changes), causes, remarks }
+    OutlineLine {
+        mark: mark(&first.effects),
+        name,
+        effects: &first.effects,
+        headline: headline(changes),
+        causes,
+        remarks,
+    }
 }

@@ -10,14 +10,14 @@ use super::*;
 type Edits = BTreeMap<String, Value>;
 
 #[derive(Deserialize)]
-struct CaseFile {
+struct PlanCaseFile {
     base: Value,
-    cases: Vec<Case>,
+    cases: Vec<PlanCase>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Case {
+struct PlanCase {
     name: String,
     /// Made on both sides.
     given: Edits,
@@ -52,7 +52,7 @@ fn edited(mut objects: Value, edits: &Edits) -> Value {
     objects
 }
 
-fn run(base: &Value, case: &Case) -> Value {
+fn run(base: &Value, case: &PlanCase) -> Value {
     let before = edited(base.clone(), &case.given);
     let after = edited(before.clone(), &case.change);
     let as_file =
@@ -69,7 +69,7 @@ fn run(base: &Value, case: &Case) -> Value {
     report(&format!("head --previous base --plan --settings settings {dump}"), &files)
 }
 
-/// The name of a group, and its line in [`Case::plan`].
+/// The name of a group, and its line in [`PlanCase::plan`].
 fn outcome(change: &Value) -> (String, String) {
     let effects: Vec<_> = change["effects"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
     let machines = ["added", "replaced", "deleted"].map(|it| change["machines"][it].to_string().replace("null", "?"));
@@ -85,7 +85,7 @@ fn unknown_causes(report: &Value) -> Vec<&str> {
 }
 
 /// Each way in which the report is not what the case expects.
-fn faults(case: &Case, report: &Value) -> Vec<String> {
+fn faults(case: &PlanCase, report: &Value) -> Vec<String> {
     let mut faults = Vec::new();
     let plan: BTreeMap<_, _> = report["changes"].as_array().unwrap().iter().map(outcome).collect();
     if plan != case.plan {
@@ -114,7 +114,7 @@ fn faults(case: &Case, report: &Value) -> Vec<String> {
 fn check(file: &str) {
     let text = fs::read_to_string(samples().join("plan").join(file)).unwrap();
     let options = serde_saphyr::options! { strict_booleans: true };
-    let CaseFile { base, cases } = serde_saphyr::from_str_with_options(&text, options).unwrap();
+    let PlanCaseFile { base, cases } = serde_saphyr::from_str_with_options(&text, options).unwrap();
     let (mut failures, mut transcript) = (Vec::new(), String::new());
     for case in &cases {
         let report = run(&base, case);

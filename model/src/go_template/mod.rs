@@ -18,9 +18,10 @@ pub use outline::outline;
 use serde_json::Value;
 pub use uses::{FieldChain, fields_used};
 
-pub struct Template(Result<Vec<parse::Node>, NotUnderstood>);
+/// A parsed template. One that does not parse fails when it is rendered.
+pub struct GoTemplate(Result<Vec<parse::TemplateNode>, NotUnderstood>);
 
-impl Template {
+impl GoTemplate {
     pub fn parse(text: &str) -> Self {
         Self(parse::template(text))
     }
@@ -39,7 +40,7 @@ mod tests {
     fn render(text: &str) -> Result<String, NotUnderstood> {
         let data =
             json!({ "a": "x", "n": 3, "none": "", "list": ["p", "q"], "map": { "k": 1, "b": true }, "big": 1e6 });
-        Template::parse(text).render(&data, &Allowance::of_bytes(64 << 20))
+        GoTemplate::parse(text).render(&data, &Allowance::of_bytes(64 << 20))
     }
 
     #[test]

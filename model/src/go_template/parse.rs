@@ -6,7 +6,7 @@ use super::not_understood::NotUnderstood;
 
 const MAX_DEPTH: usize = 32;
 
-pub(super) enum Node {
+pub(super) enum TemplateNode {
     Text(String),
     Print(Pipeline),
     /// `$name := …`, or with `=` to a variable that exists.
@@ -19,8 +19,8 @@ pub(super) enum Node {
         kind: BlockKind,
         names: Vec<String>,
         value: Pipeline,
-        body: Vec<Node>,
-        otherwise: Vec<Node>,
+        body: Vec<TemplateNode>,
+        otherwise: Vec<TemplateNode>,
     },
 }
 
@@ -32,9 +32,9 @@ pub(super) enum BlockKind {
 }
 
 /// Commands, each of which hands its result to the next as the last argument.
-pub(super) type Pipeline = Vec<Vec<Term>>;
+pub(super) type Pipeline = Vec<Vec<Operand>>;
 
-pub(super) enum Term {
+pub(super) enum Operand {
     Literal(Value),
     Function(String),
     /// A variable, or the dot if its name is empty, and the fields below it.
@@ -54,13 +54,13 @@ enum Token<'t> {
     Mark(&'t str),
 }
 
-type Parsed<T> = Result<T, NotUnderstood>;
+type ParseResult<T> = Result<T, NotUnderstood>;
 
-fn malformed<T>() -> Parsed<T> {
+fn malformed<T>() -> ParseResult<T> {
     Err(NotUnderstood::Malformed)
 }
 
-pub(super) fn template(text: &str) -> Parsed<Vec<Node>> {
+pub(super) fn template(text: &str) -> ParseResult<Vec<TemplateNode>> {
     let mut tokens = tokens(text)?;
     tokens.reverse();
     let mut parser = Parser { tokens, depth: 0 };
@@ -68,7 +68,7 @@ pub(super) fn template(text: &str) -> Parsed<Vec<Node>> {
     if parser.tokens.is_empty() { Ok(nodes) } else { malformed() }
 }
 
-fn tokens(mut rest: &str) -> Parsed<Vec<Token<'_>>> {
+fn tokens(mut rest: &str) -> ParseResult<Vec<Token<'_>>> {
     let mut tokens = Vec::new();
     while let Some((text, action)) = rest.split_once("{{") {
         let trimmed = action.strip_prefix('-').filter(|it| it.starts_with(is_space));
@@ -84,7 +84,7 @@ fn is_space(c: char) -> bool {
 }
 
 /// Returns the text after the action.
-fn action_tokens<'t>(mut rest: &'t str, tokens: &mut Vec<Token<'t>>) -> Parsed<&'t str> {
+fn action_tokens<'t>(mut rest: &'t str, tokens: &mut Vec<Token<'t>>) -> ParseResult<&'t str> {
     let comment = rest.trim_start_matches(is_space).strip_prefix("/*").and_then(|it| it.split_once("*/"));
     rest = comment.map_or(rest, |(_, after)| after);
     let start = tokens.len();
@@ -133,11 +133,11 @@ impl<'t> Parser<'t> {
         self.tokens.pop_if(|next| next == token).is_some()
     }
 
-    fn expect(&mut self, token: &Token<'t>) -> Parsed<()> {
+    fn expect(&mut self, token: &Token<'t>) -> ParseResult<()> {
         if self.take(token) { Ok(()) } else { malformed() }
     }
 
-    fn deeper<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn deeper<T>(&mut self, parse: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
         self.depth += 1;
         let parsed = if self.depth > MAX_DEPTH { Err(NotUnderstood::TooDeep) } else { parse(self) };
         self.depth -= 1;
@@ -145,11 +145,11 @@ impl<'t> Parser<'t> {
     }
 
     /// Stops at an `else` or an `end`, or when the tokens run out.
-    fn nodes(&mut self) -> Parsed<Vec<Node>> {
+    fn nodes(&mut self) -> ParseResult<Vec<TemplateNode>> {
         let mut nodes = Vec::new();
         while let Some(token) = self.tokens.pop() {
             nodes.push(match (token, self.tokens.last()) {
-                (Token::Text(text), _) => Node::Text(text.to_owned()),
+                (Token::Text(text), _) => TemplateNode::Text(text.to_owned()),
                 (_, Some(Token::Word("else" | "end"))) => break,
                 _ => self.action()?,
             });
@@ -157,7 +157,7 @@ impl<'t> Parser<'t> {
         Ok(nodes)
     }
 
-    fn action(&mut self) -> Parsed<Node> {
+    fn action(&mut self) -> ParseResult<TemplateNode> {
         let keywords = [("if", BlockKind::If), ("with", BlockKind::With), ("range", BlockKind::Range)];
         if let Some((_, kind)) = keywords.into_iter().find(|(word, _)| self.take(&Token::Word(word))) {
             return self.deeper(|parser| parser.block(kind));
@@ -165,14 +165,14 @@ impl<'t> Parser<'t> {
         let node = match self.tokens[..] {
             [.., Token::Mark(mark @ (":=" | "=")), Token::Word(name)] => {
                 self.tokens.truncate(self.tokens.len() - 2);
-                Node::Assign { name: name.to_owned(), is_new: mark == ":=", value: self.pipeline()? }
+                TemplateNode::Assign { name: name.to_owned(), is_new: mark == ":=", value: self.pipeline()? }
             }
-            _ => Node::Print(self.pipeline()?),
+            _ => TemplateNode::Print(self.pipeline()?),
         };
         self.expect(&Token::Close).map(|()| node)
     }
 
-    fn block(&mut self, kind: BlockKind) -> Parsed<Node> {
+    fn block(&mut self, kind: BlockKind) -> ParseResult<TemplateNode> {
         let mut names = Vec::new();
         while let [.., Token::Mark(":=" | ","), Token::Word(name)] = self.tokens[..] {
             names.push(name.to_owned());
@@ -184,15 +184,15 @@ impl<'t> Parser<'t> {
         if self.take(&Token::Word("else")) {
             if !self.take(&Token::Close) {
                 // In `else if`, the inner block's end is this one's too.
-                return Ok(Node::Block { kind, names, value, body, otherwise: vec![self.action()?] });
+                return Ok(TemplateNode::Block { kind, names, value, body, otherwise: vec![self.action()?] });
             }
             otherwise = self.nodes()?;
         }
         self.expect(&Token::Word("end"))?;
-        self.expect(&Token::Close).map(|()| Node::Block { kind, names, value, body, otherwise })
+        self.expect(&Token::Close).map(|()| TemplateNode::Block { kind, names, value, body, otherwise })
     }
 
-    fn pipeline(&mut self) -> Parsed<Pipeline> {
+    fn pipeline(&mut self) -> ParseResult<Pipeline> {
         let mut commands = vec![self.command()?];
         while self.take(&Token::Mark("|")) {
             commands.push(self.command()?);
@@ -200,32 +200,34 @@ impl<'t> Parser<'t> {
         Ok(commands)
     }
 
-    fn command(&mut self) -> Parsed<Vec<Term>> {
-        let mut terms = Vec::new();
+    fn command(&mut self) -> ParseResult<Vec<Operand>> {
+        let mut operands = Vec::new();
         while let Some(token) =
             self.tokens.pop_if(|it| matches!(it, Token::Word(_) | Token::String(_) | Token::Mark("(")))
         {
-            terms.push(match token {
+            operands.push(match token {
                 Token::Word(word) => word_term(word),
-                Token::String(text) => Term::Literal(text.into()),
+                Token::String(text) => Operand::Literal(text.into()),
                 _ => match (self.deeper(Self::pipeline)?, self.tokens.pop()) {
-                    (inner, Some(Token::Mark(close))) if close.starts_with(')') => Term::Nested(inner, fields(close)),
+                    (inner, Some(Token::Mark(close))) if close.starts_with(')') => {
+                        Operand::Nested(inner, fields(close))
+                    }
                     _ => return malformed(),
                 },
             });
         }
-        if terms.is_empty() { malformed() } else { Ok(terms) }
+        if operands.is_empty() { malformed() } else { Ok(operands) }
     }
 }
 
-fn word_term(word: &str) -> Term {
+fn word_term(word: &str) -> Operand {
     if word.starts_with(['.', '$']) {
-        return Term::Path(word.split('.').next().unwrap_or_default().to_owned(), fields(word));
+        return Operand::Path(word.split('.').next().unwrap_or_default().to_owned(), fields(word));
     }
     match serde_json::from_str(word) {
-        Ok(literal @ (Value::Bool(_) | Value::Number(_))) => Term::Literal(literal),
-        _ if word == "nil" => Term::Literal(Value::Null),
-        _ => Term::Function(word.to_owned()),
+        Ok(literal @ (Value::Bool(_) | Value::Number(_))) => Operand::Literal(literal),
+        _ if word == "nil" => Operand::Literal(Value::Null),
+        _ => Operand::Function(word.to_owned()),
     }
 }
 

@@ -7,14 +7,14 @@ use serde_json::Value;
 use super::allowance::Allowance;
 use super::functions::{self, MAX_BYTES, is_true, printed};
 use super::not_understood::NotUnderstood;
-use super::parse::{BlockKind, Node, Pipeline, Term};
+use super::parse::{BlockKind, Operand, Pipeline, TemplateNode};
 
 /// Nested loops multiply.
 const MAX_STEPS: usize = 100_000;
 
 type Rendered<T> = Result<T, NotUnderstood>;
 
-pub(super) fn render(nodes: &[Node], data: &Value, allowance: &Allowance) -> Rendered<String> {
+pub(super) fn render(nodes: &[TemplateNode], data: &Value, allowance: &Allowance) -> Rendered<String> {
     let mut renderer = Renderer { data, allowance, variables: Vec::new(), output: String::new(), steps: 0 };
     renderer.nodes(nodes, data).map(|()| renderer.output)
 }
@@ -29,11 +29,15 @@ struct Renderer<'d> {
 }
 
 impl Renderer<'_> {
-    fn nodes(&mut self, nodes: &[Node], dot: &Value) -> Rendered<()> {
+    fn nodes(&mut self, nodes: &[TemplateNode], dot: &Value) -> Rendered<()> {
         let outer = self.variables.len();
         for node in nodes {
             self.steps += 1;
-            self.allowance.spend(if let Node::Text(text) = node { text.len() } else { self.variables.len() })?;
+            self.allowance.spend(if let TemplateNode::Text(text) = node {
+                text.len()
+            } else {
+                self.variables.len()
+            })?;
             if self.steps > MAX_STEPS || self.output.len() > MAX_BYTES {
                 return Err(NotUnderstood::TooMuchWork);
             }
@@ -43,18 +47,18 @@ impl Renderer<'_> {
         Ok(())
     }
 
-    fn node(&mut self, node: &Node, dot: &Value) -> Rendered<()> {
+    fn node(&mut self, node: &TemplateNode, dot: &Value) -> Rendered<()> {
         match node {
-            Node::Text(text) => self.output += text,
-            Node::Print(pipeline) => self.output += &printed(&self.pipeline(pipeline, dot)?)?,
-            Node::Assign { name, is_new, value } => {
+            TemplateNode::Text(text) => self.output += text,
+            TemplateNode::Print(pipeline) => self.output += &printed(&self.pipeline(pipeline, dot)?)?,
+            TemplateNode::Assign { name, is_new, value } => {
                 let value = self.pipeline(value, dot)?;
                 match self.variables.iter_mut().rfind(|(known, _)| known == name && !is_new) {
                     Some((_, held)) => *held = value,
                     None => self.variables.push((name.clone(), value)),
                 }
             }
-            Node::Block { kind, names, value, body, otherwise } => match (kind, self.pipeline(value, dot)?) {
+            TemplateNode::Block { kind, names, value, body, otherwise } => match (kind, self.pipeline(value, dot)?) {
                 (_, value) if !is_true(&value) => self.with_names(names, Value::Null, value, otherwise, dot)?,
                 (BlockKind::If, value) => self.with_names(names, Value::Null, value, body, dot)?,
                 (BlockKind::With, value) => self.with_names(names, Value::Null, value.clone(), body, &value)?,
@@ -70,7 +74,14 @@ impl Renderer<'_> {
     }
 
     /// Runs `body` with the variables that its block declares. One name gets the value, and two get the key as well.
-    fn with_names(&mut self, names: &[String], key: Value, value: Value, body: &[Node], dot: &Value) -> Rendered<()> {
+    fn with_names(
+        &mut self,
+        names: &[String],
+        key: Value,
+        value: Value,
+        body: &[TemplateNode],
+        dot: &Value,
+    ) -> Rendered<()> {
         let outer = self.variables.len();
         self.variables.extend(names.iter().rev().cloned().zip([value, key]));
         self.nodes(body, dot)?;
@@ -83,13 +94,13 @@ impl Renderer<'_> {
         last.map(Option::unwrap_or_default)
     }
 
-    fn command(&self, command: &[Term], piped: Option<Value>, dot: &Value) -> Rendered<Value> {
-        let (name, terms) = match command {
-            [Term::Function(name), terms @ ..] => (name.as_str(), terms),
-            [term] if piped.is_none() => return self.term(term, dot),
+    fn command(&self, command: &[Operand], piped: Option<Value>, dot: &Value) -> Rendered<Value> {
+        let (name, operands) = match command {
+            [Operand::Function(name), operands @ ..] => (name.as_str(), operands),
+            [operand] if piped.is_none() => return self.operand(operand, dot),
             _ => return Err(NotUnderstood::CallOfValue),
         };
-        let mut arguments = terms.iter().map(|term| self.term(term, dot)).chain(piped.map(Ok));
+        let mut arguments = operands.iter().map(|operand| self.operand(operand, dot)).chain(piped.map(Ok));
         if !matches!(name, "and" | "or") {
             let result = functions::call(name, &arguments.collect::<Rendered<Vec<_>>>()?)?;
             return self.allowance.spend_on(&result).map(|()| result);
@@ -105,14 +116,14 @@ impl Renderer<'_> {
         Ok(last)
     }
 
-    fn term(&self, term: &Term, dot: &Value) -> Rendered<Value> {
-        let (start, fields) = match term {
-            Term::Literal(value) => return self.copy(value),
-            Term::Function(name) => return functions::call(name, &[]),
-            Term::Nested(pipeline, fields) => (Cow::Owned(self.pipeline(pipeline, dot)?), fields),
-            Term::Path(name, fields) if name.is_empty() => (Cow::Borrowed(dot), fields),
-            Term::Path(name, fields) if name == "$" => (Cow::Borrowed(self.data), fields),
-            Term::Path(name, fields) => {
+    fn operand(&self, operand: &Operand, dot: &Value) -> Rendered<Value> {
+        let (start, fields) = match operand {
+            Operand::Literal(value) => return self.copy(value),
+            Operand::Function(name) => return functions::call(name, &[]),
+            Operand::Nested(pipeline, fields) => (Cow::Owned(self.pipeline(pipeline, dot)?), fields),
+            Operand::Path(name, fields) if name.is_empty() => (Cow::Borrowed(dot), fields),
+            Operand::Path(name, fields) if name == "$" => (Cow::Borrowed(self.data), fields),
+            Operand::Path(name, fields) => {
                 let found = self.variables.iter().rfind(|(known, _)| known == name);
                 (Cow::Borrowed(&found.ok_or(NotUnderstood::UndefinedVariable)?.1), fields)
             }

@@ -10,14 +10,14 @@ use crate::document::pointer::escape;
 
 /// What is known of the value that a field has when it is left out.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Defaults {
+pub enum FieldDefaults {
     /// They have been filled in, so a field that comes or goes is a change.
     Known,
     Unknown,
 }
 
 /// Each place where the two values of `field` differ. An empty `field` is for two whole specs, or two pool entries.
-pub fn compare(field: &'static str, values: Change<&Value>, defaults: Defaults) -> Vec<Difference> {
+pub fn compare(field: &'static str, values: Change<&Value>, defaults: FieldDefaults) -> Vec<Difference> {
     compare_below(field, "", values, defaults)
 }
 
@@ -26,7 +26,7 @@ pub(super) fn compare_below(
     field: &'static str,
     inside: &str,
     values: Change<&Value>,
-    defaults: Defaults,
+    defaults: FieldDefaults,
 ) -> Vec<Difference> {
     let mut comparison = TreeComparison { field, defaults, inside: inside.to_owned(), found: Vec::new() };
     comparison.visit(values.before, values.after);
@@ -35,7 +35,7 @@ pub(super) fn compare_below(
 
 struct TreeComparison {
     field: &'static str,
-    defaults: Defaults,
+    defaults: FieldDefaults,
     /// The way from `field` to the values that are being visited.
     inside: String,
     found: Vec<Difference>,
@@ -53,7 +53,7 @@ impl TreeComparison {
             }
             // The fields of a map that comes or goes say more than the map does.
             (Value::Null, Value::Object(map)) | (Value::Object(map), Value::Null)
-                if self.defaults == Defaults::Known && !map.is_empty() =>
+                if self.defaults == FieldDefaults::Known && !map.is_empty() =>
             {
                 let found_so_far = self.found.len();
                 map.keys().for_each(|key| self.enter(&escape(key), &before[key], &after[key]));
@@ -71,8 +71,8 @@ impl TreeComparison {
             }
             (Value::Null, value) | (value, Value::Null) => {
                 let may_be_default = match self.defaults {
-                    Defaults::Known => value == false || value == 0,
-                    Defaults::Unknown => !self.is_at_users_key(),
+                    FieldDefaults::Known => value == false || value == 0,
+                    FieldDefaults::Unknown => !self.is_at_users_key(),
                 };
                 self.add(before, after, may_be_default.then_some(Doubt::MayBeDefault));
             }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::content::{Defaults, compare};
+use super::content::{FieldDefaults, compare};
 use super::difference::{Difference, doubt_all};
 use super::doubt::Doubt;
 use super::{kubeadm, node_group};
@@ -57,7 +57,7 @@ pub fn differences(kind: &str, specs: Change<&Value>) -> Vec<Difference> {
         found.extend(kubeadm::control_plane_differences(KUBEADM_CONFIG, specs.at(KUBEADM_CONFIG)));
         found.extend(earlier_renewal(specs));
     } else {
-        let mut own_fields = compare("", specs, Defaults::Known);
+        let mut own_fields = compare("", specs, FieldDefaults::Known);
         own_fields.retain(|difference| !UNDERSTOOD.contains(&difference.first_key()));
         doubt_all(&mut own_fields, Some(Doubt::ControlPlaneProviderDecides));
         found.extend(own_fields);

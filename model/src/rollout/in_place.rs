@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::content::{Defaults, compare_below};
+use super::content::{FieldDefaults, compare_below};
 use super::difference::Difference;
 use crate::Change;
 use crate::document::pointer;
@@ -44,7 +44,7 @@ impl RemainingFields<'_> {
                 self.visit(&pointer::join(field, key), values.map(|map| &map[key]), found);
             }
         } else if !self.is_converted || IN_EVERY_VERSION.iter().any(|name| field.contains(name)) {
-            let from_root = compare_below("", &[self.pointer, field].concat(), values, Defaults::Known);
+            let from_root = compare_below("", &[self.pointer, field].concat(), values, FieldDefaults::Known);
             if let Some(first) = from_root.into_iter().next() {
                 found.push(Difference { inside: first.inside[self.pointer.len()..].to_owned(), ..first });
             }

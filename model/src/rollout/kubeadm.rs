@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::content::{Defaults, compare};
+use super::content::{FieldDefaults, compare};
 use super::difference::Difference;
 use super::doubt::Doubt;
 use crate::Change;
@@ -53,7 +53,7 @@ pub(super) fn control_plane_differences(field: &'static str, specs: Change<&Valu
 
 fn differences_but(ignored: &[&str], field: &'static str, specs: Change<&Value>) -> Vec<Difference> {
     let specs = specs.map(|spec| stored(spec, "", ignored));
-    let mut found = compare(field, specs.as_ref(), Defaults::Known);
+    let mut found = compare(field, specs.as_ref(), FieldDefaults::Known);
     for difference in found.iter_mut().filter(|it| NOT_IN_BOTH_VERSIONS.iter().any(|end| it.inside.ends_with(end))) {
         difference.doubt.get_or_insert(Doubt::FieldMoved);
     }

@@ -26,7 +26,7 @@ pub mod requirements;
 
 pub mod template;
 
-pub use content::{Defaults, compare};
+pub use content::{FieldDefaults, compare};
 pub use difference::{Difference, doubt_all, most_certain};
 pub use doubt::Doubt;
 pub use harmless::{is_harmless, shown_key};

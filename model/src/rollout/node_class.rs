@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::content::{Defaults, compare};
+use super::content::{FieldDefaults, compare};
 use super::difference::Difference;
 use super::doubt::Doubt;
 use crate::Change;
@@ -61,7 +61,7 @@ pub fn edits(classes: Change<AnyObject<'_>>) -> Vec<NodeClassEdit> {
         };
         NodeClassEdit { difference, drifts }
     };
-    compare("", specs.as_ref(), Defaults::Known).into_iter().map(judge).collect()
+    compare("", specs.as_ref(), FieldDefaults::Known).into_iter().map(judge).collect()
 }
 
 impl NodeClassEdit {

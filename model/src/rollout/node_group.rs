@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::content::{Defaults, compare};
+use super::content::{FieldDefaults, compare};
 use super::difference::{Difference, doubt_all};
 use super::doubt::Doubt;
 use crate::Change;
@@ -43,7 +43,7 @@ pub fn of_deployment(specs: Change<&Value>) -> Vec<Difference> {
 /// The same for a MachinePool. Cluster API itself replaces none of its machines; all providers do for a new version.
 pub fn of_pool(specs: Change<&Value>) -> Vec<Difference> {
     let mut found = of_deployment(specs);
-    found.extend(compare(FAILURE_DOMAINS, specs.at(FAILURE_DOMAINS), Defaults::Known));
+    found.extend(compare(FAILURE_DOMAINS, specs.at(FAILURE_DOMAINS), FieldDefaults::Known));
     for difference in found.iter_mut().filter(|it| it.field != NodeGroupSpec::VERSION) {
         difference.doubt.get_or_insert(Doubt::PoolProviderDecides);
     }
@@ -53,7 +53,7 @@ pub fn of_pool(specs: Change<&Value>) -> Vec<Difference> {
 /// The same for a pool entry, with pointers from the entry. It takes the class to compare templates and variables.
 pub fn of_entry(entries: Change<&Value>) -> Vec<Difference> {
     let mut found = Vec::from_iter(optional_text(FAILURE_DOMAIN, entries));
-    let mut domains = compare(FAILURE_DOMAINS, entries.at(FAILURE_DOMAINS), Defaults::Known);
+    let mut domains = compare(FAILURE_DOMAINS, entries.at(FAILURE_DOMAINS), FieldDefaults::Known);
     doubt_all(&mut domains, Some(Doubt::PoolProviderDecides));
     found.extend(domains);
     found.extend(rollout_after(&ROLLOUT_AFTER, entries));

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::content::{Defaults, compare};
+use super::content::{FieldDefaults, compare};
 use super::difference::{Difference, doubt_all};
 use super::doubt::Doubt;
 use super::node_group::reference;
@@ -27,7 +27,7 @@ const LIMITS: &str = "/limits";
 pub fn hashed(specs: Change<&Value>) -> Vec<Difference> {
     let mut found = Vec::new();
     for field in ["/template/metadata/labels", "/template/metadata/annotations"] {
-        found.extend(compare(field, specs.at(field), Defaults::Known));
+        found.extend(compare(field, specs.at(field), FieldDefaults::Known));
     }
     for field in [TAINTS, START_UP_TAINTS] {
         found.extend(taints(field, specs.at(field)));
@@ -41,7 +41,7 @@ pub fn hashed(specs: Change<&Value>) -> Vec<Difference> {
 
 /// The entries of `limits` that are written differently. They drift no Node.
 pub fn limits(specs: Change<&Value>) -> Vec<Difference> {
-    compare(LIMITS, specs.at(LIMITS), Defaults::Known)
+    compare(LIMITS, specs.at(LIMITS), FieldDefaults::Known)
 }
 
 fn taints(field: &'static str, lists: Change<&Value>) -> Option<Difference> {
@@ -89,7 +89,7 @@ fn other_node_class(references: Change<&Value>) -> Option<Difference> {
 }
 
 fn kubelet(settings: Change<&Value>) -> Vec<Difference> {
-    let mut found = compare(KUBELET, settings, Defaults::Known);
+    let mut found = compare(KUBELET, settings, FieldDefaults::Known);
     doubt_all(&mut found, settings.after.is_null().then_some(Doubt::KubeletMoved));
     found
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::content::{Defaults, compare};
+use super::content::{FieldDefaults, compare};
 use super::difference::Difference;
 use super::doubt::Doubt;
 use super::node_group;
@@ -32,6 +32,6 @@ pub fn in_machine_config(configs: Change<&Value>) -> Option<Difference> {
 
 fn first_outside(skipped: &[&str], values: Change<&Value>) -> Option<Difference> {
     let is_skipped = |difference: &Difference| skipped.iter().any(|field| difference.inside.starts_with(field));
-    let first = compare("", values, Defaults::Known).into_iter().find(|difference| !is_skipped(difference))?;
+    let first = compare("", values, FieldDefaults::Known).into_iter().find(|difference| !is_skipped(difference))?;
     Some(Difference { doubt: Some(Doubt::RancherDecides), ..first })
 }

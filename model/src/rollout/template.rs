@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::content::{Defaults, compare};
+use super::content::{FieldDefaults, compare};
 use super::difference::{Difference, doubt_all};
 use super::doubt::Doubt;
 use super::{control_plane, kubeadm};
@@ -21,7 +21,7 @@ pub fn first_edit(objects: Change<AnyObject<'_>>) -> Option<Difference> {
     let found = if is_kubeadm(objects.after.kind()) {
         kubeadm::differences("", specs)
     } else {
-        compare("", specs, Defaults::Unknown)
+        compare("", specs, FieldDefaults::Unknown)
     };
     found.into_iter().next()
 }
@@ -45,10 +45,10 @@ pub fn in_topology(holder: TemplateHolder, kinds: Change<&str>, templates: Chang
             true => Difference { doubt: Some(Doubt::Converted), ..difference },
             false => difference,
         };
-        compare("", specs, Defaults::Unknown).into_iter().map(doubt_other_shape).collect()
+        compare("", specs, FieldDefaults::Unknown).into_iter().map(doubt_other_shape).collect()
     };
     for field in METADATA {
-        found.extend(compare(field, templates.at(field).map(null_if_empty), Defaults::Known));
+        found.extend(compare(field, templates.at(field).map(null_if_empty), FieldDefaults::Known));
     }
     if holder == TemplateHolder::MachinePool {
         doubt_all(&mut found, Some(Doubt::PoolProviderDecides));

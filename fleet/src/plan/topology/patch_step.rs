@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use model::go_template::{Allowance, FieldChain, Template};
+use model::go_template::{Allowance, FieldChain, GoTemplate};
 use model::manifest::{AnyObject, ObjectReference};
 use model::patches::{
     ClassPatch, ExternalPatch, PatchOperation, PatchSelector, TemplateHolder, ValueSource, builtin, look_up, value_at,
@@ -26,8 +26,8 @@ pub(super) struct PatchStep<'a> {
     pub uses: Vec<FieldChain>,
     /// `None` for an external patch, which is handed every template.
     selector: Option<PatchSelector<'a, &'a Value>>,
-    parsed_condition: Option<Rc<Template>>,
-    parsed_value: Option<Template>,
+    parsed_condition: Option<Rc<GoTemplate>>,
+    parsed_value: Option<GoTemplate>,
 }
 
 /// All that decides what a step does, but for the data.
@@ -65,7 +65,7 @@ impl<'a> PatchStep<'a> {
         let mut steps = Vec::new();
         for (position, patch) in ClassPatch::all_of(class.json).enumerate() {
             let pointer = format!("/spec/patches/{position}");
-            let parsed_condition = patch.enabled_if.map(|text| Rc::new(Template::parse(text)));
+            let parsed_condition = patch.enabled_if.map(|text| Rc::new(GoTemplate::parse(text)));
             let fields_in_condition = patch.fields_in_condition();
             let step = |pointer, selector, action: StepAction<'a>| Self {
                 pointer,
@@ -74,7 +74,7 @@ impl<'a> PatchStep<'a> {
                 uses: [action.fields_used(), fields_in_condition.clone()].concat(),
                 selector,
                 parsed_condition: parsed_condition.clone(),
-                parsed_value: action.template().map(Template::parse),
+                parsed_value: action.template().map(GoTemplate::parse),
             };
             if let Some(external) = patch.external() {
                 steps.push(step(format!("{pointer}/external"), None, StepAction::External(external)));
@@ -134,7 +134,7 @@ impl<'a> PatchStep<'a> {
 
     /// The operation of a JSON patch that it comes to. `None` if the patch is not enabled.
     fn operation(&self, data: &Value, read_yaml: ReadYaml) -> Result<Option<Value>, WhyUnresolved> {
-        let render = |template: &Template| {
+        let render = |template: &GoTemplate| {
             let allowance = Allowance::of_bytes(MOST_BYTES_COPIED);
             let text = template.render(data, &allowance).map_err(WhyUnresolved::NotUnderstood)?;
             read_yaml(&text).ok_or(WhyUnresolved::NotYaml)

@@ -4,7 +4,7 @@ use model::Change;
 use model::document::pointer;
 use model::go_template::FieldChain;
 use model::patches::{TemplateHolder, value_at};
-use model::rollout::{self, Defaults, Difference, Doubt, most_certain, template};
+use model::rollout::{self, Difference, Doubt, FieldDefaults, most_certain, template};
 use serde_json::Value;
 
 use super::class::ClassTemplate;
@@ -159,7 +159,7 @@ impl<'a> TemplateComparison<'a> {
     /// Lengthens a chain to the first field below it that differs, or to the list that this is in. So a step that reads
     /// all of the data still names a variable.
     fn first_difference_below(&self, chain: &[String]) -> Option<FieldChain> {
-        let differences = rollout::compare("", self.data.map(|data| value_at(data, chain)), Defaults::Known);
+        let differences = rollout::compare("", self.data.map(|data| value_at(data, chain)), FieldDefaults::Known);
         let fields = pointer::steps(&differences.first()?.inside).take_while(|step| step.parse::<usize>().is_err());
         Some(chain.iter().cloned().chain(fields).collect())
     }

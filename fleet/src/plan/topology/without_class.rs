@@ -4,7 +4,7 @@ use model::Change;
 use model::document::pointer;
 use model::go_template::FieldChain;
 use model::patches::builtin;
-use model::rollout::{self, Defaults, ValueChange};
+use model::rollout::{self, FieldDefaults, ValueChange};
 use serde_json::Value;
 
 use super::cluster::ResolvedEntry;
@@ -28,7 +28,7 @@ fn trigger(update: &ClusterUpdate<'_>, entries: Change<&ResolvedEntry<'_>>) -> O
     let new = entries.after;
     let comes_or_goes = || Sourced { value: Trigger::ClassComesOrGoes, place: new.cluster.place_of_class_name() };
     let data = entries.zip_with(update.variables.values.as_ref(), data_to_compare);
-    let differences = rollout::compare("", data.as_ref(), Defaults::Known);
+    let differences = rollout::compare("", data.as_ref(), FieldDefaults::Known);
     let Some(first) = differences.first() else { return (!update.has_same_class).then(comes_or_goes) };
 
     let values = data.as_ref().map(|data| data.pointer(&first.inside).unwrap_or(&Value::Null));

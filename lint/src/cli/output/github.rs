@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use fleet::plan::Effect;
-use node_autoscaling_lint::{Level, Line, Place, Report};
+use node_autoscaling_lint::{Level, OutlineLine, Place, Report};
 
 use super::words::{self, one_line};
 
@@ -36,7 +36,7 @@ pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
 }
 
 /// What is only in the base has no line in the pull request, so it is said of the job as a whole.
-fn annotate_change(title: &str, line: &Line<'_>, out: &mut impl Write) -> Result<()> {
+fn annotate_change(title: &str, line: &OutlineLine<'_>, out: &mut impl Write) -> Result<()> {
     let is_harmless =
         |effect: &Effect| matches!(effect, Effect::Create | Effect::Grow | Effect::Limits | Effect::InPlace);
     let command = if line.effects.iter().all(is_harmless) { "notice" } else { "warning" };

@@ -1,6 +1,6 @@
 //! The plan as lines of text, for a terminal and for Markdown's code block.
 
-use node_autoscaling_lint::{Line, ReportedCause, Section};
+use node_autoscaling_lint::{OutlineLine, OutlineSection, ReportedCause};
 
 use super::words::one_line;
 
@@ -9,11 +9,11 @@ const WIDTH: usize = 110;
 const WIDEST_NAME: usize = 32;
 
 /// A section's title and its changes. A mark stands in the first column, where a diff's highlighter looks for it.
-pub(super) fn section(section: &Section<'_>) -> Vec<String> {
+pub(super) fn section(section: &OutlineSection<'_>) -> Vec<String> {
     let mut lines = wrapped(&one_line(&section.title));
     let names: Vec<_> = section.lines.iter().map(|line| one_line(&line.name)).collect();
     let width = names.iter().map(|name| name.chars().count()).filter(|it| *it <= WIDEST_NAME).max().unwrap_or_default();
-    for (Line { mark, headline, causes, remarks, .. }, name) in section.lines.iter().zip(names) {
+    for (OutlineLine { mark, headline, causes, remarks, .. }, name) in section.lines.iter().zip(names) {
         lines.push(format!("{mark} {name:width$}  {}", one_line(headline)));
         let details = causes.iter().map(cause).chain(remarks.iter().cloned());
         lines.extend(details.map(|detail| format!("    {}", one_line(&detail))));

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::variables::PatchTarget;
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes, yaml};
-use crate::go_template::{Allowance, Template};
+use crate::go_template::{Allowance, GoTemplate};
 use crate::objects::Object;
 use crate::objects::keys::Keys;
 use crate::objects::kubelet::{Flag, Kubelet};
@@ -36,7 +36,7 @@ struct NodePatch<'a> {
 
 enum Enabled {
     Always,
-    If(Template),
+    If(GoTemplate),
     /// Its condition asks something that only Cluster API knows.
     Unknown,
 }
@@ -45,7 +45,7 @@ enum Enabled {
 enum PatchValue<'a> {
     Literal(&'a Json<'a>),
     Variable(&'a str),
-    Template { text: &'a str, parsed: Template },
+    Template { text: &'a str, parsed: GoTemplate },
 }
 
 /// Whether a patch at `pointer`, in a template of this kind, can reach a field that its provider's reader takes.
@@ -118,7 +118,7 @@ impl<'a> NodePatch<'a> {
         let pointer = operation.path.filter(|path| may_shape_nodes(selector.api_version, selector.kind, path))?;
         let (kind, wrapping) = providers::find(selector.api_version, selector.kind)?;
         let value = match operation.source {
-            ValueSource::Template(text) => PatchValue::Template { text, parsed: Template::parse(text) },
+            ValueSource::Template(text) => PatchValue::Template { text, parsed: GoTemplate::parse(text) },
             ValueSource::Variable(name) => PatchValue::Variable(name),
             ValueSource::Literal(json) if kind.role == Role::InfrastructurePool => PatchValue::Literal(json),
             ValueSource::Literal(_) => return None,
@@ -126,7 +126,7 @@ impl<'a> NodePatch<'a> {
         let mut chains = patch.fields_in_condition();
         let enabled = match patch.enabled_if {
             None => Enabled::Always,
-            Some(text) if chains.iter().all(|chain| builtin::is_known(chain)) => Enabled::If(Template::parse(text)),
+            Some(text) if chains.iter().all(|chain| builtin::is_known(chain)) => Enabled::If(GoTemplate::parse(text)),
             Some(_) => Enabled::Unknown,
         };
         chains.append(&mut operation.source.fields_used());
