@@ -54,6 +54,6 @@ fn every_file_that_carries_the_notice_is_generated() {
     });
     assert!(!marked.is_empty());
     for path in marked {
-        assert!(generated.iter().any(|it| path == *it), "nothing generates {}", path.display());
+        assert!(generated.contains(&path.to_str().unwrap()), "nothing generates {}", path.display());
     }
 }
