@@ -11,9 +11,8 @@ use crate::{Lookups, Object, ObjectId, Snapshot, Unread, UnreadCause};
 
 const KINDS_WITH_GROUPS: [&str; 5] = ["MachineDeployment", "MachineSet", "MachinePool", "Cluster", "NodePool"];
 
-#[derive(Default)]
-pub struct Groups {
-    pub groups: Vec<Group>,
+pub struct Groups<G = Group> {
+    pub groups: Vec<G>,
     /// The objects that are too large to read.
     pub errors: Vec<(ObjectId, RequestError)>,
 }
@@ -23,7 +22,7 @@ impl Snapshot<'_> {
     ///
     /// With [`Depth::Nodes`], the groups that are being deleted are kept.
     pub fn groups(&self, depth: Depth) -> Groups {
-        let mut all = Groups::default();
+        let mut all = Groups { groups: Vec::new(), errors: Vec::new() };
         for object in self.objects().filter(|object| KINDS_WITH_GROUPS.contains(&&*object.key().kind)) {
             match Reading::of(object, depth).groups() {
                 Ok(groups) => all.groups.extend(groups),

@@ -6,7 +6,7 @@ use super::reason::Reason;
 use crate::Place;
 
 #[derive(Serialize)]
-pub struct Answer<P = Place> {
+pub struct WhyAnswer<P = Place> {
     /// Those that are blocked come first.
     pub pods: Vec<PodAnswer<P>>,
     pub nodes: Vec<NodeAnswer<P>>,
@@ -75,7 +75,7 @@ impl NodeVerdict {
     pub(super) const ALL: [Self; 3] = [Self::Stays, Self::Unknown, Self::Free];
 }
 
-impl Answer {
+impl WhyAnswer {
     pub fn places(&self) -> impl Iterator<Item = &Place> {
         let of_pods = self.pods.iter().flat_map(|pod| pod.groups.iter().flat_map(|it| &it.reasons).chain(&pod.reasons));
         let reasons = of_pods.chain(self.nodes.iter().flat_map(|node| &node.reasons));
@@ -83,7 +83,7 @@ impl Answer {
     }
 
     /// The same answer, with each place as `locate` gives it.
-    pub fn located<P>(self, locate: &impl Fn(&Place) -> P) -> Answer<P> {
+    pub fn located<P>(self, locate: &impl Fn(&Place) -> P) -> WhyAnswer<P> {
         let locate_all = |reasons: Vec<Reason>| -> Vec<Reason<P>> {
             let one = |Reason { code, message, remedy, place, label }| Reason {
                 code,
@@ -114,6 +114,10 @@ impl Answer {
             reasons: locate_all(reasons),
         };
         let Self { pods, nodes, assumptions } = self;
-        Answer { pods: pods.into_iter().map(pod).collect(), nodes: nodes.into_iter().map(node).collect(), assumptions }
+        WhyAnswer {
+            pods: pods.into_iter().map(pod).collect(),
+            nodes: nodes.into_iter().map(node).collect(),
+            assumptions,
+        }
     }
 }

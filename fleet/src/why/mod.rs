@@ -15,7 +15,7 @@ mod scene;
 mod nodes;
 mod pods;
 
-pub use answer::{Answer, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict};
+pub use answer::{GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, WhyAnswer};
 pub use reason::{Code, Reason};
 use scene::Scene;
 
@@ -28,10 +28,10 @@ use crate::{Group, Snapshot};
 /// # Errors
 ///
 /// If it is not clear which Cluster is meant, or the answer would be too large.
-pub fn answer(snapshot: &Snapshot<'_>, groups: &[Group], cluster: Option<&str>) -> Result<Answer, String> {
+pub fn answer(snapshot: &Snapshot<'_>, groups: &[Group], cluster: Option<&str>) -> Result<WhyAnswer, String> {
     let mut assumptions = Vec::new();
     let groups = groups::read(snapshot, groups, &mut assumptions);
     let scene = Scene::new(snapshot.policy, snapshot.cluster, &groups, cluster)?;
     assumptions.extend(scene.assumptions.iter().cloned());
-    Ok(Answer { pods: pods::answers(&scene)?, nodes: nodes::answers(&scene), assumptions })
+    Ok(WhyAnswer { pods: pods::answers(&scene)?, nodes: nodes::answers(&scene), assumptions })
 }

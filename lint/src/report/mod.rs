@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 pub use coverage::{PassedOver, UnreadKind};
 pub use diagnostic::{Diagnostic, Level, PlacedObject};
 pub use document::{Document, Verdict};
-use fleet::why::Answer;
+use fleet::why::WhyAnswer;
 pub use inventory::{GroupRow, Inventory, Numbers, PolicyAdditions, PredictedNode, TotalRow};
 pub use object::Object;
 pub use phrases::{counted, some_of};
@@ -46,7 +46,7 @@ pub struct Report {
     #[serde(flatten)]
     pub inventory: Option<Inventory>,
     #[serde(flatten)]
-    pub why: Option<Answer<Place>>,
+    pub why: Option<WhyAnswer<Place>>,
     #[serde(flatten)]
     pub plan: Option<Plan>,
     /// In the order of the input.

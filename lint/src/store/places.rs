@@ -35,7 +35,7 @@ impl Store {
     }
 
     /// Adds the objects that could not be read as groups, and the references that lead nowhere.
-    pub(crate) fn report_gaps(&self, snapshot: &Snapshot<'_>, groups: &Groups, report: &mut Report) {
+    pub(crate) fn report_gaps<D>(&self, snapshot: &Snapshot<'_>, groups: &Groups<D>, report: &mut Report) {
         for (object, error) in &groups.errors {
             report.errors.push(InputError { place: self.manifest(*object).place(""), message: error.to_string() });
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{Result, Write};
 
-use fleet::why::{Answer, Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, Reason};
+use fleet::why::{Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, Reason, WhyAnswer};
 use node_autoscaling_lint::{Place, counted, some_of};
 
 use super::words::{self, one_line};
@@ -14,7 +14,7 @@ const MAX_REASONS: usize = 4;
 const MAX_NAMES: usize = 5;
 const MAX_NAME_COLUMN: usize = 24;
 
-pub(super) fn print(answer: &Answer<Place>, out: &mut impl Write) -> Result<()> {
+pub(super) fn print(answer: &WhyAnswer<Place>, out: &mut impl Write) -> Result<()> {
     let (fitting, waiting): (Vec<_>, Vec<_>) = answer.pods.iter().partition(|pod| pod.verdict == PodVerdict::Fits);
     let mut blocks: Vec<_> = waiting.into_iter().map(waiting_pod).collect();
     blocks.push(fitting.into_iter().flat_map(fitting_pod).collect());
@@ -26,7 +26,7 @@ pub(super) fn print(answer: &Answer<Place>, out: &mut impl Write) -> Result<()> 
     answer.assumptions.iter().try_for_each(|text| writeln!(out, "note: {}", one_line(text)))
 }
 
-pub(super) fn summary(answer: &Answer<Place>) -> String {
+pub(super) fn summary(answer: &WhyAnswer<Place>) -> String {
     let pods = |verdict| answer.pods.iter().filter(|pod| pod.verdict == verdict).count();
     let nodes = |verdict| answer.nodes.iter().filter(|node| node.verdict == verdict).count();
     let [blocked, unknown, fit] = [PodVerdict::Blocked, PodVerdict::Unknown, PodVerdict::Fits].map(pods);
