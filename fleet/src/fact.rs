@@ -20,6 +20,10 @@ impl<T> Fact<T> {
         }
     }
 
+    pub fn is_unset(&self) -> bool {
+        matches!(self, Self::Unset)
+    }
+
     pub fn as_ref(&self) -> Fact<&T> {
         match self {
             Self::Unset => Fact::Unset,

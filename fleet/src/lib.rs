@@ -23,4 +23,5 @@ pub mod why;
 pub use fact::Fact;
 pub use groups::*;
 pub use place::{ObjectId, Place, Side, Sourced};
+pub use scheduling::Taint;
 pub use snapshot::{Content, Gaps, Key, Lookups, Object, Snapshot, SnapshotInput, Unread, UnreadCause, pair};

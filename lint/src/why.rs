@@ -2,7 +2,8 @@
 
 use fleet::Side;
 use fleet::cluster::{ClusterState, KINDS};
-use node_autoscaling_policy::{Depth, Policy, User};
+use model::document::Arena;
+use node_autoscaling_policy::{Policy, User};
 
 use crate::read::InputError;
 use crate::report::Report;
@@ -27,7 +28,8 @@ pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Option<&str>
     report.unread_kinds.retain(|unread| unread.near_miss_of.is_some());
 
     let snapshot = store.snapshot(Side::Head, policy, user);
-    let groups = snapshot.groups(Depth::Nodes);
+    let arena = Arena::new();
+    let groups = snapshot.detailed_groups(&arena);
     store.report_gaps(&snapshot, &groups, &mut report);
     // A missing `---` hides a group or a pod.
     for manifest in store.head.iter() {
@@ -45,7 +47,7 @@ pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Option<&str>
                 report.checked = answer.pods.len() + answer.nodes.len();
                 report.why = Some(answer.located(&|place| places[place].clone()));
             }
-            Err(message) => report.errors.push(InputError::in_file("the input", message)),
+            Err(error) => report.errors.push(InputError::in_file("the input", error.to_string())),
         }
     }
     report.nothing_checked = (report.checked == 0).then(|| match report.errors.is_empty() {

@@ -1,18 +1,19 @@
 //! The snapshot that is made of the store: its groups, and its gaps.
 
 use corpus::{MAX, MIN};
-use fleet::{Fact, Group, ObjectId, Place, Side};
+use fleet::{DetailedGroup, Fact, ObjectId, Place, Side};
+use model::document::Arena;
 use node_autoscaling_lint::{Store, list};
-use node_autoscaling_policy::{Depth, Policy, User};
+use node_autoscaling_policy::{Policy, User};
 use serde_json::{Value, json};
 
 fn store_of(objects: &[Value]) -> Store {
     Store::of_text("all.json", &json!({ "kind": "List", "items": objects }).to_string())
 }
 
-fn with_groups(objects: &[Value], settings: Value, check: impl FnOnce(&[Group])) {
+fn with_groups(objects: &[Value], settings: Value, check: impl FnOnce(&[DetailedGroup<'_>])) {
     let (policy, user, store) = (Policy::new(&settings).unwrap(), User::default(), store_of(objects));
-    check(&store.snapshot(Side::Head, &policy, &user).groups(Depth::Nodes).groups);
+    check(&store.snapshot(Side::Head, &policy, &user).detailed_groups(&Arena::new()).groups);
 }
 
 fn object(group: &str, kind: &str, spec: Value) -> Value {
@@ -57,18 +58,21 @@ fn each_value_of_an_entry_has_its_source() {
     with_groups(&objects(), json!({}), |groups| check_sources(&groups[0]));
 }
 
-fn check_sources(group: &Group) {
+fn check_sources(group: &DetailedGroup<'_>) {
     assert_eq!([group.count.value, group.limits.min.value, group.limits.max.value], [0, 0, 5].map(Fact::Known));
     assert_eq!(group.class_entry, Some(Place::new(ObjectId::default(), "/spec/workers/machineDeployments/1")));
     assert!(group.limits.min.place.pointer.starts_with("/spec/workers/machineDeployments/1/metadata/annotations/"));
     assert_eq!([group.limits.min.place.object.position, group.limits.max.place.object.position], [0, 3]);
 
-    let nodes = group.nodes.as_ref().unwrap();
+    let nodes = &group.details.nodes;
     assert_eq!(nodes.label_items(), ["disk=ssd", "node.cluster.x-k8s.io/tier=web", "zone=?"]);
     assert_eq!(nodes.labels.values().map(|it| it.place.object.position).collect::<Vec<_>>(), [1, 0, 1]);
     assert_eq!((nodes.taint_items(), nodes.is_partial), (vec!["gpu:NoSchedule".to_owned()], false));
-    let capacity: Vec<_> = nodes.capacity.values().map(|it| (&*it.value, it.place.object.position)).collect();
-    assert_eq!(capacity, [("2", 3), ("16Gi", 2)]);
+
+    // The entry's annotation wins over the template's status.
+    let capacity = &group.details.cluster_api().unwrap().at_zero.capacity;
+    let amount = |resource: &str| (capacity[resource].value.to_string(), capacity[resource].place.object.position);
+    assert_eq!([amount("cpu"), amount("memory")], [("2".to_owned(), 3), ("16Gi".to_owned(), 2)]);
 
     // Without lookups the policy tells the autoscaler nothing of kubelet.
     let prediction = group.prediction.as_ref().unwrap();
@@ -80,7 +84,7 @@ fn check_sources(group: &Group) {
 fn a_missing_template_leaves_the_shape_partial() {
     let mut objects = objects();
     objects.remove(1);
-    with_groups(&objects, json!({}), |groups| assert!(groups[0].nodes.as_ref().unwrap().is_partial));
+    with_groups(&objects, json!({}), |groups| assert!(groups[0].details.nodes.is_partial));
 }
 
 #[test]
@@ -89,7 +93,7 @@ fn a_snapshot_knows_what_it_lacks() {
     objects.remove(1);
     let (policy, user, mut store) = (Policy::new(&Value::Null).unwrap(), User::default(), store_of(&objects));
     let snapshot = store.snapshot(Side::Head, &policy, &user);
-    snapshot.groups(Depth::Nodes);
+    snapshot.detailed_groups(&Arena::new());
     let dangling: Vec<_> = snapshot.gaps.dangling_references().iter().map(|(_, key)| key.to_string()).collect();
     assert_eq!(dangling, ["KubeadmConfigTemplate default/a"]);
     assert!(snapshot.gaps.lacks_kind("Node") && !snapshot.gaps.lacks_kind("Cluster"));

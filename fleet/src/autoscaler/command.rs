@@ -3,73 +3,103 @@
 use model::syntax::{command_line, template};
 use serde_json::Value;
 
-use crate::Place;
+use crate::{Place, Sourced};
 
 const PROGRAM: &str = "cluster-autoscaler";
+const MAX_EXPANDED_BYTES: usize = 4096;
 
-pub(super) struct Word {
-    /// Only this is quoted, as a variable's value may be a secret.
+pub(super) struct CommandWord {
+    /// Only this is ever quoted, as a variable's value may be a secret.
     pub written: String,
-    /// `None` if it rests on a variable that the input does not give.
-    pub text: Option<String>,
+    /// With the values of its variables. `None` if the input does not give one of them.
+    pub expanded: Option<String>,
     pub place: Place,
 }
 
-/// `None` unless the container runs cluster-autoscaler.
-pub(super) fn words(container: &Value, place: &Place) -> Option<Vec<Word>> {
-    let mut written = Vec::new();
-    for list in ["command", "args"] {
-        let items = container[list].as_array().into_iter().flatten().enumerate();
-        written.extend(
-            items.filter_map(|(at, it)| Some((it.as_str()?.to_owned(), place.child(list).child(&at.to_string())))),
-        );
-    }
-    let is_shell = written.first().is_some_and(|(program, _)| matches!(file_name(program), "sh" | "bash"));
+/// A container's image, without its registry and its digest.
+pub(super) struct Image<'c> {
+    name: &'c str,
+    tag: &'c str,
+}
+
+/// The arguments of cluster-autoscaler. `None` unless the container runs it.
+pub(super) fn words(container: &Value, place: &Place) -> Option<Vec<CommandWord>> {
+    let mut written = command_and_args(container, place);
+    let is_shell = written.first().is_some_and(|program| matches!(file_name(&program.value), "sh" | "bash"));
     if is_shell {
-        let split = |(script, place): &(String, Place)| {
-            let words = command_line::words(&script.replace("\\\n", " "));
-            words.into_iter().map(|word| (word, place.clone())).collect::<Vec<_>>()
-        };
-        written = written.iter().flat_map(split).collect();
+        written = written.iter().flat_map(words_of_script).collect();
     }
-    let program = written.iter().position(|(word, _)| file_name(word) == PROGRAM);
-    let program = program.filter(|at| is_shell || (*at == 0 && container["command"].is_array()));
-    let runs_its_image = container["command"].is_null() && image(container).0.starts_with(PROGRAM);
-    let names_provider = written.iter().any(|(word, _)| word == "--cloud-provider=clusterapi");
-    if program.is_none() && !names_provider && (!runs_its_image || image(container).0.ends_with("operator")) {
+    // Outside a script, only the first word of a `command` is a program.
+    let is_run = |at: &usize| is_shell || (*at == 0 && container["command"].is_array());
+    let program = written.iter().position(|word| file_name(&word.value) == PROGRAM).filter(is_run);
+    let runs_its_image = container["command"].is_null() && Image::of(container).is_the_autoscaler();
+    let names_provider = written.iter().any(|word| word.value == "--cloud-provider=clusterapi");
+    if program.is_none() && !runs_its_image && !names_provider {
         return None;
     }
-    let word = |(written, place): (String, Place)| {
-        let text = expanded(&written, container).filter(|text| !(is_shell && text.contains(['$', '`'])));
-        Word { written, text, place }
+
+    let ends_the_command = |word: &str| is_shell && matches!(word, "&&" | "||" | "|" | ";");
+    let is_left_to_the_shell = |text: &str| is_shell && text.contains(['$', '`']);
+    let after_program = written.into_iter().skip(program.map_or(0, |at| at + 1));
+    let arguments = after_program.take_while(|word| !ends_the_command(&word.value));
+    let word = |Sourced { value: written, place }: Sourced<String>| {
+        let expanded = expand(&written, container).filter(|text| !is_left_to_the_shell(text));
+        CommandWord { written, expanded, place }
     };
-    let own = written.into_iter().skip(program.map_or(0, |at| at + 1));
-    Some(own.take_while(|(word, _)| !is_shell || !matches!(&**word, "&&" | "||" | "|" | ";")).map(word).collect())
+    Some(arguments.map(word).collect())
 }
 
-/// The image's name without its registry, and its tag.
-pub(super) fn image(container: &Value) -> (&str, &str) {
-    let name = file_name(container["image"].as_str().unwrap_or_default().split('@').next().unwrap_or_default());
-    name.split_once(':').unwrap_or((name, ""))
+/// The value of an environment variable, if it is set in plain text.
+pub(super) fn variable<'c>(container: &'c Value, name: &str) -> Option<&'c str> {
+    container["env"].as_array()?.iter().rfind(|variable| variable["name"] == name)?["value"].as_str()
 }
 
-/// `Some(None)` if the variable is set, but not in plain text.
-pub(super) fn variable<'c>(container: &'c Value, name: &str) -> Option<Option<&'c str>> {
-    container["env"].as_array()?.iter().rfind(|it| it["name"] == name).map(|it| it["value"].as_str())
+impl<'c> Image<'c> {
+    pub(super) fn of(container: &'c Value) -> Self {
+        let reference = container["image"].as_str().unwrap_or_default();
+        let last_part = file_name(reference.split('@').next().unwrap_or_default());
+        let (name, tag) = last_part.split_once(':').unwrap_or((last_part, ""));
+        Self { name, tag }
+    }
+
+    /// 36 for the tag `v1.36.1`.
+    pub(super) fn minor_version(&self) -> Option<u32> {
+        self.tag.trim_start_matches('v').strip_prefix("1.")?.split('.').next()?.parse().ok()
+    }
+
+    fn is_the_autoscaler(&self) -> bool {
+        self.name.starts_with(PROGRAM) && !self.name.ends_with("operator")
+    }
+}
+
+fn command_and_args(container: &Value, place: &Place) -> Vec<Sourced<String>> {
+    let mut written = Vec::new();
+    for list in ["command", "args"] {
+        for (at, item) in container[list].as_array().into_iter().flatten().enumerate() {
+            if let Some(text) = item.as_str() {
+                written.push(Sourced { value: text.to_owned(), place: place.child(list).child(&at.to_string()) });
+            }
+        }
+    }
+    written
+}
+
+fn words_of_script(script: &Sourced<String>) -> Vec<Sourced<String>> {
+    let words = command_line::words(&script.value.replace("\\\n", " "));
+    words.into_iter().map(|value| Sourced { value, place: script.place.clone() }).collect()
 }
 
 fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or_default()
 }
 
-/// Kubelet replaces each `$(NAME)`.
-fn expanded(word: &str, container: &Value) -> Option<String> {
-    const MAX_BYTES: usize = 4096;
+/// Replaces each `$(NAME)`, as kubelet does. `None` if a variable or a placeholder is left.
+fn expand(word: &str, container: &Value) -> Option<String> {
     let mut parts = word.split("$(");
     let mut text = parts.next()?.to_owned();
     for part in parts {
-        let (name, rest) = part.split_once(')').filter(|_| text.len() < MAX_BYTES)?;
-        text.extend([variable(container, name)??, rest]);
+        let (name, rest) = part.split_once(')').filter(|_| text.len() < MAX_EXPANDED_BYTES)?;
+        text.extend([variable(container, name)?, rest]);
     }
     (!template::is_templated(&text) && !text.contains("$(")).then_some(text)
 }

@@ -2,41 +2,89 @@
 
 use model::syntax::label;
 
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Discovery {
-    pub namespace: String,
-    pub cluster: String,
+use crate::Place;
+use crate::scheduling::Labels;
+
+pub(super) const FLAG: &str = "node-group-auto-discovery";
+
+/// How the values of other providers start.
+const OTHER_PROVIDERS: [&str; 3] = ["asg:", "mig:", "label:"];
+
+/// All of an autoscaler's discovery flags. With none, it watches every group.
+#[derive(Clone, Default)]
+pub(crate) struct Discovery {
+    /// The flags as they are written.
+    pub written: Vec<String>,
+    /// Where the first one is.
+    pub place: Option<Place>,
+    specs: Vec<DiscoverySpec>,
+}
+
+/// The value of one flag. An empty part selects any.
+#[derive(Clone, Default)]
+struct DiscoverySpec {
+    namespace: String,
+    cluster: String,
     labels: Vec<(String, String)>,
 }
 
-/// What the flag is matched with.
-pub(crate) struct Candidate<'g> {
+/// What the flags are matched with.
+pub(crate) struct DiscoverableGroup<'g> {
     pub namespace: &'g str,
     pub cluster: &'g str,
-    /// The value of one of the group's own labels.
-    pub label: &'g dyn Fn(&str) -> Option<String>,
+    /// The group's own labels.
+    pub labels: &'g Labels,
 }
 
 impl Discovery {
-    pub(super) fn parse(text: &str) -> Option<Self> {
-        let mut discovery = Self::default();
+    /// Whether some provider can parse the value.
+    pub(super) fn takes(value: &str) -> bool {
+        OTHER_PROVIDERS.iter().any(|start| value.starts_with(start)) || DiscoverySpec::parse(value).is_some()
+    }
+
+    pub(super) fn add(&mut self, value: &str, written: &str, place: &Place) {
+        self.written.push(written.to_owned());
+        self.place.get_or_insert_with(|| place.clone());
+        self.specs.extend(DiscoverySpec::parse(value));
+    }
+
+    pub(crate) fn selects(&self, group: &DiscoverableGroup<'_>) -> bool {
+        // The autoscaler reads only the first namespace that any of the flags names.
+        let namespace = self.specs.iter().map(|spec| &spec.namespace).find(|namespace| !namespace.is_empty());
+        namespace.is_none_or(|namespace| namespace == group.namespace)
+            && (self.specs.is_empty() || self.specs.iter().any(|spec| spec.selects(group)))
+    }
+}
+
+impl DiscoverySpec {
+    fn parse(text: &str) -> Option<Self> {
+        let mut spec = Self::default();
         let pairs = text.strip_prefix("clusterapi:").filter(|pairs| !pairs.contains(':'))?;
         for pair in pairs.split(',').filter(|pair| !pair.is_empty()) {
-            match pair.split_once('=').filter(|(_, value)| !value.contains('='))? {
-                ("clusterName", name) => name.clone_into(&mut discovery.cluster),
-                ("namespace", name) => name.clone_into(&mut discovery.namespace),
-                (key, value) if label::is_key(key) && label::is_value(value) => {
-                    discovery.labels.push((key.to_owned(), value.to_owned()));
-                }
+            let (key, value) = pair.split_once('=').filter(|(_, value)| !value.contains('='))?;
+            match key {
+                "clusterName" => spec.cluster = value.to_owned(),
+                "namespace" => spec.namespace = value.to_owned(),
+                _ if label::is_key(key) && label::is_value(value) => spec.labels.push((key.into(), value.into())),
                 _ => return None,
             }
         }
-        Some(discovery)
+        Some(spec)
     }
 
-    pub(super) fn selects(&self, group: &Candidate<'_>) -> bool {
+    fn selects(&self, group: &DiscoverableGroup<'_>) -> bool {
         (self.namespace.is_empty() || self.namespace == group.namespace)
             && (self.cluster.is_empty() || self.cluster == group.cluster)
-            && self.labels.iter().all(|(key, value)| (group.label)(key).as_ref() == Some(value))
+            && self.labels.iter().all(|(key, value)| group.label(key) == Some(value))
+    }
+}
+
+impl DiscoverableGroup<'_> {
+    fn label(&self, key: &str) -> Option<&str> {
+        match key {
+            // Cluster API adds this one to every group.
+            "cluster.x-k8s.io/cluster-name" => Some(self.cluster),
+            _ => self.labels.get(key).map(String::as_str),
+        }
     }
 }

@@ -1,12 +1,13 @@
 //! A command line, as Go's pflag reads it.
 
-use super::command::Word;
-use super::discovery::Discovery;
-use super::known_flags::{self, Type};
-use crate::Place;
-use crate::why::reason::{Code, Findings, Reason};
+use std::collections::VecDeque;
 
-pub(super) const DISCOVERY: &str = "node-group-auto-discovery";
+use super::command::CommandWord;
+use super::discovery;
+use super::fault::AutoscalerFault;
+use super::known_flags::{self, FlagType};
+use crate::{Place, Sourced};
+
 /// No real command line is longer, and each unknown word is compared with every flag.
 const MAX_WORDS: usize = 1000;
 
@@ -21,7 +22,7 @@ const DECISIVE: [&str; 17] = [
     "max-nodes-total",
     "memory-total",
     "min-replica-count",
-    DISCOVERY,
+    discovery::FLAG,
     "scale-down-enabled",
     "scale-down-gpu-utilization",
     "scale-down-unready-enabled",
@@ -31,99 +32,99 @@ const DECISIVE: [&str; 17] = [
     "status-taint",
 ];
 
-#[derive(Clone)]
-pub(super) struct Flag {
+/// The flags that the autoscaler takes, and what is wrong with the other words.
+#[derive(Default)]
+pub(super) struct CommandLine {
+    pub flags: Vec<GivenFlag>,
+    pub faults: Vec<Sourced<AutoscalerFault>>,
+    pub unresolved_words: Vec<Sourced<String>>,
+    pub misread_switches: Vec<String>,
+}
+
+pub(super) struct GivenFlag {
     pub name: String,
     pub value: String,
     pub written: String,
     pub place: Place,
 }
 
-/// The flags that it takes, and what is wrong with the others.
-pub(super) fn parse(words: Vec<Word>) -> (Vec<Flag>, Findings) {
-    let (mut flags, mut faults) = (Vec::new(), Findings::default());
-    let mut words = words.into_iter().take(MAX_WORDS).take_while(|word| word.written != "--").peekable();
-    while let Some(Word { mut written, text, place }) = words.next() {
-        let Some(flag) = text.as_deref().unwrap_or(&written).strip_prefix("--") else {
-            faults.extend(other_word(&written, text.is_some()).map(|fault| fault.at(place)));
-            continue;
+pub(super) fn parse(words: Vec<CommandWord>) -> CommandLine {
+    let mut line = CommandLine::default();
+    let mut rest: VecDeque<_> = words.into_iter().take(MAX_WORDS).take_while(|word| word.written != "--").collect();
+    while let Some(word) = rest.pop_front() {
+        match word.expanded.as_deref().unwrap_or(&word.written).strip_prefix("--") {
+            Some(flag) => line.read_flag(flag, &word, &mut rest),
+            None => line.read_other_word(&word),
+        }
+    }
+    line
+}
+
+impl CommandLine {
+    /// `flag` is the word without its dashes. Its value may be the first of the `rest`.
+    fn read_flag(&mut self, flag: &str, word: &CommandWord, rest: &mut VecDeque<CommandWord>) {
+        let (name, attached_value) = match flag.split_once('=') {
+            Some((name, value)) => (name, Some(value)),
+            None => (flag, None),
         };
-        let (name, attached) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
         let name = name.replace('_', "-");
-        let Some(of_type) = known_flags::type_of(&name) else {
-            faults.extend(unknown_flag(&name, &written).map(|fault| fault.at(place)));
-            continue;
+        let Some(flag_type) = known_flags::type_of(&name) else { return self.read_unknown_flag(&name, word) };
+
+        let mut written = word.written.clone();
+        let value = if let Some(value) = attached_value {
+            word.expanded.is_some().then(|| value.to_owned())
+        } else if flag_type == FlagType::Switch {
+            if rest.front().is_some_and(|next| known_flags::switch(&next.written) == Some(false)) {
+                self.misread_switches.push(name.clone());
+            }
+            Some("true".to_owned())
+        } else if let Some(next) = rest.pop_front() {
+            written = format!("{written} {}", next.written);
+            next.expanded
+        } else {
+            return self.add_fault(AutoscalerFault::NoValue { written, name }, word);
         };
-        let value = match attached {
-            Some(value) => text.is_some().then(|| value.to_owned()),
-            None if of_type == Type::Switch => {
-                if words.peek().is_some_and(|next| known_flags::switch(&next.written) == Some(false)) {
-                    let message = format!("The autoscaler reads --{name} as true, and passes over the word after it.");
-                    faults
-                        .remarks
-                        .push(Reason::new(Code::Broken, message, format!("Write --{name}=false.")).at(place.clone()));
-                }
-                Some("true".to_owned())
+
+        match value {
+            Some(value) if flag_type.takes(&value) => {
+                self.flags.push(GivenFlag { name, value, written, place: word.place.clone() });
             }
-            None => {
-                let Some(next) = words.next() else {
-                    faults.add(exits(&written, "which has no value", format!("Write --{name}=VALUE.")).at(place));
-                    break;
-                };
-                written = format!("{written} {}", next.written);
-                next.text
-            }
-        };
-        match value.as_deref().map(|value| refusal(&name, of_type, value)) {
-            Some(None) => flags.push(Flag { name, value: value.unwrap_or_default(), written, place }),
-            Some(Some(wanted)) => {
-                faults.add(exits(&written, "which it cannot parse", format!("Give it {wanted}.")).at(place))
-            }
-            None if DECISIVE.iter().any(|start| name.starts_with(start)) => faults.add(unresolved(&written).at(place)),
+            Some(_) => self.add_fault(AutoscalerFault::UnparsableValue { written, expected: flag_type }, word),
+            None if DECISIVE.iter().any(|start| name.starts_with(start)) => self.add_unresolved(written, word),
             None => {}
         }
     }
-    (flags, faults)
-}
 
-fn refusal(name: &str, of_type: Type, value: &str) -> Option<&'static str> {
-    if name == DISCOVERY && !["asg:", "mig:", "label:"].iter().any(|other| value.starts_with(other)) {
-        return Discovery::parse(value)
-            .is_none()
-            .then_some("clusterapi:clusterName=NAME,namespace=NAME, with one colon");
-    }
-    of_type.refuses(value)
-}
-
-fn exits(written: &str, cause: &str, remedy: String) -> Reason {
-    Reason::new(Code::Broken, format!("The autoscaler exits at {written}, {cause}, so nothing is scaled."), remedy)
-}
-
-fn unresolved(written: &str) -> Reason {
-    let message = format!("The autoscaler has {written}, and the input does not give that variable's value.");
-    Reason::unknown(message, "Write the value out in the file that is checked.")
-}
-
-/// A flag that is like none may be a fork's, or a later version's. Its value is not quoted, as it may be a secret.
-fn unknown_flag(name: &str, written: &str) -> Option<Reason> {
-    let flag = written.split(['=', ' ']).next().unwrap_or_default();
-    match name.split_once(' ') {
-        Some((name, _)) => known_flags::type_of(name)
-            .map(|_| exits(flag, "whose value follows a space in the same item", format!("Write --{name}=VALUE."))),
-        None => {
-            known_flags::meant_by(name).map(|meant| exits(flag, "which it does not know", format!("Write --{meant}.")))
+    /// A flag that is like none may be a fork's, or a later version's, and so is no fault.
+    fn read_unknown_flag(&mut self, name: &str, word: &CommandWord) {
+        // Its value is not kept, as it may be a secret.
+        let written = word.written.split(['=', ' ']).next().unwrap_or_default().to_owned();
+        if let Some((name, _)) = name.split_once(' ') {
+            if known_flags::type_of(name).is_some() {
+                self.add_fault(AutoscalerFault::ValueAfterSpace { written, name: name.to_owned() }, word);
+            }
+        } else if let Some(meant) = known_flags::meant_by(name) {
+            self.add_fault(AutoscalerFault::Misspelled { written, meant }, word);
         }
     }
-}
 
-/// A word that is no flag is passed over, but one dash starts a list of one-letter flags.
-fn other_word(written: &str, is_resolved: bool) -> Option<Reason> {
-    let name = written.split('=').next().unwrap_or_default();
-    match name.strip_prefix('-') {
-        Some(long) if long.len() > 1 && known_flags::type_of(long).is_some() => {
-            Some(exits(name, "which has only one dash", format!("Write -{name}.")))
+    /// The autoscaler passes over a word that is no flag, but a variable may expand to flags.
+    fn read_other_word(&mut self, word: &CommandWord) {
+        let written = word.written.split('=').next().unwrap_or_default();
+        if let Some(name) = written.strip_prefix('-') {
+            if name.len() > 1 && known_flags::type_of(name).is_some() {
+                self.add_fault(AutoscalerFault::OneDash { written: written.to_owned() }, word);
+            }
+        } else if word.expanded.is_none() && written.starts_with(['$', '{']) {
+            self.add_unresolved(written.to_owned(), word);
         }
-        None if !is_resolved && written.starts_with(['$', '{']) => Some(unresolved(name)),
-        _ => None,
+    }
+
+    fn add_fault(&mut self, fault: AutoscalerFault, word: &CommandWord) {
+        self.faults.push(Sourced { value: fault, place: word.place.clone() });
+    }
+
+    fn add_unresolved(&mut self, written: String, word: &CommandWord) {
+        self.unresolved_words.push(Sourced { value: written, place: word.place.clone() });
     }
 }

@@ -2,20 +2,31 @@
 
 use model::syntax::{duration, spelling};
 
+use super::discovery::{self, Discovery};
+
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Type {
+pub(crate) enum FlagType {
     Switch,
     Integer,
     Number,
     Duration,
     /// `min:max`
     Range,
+    /// The value of `--node-group-auto-discovery`.
+    Discovery,
     Text,
 }
 
-const FLAGS: [(Type, &str); 6] = [
+/// The value of a flag that is written as `min:max`.
+pub(super) struct FlagRange {
+    pub min: i64,
+    pub max: i64,
+}
+
+/// Each type, with the names of the flags that take it.
+const FLAGS: [(FlagType, &str); 7] = [
     (
-        Type::Switch,
+        FlagType::Switch,
         "alsologtostderr async-node-groups aws-use-static-instance-list balance-similar-node-groups \
          bulk-mig-instances-listing-enabled capacity-buffer-controller-enabled capacity-buffer-pod-dry-run-enabled \
          capacity-buffer-pod-injection-enabled capacity-quotas-enabled check-capacity-batch-processing \
@@ -34,7 +45,7 @@ const FLAGS: [(Type, &str); 6] = [
          write-status-configmap",
     ),
     (
-        Type::Integer,
+        FlagType::Integer,
         "check-capacity-provisioning-request-max-batch-size cluster-snapshot-parallelism \
          expendable-pods-priority-cutoff gce-concurrent-refreshes kube-client-burst \
          max-autoprovisioned-node-group-count max-bulk-soft-taint-count max-drain-parallelism max-empty-bulk-delete \
@@ -44,13 +55,13 @@ const FLAGS: [(Type, &str); 6] = [
          scale-down-non-empty-candidates-count v",
     ),
     (
-        Type::Number,
+        FlagType::Number,
         "kube-client-qps max-allocatable-difference-ratio max-free-difference-ratio max-total-unready-percentage \
          memory-difference-ratio scale-down-candidates-pool-ratio scale-down-gpu-utilization-threshold \
          scale-down-utilization-threshold",
     ),
     (
-        Type::Duration,
+        FlagType::Duration,
         "blocking-system-pod-distruption-timeout check-capacity-provisioning-request-batch-timebox \
          gce-mig-instances-min-refresh-wait-time initial-node-group-backoff-duration leader-elect-lease-duration \
          leader-elect-renew-deadline leader-elect-retry-period max-binpacking-time max-bulk-soft-taint-time \
@@ -63,24 +74,25 @@ const FLAGS: [(Type, &str); 6] = [
          scale-down-delay-after-failure scale-down-simulation-timeout scale-down-unneeded-time \
          scale-down-unready-time scan-interval unremovable-node-recheck-timeout",
     ),
-    (Type::Range, "cores-total memory-total"),
+    (FlagType::Range, "cores-total memory-total"),
+    (FlagType::Discovery, discovery::FLAG),
     (
-        Type::Text,
+        FlagType::Text,
         "address allowed-scheduler-names balancing-ignore-label balancing-label bypassed-scheduler-names \
          check-capacity-processor-instance cloud-config cloud-provider cluster-name drain-priority-config estimator \
          expander feature-gates gpu-total grpc-expander-cert grpc-expander-url ignore-taint kube-api-content-type \
          kubeconfig kubernetes leader-elect-resource-lock leader-elect-resource-name leader-elect-resource-namespace \
-         lease-resource-name logging-format namespace node-group-auto-discovery nodes scheduler-config-file \
+         lease-resource-name logging-format namespace nodes scheduler-config-file \
          startup-taint startup-taint-prefix status-config-map-name status-taint stderrthreshold user-agent vmodule",
     ),
 ];
 
-fn all() -> impl Iterator<Item = (Type, &'static str)> {
-    FLAGS.into_iter().flat_map(|(of_type, names)| names.split(' ').map(move |name| (of_type, name)))
+fn all() -> impl Iterator<Item = (FlagType, &'static str)> {
+    FLAGS.into_iter().flat_map(|(flag_type, names)| names.split(' ').map(move |name| (flag_type, name)))
 }
 
-pub(super) fn type_of(name: &str) -> Option<Type> {
-    all().find(|(_, known)| *known == name).map(|(of_type, _)| of_type)
+pub(super) fn type_of(name: &str) -> Option<FlagType> {
+    all().find(|(_, known)| *known == name).map(|(flag_type, _)| flag_type)
 }
 
 /// The flag that an unknown one is a slip away from.
@@ -89,18 +101,17 @@ pub(super) fn meant_by(name: &str) -> Option<&'static str> {
     long.filter_map(|(_, known)| Some((spelling::typo(name, known)?, known))).min().map(|(_, known)| known)
 }
 
-impl Type {
-    /// What it takes instead, if it does not take this value.
-    pub(super) fn refuses(self, value: &str) -> Option<&'static str> {
-        let (is_taken, wanted) = match self {
-            Self::Switch => (switch(value).is_some(), "true or false"),
-            Self::Integer => (integer(value).is_some(), "a whole number"),
-            Self::Number => (value.parse::<f64>().is_ok(), "a number, such as 0.5"),
-            Self::Duration => (duration::parse(value).is_some(), "a duration with its unit, such as 10m"),
-            Self::Range => (range(value).is_some(), "min:max in whole numbers, such as 0:64"),
-            Self::Text => (true, ""),
-        };
-        (!is_taken).then_some(wanted)
+impl FlagType {
+    pub(super) fn takes(self, value: &str) -> bool {
+        match self {
+            Self::Switch => switch(value).is_some(),
+            Self::Integer => integer(value).is_some(),
+            Self::Number => value.parse::<f64>().is_ok(),
+            Self::Duration => duration::parse(value).is_some(),
+            Self::Range => range(value).is_some(),
+            Self::Discovery => Discovery::takes(value),
+            Self::Text => true,
+        }
     }
 }
 
@@ -123,7 +134,8 @@ pub(super) fn integer(value: &str) -> Option<i64> {
     Some(if value.starts_with('-') { -size } else { size })
 }
 
-pub(super) fn range(value: &str) -> Option<(i64, i64)> {
+pub(super) fn range(value: &str) -> Option<FlagRange> {
     let (min, max) = value.split_once(':')?;
-    Some((min.parse().ok()?, max.parse().ok()?)).filter(|(min, max)| 0 <= *min && min <= max)
+    let range = FlagRange { min: min.parse().ok()?, max: max.parse().ok()? };
+    (0 <= range.min && range.min <= range.max).then_some(range)
 }

@@ -1,6 +1,6 @@
 //! What all objects have. Of the annotations only those that matter are read, as others may hold secrets.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
@@ -19,8 +19,8 @@ pub(crate) struct Metadata {
     pub namespace: String,
     pub labels: Labels,
     pub annotations: Annotations,
-    pub owner_references: Vec<Owner>,
-    pub creation_timestamp: Time,
+    pub owner_references: Vec<OwnerReference>,
+    pub creation_timestamp: Timestamp,
     pub deletion_timestamp: Option<IgnoredAny>,
     pub uid: Option<IgnoredAny>,
 }
@@ -56,7 +56,7 @@ pub(crate) struct Annotations {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Owner {
+pub(crate) struct OwnerReference {
     pub kind: String,
     pub name: String,
     controller: bool,
@@ -64,19 +64,43 @@ pub(crate) struct Owner {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct Condition {
+pub(crate) struct StatusCondition {
     #[serde(rename = "type")]
     pub kind: String,
     pub status: String,
     pub reason: String,
-    pub last_heartbeat_time: Time,
-    pub last_transition_time: Time,
+    pub last_heartbeat_time: Timestamp,
+    pub last_transition_time: Timestamp,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Time(pub Option<SystemTime>);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct NamespacedName {
+    pub namespace: String,
+    pub name: String,
+}
 
-impl<'de> Deserialize<'de> for Time {
+impl NamespacedName {
+    pub(crate) fn new(namespace: &str, name: &str) -> Self {
+        Self { namespace: namespace.to_owned(), name: name.to_owned() }
+    }
+}
+
+/// A time, or `None` where it is absent or cannot be parsed. That is before any time.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Timestamp(Option<SystemTime>);
+
+impl Timestamp {
+    pub(crate) fn is_known(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// `None` unless both are known, and `earlier` is not later.
+    pub(crate) fn since(self, earlier: Self) -> Option<Duration> {
+        self.0?.duration_since(earlier.0?).ok()
+    }
+}
+
+impl<'de> Deserialize<'de> for Timestamp {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = Option::<String>::deserialize(deserializer)?;
         Ok(Self(text.and_then(|text| humantime::parse_rfc3339(&text).ok())))
@@ -84,32 +108,39 @@ impl<'de> Deserialize<'de> for Time {
 }
 
 impl Metadata {
-    pub(crate) fn controller(&self) -> Option<&Owner> {
+    pub(crate) fn controller(&self) -> Option<&OwnerReference> {
         self.owner_references.iter().find(|owner| owner.controller)
+    }
+
+    /// An owner of this kind, whether or not it is the controller.
+    pub(crate) fn owner_of_kind(&self, kind: &str) -> Option<&OwnerReference> {
+        self.owner_references.iter().find(|owner| owner.kind == kind)
     }
 
     pub(crate) fn is_being_deleted(&self) -> bool {
         self.deletion_timestamp.is_some()
     }
 
-    /// It comes from a cluster, and is no manifest.
+    /// Whether it comes from a cluster, and is no manifest.
     pub(crate) fn is_stored(&self) -> bool {
-        self.uid.is_some() || self.creation_timestamp.0.is_some()
+        self.uid.is_some() || self.creation_timestamp.is_known()
+    }
+
+    /// Whether it counts in place of an earlier object of the same name. A manifest never replaces a stored one.
+    pub(super) fn replaces(&self, earlier: &Self) -> bool {
+        self.is_stored() || !earlier.is_stored()
     }
 
     pub(crate) fn label(&self, key: &str) -> Option<&str> {
         self.labels.get(key).map(String::as_str)
     }
 
+    /// As `namespace/name`.
     pub(crate) fn full_name(&self) -> String {
         format!("{}/{}", self.namespace, self.name)
     }
 }
 
-pub(crate) fn condition<'c>(conditions: &'c [Condition], kind: &str) -> Option<&'c Condition> {
+pub(crate) fn condition<'c>(conditions: &'c [StatusCondition], kind: &str) -> Option<&'c StatusCondition> {
     conditions.iter().find(|condition| condition.kind == kind)
-}
-
-pub(super) fn latest(conditions: &[Condition]) -> Time {
-    conditions.iter().map(|it| it.last_heartbeat_time.max(it.last_transition_time)).max().unwrap_or_default()
 }

@@ -3,89 +3,98 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use model::syntax::resource::{CPU, MEMORY};
 use serde::Deserialize;
 
-use super::metadata::{Condition, Metadata, Time, condition};
-use crate::scheduling::{CPU, ContainerStatus, MEMORY, Needs, PodSpec};
+use super::metadata::{Metadata, StatusCondition, Timestamp, condition};
+use crate::scheduling::{ContainerStatus, LocalVolume, PodConstraints, PodSpec, Resize};
 use crate::{ObjectId, Place};
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Written {
-    pub metadata: Metadata,
-    pub spec: PodSpec,
-    pub status: Status,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Status {
-    pub conditions: Vec<Condition>,
-    phase: String,
-    nominated_node_name: String,
-    start_time: Time,
-    container_statuses: Vec<ContainerStatus>,
-    init_container_statuses: Vec<ContainerStatus>,
-}
 
 pub(crate) struct Pod {
     pub object: ObjectId,
     /// Where the pod is in its object: empty, or the pointer to a template.
     root: &'static str,
     pub metadata: Metadata,
-    pub needs: Rc<Needs>,
-    /// Empty while it waits.
+    pub constraints: Rc<PodConstraints>,
+    /// Its Node's name. Empty while it waits.
     pub node: String,
-    /// The Node on which the scheduler is making room for it.
+    /// The Node on which the scheduler is making room for it, or empty.
     pub nominated_node: String,
-    /// The API server sets it, so a manifest has only the class.
+    /// `None` in a manifest, as the API server sets it from the class.
     pub priority: Option<i32>,
     pub priority_class: String,
     pub never_preempts: bool,
     pub runtime_class: String,
+    /// The first of its scheduling gates.
     pub gate: Option<String>,
-    /// Each one's name and type.
-    pub local_volumes: Vec<(String, &'static str)>,
-    /// A LimitRange would fill one in.
+    pub local_volumes: Vec<LocalVolume>,
+    /// Whether a container asks for no CPU or no memory, which a LimitRange would fill in.
     pub lacks_a_request: bool,
     pub has_finished: bool,
     pub is_running: bool,
     pub is_unready: bool,
-    /// The scheduler has tried it, and found no Node.
+    /// Whether the scheduler has tried it, and found no Node.
     pub is_unschedulable: bool,
-    pub started: Time,
+    pub started: Timestamp,
+}
+
+/// A pod as it is written.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct PodJson {
+    pub metadata: Metadata,
+    pub spec: PodSpec,
+    pub status: PodStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct PodStatus {
+    pub conditions: Vec<StatusCondition>,
+    phase: String,
+    nominated_node_name: String,
+    start_time: Timestamp,
+    container_statuses: Vec<ContainerStatus>,
+    init_container_statuses: Vec<ContainerStatus>,
+}
+
+/// Lets all pods with equal constraints hold one copy of them.
+#[derive(Default)]
+pub(super) struct SharedConstraints(HashSet<Rc<PodConstraints>>);
+
+impl SharedConstraints {
+    fn share(&mut self, constraints: PodConstraints) -> Rc<PodConstraints> {
+        if let Some(known) = self.0.get(&constraints) {
+            return Rc::clone(known);
+        }
+        let new = Rc::new(constraints);
+        self.0.insert(Rc::clone(&new));
+        new
+    }
 }
 
 impl Pod {
-    /// `known_needs` lets the pods of one workload share theirs.
-    pub(super) fn new(
-        object: ObjectId,
-        root: &'static str,
-        written: Written,
-        known_needs: &mut HashSet<Rc<Needs>>,
-    ) -> Self {
-        let Written { metadata, spec, mut status } = written;
+    pub(super) fn new(object: ObjectId, root: &'static str, written: PodJson, shared: &mut SharedConstraints) -> Self {
+        let PodJson { metadata, spec, mut status } = written;
         status.container_statuses.append(&mut status.init_container_statuses);
         let has_reason = |kind, reason| condition(&status.conditions, kind).is_some_and(|it| it.reason == reason);
-        let needs = spec.needs(&status.container_statuses, has_reason("PodResizePending", "Infeasible"));
-        let needs = known_needs.get(&needs).cloned().unwrap_or_else(|| {
-            let needs = Rc::new(needs);
-            known_needs.insert(Rc::clone(&needs));
-            needs
-        });
+        let resize = Resize {
+            statuses: &status.container_statuses,
+            is_infeasible: has_reason("PodResizePending", "Infeasible"),
+        };
         Self {
             object,
             root,
             metadata,
-            needs,
+            constraints: shared.share(spec.constraints(&resize)),
             priority: spec.priority,
             never_preempts: spec.preemption_policy == "Never",
             gate: spec.scheduling_gates.first().map(|gate| gate.name.clone()),
-            local_volumes: spec.local_volumes().map(|(name, kind)| (name.to_owned(), kind)).collect(),
-            lacks_a_request: spec.containers.iter().any(|it| !it.sets(CPU) || !it.sets(MEMORY)),
+            local_volumes: spec.local_volumes(),
+            lacks_a_request: spec.containers.iter().any(|container| !container.sets(CPU) || !container.sets(MEMORY)),
             has_finished: matches!(&*status.phase, "Succeeded" | "Failed"),
             is_running: status.phase == "Running",
-            is_unready: condition(&status.conditions, "Ready").is_some_and(|it| it.status == "False"),
+            is_unready: condition(&status.conditions, "Ready").is_some_and(|ready| ready.status == "False"),
             is_unschedulable: has_reason("PodScheduled", "Unschedulable"),
             started: status.start_time,
             nominated_node: status.nominated_node_name,
@@ -107,11 +116,12 @@ impl Pod {
         self.metadata.controller().is_some_and(|owner| owner.kind == kind)
     }
 
-    /// As cluster-autoscaler counts them.
+    /// Whether cluster-autoscaler takes it for a DaemonSet's pod.
     pub(crate) fn is_daemon(&self) -> bool {
         self.is_owned_by("DaemonSet") || self.metadata.annotations.daemonset_pod == "true"
     }
 
+    /// Whether it stands for a static pod, which kubelet runs from a file.
     pub(crate) fn is_mirror(&self) -> bool {
         self.metadata.annotations.mirror.is_some()
     }

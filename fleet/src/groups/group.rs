@@ -4,9 +4,45 @@ use std::collections::BTreeMap;
 
 use node_autoscaling_policy::Subject;
 
-use super::details::Details;
-use super::node_shape::{NodeShape, Prediction};
+use super::prediction::Prediction;
 use crate::{Fact, Place, Sourced};
+
+/// A node group, a pool entry or a NodePool.
+///
+/// A plain `Group` has its count and its limits, and is cheap enough to read for thousands of Clusters. A
+/// [`DetailedGroup`](super::DetailedGroup) also has all that decides whether it grows and shrinks.
+#[derive(Clone, Debug)]
+pub struct Group<D = ()> {
+    pub id: GroupId,
+    /// The object that holds it, and the pool name that overrides match.
+    pub subject: Subject,
+    /// The object, or the pool entry in it.
+    pub place: Place,
+    pub made: Made,
+    /// The entry of a class that it inherits from.
+    pub class_entry: Option<Place>,
+    /// Whether the object that holds it was saved from a cluster.
+    pub is_stored: bool,
+    /// The declared count, or else the one that the policy and Cluster API give it. Unset for a NodePool that scales.
+    pub count: Sourced<Fact<i32>>,
+    pub declares_count: bool,
+    /// What the fewest and the most running machines become if the update declares no count.
+    /// Set by [`Object::groups_after`](crate::Object::groups_after), where it is known.
+    pub count_after: Option<CountRange>,
+    /// Whether something other than Cluster API and cluster-autoscaler sets the count.
+    pub is_managed_elsewhere: bool,
+    /// The autoscaler's limits. For a NodePool, max is `limits.nodes`.
+    pub limits: CountLimits,
+    /// Whether the autoscaler acts on these limits, or Karpenter scales the pool.
+    pub is_autoscaled: bool,
+    /// The own limits of the cloud's pool behind a MachinePool.
+    pub pool_limits: Option<CountLimits>,
+    /// A NodePool's limits, as they are written.
+    pub resource_limits: BTreeMap<String, Sourced<Fact<String>>>,
+    /// What cluster-autoscaler takes its Nodes to have. Set for a group that can scale from zero.
+    pub prediction: Option<Prediction>,
+    pub details: D,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GroupId {
@@ -27,6 +63,7 @@ pub enum ScaledKind {
     NodePool,
 }
 
+/// How the object that is scaled comes to be.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Made {
     /// Someone wrote the object itself.
@@ -51,44 +88,61 @@ pub struct CountLimits {
     pub max: Sourced<Fact<i32>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Group {
-    pub id: GroupId,
-    /// The object that holds it, and the pool name that overrides match.
-    pub subject: Subject,
-    /// The object, or the pool entry in it.
-    pub place: Place,
-    pub made: Made,
-    /// The entry of a class that it inherits from.
-    pub class_entry: Option<Place>,
-    /// Whether it was saved from a cluster, so that its count is the running one.
-    pub is_stored: bool,
-    /// The declared count, or else the one that the policy and Cluster API give it. Unset for a NodePool that scales.
-    pub count: Sourced<Fact<i32>>,
-    pub declares_count: bool,
-    /// What the fewest and the most running machines become if the update declares no count.
-    /// Set by [`Object::groups_after`](crate::Object::groups_after), where it is known.
-    pub count_after: Option<CountRange>,
-    /// Whether something other than Cluster API and cluster-autoscaler sets the count.
-    pub is_managed_elsewhere: bool,
-    /// The autoscaler's. For a NodePool, max is `limits.nodes`.
-    pub limits: CountLimits,
-    /// Whether the autoscaler acts on these limits, or Karpenter scales the pool.
-    pub is_autoscaled: bool,
-    /// The own limits of the cloud's pool behind a MachinePool.
-    pub pool_limits: Option<CountLimits>,
-    /// A NodePool's limits, as quantities.
-    pub resource_limits: BTreeMap<String, Sourced<Fact<String>>>,
-    /// Set if Nodes are read.
-    pub details: Option<Details>,
-    /// What its Nodes will have. Set if Nodes are read.
-    pub nodes: Option<NodeShape>,
-    /// What cluster-autoscaler takes them to have. Set for a group that can scale from zero, and if Nodes are read.
-    pub prediction: Option<Prediction>,
+impl ScaledKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MachineDeployment => "MachineDeployment",
+            Self::MachineSet => "MachineSet",
+            Self::MachinePool => "MachinePool",
+            Self::NodePool => "NodePool",
+        }
+    }
+}
+
+impl<D> Group<D> {
+    pub fn is_pool_entry(&self) -> bool {
+        matches!(self.made, Made::Later { .. })
+    }
+
+    /// Whether it is the very object that an autoscaler sees in a cluster, so that its count is the running one.
+    pub fn is_live(&self) -> bool {
+        self.is_stored && !self.is_pool_entry()
+    }
+
+    /// Empty for a NodePool.
+    pub fn cluster_name(&self) -> &str {
+        self.id.cluster.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn known_count(&self) -> Option<usize> {
+        self.count.value.known()?.try_into().ok()
+    }
+
+    /// A field of the object, or of the pool entry, that declares it.
+    pub(crate) fn field(&self, pointer: &str) -> Place {
+        Place::new(self.place.object, [&self.place.pointer, pointer].concat())
+    }
 }
 
 impl Group {
-    pub fn is_pool_entry(&self) -> bool {
-        matches!(self.made, Made::Later { .. })
+    pub(super) fn with_details<D>(self, details: D) -> Group<D> {
+        Group {
+            id: self.id,
+            subject: self.subject,
+            place: self.place,
+            made: self.made,
+            class_entry: self.class_entry,
+            is_stored: self.is_stored,
+            count: self.count,
+            declares_count: self.declares_count,
+            count_after: self.count_after,
+            is_managed_elsewhere: self.is_managed_elsewhere,
+            limits: self.limits,
+            is_autoscaled: self.is_autoscaled,
+            pool_limits: self.pool_limits,
+            resource_limits: self.resource_limits,
+            prediction: self.prediction,
+            details,
+        }
     }
 }

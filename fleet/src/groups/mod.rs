@@ -1,15 +1,26 @@
 //! The node groups and NodePools of a snapshot, as the policy would admit them. Each value has its source.
 
-mod describe;
-mod details;
-mod group;
+// Each module uses only those above it.
 mod node_shape;
+
 mod prediction;
-mod read;
 mod true_nodes;
 
+mod group;
+
+mod at_zero;
+mod cluster_api;
+mod details;
+
+mod describe;
+
+mod read;
+
+pub use at_zero::{AtZero, Platform};
+pub use cluster_api::{ClusterApiDetails, LimitAnnotation, Pause, ThresholdAnnotation};
 pub use describe::RunningCounts;
-pub use details::{Budget, Details, NodePoolDetails, Requirement, ScalableDetails};
+pub use details::{DetailedGroup, Details, Scaling};
 pub use group::{CountLimits, CountRange, Group, GroupId, Made, ScaledKind};
-pub use node_shape::{Capacity, NodeShape, Prediction, Taint};
+pub use node_shape::NodeShape;
+pub use prediction::{CapacityAnnotations, Prediction};
 pub use read::Groups;

@@ -1,41 +1,20 @@
-//! The labels, taints and capacity of a group's Nodes.
+//! The labels and taints of a Node that does not exist yet.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use model::syntax::{taint, template};
-use serde::Deserialize;
 
+use crate::scheduling::{LabelValue, Taint};
 use crate::{Fact, Place, Sourced};
 
+/// What kubelet and the cloud add by themselves is never here.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeShape {
     pub labels: BTreeMap<String, Sourced<Fact<String>>>,
     /// One for each key and effect.
     pub taints: Vec<Sourced<Taint>>,
-    pub capacity: Capacity,
     /// Whether a label or a taint may be missing here: its source was not found, or a placeholder hides its key.
-    /// What kubelet and the cloud add by themselves is never here.
     pub is_partial: bool,
-}
-
-/// Values as they are written, by the names of the autoscaler's capacity annotations: `cpu`, `gpu-count` and so on.
-pub type Capacity = BTreeMap<String, Sourced<String>>;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(default)]
-pub struct Taint {
-    pub key: String,
-    pub effect: String,
-    pub value: String,
-}
-
-/// What cluster-autoscaler takes the first Node of an empty group to have.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Prediction {
-    pub as_written: NodeShape,
-    /// With the annotations that the policy generates.
-    pub with_policy: NodeShape,
 }
 
 impl NodeShape {
@@ -49,6 +28,7 @@ impl NodeShape {
         }
     }
 
+    /// A later taint replaces an earlier one of the same key and effect.
     pub(super) fn add_taint(&mut self, taint: taint::Taint<'_>, place: Place) {
         let taint::Taint { key, value, effect } = taint;
         if [key, value, effect].into_iter().any(template::is_templated) {
@@ -62,6 +42,20 @@ impl NodeShape {
         }
     }
 
+    /// What is written here for a label. A Node may still get one that is absent here.
+    pub(crate) fn value_of(&self, key: &str) -> LabelValue<'_> {
+        match self.labels.get(key).map(|label| &label.value) {
+            Some(Fact::Known(value)) => LabelValue::Is(value),
+            Some(_) => LabelValue::Unknown,
+            None => LabelValue::Absent,
+        }
+    }
+
+    /// Where the taint is written, if this has it.
+    pub(crate) fn place_of(&self, taint: &Taint) -> Option<Place> {
+        self.taints.iter().find(|own| own.value == *taint).map(|own| own.place.clone())
+    }
+
     /// Each as `key=value`, or `key=?` if its value is not known.
     pub fn label_items(&self) -> Vec<String> {
         let item = |(key, label): (&String, &Sourced<Fact<String>>)| {
@@ -73,11 +67,5 @@ impl NodeShape {
     /// Each as `key=value:Effect`.
     pub fn taint_items(&self) -> Vec<String> {
         self.taints.iter().map(|taint| taint.value.to_string()).collect()
-    }
-}
-
-impl fmt::Display for Taint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        taint::Taint { key: &self.key, value: &self.value, effect: &self.effect }.fmt(f)
     }
 }

@@ -14,16 +14,15 @@ use model::syntax::template;
 use node_autoscaling_policy::Admitted;
 
 use super::node_shape::NodeShape;
-use super::prediction;
 use crate::{Fact, Lookups};
 
-pub(super) fn of_group(group: &Admitted<'_, '_>, lookups: &Lookups<'_>) -> NodeShape {
-    let (object, conventions) = (group.written, group.conventions());
+pub(super) fn of_group(admitted: &Admitted<'_, '_>, lookups: &Lookups<'_>) -> NodeShape {
+    let (object, conventions) = (admitted.written, admitted.conventions());
     let sources = next_node::sources(object, List::Labels, conventions);
     let is_any_unseen = sources.iter().any(|it| matches!(it, Answer::Missing | Answer::Failed))
         || sources.iter().all(|it| it.found().is_none());
-    let is_partial = is_any_unseen || !object.is_complete() || !group.wrong_types.is_empty();
-    let mut shape = NodeShape { is_partial, capacity: prediction::capacity_of(group, lookups), ..NodeShape::default() };
+    let is_partial = is_any_unseen || !object.is_complete() || !admitted.wrong_types.is_empty();
+    let mut shape = NodeShape { is_partial, ..NodeShape::default() };
     for kubelet in sources.iter().filter_map(Answer::found) {
         add_kubelet(&mut shape, kubelet, conventions, lookups);
     }

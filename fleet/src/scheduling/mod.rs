@@ -1,15 +1,24 @@
-//! What kube-scheduler's filters ask of a Node: labels, taints and room.
+//! The parts of a pod and of a Node that bear on scheduling, as Kubernetes defines them.
 
-mod affinity;
-mod needs;
-mod requests;
+// Each module uses only those above it.
+mod expression;
 mod resources;
-mod selector;
 mod taints;
 
-pub(crate) use affinity::{Expression, Label, LabelFit, Labels, NodeAffinity, Operator};
-pub(crate) use needs::{Needs, PodSpec};
-pub(crate) use requests::{ContainerStatus, Defaults};
-pub(crate) use resources::{CPU, MEMORY, PODS, Resources, amount_text};
+mod node_affinity;
+mod requests;
+mod selector;
+
+mod constraints;
+
+mod pod_spec;
+
+pub(crate) use constraints::{PodConstraints, UnjudgedPart};
+pub(crate) use expression::{Expression, HOSTNAME, LabelValue, Labels, Operator};
+pub(crate) use node_affinity::NodeAffinity;
+pub(crate) use pod_spec::{LocalVolume, LocalVolumeKind, PodSpec};
+pub(crate) use requests::{ContainerStatus, Resize};
+pub(crate) use resources::{Resources, amount_as_written, is_device};
 pub(crate) use selector::{LabelSelector, SelectorIndex};
-pub(crate) use taints::{Taint, Toleration};
+pub use taints::Taint;
+pub(crate) use taints::Toleration;

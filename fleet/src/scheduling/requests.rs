@@ -1,104 +1,73 @@
 //! A pod's requests, as `PodRequests` in k8s.io/component-helpers adds them up.
 
+use model::syntax::quantity::Quantity;
+use model::syntax::resource::{CPU, HUGE_PAGES_PREFIX, MEMORY, PODS};
 use serde::Deserialize;
 
-use super::resources::{CPU, MEMORY, PODS, Resources};
+use super::resources::Resources;
+
+/// No real pod has more containers, and a search among more would be slow.
+const MAX_STATUSES: usize = 256;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Container {
     pub name: String,
     pub image: String,
-    pub resources: Requirements,
-    pub ports: Vec<Port>,
+    pub(super) ports: Vec<ContainerPort>,
+    resources: ResourceRequirements,
     restart_policy: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Requirements {
+pub(super) struct ResourceRequirements {
     requests: Resources,
     limits: Resources,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct Port {
-    pub host_port: serde_json::Value,
+pub(super) struct ContainerPort {
+    /// It may be a placeholder.
+    host_port: serde_json::Value,
 }
 
-/// While a container is resized in place, it holds the larger of its old and its new requests.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct ContainerStatus {
     name: String,
-    resources: Option<Requirements>,
+    resources: Option<ResourceRequirements>,
     allocated_resources: Resources,
 }
 
-/// The API server takes a Pod's limit for its missing request. It leaves a template alone.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Defaults {
-    Applied,
-    LeftOut,
+/// What a Pod's status says of a resize in place. Meanwhile a container holds the larger of its old and new requests.
+pub(crate) struct Resize<'p> {
+    pub statuses: &'p [ContainerStatus],
+    /// Whether the new requests will never be granted.
+    pub is_infeasible: bool,
 }
 
-pub(super) struct Parts<'p> {
+/// The fields of a pod's `spec` that ask for resources.
+pub(super) struct PodResources<'p> {
     pub containers: &'p [Container],
     pub init_containers: &'p [Container],
-    pub pod_level: &'p Requirements,
+    pub pod_level: &'p ResourceRequirements,
     pub overhead: &'p Resources,
-    pub statuses: &'p [ContainerStatus],
-    /// The new requests will never be granted.
-    pub is_resize_infeasible: bool,
 }
 
 impl Container {
+    /// Whether it has a request or a limit for the resource.
     pub(crate) fn sets(&self, resource: &str) -> bool {
         self.resources.requests.get(resource).or(self.resources.limits.get(resource)).is_some()
     }
-}
 
-impl Parts<'_> {
-    /// With the pod itself, as one of the Node's `pods`.
-    pub(super) fn total(&self, defaults: Defaults) -> Resources {
-        let (mut sidecars, mut while_starting) = (Resources::default(), Resources::default());
-        for container in self.init_containers {
-            let mut requests = self.of_container(container, defaults);
-            requests.add(&sidecars);
-            while_starting.raise_to(&requests);
-            if container.restart_policy == "Always" {
-                sidecars = requests;
-            }
-        }
-        let mut total = sidecars;
-        self.containers.iter().for_each(|container| total.add(&self.of_container(container, defaults)));
-        total.raise_to(&while_starting);
-
-        let Requirements { requests, limits } = self.pod_level;
-        let is_huge = |name: &str| name.starts_with("hugepages-");
-        for (name, limit) in limits.iter().filter(|_| defaults == Defaults::Applied) {
-            if is_huge(name) || (matches!(name, CPU | MEMORY) && total.get(name).is_none()) {
-                total.set(name, limit);
-            }
-        }
-        for (name, request) in requests.iter().filter(|(name, _)| matches!(*name, CPU | MEMORY) || is_huge(name)) {
-            total.set(name, request);
-        }
-        total.is_partial |= requests.is_partial || limits.is_partial;
-        total.add(self.overhead);
-        total.set(PODS, 1000);
-        total
-    }
-
-    fn of_container(&self, container: &Container, defaults: Defaults) -> Resources {
-        let mut requests = container.resources.requests.clone();
-        if defaults == Defaults::Applied {
-            requests.fill_from(&container.resources.limits);
-        }
-        let status = self.statuses.iter().take(MAX_STATUSES).find(|status| status.name == container.name);
+    fn requests_in_pod(&self, resize: &Resize<'_>) -> Resources {
+        let mut requests = self.resources.requests.clone();
+        requests.fill_from(&self.resources.limits);
+        let status = resize.statuses.iter().take(MAX_STATUSES).find(|status| status.name == self.name);
         if let Some(ContainerStatus { resources: Some(running), allocated_resources, .. }) = status {
-            if self.is_resize_infeasible {
+            if resize.is_infeasible {
                 requests = Resources::default();
             }
             requests.raise_to(&running.requests);
@@ -108,5 +77,63 @@ impl Parts<'_> {
     }
 }
 
-/// No real pod has more containers, and a search among more would be slow.
-const MAX_STATUSES: usize = 256;
+impl ContainerPort {
+    pub(super) fn is_on_host(&self) -> bool {
+        !self.host_port.is_null() && self.host_port != 0
+    }
+}
+
+impl PodResources<'_> {
+    /// The requests of a Pod, for which the API server takes a limit in place of a missing request.
+    pub(super) fn requests_of_pod(&self, resize: &Resize<'_>) -> Resources {
+        let mut total = self.of_containers(|container| container.requests_in_pod(resize));
+        for (name, limit) in self.pod_level.limits.iter() {
+            if is_huge_pages(name) || (matches!(name, CPU | MEMORY) && total.get(name).is_none()) {
+                total.set(name, limit);
+            }
+        }
+        self.with_pod_level(total)
+    }
+
+    pub(super) fn written_requests(&self) -> Resources {
+        self.with_pod_level(self.of_containers(|container| container.resources.requests.clone()))
+    }
+
+    /// The most that the containers ask for at one time. Each init container runs beside the sidecars before it.
+    fn of_containers(&self, requests_of: impl Fn(&Container) -> Resources) -> Resources {
+        let mut sidecars = Resources::default();
+        let mut while_starting = Resources::default();
+        for container in self.init_containers {
+            let mut with_sidecars = requests_of(container);
+            with_sidecars.add(&sidecars);
+            while_starting.raise_to(&with_sidecars);
+            if container.restart_policy == "Always" {
+                sidecars = with_sidecars;
+            }
+        }
+        let mut total = sidecars;
+        for container in self.containers {
+            total.add(&requests_of(container));
+        }
+        total.raise_to(&while_starting);
+        total
+    }
+
+    /// The pod's own requests replace its containers'. Its overhead comes on top, and it is one of the Node's `pods`.
+    fn with_pod_level(&self, mut total: Resources) -> Resources {
+        let ResourceRequirements { requests, limits } = self.pod_level;
+        for (name, request) in requests.iter() {
+            if matches!(name, CPU | MEMORY) || is_huge_pages(name) {
+                total.set(name, request);
+            }
+        }
+        total.is_partial |= requests.is_partial || limits.is_partial;
+        total.add(self.overhead);
+        total.set(PODS, Quantity::ONE);
+        total
+    }
+}
+
+fn is_huge_pages(resource: &str) -> bool {
+    resource.starts_with(HUGE_PAGES_PREFIX)
+}

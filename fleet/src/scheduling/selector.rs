@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::affinity::{Expression, Labels};
+use super::expression::{Expression, LabelValue, Labels};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -14,33 +14,49 @@ pub(crate) struct LabelSelector {
 }
 
 impl LabelSelector {
-    pub(crate) fn matches(&self, labels: &Labels) -> bool {
+    fn matches(&self, labels: &Labels) -> bool {
         self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
-            && self.match_expressions.iter().all(|it| it.matches(labels.get(&it.key).into()) == Some(true))
+            && self.match_expressions.iter().all(|it| it.matches(LabelValue::among(labels, &it.key)) == Some(true))
     }
 }
 
-/// A namespace, or `None` for all; and one label that the selector needs, if it has any.
-type Key<'s> = (Option<&'s str>, Option<(&'s str, &'s str)>);
+/// Finds the owners of the selectors that match a pod, without trying them all.
+pub(crate) struct SelectorIndex<'s, T> {
+    buckets: HashMap<Bucket<'s>, Vec<Indexed<'s, T>>>,
+}
 
-/// Finds the selectors that match a pod without trying them all.
-pub(crate) struct SelectorIndex<'s, T>(HashMap<Key<'s>, Vec<(&'s LabelSelector, T)>>);
+/// What a pod must have for any of some selectors to match it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Bucket<'s> {
+    /// `None` for any.
+    namespace: Option<&'s str>,
+    /// A key and its value. `None` for the selectors that have no `matchLabels`.
+    label: Option<(&'s str, &'s str)>,
+}
+
+struct Indexed<'s, T> {
+    selector: &'s LabelSelector,
+    owner: T,
+}
 
 impl<'s, T: Copy> SelectorIndex<'s, T> {
-    pub(crate) fn new(entries: impl Iterator<Item = (Option<&'s str>, &'s LabelSelector, T)>) -> Self {
-        let mut index = HashMap::<_, Vec<_>>::new();
-        for (namespace, selector, value) in entries {
-            let keys = selector.match_labels.iter().map(|(key, value)| (namespace, Some((&**key, &**value))));
-            let rarest = keys.min_by_key(|key| index.get(key).map_or(0, Vec::len));
-            index.entry(rarest.unwrap_or((namespace, None))).or_default().push((selector, value));
-        }
-        Self(index)
+    pub(crate) fn new() -> Self {
+        Self { buckets: HashMap::new() }
+    }
+
+    /// With no namespace, the selector holds in all.
+    pub(crate) fn add(&mut self, namespace: Option<&'s str>, selector: &'s LabelSelector, owner: T) {
+        let by_label = selector.match_labels.iter().map(|(key, value)| Bucket { namespace, label: Some((key, value)) });
+        let emptiest = by_label.min_by_key(|bucket| self.buckets.get(bucket).map_or(0, Vec::len));
+        let bucket = emptiest.unwrap_or(Bucket { namespace, label: None });
+        self.buckets.entry(bucket).or_default().push(Indexed { selector, owner });
     }
 
     pub(crate) fn matching(&self, namespace: &'s str, labels: &'s Labels) -> impl Iterator<Item = T> {
-        let pairs = labels.iter().map(|(key, value)| Some((&**key, &**value))).chain([None]);
-        let keys = pairs.flat_map(move |pair| [(Some(namespace), pair), (None, pair)]);
-        let candidates = keys.filter_map(|key| self.0.get(&key)).flatten();
-        candidates.filter(|(selector, _)| selector.matches(labels)).map(|(_, value)| *value)
+        let each_label = labels.iter().map(|(key, value)| Some((&**key, &**value))).chain([None]);
+        let buckets = each_label
+            .flat_map(move |label| [Bucket { namespace: Some(namespace), label }, Bucket { namespace: None, label }]);
+        let candidates = buckets.filter_map(|bucket| self.buckets.get(&bucket)).flatten();
+        candidates.filter(|it| it.selector.matches(labels)).map(|it| it.owner)
     }
 }

@@ -1,8 +1,9 @@
 //! The answer. Its JSON form is that of `--why --format json`, and so a public interface.
+//!
+//! Throughout, `P` is a [`Place`] in an object, until the caller has found it in a file.
 
 use serde::Serialize;
 
-use super::reason::Reason;
 use crate::Place;
 
 #[derive(Serialize)]
@@ -14,7 +15,7 @@ pub struct WhyAnswer<P = Place> {
     pub assumptions: Vec<String>,
 }
 
-/// The pods of one owner that have the same needs.
+/// The answer for the pods of one owner that ask for the same.
 #[derive(Serialize)]
 pub struct PodAnswer<P = Place> {
     pub kind: String,
@@ -27,18 +28,20 @@ pub struct PodAnswer<P = Place> {
     /// A running Node that has room.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
-    pub reasons: Vec<Reason<P>>,
+    /// The reasons that are no one group's.
+    pub reasons: Vec<WordedReason<P>>,
     /// The nearest miss comes first.
     pub groups: Vec<GroupAnswer<P>>,
 }
 
+/// Whether one group grows for a pod.
 #[derive(Serialize)]
 pub struct GroupAnswer<P = Place> {
     pub kind: String,
     pub namespace: String,
     pub name: String,
     pub verdict: PodVerdict,
-    pub reasons: Vec<Reason<P>>,
+    pub reasons: Vec<WordedReason<P>>,
 }
 
 #[derive(Serialize)]
@@ -48,7 +51,7 @@ pub struct NodeAnswer<P = Place> {
     /// The share of it that its pods request, in percent.
     pub used: Option<u32>,
     pub verdict: NodeVerdict,
-    pub reasons: Vec<Reason<P>>,
+    pub reasons: Vec<WordedReason<P>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -67,57 +70,99 @@ pub enum NodeVerdict {
     Free,
 }
 
-impl PodVerdict {
-    pub(super) const ALL: [Self; 3] = [Self::Blocked, Self::Unknown, Self::Fits];
+/// Why something does not happen, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct WordedReason<P = Place> {
+    pub code: Code,
+    pub message: String,
+    pub remedy: String,
+    #[serde(flatten)]
+    pub place: Option<P>,
+    /// The key of the label that does not match, by which a report folds groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
 }
 
-impl NodeVerdict {
-    pub(super) const ALL: [Self; 3] = [Self::Stays, Self::Unknown, Self::Free];
+/// The sort of a reason, as docs/why.md lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Label,
+    LabelUnseen,
+    Taint,
+    TooSmall,
+    AtMax,
+    NotAutoscaled,
+    NoCapacity,
+    Broken,
+    Ignored,
+    AtMin,
+    Disabled,
+    Busy,
+    PodProtected,
+    PodUnmanaged,
+    LocalStorage,
+    SystemPod,
+    Pdb,
+    NoRoom,
+    Budget,
+    /// What the input does not tell, or what is not simulated.
+    Unknown,
 }
 
 impl WhyAnswer {
     pub fn places(&self) -> impl Iterator<Item = &Place> {
-        let of_pods = self.pods.iter().flat_map(|pod| pod.groups.iter().flat_map(|it| &it.reasons).chain(&pod.reasons));
-        let reasons = of_pods.chain(self.nodes.iter().flat_map(|node| &node.reasons));
-        reasons.filter_map(|reason| reason.place.as_ref()).chain(self.pods.iter().map(|pod| &pod.place))
+        let of_groups = self.pods.iter().flat_map(|pod| &pod.groups).flat_map(|group| &group.reasons);
+        let of_pods = self.pods.iter().flat_map(|pod| &pod.reasons);
+        let of_nodes = self.nodes.iter().flat_map(|node| &node.reasons);
+        let of_reasons = of_groups.chain(of_pods).chain(of_nodes).filter_map(|reason| reason.place.as_ref());
+        of_reasons.chain(self.pods.iter().map(|pod| &pod.place))
     }
 
     /// The same answer, with each place as `locate` gives it.
     pub fn located<P>(self, locate: &impl Fn(&Place) -> P) -> WhyAnswer<P> {
-        let locate_all = |reasons: Vec<Reason>| -> Vec<Reason<P>> {
-            let one = |Reason { code, message, remedy, place, label }| Reason {
-                code,
-                message,
-                remedy,
-                place: place.as_ref().map(locate),
-                label,
-            };
-            reasons.into_iter().map(one).collect()
-        };
-        let group = |GroupAnswer { kind, namespace, name, verdict, reasons }| GroupAnswer {
-            kind,
-            namespace,
-            name,
-            verdict,
-            reasons: locate_all(reasons),
-        };
-        let pod = |PodAnswer { kind, namespace, name, place, count, verdict, node, reasons, groups }| {
-            let (place, reasons, groups) =
-                (locate(&place), locate_all(reasons), groups.into_iter().map(group).collect());
-            PodAnswer { kind, namespace, name, place, count, verdict, node, reasons, groups }
-        };
-        let node = |NodeAnswer { name, group, used, verdict, reasons }| NodeAnswer {
-            name,
-            group,
-            used,
-            verdict,
-            reasons: locate_all(reasons),
-        };
-        let Self { pods, nodes, assumptions } = self;
         WhyAnswer {
-            pods: pods.into_iter().map(pod).collect(),
-            nodes: nodes.into_iter().map(node).collect(),
-            assumptions,
+            pods: self.pods.into_iter().map(|pod| pod.located(locate)).collect(),
+            nodes: self.nodes.into_iter().map(|node| node.located(locate)).collect(),
+            assumptions: self.assumptions,
         }
     }
+}
+
+impl PodAnswer {
+    fn located<P>(self, locate: &impl Fn(&Place) -> P) -> PodAnswer<P> {
+        PodAnswer {
+            kind: self.kind,
+            namespace: self.namespace,
+            name: self.name,
+            place: locate(&self.place),
+            count: self.count,
+            verdict: self.verdict,
+            node: self.node,
+            reasons: located(self.reasons, locate),
+            groups: self.groups.into_iter().map(|group| group.located(locate)).collect(),
+        }
+    }
+}
+
+impl GroupAnswer {
+    fn located<P>(self, locate: &impl Fn(&Place) -> P) -> GroupAnswer<P> {
+        let Self { kind, namespace, name, verdict, reasons } = self;
+        GroupAnswer { kind, namespace, name, verdict, reasons: located(reasons, locate) }
+    }
+}
+
+impl NodeAnswer {
+    fn located<P>(self, locate: &impl Fn(&Place) -> P) -> NodeAnswer<P> {
+        let Self { name, group, used, verdict, reasons } = self;
+        NodeAnswer { name, group, used, verdict, reasons: located(reasons, locate) }
+    }
+}
+
+fn located<P>(reasons: Vec<WordedReason>, locate: &impl Fn(&Place) -> P) -> Vec<WordedReason<P>> {
+    let one = |reason: WordedReason| {
+        let WordedReason { code, message, remedy, place, label } = reason;
+        WordedReason { code, message, remedy, place: place.as_ref().map(locate), label }
+    };
+    reasons.into_iter().map(one).collect()
 }

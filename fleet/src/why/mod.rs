@@ -1,37 +1,58 @@
 //! Why a pod gets no Node, and why a Node stays.
 //!
 //! This is no second scheduler. A verdict needs a reason that holds whatever else is true, and the rest is unknown.
+//!
+//! The checks find typed `reasons`, and only `wording` turns them into sentences. Whether a Node suits a pod is up to
+//! the `filters`. Whether a group grows or shrinks is up to its scaler, in `scalers`.
 
 // Each module uses only those above it.
-
-pub(crate) mod reason;
-
 mod answer;
+mod reasons;
 
-mod groups;
+mod obstacles;
 
-mod scene;
+mod wording;
+
+mod workload_cluster;
+
+mod filters;
+
+mod daemon_sets;
+mod drain;
+mod waiting;
+
+mod scalers;
+
+mod misspelled_label;
+mod running_nodes;
 
 mod nodes;
 mod pods;
 
-pub use answer::{GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, WhyAnswer};
-pub use reason::{Code, Reason};
-use scene::Scene;
+pub use answer::{Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, WhyAnswer, WordedReason};
+pub use reasons::WhyError;
+use scalers::Scalers;
+use workload_cluster::WorkloadCluster;
 
-use crate::{Group, Snapshot};
+use crate::{DetailedGroup, Snapshot};
 
 /// Answers for one Cluster: the one that is named, as `name` or `namespace/name`, or else the one that the Nodes are in.
 ///
-/// The groups are the snapshot's, read as far as their Nodes.
+/// The groups are the snapshot's [`detailed_groups`](Snapshot::detailed_groups).
 ///
 /// # Errors
 ///
 /// If it is not clear which Cluster is meant, or the answer would be too large.
-pub fn answer(snapshot: &Snapshot<'_>, groups: &[Group], cluster: Option<&str>) -> Result<WhyAnswer, String> {
-    let mut assumptions = Vec::new();
-    let groups = groups::read(snapshot, groups, &mut assumptions);
-    let scene = Scene::new(snapshot.policy, snapshot.cluster, &groups, cluster)?;
-    assumptions.extend(scene.assumptions.iter().cloned());
-    Ok(WhyAnswer { pods: pods::answers(&scene)?, nodes: nodes::answers(&scene), assumptions })
+pub fn answer(
+    snapshot: &Snapshot<'_>,
+    groups: &[DetailedGroup<'_>],
+    cluster: Option<&str>,
+) -> Result<WhyAnswer, WhyError> {
+    let cluster = WorkloadCluster::new(snapshot, groups, cluster)?;
+    let scalers = Scalers::new(&cluster);
+    Ok(WhyAnswer {
+        pods: pods::answers(&cluster, &scalers)?,
+        nodes: nodes::answers(&cluster, &scalers),
+        assumptions: cluster.assumptions.iter().map(wording::assumption).collect(),
+    })
 }

@@ -4,7 +4,7 @@ mod row;
 mod totals;
 
 use fleet::Side;
-use node_autoscaling_policy::{Depth, Policy, User};
+use node_autoscaling_policy::{Policy, User};
 
 use crate::judge::MAX_FINDINGS_PER_OBJECT;
 use crate::report::{Inventory, Report};
@@ -14,7 +14,7 @@ pub fn list(policy: &Policy, mut store: Store, user: &User) -> Report {
     let kinds = Kinds::of(policy);
     let mut report = store.head.start_report(&kinds);
     let snapshot = store.snapshot(Side::Head, policy, user);
-    let groups = snapshot.groups(Depth::Sizes);
+    let groups = snapshot.groups();
     store.report_gaps(&snapshot, &groups, &mut report);
     // A missing `---` hides a group from the list too.
     for manifest in store.head.iter() {

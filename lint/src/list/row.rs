@@ -25,7 +25,10 @@ pub(super) fn of(group: fleet::Group, store: &Store) -> GroupRow {
 }
 
 /// A manifest will pass the policy. What is stored has done so, or never will until it is next written.
-fn prediction(fleet::Prediction { as_written, with_policy }: fleet::Prediction, is_stored: bool) -> PredictedNode {
+fn prediction(
+    fleet::Prediction { as_written, with_policy, capacity }: fleet::Prediction,
+    is_stored: bool,
+) -> PredictedNode {
     let shown = if is_stored { &as_written } else { &with_policy };
     let added = |items: fn(&NodeShape) -> Vec<String>| {
         let there = items(shown);
@@ -33,7 +36,7 @@ fn prediction(fleet::Prediction { as_written, with_policy }: fleet::Prediction, 
     };
     let added = PolicyAdditions { labels: added(NodeShape::label_items), taints: added(NodeShape::taint_items) };
     PredictedNode {
-        capacity: shown.capacity.iter().map(|(name, amount)| (name.clone(), amount.value.clone())).collect(),
+        capacity: capacity.into_iter().map(|(name, amount)| (name, amount.value)).collect(),
         labels: shown.label_items(),
         taints: shown.taint_items(),
         policy_would_add: Some(added).filter(|it| !it.labels.is_empty() || !it.taints.is_empty()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{Result, Write};
 
-use fleet::why::{Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, Reason, WhyAnswer};
+use fleet::why::{Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, WhyAnswer, WordedReason};
 use node_autoscaling_lint::{Place, counted, some_of};
 
 use super::words::{self, one_line};
@@ -46,7 +46,7 @@ fn waiting_pod(pod: &PodAnswer<Place>) -> Vec<String> {
     let mut lines = vec![heading(pod, verdict)];
     lines.extend(reason_lines("  ", pod.reasons.iter()));
 
-    let own = |reason: &&Reason<Place>| !pod.reasons.iter().any(|shared| shared.message == reason.message);
+    let own = |reason: &&WordedReason<Place>| !pod.reasons.iter().any(|shared| shared.message == reason.message);
     let wrong_label = |group: &'_ GroupAnswer<Place>| group.reasons.iter().find_map(|reason| reason.label.clone());
     let mut groups: Vec<_> = pod.groups.iter().filter(|group| group.reasons.iter().any(|it| own(&it))).collect();
     // A group with the wrong labels is shown only where nothing nearer has been said.
@@ -92,7 +92,7 @@ fn fitting_pod(pod: &PodAnswer<Place>) -> Vec<String> {
 }
 
 /// Each as its message and place, with its remedy below. `start` begins the first line.
-fn reason_lines<'r>(start: &str, reasons: impl Iterator<Item = &'r Reason<Place>>) -> Vec<String> {
+fn reason_lines<'r>(start: &str, reasons: impl Iterator<Item = &'r WordedReason<Place>>) -> Vec<String> {
     let (reasons, indent) = (Vec::from_iter(reasons), " ".repeat(start.chars().count().min(MAX_NAME_COLUMN + 4)));
     let mut lines = Vec::new();
     for reason in reasons.iter().take(MAX_REASONS) {

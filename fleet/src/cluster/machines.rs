@@ -1,0 +1,58 @@
+//! The objects that tie a Node to its group.
+
+use serde::Deserialize;
+
+use super::metadata::{Metadata, StatusCondition, condition};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Machine {
+    pub metadata: Metadata,
+    status: MachineStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct MachineStatus {
+    node_ref: NodeReference,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NodeReference {
+    name: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct MachineSet {
+    pub metadata: Metadata,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct NodeClaim {
+    pub metadata: Metadata,
+    pub status: NodeClaimStatus,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct NodeClaimStatus {
+    /// Empty until its Node has registered.
+    pub node_name: String,
+    pub conditions: Vec<StatusCondition>,
+}
+
+impl Machine {
+    /// Empty until its Node has joined.
+    pub(crate) fn node_name(&self) -> &str {
+        &self.status.node_ref.name
+    }
+}
+
+impl NodeClaim {
+    pub(crate) fn has_drifted(&self) -> bool {
+        condition(&self.status.conditions, "Drifted").is_some_and(|drifted| drifted.status == "True")
+    }
+}

@@ -1,0 +1,255 @@
+//! The objects of one cluster, by kind.
+
+use std::collections::{BTreeMap, HashSet};
+use std::rc::Rc;
+
+use super::budget::DisruptionBudget;
+use super::classes::{LimitRange, PriorityClass, RuntimeClass};
+use super::machines::{Machine, MachineSet, NodeClaim};
+use super::metadata::{Metadata, NamespacedName, StatusCondition, Timestamp};
+use super::node::Node;
+use super::parse::{FieldError, parse};
+use super::pod::{Pod, PodJson, SharedConstraints};
+use super::workload::{Workload, WorkloadJson};
+use crate::autoscaler::{Autoscaler, Runner, RunnerKind};
+use crate::scheduling::{LabelSelector, PodSpec, UnjudgedPart};
+use crate::{ObjectId, Place};
+
+/// The API groups and kinds that are read.
+pub const KINDS: [(&str, &str); 16] = [
+    ("", "Pod"),
+    ("", "Node"),
+    ("", "ReplicationController"),
+    ("", "LimitRange"),
+    ("apps", "Deployment"),
+    ("apps", "ReplicaSet"),
+    ("apps", "StatefulSet"),
+    ("apps", "DaemonSet"),
+    ("batch", "Job"),
+    ("batch", "CronJob"),
+    ("policy", "PodDisruptionBudget"),
+    ("scheduling.k8s.io", "PriorityClass"),
+    ("node.k8s.io", "RuntimeClass"),
+    ("cluster.x-k8s.io", "Machine"),
+    ("cluster.x-k8s.io", "MachineSet"),
+    ("karpenter.sh", "NodeClaim"),
+];
+
+/// The Nodes, pods and autoscalers of a snapshot, and what bears on them.
+///
+/// Where an object is given twice, a stored one counts before a manifest, and else the last.
+#[derive(Default)]
+pub struct ClusterState {
+    pub(crate) pods: BTreeMap<NamespacedName, Pod>,
+    pub(crate) nodes: BTreeMap<String, Node>,
+    /// A manifest and the stored object are both here.
+    pub(crate) workloads: Vec<Workload>,
+    pub(crate) budgets: BTreeMap<NamespacedName, DisruptionBudget>,
+    pub(crate) priority_classes: BTreeMap<String, PriorityClass>,
+    pub(crate) runtime_classes: BTreeMap<String, RuntimeClass>,
+    pub(crate) namespaces_with_limit_range: HashSet<String>,
+    pub(crate) machines: BTreeMap<NamespacedName, Machine>,
+    pub(crate) machine_sets: BTreeMap<NamespacedName, MachineSet>,
+    pub(crate) node_claims: BTreeMap<String, NodeClaim>,
+    pub(crate) autoscalers: Vec<Autoscaler>,
+    /// Of the pods that have a Node.
+    pub(crate) anti_affinities: HashSet<AntiAffinity>,
+    /// The latest time in the input. Nothing asks a clock, so a dump gives the same answer on any day.
+    pub(crate) now: Timestamp,
+    default_namespace: String,
+    constraints: SharedConstraints,
+    kinds: HashSet<&'static str>,
+}
+
+/// The pods that some pod keeps away.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct AntiAffinity {
+    /// `None` if it may reach any.
+    pub namespace: Option<String>,
+    pub selector: LabelSelector,
+}
+
+/// What the caller must still keep of an object that has been added.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Added {
+    /// Its text, as a reason may point at one of its fields.
+    WithPlaces,
+    /// Only where it starts.
+    Whole,
+    /// All of it: it is a MachineSet that no MachineDeployment owns, and so a group.
+    Group,
+}
+
+impl ClusterState {
+    /// An empty one, with the namespace for objects that name none.
+    pub fn in_namespace(namespace: &str) -> Self {
+        Self { default_namespace: namespace.to_owned(), ..Self::default() }
+    }
+
+    /// The kind as [`KINDS`] has it, if it is one of them.
+    pub fn reads(api_version: &str, kind: &str) -> Option<&'static str> {
+        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        // A dump that was trimmed by hand may have only the kind.
+        let is_in_group = |known: &str| known == group || api_version.is_empty();
+        KINDS.iter().find(|(known_group, known)| *known == kind && is_in_group(known_group)).map(|(_, kind)| *kind)
+    }
+
+    /// The kinds of which it has been given an object.
+    pub fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.kinds.iter().copied()
+    }
+
+    /// Adds an object of a kind that it [`reads`](Self::reads).
+    ///
+    /// # Errors
+    ///
+    /// If a field that matters has the wrong type.
+    pub fn add(&mut self, object: ObjectId, kind: &'static str, json: &str) -> Result<Added, FieldError> {
+        self.kinds.insert(kind);
+        Ok(match kind {
+            "Pod" => self.add_pod(object, parse(json)?, json),
+            "Node" => self.add_node(object, parse(json)?),
+            "PodDisruptionBudget" => self.add_budget(object, parse(json)?),
+            "PriorityClass" => self.add_priority_class(parse(json)?),
+            "RuntimeClass" => self.add_runtime_class(parse(json)?),
+            "LimitRange" => self.add_limit_range(parse(json)?),
+            "Machine" => self.add_machine(parse(json)?),
+            "MachineSet" => self.add_machine_set(parse(json)?),
+            "NodeClaim" => self.add_node_claim(parse(json)?),
+            _ => self.add_workload(object, kind, parse(json)?, json),
+        })
+    }
+
+    fn add_pod(&mut self, object: ObjectId, mut written: PodJson, json: &str) -> Added {
+        let mut key = self.settle_namespace(&mut written.metadata);
+        if key.name.is_empty() {
+            // It has only a generateName.
+            key.name = object.position.to_string();
+        }
+        self.advance_time(&written.metadata, &written.status.conditions);
+        if !written.spec.node_name.is_empty() {
+            self.add_anti_affinities(&written.spec, &key.namespace);
+        }
+        let spec_place = Place::new(object, "/spec");
+        let autoscaler = find_autoscaler(RunnerKind::Pod, &written.metadata, &written.spec, &spec_place, json);
+        let pod = Pod::new(object, "", written, &mut self.constraints);
+
+        let added = if pod.node.is_empty() || autoscaler.is_some() { Added::WithPlaces } else { Added::Whole };
+        if !pod.has_finished && !pod.metadata.is_being_deleted() {
+            self.autoscalers.extend(autoscaler);
+        }
+        if self.pods.get(&key).is_none_or(|earlier| pod.metadata.replaces(&earlier.metadata)) {
+            self.pods.insert(key, pod);
+        }
+        added
+    }
+
+    fn add_anti_affinities(&mut self, spec: &PodSpec, namespace: &str) {
+        for term in spec.anti_affinity() {
+            let namespace = (!term.may_reach_other_namespaces()).then(|| namespace.to_owned());
+            self.anti_affinities
+                .extend(term.label_selector.clone().map(|selector| AntiAffinity { namespace, selector }));
+        }
+    }
+
+    fn add_workload(&mut self, object: ObjectId, kind: &'static str, written: WorkloadJson, json: &str) -> Added {
+        let (mut workload, template) = written.split(kind);
+        self.settle_namespace(&mut workload.metadata);
+        let Some(mut template) = template else {
+            self.workloads.push(workload);
+            return Added::Whole;
+        };
+        let runner = RunnerKind::Workload { replicas: workload.count };
+        let spec_place = Place::new(object, template.pointer).child("spec");
+        self.autoscalers.extend(find_autoscaler(runner, &workload.metadata, &template.pod.spec, &spec_place, json));
+
+        workload.written_requests = template.pod.spec.written_requests();
+        template.pod.metadata.namespace.clone_from(&workload.metadata.namespace);
+        let mut pod = Pod::new(object, template.pointer, template.pod, &mut self.constraints);
+        if template.has_volume_claims {
+            Rc::make_mut(&mut pod.constraints).unjudged.push(UnjudgedPart::VolumeClaimTemplate);
+        }
+        self.workloads.push(Workload { template: Some(pod), ..workload });
+        Added::WithPlaces
+    }
+
+    fn add_node(&mut self, object: ObjectId, mut node: Node) -> Added {
+        node.object = object;
+        node.status.allocatable.fill_from(&node.status.capacity);
+        self.advance_time(&node.metadata, &node.status.conditions);
+        self.nodes.insert(node.name().to_owned(), node);
+        Added::WithPlaces
+    }
+
+    fn add_budget(&mut self, object: ObjectId, mut budget: DisruptionBudget) -> Added {
+        budget.object = object;
+        let key = self.settle_namespace(&mut budget.metadata);
+        if self.budgets.get(&key).is_none_or(|earlier| budget.metadata.replaces(&earlier.metadata)) {
+            self.budgets.insert(key, budget);
+        }
+        Added::WithPlaces
+    }
+
+    fn add_priority_class(&mut self, class: PriorityClass) -> Added {
+        self.priority_classes.insert(class.metadata.name.clone(), class);
+        Added::WithPlaces
+    }
+
+    fn add_runtime_class(&mut self, class: RuntimeClass) -> Added {
+        self.runtime_classes.insert(class.metadata.name.clone(), class);
+        Added::WithPlaces
+    }
+
+    fn add_limit_range(&mut self, mut range: LimitRange) -> Added {
+        let key = self.settle_namespace(&mut range.metadata);
+        self.namespaces_with_limit_range.insert(key.namespace);
+        Added::Whole
+    }
+
+    fn add_machine(&mut self, mut machine: Machine) -> Added {
+        self.machines.insert(self.settle_namespace(&mut machine.metadata), machine);
+        Added::Whole
+    }
+
+    fn add_machine_set(&mut self, mut set: MachineSet) -> Added {
+        let added = if set.metadata.owner_of_kind("MachineDeployment").is_some() { Added::Whole } else { Added::Group };
+        self.machine_sets.insert(self.settle_namespace(&mut set.metadata), set);
+        added
+    }
+
+    fn add_node_claim(&mut self, mut claim: NodeClaim) -> Added {
+        // A large cluster has many claims, and only this condition is read.
+        claim.status.conditions.retain(|condition| condition.kind == "Drifted");
+        self.node_claims.insert(claim.metadata.name.clone(), claim);
+        Added::Whole
+    }
+
+    /// Gives the object the default namespace if it names none, and returns its key.
+    fn settle_namespace(&self, metadata: &mut Metadata) -> NamespacedName {
+        if metadata.namespace.is_empty() {
+            metadata.namespace.clone_from(&self.default_namespace);
+        }
+        NamespacedName::new(&metadata.namespace, &metadata.name)
+    }
+
+    fn advance_time(&mut self, metadata: &Metadata, conditions: &[StatusCondition]) {
+        let times = conditions.iter().flat_map(|it| [it.last_heartbeat_time, it.last_transition_time]);
+        self.now = times.chain([metadata.creation_timestamp]).fold(self.now, Timestamp::max);
+    }
+}
+
+fn find_autoscaler(
+    kind: RunnerKind,
+    metadata: &Metadata,
+    spec: &PodSpec,
+    spec_place: &Place,
+    json: &str,
+) -> Option<Autoscaler> {
+    // Only an object with a telling name is parsed again, for its commands.
+    let mut names = spec.containers.iter().flat_map(|it| [&it.name, &it.image]).chain([&metadata.name]);
+    if !names.any(|name| name.contains("autoscaler")) {
+        return None;
+    }
+    let runner = Runner { name: metadata.full_name(), is_stored: metadata.is_stored(), kind };
+    Autoscaler::find(runner, spec_place, &serde_json::from_str(json).ok()?)
+}

@@ -1,0 +1,61 @@
+//! The pod's requests, against what the Node has left.
+
+use std::rc::Rc;
+
+use model::syntax::quantity::Quantity;
+use model::syntax::resource::PODS;
+
+use super::filter::{Filter, Misfit, Objection, Shortage};
+use super::node_info::{Allocatable, NodeInfo, NodeResources};
+use super::pod_info::PodInfo;
+use crate::scheduling::PodConstraints;
+use crate::why::workload_cluster::WorkloadCluster;
+
+pub(super) fn prepare<'c>(pod: &PodInfo<'c>, _: &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c> {
+    Box::new(ResourceFilter { constraints: Rc::clone(&pod.constraints) })
+}
+
+struct ResourceFilter {
+    constraints: Rc<PodConstraints>,
+}
+
+impl Filter for ResourceFilter {
+    fn check<'a>(&'a self, node: &NodeInfo<'a>, raise: &mut dyn FnMut(Objection<'a>)) {
+        let Some(resources) = node.resources else { return };
+        let mut requests = self.constraints.requests.positive();
+        if let Allocatable::Unknown = resources.allocatable {
+            // One doubt says it all. A pod that requests nothing fits any new Node.
+            if let Some((name, _)) = requests.find(|(name, _)| *name != PODS) {
+                raise(Objection::unknown(Misfit::Resource { name, shortage: Shortage::AmountUnknown }));
+            }
+            return;
+        }
+        for (name, wanted) in requests {
+            if let Some(shortage) = shortage(name, wanted, resources) {
+                let is_certain = matches!(shortage, Shortage::TooLittle { .. } | Shortage::NoneAtAll);
+                raise(Objection { misfit: Misfit::Resource { name, shortage }, is_certain });
+            }
+        }
+    }
+}
+
+/// `None` if enough is surely left.
+fn shortage(
+    resource: &str,
+    wanted: Quantity,
+    NodeResources { allocatable, usage }: NodeResources<'_>,
+) -> Option<Shortage> {
+    let (has, if_not_listed) = match allocatable {
+        Allocatable::Exactly(listed) => (listed.get(resource), Shortage::NoneAtAll),
+        Allocatable::AtLeast(listed) => (listed.get(resource), Shortage::AmountUnknown),
+        Allocatable::Unknown => (None, Shortage::AmountUnknown),
+    };
+    let Some(has) = has else { return Some(if_not_listed) };
+    if wanted <= has - usage.most.of(resource) {
+        None
+    } else if wanted <= has - usage.least.of(resource) {
+        Some(Shortage::UsageUnknown)
+    } else {
+        Some(Shortage::TooLittle { has })
+    }
+}

@@ -1,0 +1,122 @@
+//! A group of Cluster API's, which cluster-autoscaler scales.
+
+// Each module uses only those above it.
+mod group;
+
+mod template_at_zero;
+mod template_node;
+
+mod scale_from_zero;
+
+mod next_node;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use group::ClusterApiGroup;
+use next_node::NextNodes;
+
+use super::cluster_autoscaler::{ClusterAutoscaler, GroupThresholds};
+use super::scaler::{Controller, Scaler};
+use crate::ClusterApiDetails;
+use crate::why::drain::Drain;
+use crate::why::obstacles::{Obstacle, Obstacles};
+use crate::why::reasons::GroupReason;
+use crate::why::waiting::WaitingPod;
+use crate::why::workload_cluster::{ClusterGroup, RunningNode, WorkloadCluster};
+
+pub(super) struct ClusterApiScaler<'c> {
+    group: ClusterApiGroup<'c>,
+    autoscaler: Rc<ClusterAutoscaler<'c>>,
+    /// Why the autoscaler neither grows nor shrinks the group, or may not.
+    left_alone: Obstacles<'c>,
+    /// Worked out when the first pod asks.
+    next_nodes: OnceCell<NextNodes<'c>>,
+}
+
+impl<'c> ClusterApiScaler<'c> {
+    pub(super) fn new(
+        cluster: &'c WorkloadCluster<'c>,
+        of_cluster: &'c ClusterGroup<'c>,
+        details: &'c ClusterApiDetails,
+        autoscaler: Rc<ClusterAutoscaler<'c>>,
+    ) -> Self {
+        let group = ClusterApiGroup { cluster, of_cluster, details };
+        Self { group, autoscaler, left_alone: group.why_it_is_left_alone(), next_nodes: OnceCell::new() }
+    }
+
+    fn is_scaled(&self) -> bool {
+        !self.left_alone.has_certain()
+    }
+
+    /// What stands in the way of both growing and shrinking.
+    fn obstacles_to_scaling(&self) -> Obstacles<'c> {
+        let mut obstacles = self.autoscaler.stopped.clone();
+        obstacles.append(self.left_alone.clone());
+        obstacles
+    }
+
+    /// Why the group gets no new Node, even if that would take the pod.
+    fn obstacles_to_any_node<'a>(&'a self, waiting: &'a WaitingPod<'a>, next_nodes: &NextNodes<'_>) -> Obstacles<'a> {
+        let mut obstacles: Obstacles<'a> = self.obstacles_to_scaling();
+        if self.is_scaled() {
+            obstacles.extend(self.group.at_max());
+            obstacles.append(self.autoscaler.totals_passed_by_one_more(|resource| next_nodes.least_capacity(resource)));
+        }
+        obstacles.extend(self.autoscaler.why_it_passes_over(waiting));
+        obstacles.extend(self.autoscaler.doubt_about_gpu_total(waiting));
+        obstacles
+    }
+
+    /// A group that cannot grow may yet have a Node for the pod, which the input does not show.
+    fn nodes_out_of_sight(&self, waiting: &WaitingPod<'_>) -> Option<Obstacle<'c>> {
+        let ClusterApiGroup { cluster, of_cluster, .. } = self.group;
+        let running = of_cluster.nodes.len();
+        if of_cluster.count.is_some_and(|wanted| wanted <= running) {
+            return None;
+        }
+        let reason = if cluster.shows_nodes() && !cluster.has_stray_nodes {
+            GroupReason::NodeMayBeComing { wanted: of_cluster.count.unwrap_or(1), running }
+        } else if waiting.pod.is_unschedulable {
+            // The scheduler has seen those Nodes.
+            return None;
+        } else {
+            GroupReason::NodesNotShown
+        };
+        Some(self.group.doubt(reason))
+    }
+}
+
+impl Scaler for ClusterApiScaler<'_> {
+    fn controller(&self) -> Controller {
+        Controller::ClusterAutoscaler
+    }
+
+    fn obstacles_to_growth<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
+        let next_nodes = self.next_nodes.get_or_init(|| NextNodes::new(self.group, self.is_scaled()));
+        let mut obstacles = next_nodes.obstacles(waiting);
+        let mut to_any_node = self.obstacles_to_any_node(waiting, next_nodes);
+        if !obstacles.has_certain()
+            && to_any_node.has_certain()
+            && let Some(doubt) = self.nodes_out_of_sight(waiting)
+        {
+            to_any_node.cast_doubt(doubt);
+        }
+        obstacles.append(to_any_node);
+        obstacles
+    }
+
+    fn obstacles_to_removal<'a>(&'a self, running: &'a RunningNode<'a>, drain: &Drain<'a>) -> Obstacles<'a> {
+        let details = self.group.details;
+        let mut of_group = self.obstacles_to_scaling();
+        let may_be_the_clouds = details.is_scaled_by_cloud && !self.left_alone.is_clear();
+        if !self.is_scaled() || may_be_the_clouds {
+            // cluster-autoscaler's rules do not apply.
+            return of_group;
+        }
+        of_group.extend(self.group.at_min());
+        let thresholds =
+            GroupThresholds { general: &details.threshold, gpu: &details.gpu_threshold, place: &details.annotations };
+        self.autoscaler.obstacles_to_removal(running, of_group, &thresholds, drain)
+    }
+}

@@ -1,0 +1,55 @@
+//! A NodePool, which Karpenter scales.
+
+// Each module uses only those above it.
+mod pool;
+
+mod consolidation;
+mod labels;
+mod limits;
+
+mod catalogue;
+
+mod provisioning;
+
+use std::cell::OnceCell;
+
+pub(super) use consolidation::obstacles_in_any_pool;
+use model::objects::node_pool::NodePool;
+use pool::KarpenterPool;
+use provisioning::Provisioner;
+
+use super::scaler::{Controller, Scaler};
+use crate::why::drain::Drain;
+use crate::why::obstacles::Obstacles;
+use crate::why::waiting::WaitingPod;
+use crate::why::workload_cluster::{ClusterGroup, RunningNode, WorkloadCluster};
+
+pub(super) struct NodePoolScaler<'c> {
+    pool: KarpenterPool<'c>,
+    /// Made when the first pod asks.
+    provisioner: OnceCell<Provisioner<'c>>,
+}
+
+impl<'c> NodePoolScaler<'c> {
+    pub(super) fn new(
+        cluster: &'c WorkloadCluster<'c>,
+        of_cluster: &'c ClusterGroup<'c>,
+        view: &'c NodePool<'c>,
+    ) -> Self {
+        Self { pool: KarpenterPool { cluster, of_cluster, view }, provisioner: OnceCell::new() }
+    }
+}
+
+impl Scaler for NodePoolScaler<'_> {
+    fn controller(&self) -> Controller {
+        Controller::Karpenter
+    }
+
+    fn obstacles_to_growth<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
+        self.provisioner.get_or_init(|| Provisioner::new(self.pool)).obstacles(waiting)
+    }
+
+    fn obstacles_to_removal<'a>(&'a self, running: &'a RunningNode<'a>, drain: &Drain<'a>) -> Obstacles<'a> {
+        consolidation::obstacles(self.pool, running, drain)
+    }
+}

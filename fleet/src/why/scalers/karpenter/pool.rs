@@ -1,0 +1,34 @@
+//! A NodePool in the cluster that is asked about.
+
+use model::document::Path;
+use model::objects::node_pool::NodePool;
+
+use crate::why::workload_cluster::{ClusterGroup, WorkloadCluster};
+use crate::{NodeShape, Place};
+
+#[derive(Clone, Copy)]
+pub(super) struct KarpenterPool<'c> {
+    pub cluster: &'c WorkloadCluster<'c>,
+    pub of_cluster: &'c ClusterGroup<'c>,
+    pub view: &'c NodePool<'c>,
+}
+
+impl<'c> KarpenterPool<'c> {
+    pub(super) fn name(self) -> &'c str {
+        &self.of_cluster.group.id.name
+    }
+
+    /// The labels and taints that its template gives every Node.
+    pub(super) fn declared(self) -> &'c NodeShape {
+        &self.of_cluster.group.details.nodes
+    }
+
+    pub(super) fn place(self, pointer: &str) -> Place {
+        self.of_cluster.group.field(pointer)
+    }
+
+    /// Where a field of the view is written.
+    pub(super) fn place_of(self, path: Path<'_>) -> Place {
+        self.place(&path.pointer())
+    }
+}
