@@ -4,7 +4,7 @@ use corpus::MIN;
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, items, mentions, node_is, omits, pin_answers, pod_is};
+use super::{answer, items, node_is, omits, pin_answers, pod_is};
 
 const OFF: &str = "--scale-down-enabled=false";
 
@@ -49,24 +49,24 @@ fn a_stored_workload_counts_before_its_manifest_and_its_pods() {
 fn two_with_different_flags_leave_the_answer_open() {
     with("stays disabled", &[autoscaler(&[OFF]), autoscaler(&[OFF]).with(named("twin"))]);
     let both = [autoscaler(&[OFF]), autoscaler(&[]).with(named("twin"))];
-    mentions(&with("unknown", &both), "Both default/scaler and default/twin");
+    with("unknown: Both default/scaler and default/twin", &both);
     let tainted = group("a", 0).annotated(&capacity("taints"), "k:NoSchedule");
-    pod_is("unknown taint", &[&both[..], &[tainted, pod("1")]].concat());
+    pod_is("unknown taint: Both default/scaler and default/twin", &[&both[..], &[tainted, pod("1")]].concat());
     pin_answers();
 }
 
 #[test]
 fn another_clouds_autoscaler_is_not_ours_and_may_own_other_nodes() {
     let other = autoscaler(&["--cloud-provider=aws", OFF]);
-    with("unknown", std::slice::from_ref(&other));
+    with("unknown: No autoscaler in the input watches", std::slice::from_ref(&other));
     with("free", &[other.clone(), autoscaler(&["--cloud-provider=clusterapi"]).with(named("ours"))]);
 
     let foreign = [group("a", 0).annotated(MIN, "9"), bare_node("n"), running("r", "n", "4"), pod("1")];
     node_is("stays not-autoscaled", &foreign);
     pod_is("blocked broken", &foreign);
     let beside_it = [&foreign[..], &[other, autoscaler(&[]).with(named("ours"))]].concat();
-    node_is("unknown", &beside_it);
-    mentions(&pod_is("unknown broken", &beside_it), "another provider's autoscaler");
+    node_is("unknown: Nothing in the input ties it to a group", &beside_it);
+    pod_is("unknown broken: another provider's autoscaler", &beside_it);
     pin_answers();
 }
 
@@ -78,7 +78,7 @@ fn too_many_unready_nodes_may_stop_it() {
         Vec::from_iter((0..unready + ready).map(one))
     };
     with("free", &cluster(3, 0));
-    mentions(&with("unknown", &cluster(4, 3)), "4 of 8 Nodes are not Ready");
+    with("unknown: 4 of 8 Nodes are not Ready", &cluster(4, 3));
     with("free", &cluster(9, 10));
     pin_answers();
 }

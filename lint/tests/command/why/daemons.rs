@@ -20,7 +20,7 @@ fn on_a_copied_node_one_counts_once_and_only_if_it_is_there_or_forced() {
     with("blocked too-small", "1", &[critical.clone(), there.clone().with(owned("DaemonSet", "other"))]);
     with("blocked too-small", "3", &[critical]);
     with("blocked too-small", "3", &[agent(json!({})), autoscaler(&["--force-ds"])]);
-    mentions(&with("unknown", "3", &[agent(json!({}))]), "may or may not run there");
+    with("unknown: may or may not run there", "3", &[agent(json!({}))]);
     with("fits", "3", &[there.with(being_deleted())]);
     with("blocked too-small", "3", &[running("d", "n", "2").annotated("kubernetes.io/config.mirror", "a")]);
     with(
@@ -53,7 +53,7 @@ fn at_zero_one_lands_only_where_it_tolerates_the_taints() {
 #[test]
 fn one_that_may_land_leaves_the_answer_open() {
     let templated = agent(json!({ "nodeSelector": { POOL: "${POOL}" } }));
-    mentions(&pod_is("unknown", &[group("a", 0), templated.clone(), pod("3900m")]), "depends on DaemonSets");
+    pod_is("unknown: depends on DaemonSets", &[group("a", 0), templated.clone(), pod("3900m")]);
     pod_is("blocked too-small", &[group("a", 0), templated, pod("3901m")]);
     pin_answers();
 }
@@ -74,7 +74,7 @@ fn under_karpenter_one_surely_lands_only_if_the_pool_alone_decides() {
     with("blocked too-small", selecting("team", "x"));
     with("blocked too-small", selecting("karpenter.sh/nodepool", "a"));
     with("fits", selecting("team", "y"));
-    with("unknown", selecting("kubernetes.io/arch", "amd64"));
+    with("unknown: depends on Karpenter's catalogue", selecting("kubernetes.io/arch", "amd64"));
     pin_answers();
 }
 
@@ -87,6 +87,6 @@ fn no_node_is_added_for_a_daemon_sets_own_pod() {
     mentions(&pod_is("blocked ignored too-small", &crowded), "its Node n has 1 left");
     pod_is("blocked ignored too-small label", &[&crowded[..], &[group("a", 2)]].concat());
     assert_eq!(pod_is("fits", &[node("m", "a"), node("n", "a"), own.clone()])["node"], "n");
-    pod_is("unknown ignored", &[own]);
+    pod_is("unknown ignored: The input holds no node group", &[own]);
     pin_answers();
 }

@@ -45,7 +45,7 @@ fn a_flag_that_it_cannot_parse_is_the_answer() {
         "fits",
         &["--max-nodes-total=19", "--expendable-pods-priority-cutoff=-1", "--node-group-auto-discovery=asg:tag=a"],
     );
-    with_flags("unknown", &["--max-nodes-total=${MOST}"]);
+    with_flags("unknown: does not give that variable's value", &["--max-nodes-total=${MOST}"]);
     let stopped = autoscaler(&[]).spec(json!({ "replicas": 0 }));
     node_is("stays broken", &[group("a", 1), node("n", "a"), stopped]);
     pin_answers();
@@ -80,7 +80,10 @@ fn of_several_autoscalers_the_one_that_watches_the_cluster_counts() {
     let with = |autoscalers: &[Value]| [&[group("a", 1), node("n", "a"), other_group.clone()], autoscalers].concat();
     node_is("free", &with(&[of("other", "--scale-down-enabled=false"), of("c", "--v=1")]));
     node_is("stays disabled", &with(&[of("other", "--v=1"), of("c", "--scale-down-enabled=false")]));
-    node_is("unknown", &with(&[of("other", "--scale-down-enabled=false")]));
+    node_is(
+        "unknown: No autoscaler in the input watches the Cluster c",
+        &with(&[of("other", "--scale-down-enabled=false")]),
+    );
     // With no discovery flag it reads every Cluster's groups, and one bad limit stops it.
     node_is("stays broken", &with(&[autoscaler(&[])]));
     mentions(&answer(&with(&[]))["assumptions"], "default flags");
@@ -98,7 +101,7 @@ fn totals_and_the_cutoff_hold_a_pod_back() {
     let gpus = group("a", 0).annotated(&capacity("gpu-type"), "nvidia.com/gpu").annotated(&capacity("gpu-count"), "1");
     let pod = requesting(json!({ "nvidia.com/gpu": 1 }));
     pod_is("fits", &[gpus.clone(), pod.clone()]);
-    mentions(&pod_is("unknown", &[gpus, pod, autoscaler(&["--gpu-total=a100:0:8"])]), "--gpu-total");
+    pod_is("unknown: --gpu-total", &[gpus, pod, autoscaler(&["--gpu-total=a100:0:8"])]);
     pin_answers();
 }
 
@@ -122,13 +125,13 @@ fn variables_and_shells_are_followed_as_far_as_the_input_goes() {
     };
     let from = |source: Value| json!({ "args": ["--max-nodes-total=$(MOST)"], "env": [source.with(json!({ "name": "MOST" }))] });
     pod_is("blocked at-max", &running_with(from(json!({ "value": "1" }))));
-    pod_is("unknown", &running_with(from(json!({ "valueFrom": {} }))));
+    pod_is("unknown: does not give that variable's value", &running_with(from(json!({ "valueFrom": {} }))));
     assert!(
         !pod_is("blocked broken", &running_with(from(json!({ "value": "hunter2" })))).to_string().contains("hunter2")
     );
     let script = |flag| json!({ "command": ["/bin/sh", "-c", format!("exec ./cluster-autoscaler \\\n {flag}")] });
     pod_is("blocked at-max", &running_with(script("--max-nodes-total=1")));
-    pod_is("unknown", &running_with(script("$FLAGS")));
+    pod_is("unknown: does not give that variable's value", &running_with(script("$FLAGS")));
     pod_is("fits", &running_with(script("--v=1 && other --max-nodes-total=1")));
     pin_answers();
 }

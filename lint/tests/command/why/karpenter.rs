@@ -19,12 +19,16 @@ fn launch(expected: &str, pool: Value, pod: Value) -> Value {
 
 #[test]
 fn only_a_running_node_shows_what_the_catalogue_has() {
-    mentions(&pod_is("unknown", &[node_pool("a"), pod("1")]), "catalogue");
+    pod_is("unknown: catalogue", &[node_pool("a"), pod("1")]);
     launch("fits", node_pool("a"), pod("4"));
-    launch("unknown", node_pool("a"), pod("5"));
-    launch("unknown", node_pool("a"), asking("kubernetes.io/arch", "In", &["arm64"]));
+    launch("unknown: depends on Karpenter's catalogue", node_pool("a"), pod("5"));
+    launch("unknown: depends on Karpenter's catalogue", node_pool("a"), asking("kubernetes.io/arch", "In", &["arm64"]));
     launch("blocked too-small", requiring("node.kubernetes.io/instance-type", "In", &["m.large"]), pod("5"));
-    launch("unknown", requiring("node.kubernetes.io/instance-type", "In", &["m.large", "m.huge"]), pod("5"));
+    launch(
+        "unknown: depends on Karpenter's catalogue",
+        requiring("node.kubernetes.io/instance-type", "In", &["m.large", "m.huge"]),
+        pod("5"),
+    );
     launch("blocked too-small", requiring("karpenter.k8s.aws/instance-cpu", "Lt", &["5"]), pod("4001m"));
     pin_answers();
 }
@@ -57,10 +61,10 @@ fn a_pool_may_be_tainted_limited_static_or_broken() {
     let limited = |limits| node_pool("a").spec(json!({ "limits": limits }));
     launch("blocked at-max", limited(json!({ "cpu": 4 })), pod("1"));
     launch("blocked at-max", limited(json!({ "nodes": "1" })), pod("1"));
-    launch("unknown", limited(json!({ "cpu": 6 })), pod("1"));
+    launch("unknown: depends on Karpenter's catalogue", limited(json!({ "cpu": 6 })), pod("1"));
     launch("fits", limited(json!({ "cpu": 8 })), pod("1"));
     launch(
-        "unknown at-max",
+        "unknown at-max: It has 1 Node that the input does not show",
         limited(json!({ "cpu": 8 })).with(json!({ "status": { "resources": { "cpu": "8", "nodes": "2" } } })),
         pod("1"),
     );
@@ -91,14 +95,18 @@ fn consolidation_settings_and_budgets_hold_a_node() {
     consolidation("stays budget", only_empty.clone(), &resident);
     consolidation("free", only_empty, &[]);
     let scheduled = |schedule| json!({ "budgets": [{ "nodes": "0%", "schedule": schedule, "duration": "8h" }] });
-    consolidation("unknown", scheduled("0 9 * * *"), &[]);
+    consolidation("unknown: lets no empty Node go for a time", scheduled("0 9 * * *"), &[]);
     consolidation("stays budget", scheduled("0 9 * * 1-7"), &[]);
-    consolidation("unknown", json!({}), &[running("r", "n", "3"), running("s", "m", "3")]);
+    consolidation(
+        "unknown: Karpenter may still replace the Node",
+        json!({}),
+        &[running("r", "n", "3"), running("s", "m", "3")],
+    );
 
     let drifted = stored("karpenter.sh/v1", "NodeClaim", "claim")
         .with(json!({ "status": { "conditions": [{ "type": "Drifted", "status": "True" }] } }));
     consolidation(
-        "unknown disabled",
+        "unknown disabled: It has drifted",
         json!({ "consolidateAfter": "Never" }),
         &[drifted, pool_node("n", "a").with(owned("NodeClaim", "claim"))],
     );
@@ -134,11 +142,15 @@ fn operators_on_a_custom_label_combine_as_in_karpenter() {
     launch("blocked label", node_pool("a"), asking("team", "Exists", &[]));
     mentions(&launch("blocked label", requiring("team", "In", &["x"]), asking("team", "In", &["y"])), "allows team=y");
     launch(
-        "unknown",
+        "unknown: may read team differently",
         node_pool("a"),
         pod("1").spec(affinity(&[&[("team", "Exists", &[]), ("team", "NotIn", &["x"])]])),
     );
-    launch("unknown", node_pool("a"), asking("karpenter.sh/initialized", "Exists", &[]));
+    launch(
+        "unknown: may read karpenter.sh/initialized differently",
+        node_pool("a"),
+        asking("karpenter.sh/initialized", "Exists", &[]),
+    );
     launch("blocked label", node_pool("a"), asking("node-role.kubernetes.io/web", "Exists", &[]));
     pin_answers();
 }
@@ -165,9 +177,11 @@ fn the_catalogues_labels_depend_on_the_provider() {
 
     let other =
         node_pool("a").spec(json!({ "template": { "spec": { "nodeClassRef": { "group": "karpenter.example" } } } }));
-    for (expected, key) in
-        [("unknown", "karpenter.example/size"), ("unknown", "google.com/tpu"), ("blocked label", "example.com/team")]
-    {
+    for (expected, key) in [
+        ("unknown: depends on Karpenter's catalogue", "karpenter.example/size"),
+        ("unknown: depends on Karpenter's catalogue", "google.com/tpu"),
+        ("blocked label", "example.com/team"),
+    ] {
         launch(expected, other.clone(), selecting(key, "x"));
     }
     pin_answers();
@@ -177,14 +191,18 @@ fn the_catalogues_labels_depend_on_the_provider() {
 fn an_instance_type_that_has_been_seen_settles_size_and_limit() {
     let only_large = || requiring("node.kubernetes.io/instance-type", "In", &["m.large"]);
     launch("blocked at-max", only_large().spec(json!({ "limits": { "cpu": 6 } })), pod("1"));
-    launch("unknown", requiring("karpenter.k8s.aws/instance-cpu", "Lt", &["6"]), pod("4001m"));
+    launch(
+        "unknown: depends on Karpenter's catalogue",
+        requiring("karpenter.k8s.aws/instance-cpu", "Lt", &["6"]),
+        pod("4001m"),
+    );
     launch(
         "blocked too-small",
         requiring("karpenter.azure.com/sku-cpu", "Lt", &["5"])
             .spec(json!({ "template": { "spec": { "nodeClassRef": { "group": "karpenter.azure.com" } } } })),
         pod("5"),
     );
-    for (expected, least) in [("fits", 1), ("unknown", 2)] {
+    for (expected, least) in [("fits", 1), ("unknown: depends on Karpenter's catalogue", 2)] {
         let requirements = json!([{ "key": "kubernetes.io/arch", "operator": "Exists", "minValues": least }]);
         launch(
             expected,
@@ -193,7 +211,7 @@ fn an_instance_type_that_has_been_seen_settles_size_and_limit() {
         );
     }
     let unready = pool_node("n", "a").with(condition("Ready", "False"));
-    pod_is("unknown", &full(node_pool("a"), unready, pod("1")));
+    pod_is("unknown: depends on Karpenter's catalogue", &full(node_pool("a"), unready, pod("1")));
     pin_answers();
 }
 
@@ -202,8 +220,8 @@ fn a_pools_own_state_decides_before_its_catalogue() {
     launch("blocked broken", node_pool("a").with(being_deleted()), pod("1"));
     launch("fits", node_pool("a").with(condition("Ready", "True")), pod("1"));
     launch("fits", node_pool("a").with(condition("NodeRegistrationHealthy", "False")), pod("1"));
-    launch("unknown", requiring("kubernetes.io/os", "In", &["${OS}"]), pod("1"));
-    launch("unknown", node_pool("a").spec(json!({ "limits": { "cpu": "${CPU}" } })), pod("1"));
+    launch("unknown: It holds a placeholder", requiring("kubernetes.io/os", "In", &["${OS}"]), pod("1"));
+    launch("unknown: It holds a placeholder", node_pool("a").spec(json!({ "limits": { "cpu": "${CPU}" } })), pod("1"));
     omits(&launch("fits", node_pool("a"), pod("1").spec(json!({ "priority": -11 }))), "priority");
     pin_answers();
 }
@@ -215,13 +233,13 @@ fn a_claim_without_a_node_may_bring_room() {
     let with = |expected, second: Value, pod: Value| {
         pod_is(expected, &[&full(at_limit.clone(), pool_node("n", "a"), pod)[..], &[claim("1", "a"), second]].concat());
     };
-    with("unknown at-max", claim("2", "a"), pod("1").with(unschedulable()));
+    with("unknown at-max: It has 1 Node that the input does not show", claim("2", "a"), pod("1").with(unschedulable()));
     with("blocked at-max", claim("2", "b"), pod("1"));
     with("blocked at-max", claim("2", "a").with(being_deleted()), pod("1"));
     with("blocked label at-max", claim("2", "a"), selecting("team", "x"));
 
     let unseen = at_limit.clone().with(json!({ "status": { "resources": { "cpu": "4", "nodes": "1" } } }));
-    pod_is("unknown at-max", &[unseen.clone(), pod("1")]);
+    pod_is("unknown at-max: It has 1 Node that the input does not show", &[unseen.clone(), pod("1")]);
     pod_is("blocked at-max", &[unseen, pod("1").with(unschedulable())]);
     pin_answers();
 }
@@ -240,7 +258,11 @@ fn a_node_counts_as_empty_without_pods_that_must_move() {
     consolidation("stays pod-protected", json!({}), &[resident().annotated("karpenter.sh/do-not-disrupt", "1h")]);
     consolidation("free", json!({}), &[resident().annotated("karpenter.sh/do-not-disrupt", "0s")]);
     // Karpenter does not count on evicting a pod of low priority.
-    consolidation("unknown", json!({}), &[resident(), running("s", "m", "4").spec(json!({ "priority": -11 }))]);
+    consolidation(
+        "unknown: Karpenter may still replace the Node",
+        json!({}),
+        &[resident(), running("s", "m", "4").spec(json!({ "priority": -11 }))],
+    );
     pin_answers();
 }
 
@@ -249,5 +271,65 @@ fn a_static_pool_keeps_its_nodes_and_a_deleted_one_does_not() {
     let fixed = node_pool("a").spec(json!({ "replicas": 1 }));
     node_is("stays not-autoscaled", &[fixed.clone(), pool_node("n", "a")]);
     node_is("free", &[fixed.with(being_deleted()), pool_node("n", "a")]);
+    pin_answers();
+}
+
+#[test]
+fn the_disk_drivers_zone_is_the_zone_of_its_own_cloud() {
+    const ZONE: &str = "topology.kubernetes.io/zone";
+    const EBS_ZONE: &str = "topology.ebs.csi.aws.com/zone";
+    let with = |expected, pool, pod| pod_is(expected, &full(pool, pool_node("n", "a").labelled(ZONE, "east"), pod));
+    with("fits", node_pool("a"), selecting(EBS_ZONE, "east"));
+    with("fits", requiring(EBS_ZONE, "In", &["east"]), selecting(EBS_ZONE, "east"));
+    with("unknown: depends on Karpenter's catalogue", node_pool("a"), selecting(EBS_ZONE, "west"));
+    let elsewhere = with("blocked label", requiring(ZONE, "In", &["east"]), selecting(EBS_ZONE, "west"));
+    mentions(&elsewhere, "It allows only topology.kubernetes.io/zone In [east]");
+    with("blocked label", node_pool("a"), selecting("topology.disk.csi.azure.com/zone", "east"));
+    pin_answers();
+}
+
+#[test]
+fn another_cloud_may_have_capacity_types_of_its_own() {
+    const CAPACITY_TYPE: &str = "karpenter.sh/capacity-type";
+    let on_aws = requiring(CAPACITY_TYPE, "In", &["preemptible"]);
+    launch("blocked broken", on_aws.clone(), pod("1"));
+    let other = on_aws.spec(json!({ "template": { "spec": { "nodeClassRef": { "group": "karpenter.example" } } } }));
+    pod_is("unknown: depends on Karpenter's catalogue", &[other.clone(), pod("1")]);
+    let node = pool_node("n", "a").labelled(CAPACITY_TYPE, "preemptible");
+    pod_is("fits", &full(other, node, selecting(CAPACITY_TYPE, "preemptible")));
+    pin_answers();
+}
+
+#[test]
+fn a_pool_launches_nothing_where_the_rules_say_so() {
+    let needing = |key: &str, values: &[&str], least: i32| {
+        let requirements = json!([{ "key": key, "operator": "In", "values": values, "minValues": least }]);
+        node_pool("a").spec(json!({ "template": { "spec": { "requirements": requirements } } }))
+    };
+    let too_few = launch("blocked broken", needing("kubernetes.io/arch", &["amd64", "x86_64"], 2), pod("1"));
+    mentions(&too_few, "leave 1 value for kubernetes.io/arch, fewer than its minValues");
+    mentions(&launch("blocked broken", needing("team", &["x", "y"], 2), pod("1")), "which no instance type has");
+    mentions(&launch("blocked broken", requiring("rack", "Lt", &["0"]), pod("1")), "leave no real value for rack");
+    mentions(&launch("blocked broken", requiring("rack", "Near", &["1"]), pod("1")), "on rack cannot be read");
+    pin_answers();
+}
+
+#[test]
+fn a_taint_that_is_a_placeholder_may_keep_a_pod_off() {
+    let tainted = node_pool("a").spec(json!({ "template": { "spec": taint("${TEAM}") } }));
+    launch("unknown: It holds a placeholder", tainted, pod("1"));
+    pin_answers();
+}
+
+#[test]
+fn schedules_hold_a_node_only_if_they_are_known_to_leave_no_gap() {
+    let budget = |nodes, schedule, duration| json!({ "nodes": nodes, "schedule": schedule, "duration": duration });
+    let by_day_and_night =
+        |length| json!({ "budgets": [budget("0", "0 6 * * *", "12h"), budget("0", "0 18 * * *", length)] });
+    consolidation("stays budget", by_day_and_night("12h"), &[]);
+    consolidation("unknown: lets no empty Node go for a time", by_day_and_night("11h"), &[]);
+    let templated = |nodes| json!({ "budgets": [budget(nodes, "${SCHEDULE}", "8h")] });
+    consolidation("unknown: lets no empty Node go for a time", templated("0"), &[]);
+    consolidation("free", templated("1"), &[]);
     pin_answers();
 }

@@ -16,7 +16,7 @@ fn owned_by_set(name: &str) -> Value {
 #[test]
 fn a_machine_ties_its_node_to_a_group() {
     let marked = bare_node("n").annotated("cluster.x-k8s.io/machine", "m");
-    mentions(&node_is("unknown", &[group("a", 1), marked]), "It names only m");
+    node_is("unknown: It names only m", &[group("a", 1), marked]);
     let machine = stored(API, "Machine", "m").with(json!({ "status": { "nodeRef": { "name": "n" } } }));
     let in_group = machine.clone().with(owned("MachineSet", "s")).labelled("cluster.x-k8s.io/deployment-name", "a");
     let objects = [group("a", 1), bare_node("n"), in_group];
@@ -27,14 +27,14 @@ fn a_machine_ties_its_node_to_a_group() {
     mentions(&alone(machine.clone(), bare_node("n")), "in no group");
     mentions(&alone(machine.clone().with(owned("TalosControlPlane", "c")), bare_node("n")), "control plane");
     mentions(&alone(machine, bare_node("n").labelled("node-role.kubernetes.io/control-plane", "")), "control plane");
-    node_is("unknown", &[bare_node("n")]);
+    node_is("unknown: Nothing in the input ties it to a group", &[bare_node("n")]);
     pin_answers();
 }
 
 #[test]
 fn only_a_random_ending_is_cut_from_a_sets_name() {
     for name in ["a-blue", "a-x7k2", "a-green"] {
-        node_is("unknown", &[group("a", 1), owned_by_set(name)]);
+        node_is("unknown: It names only a-", &[group("a", 1), owned_by_set(name)]);
     }
     pin_answers();
 }
@@ -57,22 +57,19 @@ fn a_group_that_is_being_deleted_takes_no_pod_and_holds_no_node() {
 #[test]
 fn beside_a_stray_node_a_manifests_count_is_not_known() {
     let objects = [group("a", 1).annotated(MIN, "1").manifest(), node("n", "a"), owned_by_set("odd").with(named("m"))];
-    mentions(&node_is("unknown", &objects), "whether its group is at its min");
+    node_is("unknown: whether its group is at its min", &objects);
     node_is("free", &[&objects[..], &[node("o", "a")]].concat());
-    mentions(
-        &pod_is(
-            "unknown",
+    pod_is(
+        "unknown: how many Nodes it has",
+        &[
+            &objects[..],
             &[
-                &objects[..],
-                &[
-                    pod("5").spec(json!({ "containers": [container("4")], "nodeSelector": { "boot": "yes" } })),
-                    node("n", "a").labelled("boot", "yes"),
-                    running("r", "n", "1"),
-                ],
-            ]
-            .concat(),
-        ),
-        "how many Nodes it has",
+                pod("5").spec(json!({ "containers": [container("4")], "nodeSelector": { "boot": "yes" } })),
+                node("n", "a").labelled("boot", "yes"),
+                running("r", "n", "1"),
+            ],
+        ]
+        .concat(),
     );
     pin_answers();
 }
@@ -107,7 +104,7 @@ fn nodes_of_a_cluster_that_has_no_group_in_the_input_are_an_error() {
 fn a_group_that_its_cloud_scales_is_unknown() {
     let managed = group("a", 1).annotated("cluster.x-k8s.io/replicas-managed-by", "external-autoscaler");
     let unlimited = managed.clone().annotated(MIN, Value::Null).annotated(MAX, Value::Null);
-    mentions(&node_is("unknown", &[unlimited, node("n", "a"), running("r", "n", "4")]), "cloud's own autoscaler");
+    node_is("unknown: cloud's own autoscaler", &[unlimited, node("n", "a"), running("r", "n", "4")]);
     node_is("stays busy", &[managed, node("n", "a"), running("r", "n", "4")]);
     pin_answers();
 }

@@ -65,26 +65,48 @@ fn verdict_with<'r>(item: &Value, reasons: impl IntoIterator<Item = &'r Value>) 
     words.join(" ")
 }
 
-/// With the reasons for all groups, and those of the nearest one.
-fn pod_verdict(pod: &Value) -> String {
+/// The reasons for all groups, and those of the nearest one.
+fn reasons_of_pod(pod: &Value) -> Vec<&Value> {
     let nearest = items(&pod["groups"]).first().filter(|_| pod["node"].is_null());
-    verdict_with(pod, items(&pod["reasons"]).iter().chain(nearest.into_iter().flat_map(|it| items(&it["reasons"]))))
+    items(&pod["reasons"]).iter().chain(nearest.into_iter().flat_map(|it| items(&it["reasons"]))).collect()
 }
 
-/// The verdict on the first waiting pod.
+fn pod_verdict(pod: &Value) -> String {
+    verdict_with(pod, reasons_of_pod(pod))
+}
+
+/// `expected` is the verdict and the codes, as in `blocked taint at-max`.
+///
+/// Many things make an answer unknown, so there it must go on to say which, as in `unknown at-max: on its way`. Those
+/// words must be in the message of a reason whose code is `unknown`.
+#[track_caller]
+fn check(expected: &str, item: &Value, reasons: Vec<&Value>) {
+    let (verdict, words) = expected.split_once(": ").unwrap_or((expected, ""));
+    assert_eq!(verdict_with(item, reasons.iter().copied()), verdict, "{item:#}");
+    assert_eq!(verdict.contains("unknown"), !words.is_empty(), "words go with unknown, and only with it: {expected:?}");
+    let says_why = |reason: &&Value| reason["code"] == "unknown" && reason["message"].as_str().unwrap().contains(words);
+    assert!(words.is_empty() || reasons.iter().any(says_why), "it is not unknown for {words:?}: {item:#}");
+}
+
+#[track_caller]
+fn check_pod(expected: &str, pod: &Value) {
+    check(expected, pod, reasons_of_pod(pod));
+}
+
+/// [`check`]s the verdict on the first waiting pod.
 #[track_caller]
 fn pod_is(expected: &str, objects: &[Value]) -> Value {
     let pod = answer(objects)["pods"][0].take();
-    assert_eq!(pod_verdict(&pod), expected, "{pod:#}");
+    check_pod(expected, &pod);
     pod
 }
 
-/// The verdict on the Node `n`.
+/// [`check`]s the verdict on the Node `n`.
 #[track_caller]
 fn node_is(expected: &str, objects: &[Value]) -> Value {
     let answer = answer(objects);
     let node = items(&answer["nodes"]).iter().find(|node| node["name"] == "n").unwrap();
-    assert_eq!(verdict_with(node, items(&node["reasons"])), expected, "{node:#}");
+    check(expected, node, items(&node["reasons"]).iter().collect());
     node.clone()
 }
 

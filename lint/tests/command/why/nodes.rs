@@ -103,7 +103,7 @@ fn a_disruption_budget_counts_by_its_status() {
     with("free", &[resident(), budget("b", 1)]);
     with("free", &[resident(), budget("b", 0).with(json!({ "metadata": { "namespace": "other" } }))]);
     with("stays pdb", &[resident(), budget("b", 1), budget("c", 1)]);
-    with("unknown", &[resident(), budget("b", 0).manifest()]);
+    with("unknown: whose status is not in the input", &[resident(), budget("b", 0).manifest()]);
     with("stays pdb", &[resident(), budget("b", 1).manifest().spec(json!({ "maxUnavailable": 0 }))]);
     pin_answers();
 }
@@ -113,8 +113,11 @@ fn a_pod_needs_room_on_another_node() {
     mentions(&with("stays no-room", &[resident(), running("filler", "m", "4")]), "has room for it");
     let pinned = resident().spec(json!({ "nodeSelector": { "disk": "ssd" } }));
     mentions(&with("stays no-room", &[pinned, node("n", "a").labelled("disk", "ssd")]), "allow no other Node");
-    with("unknown", &[running("r", "n", "1"), running("s", "n", "1"), running("filler", "m", "2500m")]);
-    with("unknown", &[resident().spec(json!({ "volumes": [{ "persistentVolumeClaim": {} }] }))]);
+    with(
+        "unknown: perhaps not all of them at once",
+        &[running("r", "n", "1"), running("s", "n", "1"), running("filler", "m", "2500m")],
+    );
+    with("unknown: has a volume claim", &[resident().spec(json!({ "volumes": [{ "persistentVolumeClaim": {} }] }))]);
     pin_answers();
 }
 
@@ -129,10 +132,10 @@ fn a_group_or_the_cluster_may_be_at_its_least() {
 #[test]
 fn a_node_is_tied_to_its_group_or_the_report_says_what_to_add() {
     let odd = node("n", "a").annotated("cluster.x-k8s.io/owner-name", "adopted");
-    mentions(&node_is("unknown", &[group("a", 1), odd.clone()]), "machinesets");
+    mentions(&node_is("unknown: It names only adopted", &[group("a", 1), odd.clone()]), "machinesets");
     let set = stored("cluster.x-k8s.io/v1beta2", "MachineSet", "adopted").with(owned("MachineDeployment", "a"));
     assert_eq!(node_is("free", &[group("a", 1), odd.clone(), set.clone()])["group"], "a");
-    mentions(&node_is("unknown", &[group("b", 0), odd.clone(), set]), "MachineDeployment a is not in the input");
+    node_is("unknown: MachineDeployment a is not in the input", &[group("b", 0), odd.clone(), set]);
     node_is("stays pod-protected", &[odd, resident().annotated(SAFE, "false")]);
     mentions(&answer(&[group("a", 1), node("n", "a")])["assumptions"], "by the names of their MachineSets");
     node_is(
@@ -235,7 +238,7 @@ fn the_api_server_lets_some_pods_go_in_spite_of_a_budget() {
 fn a_least_replica_count_holds_only_replica_sets_below_it() {
     let flag = || autoscaler(&["--min-replica-count=2"]);
     with("free", &[resident(), workload("ReplicaSet", "r", &pod("1")).spec(json!({ "replicas": 2 })), flag()]);
-    with("unknown", &[resident(), flag()]);
+    with("unknown: ReplicaSet r is not in the input", &[resident(), flag()]);
     with("free", &[resident().with(owned("Job", "j")), flag()]);
     with("free", &[resident(), autoscaler(&["--min-replica-count=1"])]);
     with(
@@ -253,7 +256,7 @@ fn room_elsewhere_is_what_will_be_left() {
     mentions(&with("stays no-room", &[resident(), node("m", "a").with(being_deleted())]), "allow no other Node");
     let required = json!({ "requiredDuringSchedulingIgnoredDuringExecution": [{ "labelSelector": {} }] });
     let repelling = running("s", "m", "1").spec(json!({ "affinity": { "podAntiAffinity": required } }));
-    mentions(&with("unknown", &[resident(), repelling]), "anti-affinity against it");
+    with("unknown: anti-affinity against it", &[resident(), repelling]);
     pin_answers();
 }
 

@@ -4,7 +4,7 @@ use corpus::{MAX, MIN};
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, answer_for_only, items, mentions, omits, pin_answers, pod_is, pod_verdict};
+use super::{answer, answer_for_only, check_pod, items, mentions, omits, pin_answers, pod_is, pod_verdict};
 
 #[test]
 fn requests_add_up_as_in_the_scheduler() {
@@ -36,10 +36,7 @@ fn an_imagined_node_runs_a_kube_proxy_and_the_daemon_sets_that_land_there() {
     pod_is("fits", &[group("a", 0), daemons("b"), pod("3")]);
     // The autoscaler takes no limit for a request in a template, so it adds a Node that is too small.
     let limited = json!({ "spec": { "containers": [{ "resources": { "limits": { "cpu": "2" } } }] } });
-    mentions(
-        &pod_is("unknown", &[group("a", 0), workload("DaemonSet", "agent", &limited), pod("3")]),
-        "will add a Node",
-    );
+    pod_is("unknown: will add a Node", &[group("a", 0), workload("DaemonSet", "agent", &limited), pod("3")]);
     pin_answers();
 }
 
@@ -90,7 +87,7 @@ fn at_zero_what_the_autoscaler_sees_decides() {
     pod_is("fits", &[group("a", 0).annotated(LABELS, "boot=yes"), selecting("boot", "yes")]);
     pod_is("blocked label", &[group("a", 0), selecting("boot", "no")]);
     pod_is("blocked label-unseen", &[group("a", 0), selecting("topology.kubernetes.io/zone", "z")]);
-    mentions(&pod_is("unknown", &[group("a", 0).annotated(LABELS, "boot=no"), selecting("boot", "no")]), "boot=yes");
+    pod_is("unknown: boot=yes", &[group("a", 0).annotated(LABELS, "boot=no"), selecting("boot", "no")]);
     pod_is(
         "blocked no-capacity",
         &[group("a", 0).annotated("capacity.cluster-autoscaler.kubernetes.io/maxPods", "1k"), pod("1")],
@@ -101,7 +98,7 @@ fn at_zero_what_the_autoscaler_sees_decides() {
 #[test]
 fn at_zero_a_label_that_must_be_absent_may_yet_arrive() {
     let avoiding = pod("1").spec(affinity(&[&[("kubernetes.io/arch", "NotIn", &["amd64"])]]));
-    mentions(&pod_is("unknown", &[group("a", 0), avoiding.clone()]), "will add a Node");
+    pod_is("unknown: will add a Node", &[group("a", 0), avoiding.clone()]);
     pod_is("fits", &[group("a", 0).annotated(LABELS, "kubernetes.io/arch=arm64"), avoiding]);
     pin_answers();
 }
@@ -113,7 +110,10 @@ fn the_infrastructure_template_gives_the_size_and_the_platform() {
     let published = infrastructure().with(status);
     let device = pod("1").spec(json!({ "containers": [{ "resources": { "limits": { "example.com/fpga": 1 } } }] }));
     pod_is("blocked no-capacity", &[sizeless.clone(), pod("1")]);
-    pod_is("unknown", &[sizeless.clone(), infrastructure().manifest(), pod("1")]);
+    pod_is(
+        "unknown: depends on the status of its infrastructure template",
+        &[sizeless.clone(), infrastructure().manifest(), pod("1")],
+    );
     pod_is("fits", &[sizeless.clone(), published.clone(), device.clone()]);
     pod_is("blocked too-small", &[group("a", 0), device]);
     pod_is("fits", &[sizeless, published, selecting("kubernetes.io/arch", "arm64")]);
@@ -153,7 +153,7 @@ fn a_groups_nodes_are_the_truth_about_it() {
         running("r", "n", "4"),
         selecting("zone", "1"),
     ];
-    mentions(&pod_is("unknown label", &differing), "Its Nodes differ");
+    pod_is("unknown label: Its Nodes differ", &differing);
     let daemon = running("d", "n", "2").with(owned("DaemonSet", "d"));
     pod_is("blocked too-small", &[group("a", 1), node("n", "a"), daemon, pod("3")]);
     pin_answers();
@@ -165,17 +165,11 @@ fn a_group_that_cannot_grow_blocks_only_if_its_nodes_are_known_to_be_full() {
     pod_is("blocked at-max", &full(at_max(1), node("n", "a"), pod("1")));
     pod_is("blocked at-max", &full(at_max(1).manifest().spec(json!({ "replicas": null })), node("n", "a"), pod("1")));
     assert_eq!(pod_is("fits", &[at_max(1), node("n", "a"), running("r", "n", "3"), pod("1")])["node"], "n");
-    mentions(&pod_is("unknown at-max", &full(at_max(2), node("n", "a"), pod("1"))), "on its way");
-    pod_is("unknown at-max", &[at_max(1), pod("1")]);
+    pod_is("unknown at-max: on its way", &full(at_max(2), node("n", "a"), pod("1")));
+    pod_is("unknown at-max: One of its Nodes may have room", &[at_max(1), pod("1")]);
     pod_is("blocked at-max", &[at_max(1), pod("1").with(unschedulable())]);
-    mentions(
-        &pod_is("unknown at-max", &[at_max(1), node("n", "a"), pod("1").with(unschedulable())]),
-        "the scheduler found none",
-    );
-    mentions(
-        &pod_is("unknown at-max", &full(at_max(1), node("n", "a"), pod("1").spec(json!({ "priority": 1 })))),
-        "lower priority",
-    );
+    pod_is("unknown at-max: the scheduler found none", &[at_max(1), node("n", "a"), pod("1").with(unschedulable())]);
+    pod_is("unknown at-max: lower priority", &full(at_max(1), node("n", "a"), pod("1").spec(json!({ "priority": 1 }))));
     let cordoned = node("n", "a").spec(json!({ "unschedulable": true }));
     mentions(&pod_is("blocked taint at-max", &[at_max(1), cordoned, pod("1")]), "kubectl uncordon n");
     pin_answers();
@@ -189,7 +183,7 @@ fn a_group_that_is_paused_or_unlimited_or_beside_a_bad_limit_does_not_grow() {
     pod_is("blocked not-autoscaled", &[group("a", 0).annotated(MAX, "0"), pod("1")]);
     pod_is("fits", &[group("a", 0).annotated(MIN, Value::Null), pod("1")]);
     pod_is("fits", &[group("a", 0).annotated(MAX, "3000000000"), pod("1")]);
-    pod_is("unknown", &[group("a", 0).annotated(MAX, "${MAX}"), pod("1")]);
+    pod_is("unknown: Its limits rest on a placeholder", &[group("a", 0).annotated(MAX, "${MAX}"), pod("1")]);
     for (min, max) in [("5", json!("3")), ("one", json!("3")), ("1", Value::Null)] {
         let objects = [group("a", 0), group("b", 0).annotated(MIN, min).annotated(MAX, max), selecting(POOL, "a")];
         mentions(&pod_is("blocked broken", &objects), "default/b");
@@ -210,7 +204,7 @@ fn what_only_a_scheduler_can_judge_is_unknown_unless_something_else_blocks() {
         (json!({ "hostNetwork": true, "initContainers": [{ "ports": [{ "containerPort": 80 }] }] }), "host port"),
         (json!({ "schedulerName": "other" }), "scheduler of its own"),
     ] {
-        mentions(&pod_is("unknown", &[group("a", 0), pod("1").spec(spec.clone())]), part);
+        pod_is(&format!("unknown: {part}"), &[group("a", 0), pod("1").spec(spec.clone())]);
         pod_is("blocked too-small", &[group("a", 0), pod("9").spec(spec)]);
     }
     pod_is(
@@ -221,16 +215,16 @@ fn what_only_a_scheduler_can_judge_is_unknown_unless_something_else_blocks() {
         ],
     );
     let repelling = running("r", "n", "1").spec(json!({ "affinity": { "podAntiAffinity": required } }));
-    mentions(&pod_is("unknown", &[group("a", 1), node("n", "a"), repelling, pod("1")]), "Another pod's anti-affinity");
+    pod_is("unknown: Another pod's anti-affinity", &[group("a", 1), node("n", "a"), repelling, pod("1")]);
     pod_is(
         "fits",
         &[group("a", 0), pod("1").spec(json!({ "initContainers": [{ "ports": [{}, { "hostPort": 0 }] }] }))],
     );
     let at_pod_level = |list: &str| pod("1").spec(json!({ "resources": { list: { "cpu": "${CPU}" } } }));
     for pod in [pod("${CPU}"), selecting(POOL, "${POOL}"), at_pod_level("requests"), at_pod_level("limits")] {
-        mentions(&pod_is("unknown", &[group("a", 0), pod]), "placeholder");
+        pod_is("unknown: placeholder", &[group("a", 0), pod]);
     }
-    mentions(&pod_is("unknown", &[pod("1")]), "holds no node group");
+    pod_is("unknown: holds no node group", &[pod("1")]);
     pod_is(
         "blocked ignored",
         &[group("a", 1), node("n", "a"), pod("1").spec(json!({ "schedulingGates": [{ "name": "g" }] }))],
@@ -241,10 +235,14 @@ fn what_only_a_scheduler_can_judge_is_unknown_unless_something_else_blocks() {
 #[test]
 fn before_a_deploy_a_label_that_something_else_may_add_is_unknown() {
     let running_group = group("a", 1).annotated(MIN, "1").manifest();
-    pod_is("unknown", &[running_group.clone(), selecting("topology.kubernetes.io/zone", "z")]);
+    pod_is(
+        "unknown: kubelet, the cloud or an agent",
+        &[running_group.clone(), selecting("topology.kubernetes.io/zone", "z")],
+    );
     pod_is("fits", &[running_group.clone(), selecting("boot", "yes")]);
     pod_is("blocked label", &[running_group.clone(), selecting("team", "a")]);
-    assert_eq!(pod_verdict(&answer_for_only(&[running_group, selecting("team", "a")])["pods"][0]), "unknown");
+    let without_templates = answer_for_only(&[running_group, selecting("team", "a")]);
+    check_pod("unknown: it may come from a bootstrap template", &without_templates["pods"][0]);
     mentions(&pod_is("fits label-unseen", &[group("a", 1).manifest(), selecting("boot", "yes")]), "Once it is at 0");
     pin_answers();
 }
@@ -255,12 +253,15 @@ fn a_template_gets_what_admission_would_give_its_pods() {
     let low = stored("scheduling.k8s.io/v1", "PriorityClass", "low").with(json!({ "value": -11 }));
     pod_is("blocked ignored", &[group("a", 0), low.clone(), with(json!({ "priorityClassName": "low" }))]);
     pod_is("blocked ignored", &[group("a", 0), low.with(json!({ "globalDefault": true })), with(json!({}))]);
-    pod_is("unknown", &[group("a", 0), with(json!({ "priorityClassName": "low" }))]);
+    pod_is(
+        "unknown: The PriorityClass low is not in the input",
+        &[group("a", 0), with(json!({ "priorityClassName": "low" }))],
+    );
     let sandbox =
         stored("node.k8s.io/v1", "RuntimeClass", "vm").with(json!({ "overhead": { "podFixed": { "cpu": "1" } } }));
     pod_is("blocked too-small", &[group("a", 0), sandbox, with(json!({ "runtimeClassName": "vm" }))]);
-    pod_is("unknown", &[group("a", 0), with(json!({ "runtimeClassName": "vm" }))]);
-    pod_is("unknown", &[group("a", 0), stored("v1", "LimitRange", "any"), with(json!({}))]);
+    pod_is("unknown: The RuntimeClass vm may add", &[group("a", 0), with(json!({ "runtimeClassName": "vm" }))]);
+    pod_is("unknown: A LimitRange may fill in", &[group("a", 0), stored("v1", "LimitRange", "any"), with(json!({}))]);
     pin_answers();
 }
 
@@ -317,10 +318,10 @@ fn at_zero_each_capacity_annotation_is_read() {
     mentions(&pod_is("blocked too-small", &[with("maxPods", "1"), pod("1")]), "Raise kubelet's maxPods");
     pod_is("fits", &[with("maxPods", "0"), pod("1")]);
     mentions(&pod_is("blocked no-capacity", &[with("cpu", "0"), pod("1")]), r#"cpu: \"4\""#);
-    mentions(&pod_is("unknown", &[with("cpu", "${CPU}"), pod("1")]), "a placeholder");
-    pod_is("unknown label", &[with("cpu", "${CPU}"), selecting("team", "x")]);
+    pod_is("unknown: a placeholder", &[with("cpu", "${CPU}"), pod("1")]);
+    pod_is("unknown label: sees team=x depends on a placeholder", &[with("cpu", "${CPU}"), selecting("team", "x")]);
     let templated = group("a", 0).annotated(LABELS, "team=${TEAM}");
-    mentions(&pod_is("unknown label", &[templated, selecting("team", "x")]), "depends on a placeholder");
+    pod_is("unknown label: depends on a placeholder", &[templated, selecting("team", "x")]);
     mentions(&pod_is("blocked too-small", &[with("cpu", "100m"), pod("1")]), "machines that have 1 cpu to spare");
     pin_answers();
 }
@@ -361,15 +362,15 @@ fn a_label_that_no_new_node_can_have_is_explained() {
 fn before_a_deploy_a_group_is_what_it_declares() {
     let declared = group("a", 1).annotated(MIN, "1").manifest();
     for key in ["agentpool", "nvidia.com/gpu.product", "topology.ebs.csi.example/zone"] {
-        mentions(&pod_is("unknown", &[declared.clone(), selecting(key, "x")]), "kubelet, the cloud or an agent");
+        pod_is("unknown: kubelet, the cloud or an agent", &[declared.clone(), selecting(key, "x")]);
     }
     for key in ["example.com/team", "node-restriction.kubernetes.io/team"] {
         pod_is("blocked label", &[declared.clone(), selecting(key, "x")]);
     }
     let added = [declared.clone(), group("b", 1), node("n", "b").labelled("rack", "1"), selecting("rack", "2")];
-    pod_is("unknown", &added);
+    pod_is("unknown: kubelet, the cloud or an agent", &added);
     let templated = declared.clone().spec(json!({ "template": { "metadata": { "labels": { POOL: "${POOL}" } } } }));
-    pod_is("unknown", &[templated, selecting(POOL, "a")]);
+    pod_is("unknown: kubelet, the cloud or an agent", &[templated, selecting(POOL, "a")]);
     let unsynced = declared.clone().spec(json!({ "template": { "metadata": { "labels": { "team": "x" } } } }));
     pod_is("blocked label", &[unsynced, selecting("team", "x")]);
 
@@ -379,12 +380,9 @@ fn before_a_deploy_a_group_is_what_it_declares() {
     pod_is("fits", &[tainted(lasting.clone()), pod("1"), autoscaler(&["--startup-taint=k"])]);
     pod_is("fits", &[tainted(lasting.with(json!({ "propagation": "OnInitialization" }))), pod("1")]);
 
-    mentions(
-        &pod_is("unknown", &[declared.clone(), requesting(json!({ "example.com/fpga": 1 }))]),
-        "how much example.com/fpga",
-    );
+    pod_is("unknown: how much example.com/fpga", &[declared.clone(), requesting(json!({ "example.com/fpga": 1 }))]);
     let sizeless = declared.annotated(&capacity("cpu"), Value::Null);
-    mentions(&pod_is("unknown", &[sizeless.clone(), pod("1")]), "how much cpu");
+    pod_is("unknown: how much cpu", &[sizeless.clone(), pod("1")]);
     pod_is("fits", &[sizeless, pod("0")]);
     pin_answers();
 }
@@ -399,13 +397,29 @@ fn nodes_that_differ_block_a_pod_only_if_each_refuses_it() {
         );
     };
     let small = json!({ "status": { "allocatable": { "cpu": "2" } } });
-    with("unknown taint", node("n", "a"));
+    with("unknown taint: Its Nodes differ", node("n", "a"));
     with("blocked taint", node("n", "a").spec(taint("other")));
     with("blocked taint", node("n", "a").with(small));
     with("blocked taint", node("n", "a").labelled("old", "1"));
     with("blocked taint", node("n", "a").with(condition("Ready", "False")));
     with("blocked taint", node("n", "a").spec(json!({ "unschedulable": true })));
     let unready = full(group("a", 1), node("n", "a").with(condition("Ready", "False")), pod("1"));
-    mentions(&pod_is("unknown", &unready), "has none to copy");
+    pod_is("unknown: has none to copy", &unready);
+    pin_answers();
+}
+
+#[test]
+fn a_gpu_annotation_counts_only_with_the_other_one() {
+    const GPU: &str = "nvidia.com/gpu";
+    let one_gpu = infrastructure().with(json!({ "status": { "capacity": { GPU: "1" } } }));
+    let with = |expected, group: Value, requests| pod_is(expected, &[group, one_gpu.clone(), requesting(requests)]);
+    let counted = group("a", 0).annotated(&capacity("gpu-count"), "4");
+    with("blocked too-small", counted.clone(), json!({ GPU: 2 }));
+    with("fits", counted.annotated(&capacity("gpu-type"), GPU), json!({ GPU: 2 }));
+    with(
+        "blocked too-small",
+        group("a", 0).annotated(&capacity("gpu-type"), "amd.com/gpu"),
+        json!({ "amd.com/gpu": 1 }),
+    );
     pin_answers();
 }

@@ -44,7 +44,10 @@ fn a_pod_that_fits_names_its_node_or_the_groups_that_would_grow() {
     let five = workload("Deployment", "d", &pod("1")).spec(json!({ "replicas": 5 }));
     let run = text_of(&[group("a", 1).annotated(MAX, "1"), node("n", "a"), five]);
     says(&run, "(5 pods): fits on the Node n\n  The running Nodes have room for 4 of its 5 pods");
-    says(&text_of(&[group("a", 0), pod("${CPU}")]), "Pod default/p: unknown\n");
+    says(
+        &text_of(&[group("a", 0), pod("${CPU}")]),
+        "Pod default/p: unknown\n  The pod's requests, selector or tolerations hold a placeholder.",
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, items, mentions, omits, pin_answers, pod_is};
+use super::{answer, check_pod, items, mentions, omits, pin_answers, pod_is};
 
 fn rows(objects: &[Value]) -> Vec<String> {
     let row = |it: &Value| format!("{} {} {} {}", it["kind"], it["name"], it["count"], it["verdict"]).replace('"', "");
@@ -75,11 +75,11 @@ fn a_reason_points_at_the_template_unless_the_pod_differs_from_it() {
 #[test]
 fn claims_limit_ranges_and_classes_bear_on_a_template() {
     let claiming = workload("StatefulSet", "s", &pod("1")).spec(json!({ "volumeClaimTemplates": [{}] }));
-    mentions(&pod_is("unknown", &[group("a", 0), claiming]), "Once it is deployed");
+    mentions(&pod_is("unknown: The pod has a volume claim", &[group("a", 0), claiming]), "Once it is deployed");
     let range = stored("v1", "LimitRange", "any");
     let with = |resources| [group("a", 0), range.clone(), workload("Deployment", "d", &requesting(resources))];
     pod_is("fits", &with(json!({ "cpu": 1, "memory": "1Gi" })));
-    pod_is("unknown", &with(json!({ "memory": "1Gi" })));
+    pod_is("unknown: A LimitRange may fill in", &with(json!({ "memory": "1Gi" })));
     pod_is("fits", &[group("a", 0), range, pod("1")]);
     let low = stored("scheduling.k8s.io/v1", "PriorityClass", "low").with(json!({ "value": -11 }));
     pod_is("fits", &[group("a", 0), low, workload("Deployment", "d", &pod("1"))]);
@@ -94,12 +94,20 @@ fn admission_may_give_a_template_a_toleration() {
         pod_is(expected, &full(group("a", 1), node("n", "a").with(gpus.clone()).spec(taint(key)), waiting))
     };
     let training = requesting(json!({ "cpu": 1, GPU: 1 }));
-    on("unknown", GPU, workload("Deployment", "d", &training));
+    on(
+        "unknown: the taint nvidia.com/gpu:NoSchedule, which the pod does not tolerate",
+        GPU,
+        workload("Deployment", "d", &training),
+    );
     on("blocked taint", GPU, workload("Deployment", "d", &pod("1")));
     on("blocked taint", "cpu", workload("Deployment", "d", &training));
     mentions(&on("blocked taint", GPU, training), "{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}");
     omits(
-        &on("unknown", "k", workload("Deployment", "d", &pod("1").spec(json!({ "runtimeClassName": "vm" })))),
+        &on(
+            "unknown: The RuntimeClass vm may add",
+            "k",
+            workload("Deployment", "d", &pod("1").spec(json!({ "runtimeClassName": "vm" }))),
+        ),
         "blocked",
     );
     pin_answers();
@@ -113,11 +121,11 @@ fn anti_affinity_reaches_other_namespaces_only_if_it_says_so() {
         let other = running("z", "n", "1").with(json!({ "metadata": { "namespace": "other" } }));
         let other = other.spec(json!({ "affinity": required, "nodeName": node }));
         let report = answer(&[group("a", 0), other, pod("1")]);
-        assert_eq!(items(&report["pods"]).iter().find(|it| it["name"] == "p").unwrap()["verdict"], expected);
+        check_pod(expected, items(&report["pods"]).iter().find(|it| it["name"] == "p").unwrap());
     };
     with("fits", json!({}), json!("n"));
-    with("unknown", json!({ "namespaces": ["default"] }), json!("n"));
-    with("unknown", json!({ "namespaceSelector": {} }), json!("n"));
+    with("unknown: Another pod's anti-affinity", json!({ "namespaces": ["default"] }), json!("n"));
+    with("unknown: Another pod's anti-affinity", json!({ "namespaceSelector": {} }), json!("n"));
     with("fits", json!({ "namespaceSelector": {} }), Value::Null);
     pin_answers();
 }
