@@ -33,10 +33,9 @@ pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Option<&str>
     store.report_gaps(&snapshot, &groups, &mut report);
     // A missing `---` hides a group or a pod.
     for manifest in store.head.iter() {
-        let first = manifest.text_warnings(&kinds).into_iter().next();
-        report
-            .notes
-            .extend(first.map(|it| InputError { place: manifest.diagnostic_of(it).place, message: it.message() }));
+        if let Some(warning) = manifest.text_warnings(&kinds).into_iter().next() {
+            report.notes.push(InputError { place: manifest.diagnostic_of(warning).place, message: warning.message() });
+        }
     }
 
     // What could not be read may be the very group that takes a pod, or the pod that holds a Node.
@@ -50,10 +49,14 @@ pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Option<&str>
             Err(error) => report.errors.push(InputError::in_file("the input", error.to_string())),
         }
     }
-    report.nothing_checked = (report.checked == 0).then(|| match report.errors.is_empty() {
-        true => "the input holds no waiting Pod, no workload without Pods, and no Node".to_owned(),
-        false => "an answer from a part of the input could be wrong".to_owned(),
-    });
+    if report.checked == 0 {
+        let cause = if report.errors.is_empty() {
+            "the input holds no waiting Pod, no workload without Pods, and no Node"
+        } else {
+            "an answer from a part of the input could be wrong"
+        };
+        report.nothing_checked = Some(cause.to_owned());
+    }
     // A line of a dump may hold a secret.
     report.errors.iter_mut().chain(&mut report.notes).for_each(|error| error.place.excerpt = None);
     report

@@ -18,4 +18,4 @@ pub(crate) use deployed::{ASSUMED_MINOR, Autoscaler, Runner, RunnerKind};
 pub(crate) use discovery::{DiscoverableGroup, Discovery};
 pub(crate) use fault::AutoscalerFault;
 pub(crate) use known_flags::FlagType;
-pub(crate) use options::{AutoscalerOptions, ClusterTotal, Setting};
+pub(crate) use options::{AutoscalerOptions, ClusterTotal, FlagSetting};

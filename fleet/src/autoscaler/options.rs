@@ -20,7 +20,7 @@ pub(crate) struct AutoscalerOptions {
     pub discovery: Discovery,
 
     /// 0 for no limit.
-    pub max_nodes_total: Setting<i64>,
+    pub max_nodes_total: FlagSetting<i64>,
     /// `--cores-total` and `--memory-total`, where they are given.
     pub totals: Vec<ClusterTotal>,
     pub has_gpu_total: bool,
@@ -34,14 +34,14 @@ pub(crate) struct AutoscalerOptions {
     ignored_taints: Vec<String>,
     startup_taint_prefixes: Vec<String>,
 
-    pub scale_down_enabled: Setting<bool>,
-    pub scale_down_unready_enabled: Setting<bool>,
-    pub scale_down_utilization_threshold: Setting<f64>,
-    pub scale_down_gpu_utilization_threshold: Setting<f64>,
+    pub scale_down_enabled: FlagSetting<bool>,
+    pub scale_down_unready_enabled: FlagSetting<bool>,
+    pub scale_down_utilization_threshold: FlagSetting<f64>,
+    pub scale_down_gpu_utilization_threshold: FlagSetting<f64>,
     pub ignore_daemonsets_utilization: bool,
     pub ignore_mirror_pods_utilization: bool,
 
-    pub min_replica_count: Setting<i64>,
+    pub min_replica_count: FlagSetting<i64>,
     pub skip_nodes_with_custom_controller_pods: bool,
     pub skip_nodes_with_system_pods: bool,
     pub skip_nodes_with_local_storage: bool,
@@ -50,7 +50,7 @@ pub(crate) struct AutoscalerOptions {
 
 /// A flag's value or its default, for a flag that a reason may point at.
 #[derive(Clone)]
-pub(crate) struct Setting<T> {
+pub(crate) struct FlagSetting<T> {
     pub flag: &'static str,
     pub value: T,
     /// `None` if the flag is not given.
@@ -133,21 +133,21 @@ impl GivenFlags<'_> {
         self.0.iter().filter(|flag| names.contains(&&*flag.name)).map(|flag| flag.value.clone()).collect()
     }
 
-    fn setting<T>(&self, flag: &'static str, default: T, parse: impl Fn(&str) -> Option<T>) -> Setting<T> {
+    fn setting<T>(&self, flag: &'static str, default: T, parse: impl Fn(&str) -> Option<T>) -> FlagSetting<T> {
         let given = self.last(flag);
         let value = given.and_then(|given| parse(&given.value)).unwrap_or(default);
-        Setting { flag, value, place: given.map(|given| given.place.clone()) }
+        FlagSetting { flag, value, place: given.map(|given| given.place.clone()) }
     }
 
-    fn switch(&self, flag: &'static str, default: bool) -> Setting<bool> {
+    fn switch(&self, flag: &'static str, default: bool) -> FlagSetting<bool> {
         self.setting(flag, default, known_flags::switch)
     }
 
-    fn integer(&self, flag: &'static str, default: i64) -> Setting<i64> {
+    fn integer(&self, flag: &'static str, default: i64) -> FlagSetting<i64> {
         self.setting(flag, default, known_flags::integer)
     }
 
-    fn number(&self, flag: &'static str, default: f64) -> Setting<f64> {
+    fn number(&self, flag: &'static str, default: f64) -> FlagSetting<f64> {
         self.setting(flag, default, |text| text.parse().ok())
     }
 

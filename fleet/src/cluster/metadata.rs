@@ -18,7 +18,7 @@ pub(crate) struct Metadata {
     pub name: String,
     pub namespace: String,
     pub labels: Labels,
-    pub annotations: Annotations,
+    pub annotations: KnownAnnotations,
     pub owner_references: Vec<OwnerReference>,
     pub creation_timestamp: Timestamp,
     pub deletion_timestamp: Option<IgnoredAny>,
@@ -27,7 +27,7 @@ pub(crate) struct Metadata {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Annotations {
+pub(crate) struct KnownAnnotations {
     #[serde(rename = "cluster-autoscaler.kubernetes.io/safe-to-evict")]
     pub safe_to_evict: String,
     #[serde(rename = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes")]

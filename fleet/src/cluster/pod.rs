@@ -7,7 +7,7 @@ use model::syntax::resource::{CPU, MEMORY};
 use serde::Deserialize;
 
 use super::metadata::{Metadata, StatusCondition, Timestamp, condition};
-use crate::scheduling::{ContainerStatus, LocalVolume, PodConstraints, PodSpec, Resize};
+use crate::scheduling::{ContainerStatus, InPlaceResize, LocalVolume, PodConstraints, PodSpec};
 use crate::{ObjectId, Place};
 
 pub(crate) struct Pod {
@@ -78,7 +78,7 @@ impl Pod {
         let PodJson { metadata, spec, mut status } = written;
         status.container_statuses.append(&mut status.init_container_statuses);
         let has_reason = |kind, reason| condition(&status.conditions, kind).is_some_and(|it| it.reason == reason);
-        let resize = Resize {
+        let resize = InPlaceResize {
             statuses: &status.container_statuses,
             is_infeasible: has_reason("PodResizePending", "Infeasible"),
         };

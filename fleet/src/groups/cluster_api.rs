@@ -20,7 +20,7 @@ pub struct ClusterApiDetails {
     pub labels: BTreeMap<String, String>,
     /// Where its annotations are, or would go.
     pub annotations: Place,
-    pub pause: Option<Sourced<Pause>>,
+    pub pause: Option<Sourced<PausedBy>>,
     /// Whether a cloud's own autoscaler sets its count, or may.
     pub is_scaled_by_cloud: bool,
     pub threshold: ThresholdAnnotation,
@@ -45,7 +45,7 @@ pub struct ThresholdAnnotation {
 
 /// What has paused a group.
 #[derive(Clone, Copy)]
-pub enum Pause {
+pub enum PausedBy {
     /// Its own annotation `cluster.x-k8s.io/paused`.
     Annotation,
     /// Its Cluster's `spec.paused`.
@@ -76,7 +76,7 @@ impl ClusterApiDetails {
         };
         let paused_by_annotation = annotations
             .get(PAUSED)
-            .map(|_| Sourced { value: Pause::Annotation, place: lookups.place(&annotations.path_of(PAUSED)) });
+            .map(|_| Sourced { value: PausedBy::Annotation, place: lookups.place(&annotations.path_of(PAUSED)) });
 
         let keys = Keys::new(api_group);
         Some(Self {
@@ -110,11 +110,11 @@ impl LimitAnnotation {
     }
 }
 
-fn paused_by_cluster(group: &Group, holder: Object<'_>) -> Option<Sourced<Pause>> {
+fn paused_by_cluster(group: &Group, holder: Object<'_>) -> Option<Sourced<PausedBy>> {
     let key = Key::new("cluster.x-k8s.io", "Cluster", &group.id.namespace, group.id.cluster.as_deref()?);
     let cluster = holder.find(&key)?;
     let is_paused = cluster.field(&["spec", "paused"]) == true;
-    is_paused.then(|| Sourced { value: Pause::Cluster, place: cluster.place("/spec/paused") })
+    is_paused.then(|| Sourced { value: PausedBy::Cluster, place: cluster.place("/spec/paused") })
 }
 
 fn cloud_pool_may_scale(group: &Group) -> bool {

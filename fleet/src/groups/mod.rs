@@ -17,7 +17,7 @@ mod describe;
 mod read;
 
 pub use at_zero::{AtZero, Platform};
-pub use cluster_api::{ClusterApiDetails, LimitAnnotation, Pause, ThresholdAnnotation};
+pub use cluster_api::{ClusterApiDetails, LimitAnnotation, PausedBy, ThresholdAnnotation};
 pub use describe::RunningCounts;
 pub use details::{DetailedGroup, Details, Scaling};
 pub use group::{CountLimits, CountRange, Group, GroupId, Made, ScaledKind};

@@ -29,7 +29,7 @@ impl Snapshot<'_> {
     /// Its groups with their details. Those that are being deleted are kept, as their Nodes may still run.
     pub fn detailed_groups<'a>(&self, arena: &'a Arena) -> Groups<Details<'a>> {
         self.groups_by(|object| {
-            Reading::of(object).groups_with(Depth::Nodes, |group, admitted, lookups| {
+            GroupReading::of(object).groups_with(Depth::Nodes, |group, admitted, lookups| {
                 Details::read(group, admitted, object, lookups, arena)
             })
         })
@@ -55,22 +55,22 @@ impl Snapshot<'_> {
 impl<'s> Object<'s> {
     /// The node group, the NodePool or the pool entries that it is or holds, with their counts and limits.
     pub fn groups(self) -> Result<Vec<Group>, RequestError> {
-        Reading::of(self).groups()
+        GroupReading::of(self).groups()
     }
 
     /// The same, with the objects that it refers to taken from around `near`.
     pub fn groups_near(self, near: Object<'s>) -> Result<Vec<Group>, RequestError> {
-        Reading { near, ..Reading::of(self) }.groups()
+        GroupReading { near, ..GroupReading::of(self) }.groups()
     }
 
     /// As [`groups`](Self::groups), and says what the update from `old` does to each running count.
     pub fn groups_after(self, old: Option<Object<'s>>, running: RunningCounts<'s>) -> Result<Vec<Group>, RequestError> {
-        Reading { old, running, ..Reading::of(self) }.groups()
+        GroupReading { old, running, ..GroupReading::of(self) }.groups()
     }
 }
 
 /// One object on its way through the policy.
-struct Reading<'s> {
+struct GroupReading<'s> {
     object: Object<'s>,
     old: Option<Object<'s>>,
     /// The object whose neighbours answer its references.
@@ -78,7 +78,7 @@ struct Reading<'s> {
     running: RunningCounts<'s>,
 }
 
-impl<'s> Reading<'s> {
+impl<'s> GroupReading<'s> {
     fn of(object: Object<'s>) -> Self {
         Self { object, old: None, near: object, running: &|_, _| None }
     }

@@ -17,7 +17,7 @@ pub(crate) use constraints::{PodConstraints, UnjudgedPart};
 pub(crate) use expression::{Expression, HOSTNAME, LabelValue, Labels, Operator};
 pub(crate) use node_affinity::NodeAffinity;
 pub(crate) use pod_spec::{LocalVolume, LocalVolumeKind, PodSpec};
-pub(crate) use requests::{ContainerStatus, Resize};
+pub(crate) use requests::{ContainerStatus, InPlaceResize};
 pub(crate) use resources::{Resources, amount_as_written, is_device};
 pub(crate) use selector::{LabelSelector, SelectorIndex};
 pub use taints::Taint;

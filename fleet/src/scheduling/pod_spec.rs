@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use super::constraints::{PodConstraints, UnjudgedPart};
 use super::expression::Labels;
 use super::node_affinity::{NodeAffinity, NodeSelector};
-use super::requests::{Container, PodResources, Resize, ResourceRequirements};
+use super::requests::{Container, InPlaceResize, PodResources, ResourceRequirements};
 use super::resources::Resources;
 use super::selector::LabelSelector;
 use super::taints::Toleration;
@@ -98,7 +98,7 @@ pub(crate) enum LocalVolumeKind {
 }
 
 impl PodSpec {
-    pub(crate) fn constraints(&self, resize: &Resize<'_>) -> PodConstraints {
+    pub(crate) fn constraints(&self, resize: &InPlaceResize<'_>) -> PodConstraints {
         PodConstraints {
             affinity: NodeAffinity::new(&self.node_selector, self.affinity.node_affinity.required.as_ref()),
             tolerations: self.tolerations.clone(),

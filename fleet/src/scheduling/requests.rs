@@ -42,7 +42,7 @@ pub(crate) struct ContainerStatus {
 }
 
 /// What a Pod's status says of a resize in place. Meanwhile a container holds the larger of its old and new requests.
-pub(crate) struct Resize<'p> {
+pub(crate) struct InPlaceResize<'p> {
     pub statuses: &'p [ContainerStatus],
     /// Whether the new requests will never be granted.
     pub is_infeasible: bool,
@@ -62,7 +62,7 @@ impl Container {
         self.resources.requests.get(resource).or(self.resources.limits.get(resource)).is_some()
     }
 
-    fn requests_in_pod(&self, resize: &Resize<'_>) -> Resources {
+    fn requests_in_pod(&self, resize: &InPlaceResize<'_>) -> Resources {
         let mut requests = self.resources.requests.clone();
         requests.fill_from(&self.resources.limits);
         let status = resize.statuses.iter().take(MAX_STATUSES).find(|status| status.name == self.name);
@@ -85,7 +85,7 @@ impl ContainerPort {
 
 impl PodResources<'_> {
     /// The requests of a Pod, for which the API server takes a limit in place of a missing request.
-    pub(super) fn requests_of_pod(&self, resize: &Resize<'_>) -> Resources {
+    pub(super) fn requests_of_pod(&self, resize: &InPlaceResize<'_>) -> Resources {
         let mut total = self.of_containers(|container| container.requests_in_pod(resize));
         for (name, limit) in self.pod_level.limits.iter() {
             if is_huge_pages(name) || (matches!(name, CPU | MEMORY) && total.get(name).is_none()) {

@@ -29,8 +29,8 @@ pub(super) fn find<'a>(
 }
 
 /// Those that it declares, and those on one of its Nodes.
-fn labels_of<'a>(cluster: &'a WorkloadCluster<'a>, of_cluster: &'a ClusterGroup<'a>) -> Vec<KnownLabel<'a>> {
-    let group = of_cluster.group;
+fn labels_of<'a>(cluster: &'a WorkloadCluster<'a>, cluster_group: &'a ClusterGroup<'a>) -> Vec<KnownLabel<'a>> {
+    let group = cluster_group.group;
     let mut labels = Vec::new();
     for (key, label) in &group.details.nodes.labels {
         labels.extend(label.value.as_ref().known().map(|value| KnownLabel { key, value }));
@@ -38,7 +38,7 @@ fn labels_of<'a>(cluster: &'a WorkloadCluster<'a>, of_cluster: &'a ClusterGroup<
     if group.id.kind == ScaledKind::NodePool {
         labels.push(KnownLabel { key: POOL_LABEL, value: &group.id.name });
     }
-    if let Some(running) = cluster.nodes_of(of_cluster).next() {
+    if let Some(running) = cluster.nodes_of(cluster_group).next() {
         labels.extend(running.node.metadata.labels.iter().map(|(key, value)| KnownLabel { key, value }));
     }
     labels

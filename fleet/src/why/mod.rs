@@ -36,7 +36,7 @@ use workload_cluster::WorkloadCluster;
 
 use crate::{DetailedGroup, Snapshot};
 
-/// Answers for one Cluster: the one that is named, as `name` or `namespace/name`, or else the one that the Nodes are in.
+/// Answers for one Cluster: the one that is named, as `name` or `namespace/name`, or else the Nodes' own.
 ///
 /// The groups are the snapshot's [`detailed_groups`](Snapshot::detailed_groups).
 ///

@@ -81,10 +81,12 @@ impl<'a> Obstacles<'a> {
     }
 
     pub(super) fn node_verdict(&self) -> NodeVerdict {
-        match self.pod_verdict() {
-            PodVerdict::Blocked => NodeVerdict::Stays,
-            PodVerdict::Unknown => NodeVerdict::Unknown,
-            PodVerdict::Fits => NodeVerdict::Free,
+        if self.has_certain() {
+            NodeVerdict::Stays
+        } else if self.is_clear() {
+            NodeVerdict::Free
+        } else {
+            NodeVerdict::Unknown
         }
     }
 

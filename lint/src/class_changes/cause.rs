@@ -24,39 +24,52 @@ impl<'m> Causes<'m> {
         }
     }
 
-    /// The changed field of the class that is most likely behind the Cluster's finding.
+    /// The pointer to the changed field of the class that is most likely behind the Cluster's finding.
     pub(super) fn of(&self, finding: &Finding) -> String {
-        let inherited = |entries: &'_ [Group]| {
-            let holds_finding = |entry: &&Group| {
-                finding.pointer.strip_prefix(&entry.place.pointer).is_some_and(|it| it.starts_with('/'))
-            };
-            match entries.iter().find(holds_finding) {
-                Some(entry) => entry.class_entry.as_ref().map(|place| place.pointer.clone()),
-                None => Some(CONTROL_PLANE.to_owned()),
-            }
-        };
-        let Change { before: old, after: new } = self.classes;
-        let Some(entry) = inherited(&self.entries.after) else { return "/spec/workers".to_owned() };
-        let old_entry = inherited(&self.entries.before).map(|pointer| old.node.nearest(&pointer).1);
-        let mut changes = Vec::new();
-        collect_changes(&entry, old_entry, new.node.nearest(&entry).1, &mut changes);
-        let key = finding.pointer.rsplit('/').next();
-        let rests_on = |value: &Node| finding.values.iter().any(|it| Some(&**it) == value.as_str());
+        let Some(part) = inherited_part(&self.entries.after, finding) else { return "/spec/workers".to_owned() };
+        let before =
+            inherited_part(&self.entries.before, finding).map(|part| self.classes.before.node.nearest(&part).1);
+        let after = self.classes.after.node.nearest(&part).1;
+        let mut changed = Vec::new();
+        collect_changed(&part, before, after, &mut changed);
+
         // The first of the best: a value that the verdict rests on, and better still under the key that it is about.
-        let best =
-            changes.into_iter().min_by_key(|(pointer, value)| (!rests_on(value), pointer.rsplit('/').next() != key));
-        best.map_or(entry, |(pointer, _)| pointer)
+        let distance = |field: &ChangedField<'_>| {
+            let verdict_rests_on_it = finding.values.iter().any(|value| Some(&**value) == field.value.as_str());
+            let has_same_key = last_key(&field.pointer) == last_key(&finding.pointer);
+            (!verdict_rests_on_it, !has_same_key)
+        };
+        changed.into_iter().min_by_key(distance).map_or(part, |field| field.pointer)
     }
 }
 
-/// The scalars of `new` that `old` does not have.
-fn collect_changes<'n>(pointer: &str, old: Option<&Node>, new: &'n Node, changes: &mut Vec<(String, &'n Node)>) {
-    match (old, new) {
-        (Some(Node::Scalar(before)), Node::Scalar(after)) if before == after => {}
-        (_, Node::Scalar(_)) => changes.push((pointer.to_owned(), new)),
+/// A scalar of the new class that the old one does not have.
+struct ChangedField<'n> {
+    pointer: String,
+    value: &'n Node,
+}
+
+/// The pointer to the part of the class that the finding's entry inherits from. Outside any entry, the control plane.
+fn inherited_part(entries: &[Group], finding: &Finding) -> Option<String> {
+    let holds_finding =
+        |entry: &&Group| finding.pointer.strip_prefix(&entry.place.pointer).is_some_and(|rest| rest.starts_with('/'));
+    match entries.iter().find(holds_finding) {
+        Some(entry) => entry.class_entry.as_ref().map(|place| place.pointer.clone()),
+        None => Some(CONTROL_PLANE.to_owned()),
+    }
+}
+
+fn last_key(pointer: &str) -> Option<&str> {
+    pointer.rsplit('/').next()
+}
+
+fn collect_changed<'n>(pointer: &str, before: Option<&Node>, after: &'n Node, changed: &mut Vec<ChangedField<'n>>) {
+    match (before, after) {
+        (Some(Node::Scalar(old)), Node::Scalar(new)) if old == new => {}
+        (_, Node::Scalar(_)) => changed.push(ChangedField { pointer: pointer.to_owned(), value: after }),
         _ => {
-            for (key, _, member) in new.members() {
-                collect_changes(&join(pointer, key), old.and_then(|old| old.at(&[key])), member, changes);
+            for (key, _, member) in after.members() {
+                collect_changed(&join(pointer, key), before.and_then(|before| before.at(&[key])), member, changed);
             }
         }
     }

@@ -1,14 +1,14 @@
 //! One group of the fleet, as a row.
 
-use fleet::{CountLimits, Fact, NodeShape};
+use fleet::{CountLimits, Fact, Group, NodeShape, Prediction, Sourced};
 
 use crate::read::Place;
 use crate::report::{GroupRow, Numbers, PolicyAdditions, PredictedNode};
 use crate::store::Store;
 
-pub(super) fn of(group: fleet::Group, store: &Store) -> GroupRow {
-    let sizes = |sizes: &CountLimits| Numbers { count: None, min: sizes.min.value, max: sizes.max.value };
-    let as_written = |(resource, limit): (String, fleet::Sourced<Fact<String>>)| (resource, limit.value);
+pub(super) fn of(group: Group, store: &Store) -> GroupRow {
+    let numbers = |limits: &CountLimits| Numbers { count: None, min: limits.min.value, max: limits.max.value };
+    let as_written = |(resource, limit): (String, Sourced<Fact<String>>)| (resource, limit.value);
     GroupRow {
         place: Place { excerpt: None, ..store.manifest(group.place.object).place("") },
         kind: group.subject.kind,
@@ -16,8 +16,8 @@ pub(super) fn of(group: fleet::Group, store: &Store) -> GroupRow {
         cluster: group.id.cluster,
         name: group.id.name,
         pool: group.subject.pool,
-        numbers: Numbers { count: Some(group.count.value), ..sizes(&group.limits) },
-        pool_limits: group.pool_limits.as_ref().map(sizes),
+        numbers: Numbers { count: Some(group.count.value), ..numbers(&group.limits) },
+        pool_limits: group.pool_limits.as_ref().map(numbers),
         limits: group.resource_limits.into_iter().map(as_written).collect(),
         prediction: group.prediction.map(|it| prediction(it, group.is_stored)),
         environment: group.id.environment,
@@ -25,10 +25,8 @@ pub(super) fn of(group: fleet::Group, store: &Store) -> GroupRow {
 }
 
 /// A manifest will pass the policy. What is stored has done so, or never will until it is next written.
-fn prediction(
-    fleet::Prediction { as_written, with_policy, capacity }: fleet::Prediction,
-    is_stored: bool,
-) -> PredictedNode {
+fn prediction(prediction: Prediction, is_stored: bool) -> PredictedNode {
+    let Prediction { as_written, with_policy, capacity } = prediction;
     let shown = if is_stored { &as_written } else { &with_policy };
     let added = |items: fn(&NodeShape) -> Vec<String>| {
         let there = items(shown);

@@ -25,22 +25,29 @@ pub(super) fn of(groups: &[GroupRow]) -> Vec<TotalRow> {
 }
 
 fn total(folder: Option<String>, groups: &[&GroupRow]) -> TotalRow {
-    let count = |group: &GroupRow| group.numbers.count.unwrap_or(Fact::Unset);
-    let sum = |part: &dyn Fn(&GroupRow) -> Fact<i32>| {
-        // A group without limits stays at its count, and so does a static NodePool.
-        let is_fixed = |group: &GroupRow| match group.kind.as_str() {
-            "NodePool" => count(group) != Fact::Unset,
-            _ => [group.numbers.min, group.numbers.max] == [Fact::Unset; 2],
-        };
-        groups.iter().map(|group| if is_fixed(group) { count(group) } else { part(group) }.known().map(i64::from)).sum()
+    let sum = |part: fn(&GroupRow) -> Fact<i32>| {
+        let of_group = |group: &&GroupRow| if is_fixed(group) { count(group) } else { part(group) };
+        groups.iter().map(|group| of_group(group).known().map(i64::from)).sum()
     };
     TotalRow {
         namespace: groups[0].namespace.clone(),
         cluster: groups[0].cluster.clone(),
         folder,
         groups: groups.len(),
-        count: sum(&count),
-        min: sum(&|group| group.numbers.min),
-        max: sum(&|group| group.numbers.max),
+        count: sum(count),
+        min: sum(|group| group.numbers.min),
+        max: sum(|group| group.numbers.max),
+    }
+}
+
+fn count(group: &GroupRow) -> Fact<i32> {
+    group.numbers.count.unwrap_or(Fact::Unset)
+}
+
+/// Whether the group stays at its count, as one without limits does, and a static NodePool.
+fn is_fixed(group: &GroupRow) -> bool {
+    match group.kind.as_str() {
+        "NodePool" => !count(group).is_unset(),
+        _ => group.numbers.min.is_unset() && group.numbers.max.is_unset(),
     }
 }

@@ -19,7 +19,7 @@ pub struct Inventory {
 pub struct GroupRow {
     #[serde(flatten)]
     pub place: Place,
-    /// `Cluster` for a pool entry.
+    /// The kind of the object, which for a pool entry is `Cluster`.
     pub kind: String,
     pub namespace: String,
     pub cluster: Option<String>,
@@ -30,7 +30,7 @@ pub struct GroupRow {
     /// The own limits of the cloud's pool behind a MachinePool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool_limits: Option<Numbers>,
-    /// A NodePool's.
+    /// A NodePool's limits, by resource.
     #[serde(skip_serializing_if = "BTreeMap::is_empty", serialize_with = "known_or_null")]
     pub limits: BTreeMap<String, Fact<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,6 +45,8 @@ impl GroupRow {
     }
 }
 
+/// A group's count and limits.
+///
 /// In JSON each is a number or null. The lists `unknown` and `invalid` name those that are null and not unset.
 pub struct Numbers {
     pub count: Option<Fact<i32>>,
@@ -79,7 +81,7 @@ pub struct PredictedNode {
     pub capacity: BTreeMap<String, String>,
     pub labels: Vec<String>,
     pub taints: Vec<String>,
-    /// For a group that was saved from a cluster.
+    /// What the policy would add at the next write. Set only for a group that was saved from a cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub policy_would_add: Option<PolicyAdditions>,
 }
@@ -90,7 +92,7 @@ pub struct PolicyAdditions {
     pub taints: Vec<String>,
 }
 
-/// A sum is `None` if one of its parts is unknown.
+/// The sums for one cluster. A sum is `None` if one of its parts is unknown.
 #[derive(Serialize)]
 pub struct TotalRow {
     pub namespace: String,

@@ -12,6 +12,8 @@ use crate::why::workload_cluster::WorkloadCluster;
 pub(super) type Prepare = for<'c> fn(&PodInfo<'c>, &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c>;
 
 /// One constraint of one pod.
+///
+/// What `check` reads of the pod belongs in its `PodConstraints`: pods whose constraints are equal share their answers.
 pub(super) trait Filter {
     /// Raises each objection to the Node. With none, the Node passes.
     fn check<'a>(&'a self, node: &NodeInfo<'a>, raise: &mut dyn FnMut(Objection<'a>));

@@ -28,6 +28,7 @@ pub(crate) enum AtZeroReason<'a> {
     WrongLabelExpected {
         asked: &'a Expression,
         expected: Option<&'a str>,
+        when: WhenEmpty,
     },
     LabelMayBeUnseen {
         asked: &'a Expression,
@@ -59,6 +60,7 @@ pub(crate) enum AtZeroReason<'a> {
     ResourceUnseen {
         resource: &'a str,
         wanted: Quantity,
+        when: WhenEmpty,
     },
     ResourceMayBeUnseen {
         resource: &'a str,

@@ -1,12 +1,12 @@
 //! Reasons that lie in a node group: its state, its limits and its Nodes.
 
-use crate::Pause;
+use crate::PausedBy;
 
 /// A `key` is that of the annotation with the limit.
 #[derive(Clone)]
 pub(crate) enum GroupReason<'a> {
     BeingDeleted,
-    Paused(Pause),
+    Paused(PausedBy),
     LimitsUnknown,
     ScaledByCloud,
     NoMax {

@@ -1,4 +1,6 @@
-//! What grows and shrinks each group. Every kind of group stands behind [`Scaler`], and only this file tells them apart.
+//! What grows and shrinks each group.
+//!
+//! Every kind of group stands behind [`Scaler`], and this file picks the one for each group.
 
 // Each module uses only those above it.
 mod added_labels;

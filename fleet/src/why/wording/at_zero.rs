@@ -39,9 +39,13 @@ pub(super) fn at_zero(reason: &AtZeroReason<'_>) -> Sentences {
             ),
             format!("If its Nodes do get {}, add that to its annotation {LABELS}.", example(asked)),
         ),
-        AtZeroReason::WrongLabelExpected { asked, expected } => {
+        AtZeroReason::WrongLabelExpected { asked, expected, when } => {
             let mismatch = Mismatch::of(asked, expected);
-            let message = mismatch.message(asked, "It is at 0, the autoscaler expects");
+            let expects = match when {
+                WhenEmpty::Now => "It is at 0, the autoscaler expects",
+                WhenEmpty::Later => "Once it is at 0, the autoscaler expects",
+            };
+            let message = mismatch.message(asked, expects);
             Sentences::wrong_label(asked, message, mismatch.remedy(asked, LABELS))
         }
         AtZeroReason::LabelMayBeUnseen { asked, missing } => Sentences::unknown(
@@ -79,11 +83,16 @@ pub(super) fn at_zero(reason: &AtZeroReason<'_>) -> Sentences {
             ),
             annotate_size(resources),
         ),
-        AtZeroReason::ResourceUnseen { resource, wanted } => {
-            unseen_resource(Code::TooSmall, resource, wanted, "the autoscaler sees none")
+        AtZeroReason::ResourceUnseen { resource, wanted, when } => {
+            let sight = match when {
+                WhenEmpty::Now => "The group is at 0, and the autoscaler sees none.",
+                WhenEmpty::Later => "Once the group is at 0, the autoscaler sees none.",
+            };
+            unseen_resource(Code::TooSmall, resource, wanted, sight)
         }
         AtZeroReason::ResourceMayBeUnseen { resource, wanted, missing } => {
-            let sight = format!("what the autoscaler sees depends on {}", missing_input(missing));
+            let sight =
+                format!("The group is at 0, and what the autoscaler sees depends on {}.", missing_input(missing));
             unseen_resource(Code::Unknown, resource, wanted, &sight)
         }
         AtZeroReason::DependsOnDaemonSets { resource, missing } => Sentences::unknown(
@@ -127,7 +136,7 @@ fn unseen_resource(code: Code, resource: &str, wanted: Quantity, sight: &str) ->
     let wanted = wanted.text_for(resource);
     Sentences::new(
         code,
-        format!("The pod asks for {wanted} {resource}. The group is at 0, and {sight}."),
+        format!("The pod asks for {wanted} {resource}. {sight}"),
         format!(
             "If its Nodes have that, annotate it with their amount, as in {}.",
             capacity_annotation(resource, &wanted)

@@ -3,7 +3,7 @@
 use model::text::counted;
 
 use super::Sentences;
-use crate::Pause;
+use crate::PausedBy;
 use crate::why::answer::Code;
 use crate::why::reasons::GroupReason;
 
@@ -21,8 +21,8 @@ pub(super) fn group(reason: &GroupReason<'_>) -> Sentences {
             Code::NotAutoscaled,
             "It is paused.",
             match pause {
-                Pause::Annotation => "Remove its annotation cluster.x-k8s.io/paused.",
-                Pause::Cluster => "Remove spec.paused from its Cluster.",
+                PausedBy::Annotation => "Remove its annotation cluster.x-k8s.io/paused.",
+                PausedBy::Cluster => "Remove spec.paused from its Cluster.",
             },
         ),
         GroupReason::LimitsUnknown => Sentences::unknown(

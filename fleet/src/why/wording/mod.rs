@@ -1,6 +1,6 @@
 //! Gives each reason its code, its message and its remedy, and each assumption and error its sentence.
 //!
-//! A message says what is wrong, and a remedy what to type. "It" is the group or the Node that the reason is shown under.
+//! A message says what is wrong, and a remedy what to type. "It" is the group or the Node that it is shown under.
 
 mod phrases;
 

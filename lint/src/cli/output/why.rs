@@ -8,19 +8,26 @@ use node_autoscaling_lint::{Place, counted, some_of};
 
 use super::words::{self, one_line};
 
-/// The JSON form has them all.
+// The JSON form has all that these leave out.
 const MAX_GROUPS: usize = 5;
+const MAX_GROUPS_WITH_WRONG_LABELS: usize = 2;
 const MAX_REASONS: usize = 4;
 const MAX_NAMES: usize = 5;
+
 const MAX_NAME_COLUMN: usize = 24;
+/// The column of names, with two spaces on each side.
+const MAX_INDENT: usize = MAX_NAME_COLUMN + 4;
+
+/// Lines that a blank one sets off from the next.
+type Paragraph = Vec<String>;
 
 pub(super) fn print(answer: &WhyAnswer<Place>, out: &mut impl Write) -> Result<()> {
     let (fitting, waiting): (Vec<_>, Vec<_>) = answer.pods.iter().partition(|pod| pod.verdict == PodVerdict::Fits);
-    let mut blocks: Vec<_> = waiting.into_iter().map(waiting_pod).collect();
-    blocks.push(fitting.into_iter().flat_map(fitting_pod).collect());
-    blocks.extend(nodes(&answer.nodes));
-    for block in blocks.iter().filter(|block| !block.is_empty()) {
-        block.iter().try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
+    let mut paragraphs: Vec<_> = waiting.into_iter().map(waiting_pod).collect();
+    paragraphs.push(fitting.into_iter().flat_map(fitting_pod).collect());
+    paragraphs.extend(nodes(&answer.nodes));
+    for paragraph in paragraphs.iter().filter(|paragraph| !paragraph.is_empty()) {
+        paragraph.iter().try_for_each(|line| writeln!(out, "{}", one_line(line)))?;
         writeln!(out)?;
     }
     answer.assumptions.iter().try_for_each(|text| writeln!(out, "note: {}", one_line(text)))
@@ -29,94 +36,113 @@ pub(super) fn print(answer: &WhyAnswer<Place>, out: &mut impl Write) -> Result<(
 pub(super) fn summary(answer: &WhyAnswer<Place>) -> String {
     let pods = |verdict| answer.pods.iter().filter(|pod| pod.verdict == verdict).count();
     let nodes = |verdict| answer.nodes.iter().filter(|node| node.verdict == verdict).count();
-    let [blocked, unknown, fit] = [PodVerdict::Blocked, PodVerdict::Unknown, PodVerdict::Fits].map(pods);
-    let [stay, unsure, free] = [NodeVerdict::Stays, NodeVerdict::Unknown, NodeVerdict::Free].map(nodes);
     format!(
-        "Workloads: {blocked} blocked, {unknown} unknown, {fit} fit. Nodes: {stay} stay, {unsure} unknown, {free} free."
+        "Workloads: {} blocked, {} unknown, {} fit. Nodes: {} stay, {} unknown, {} free.",
+        pods(PodVerdict::Blocked),
+        pods(PodVerdict::Unknown),
+        pods(PodVerdict::Fits),
+        nodes(NodeVerdict::Stays),
+        nodes(NodeVerdict::Unknown),
+        nodes(NodeVerdict::Free),
     )
 }
 
-fn heading(pod: &PodAnswer<Place>, verdict: &str) -> String {
+fn waiting_pod(pod: &PodAnswer<Place>) -> Paragraph {
+    let verdict = if pod.verdict == PodVerdict::Blocked { "blocked, as no group can take it" } else { "unknown" };
+    [vec![pod_heading(pod, verdict)], what_holds_back(pod)].concat()
+}
+
+fn fitting_pod(pod: &PodAnswer<Place>) -> Vec<String> {
+    if let Some(node) = &pod.node {
+        let heading = pod_heading(pod, &format!("fits on the Node {node}"));
+        let caveats = if pod.reasons.is_empty() { Vec::new() } else { what_holds_back(pod) };
+        return [vec![heading], caveats].concat();
+    }
+    let growing: Vec<_> = pod.groups.iter().filter(|group| group.verdict == PodVerdict::Fits).collect();
+    let names = some_names(growing.iter().map(|group| &*group.name));
+    let one_of = if growing.len() > 1 { "one of " } else { "" };
+    let heading = pod_heading(pod, &format!("fits, as {one_of}{names} would grow"));
+    let remarks = growing.first().map(|group| reason_lines("  ", &group.reasons)).unwrap_or_default();
+    [vec![heading], remarks].concat()
+}
+
+fn pod_heading(pod: &PodAnswer<Place>, verdict: &str) -> String {
     let count = if pod.kind == "Pod" { String::new() } else { format!(" ({})", counted(pod.count, "pod", "pods")) };
     format!("{} {}/{}{count}: {verdict}", pod.kind, pod.namespace, pod.name)
 }
 
-fn waiting_pod(pod: &PodAnswer<Place>) -> Vec<String> {
-    let verdict = if pod.verdict == PodVerdict::Blocked { "blocked, as no group can take it" } else { "unknown" };
-    let mut lines = vec![heading(pod, verdict)];
-    lines.extend(reason_lines("  ", pod.reasons.iter()));
+/// The reasons for all groups, then those of the nearest groups, then a count of the others.
+fn what_holds_back(pod: &PodAnswer<Place>) -> Vec<String> {
+    // A line that is shown for all groups is not shown again for each.
+    let is_own = |reason: &&WordedReason<Place>| !pod.reasons.iter().any(|shared| shared.message == reason.message);
+    let groups: Vec<_> = pod.groups.iter().filter(|group| group.reasons.iter().any(|it| is_own(&it))).collect();
 
-    let own = |reason: &&WordedReason<Place>| !pod.reasons.iter().any(|shared| shared.message == reason.message);
-    let wrong_label = |group: &'_ GroupAnswer<Place>| group.reasons.iter().find_map(|reason| reason.label.clone());
-    let mut groups: Vec<_> = pod.groups.iter().filter(|group| group.reasons.iter().any(|it| own(&it))).collect();
     // A group with the wrong labels is shown only where nothing nearer has been said.
     let near = groups.iter().take_while(|group| wrong_label(group).is_none()).count();
     let has_said_enough = near > 0 || !pod.reasons.is_empty() || groups.len() < pod.groups.len();
-    let folded = groups.split_off(if has_said_enough { near.min(MAX_GROUPS) } else { groups.len().min(2) });
+    let to_show = if has_said_enough { near.min(MAX_GROUPS) } else { groups.len().min(MAX_GROUPS_WITH_WRONG_LABELS) };
+    let (shown, folded) = groups.split_at(to_show);
 
-    let width = groups.iter().map(|group| group.name.chars().count()).max().unwrap_or(0).min(MAX_NAME_COLUMN);
-    for group in &groups {
-        lines.extend(reason_lines(&format!("  {:width$}  ", group.name), group.reasons.iter().filter(own)));
+    let mut lines = reason_lines("  ", &pod.reasons);
+    let width = shown.iter().map(|group| group.name.chars().count()).max().unwrap_or(0).min(MAX_NAME_COLUMN);
+    for group in shown {
+        lines.extend(reason_lines(&format!("  {:width$}  ", group.name), group.reasons.iter().filter(is_own)));
     }
-    let mut counts = BTreeMap::<_, usize>::new();
-    folded.iter().for_each(|group| *counts.entry(wrong_label(group)).or_default() += 1);
-    let other = if folded.len() == pod.groups.len() { "" } else { "other " };
-    lines.extend(counts.into_iter().map(|(label, count)| {
-        let (groups, verb) = (
-            counted(count, &format!("{other}group"), &format!("{other}groups")),
-            if count == 1 { "does" } else { "do" },
-        );
-        match label {
-            Some(key) => {
-                format!("  {groups} {verb} not match on {}.", if key.is_empty() { "the affinity" } else { &key })
-            }
-            None => format!("  --format json shows {groups}."),
-        }
-    }));
+    lines.extend(folded_groups(folded, if folded.len() == pod.groups.len() { "group" } else { "other group" }));
     lines
 }
 
-fn fitting_pod(pod: &PodAnswer<Place>) -> Vec<String> {
-    let growing: Vec<_> = pod.groups.iter().filter(|group| group.verdict == PodVerdict::Fits).collect();
-    if let Some(node) = &pod.node {
-        let mut lines = waiting_pod(pod);
-        lines[0] = heading(pod, &format!("fits on the Node {node}"));
-        lines.truncate(if pod.reasons.is_empty() { 1 } else { lines.len() });
-        return lines;
+/// The key of the first label on which the group fails. It is empty for an empty term.
+fn wrong_label(group: &GroupAnswer<Place>) -> Option<&str> {
+    group.reasons.iter().find_map(|reason| reason.label.as_deref())
+}
+
+/// A line for each label on which some groups fail, and one for the rest.
+fn folded_groups(groups: &[&GroupAnswer<Place>], noun: &str) -> Vec<String> {
+    let mut counts = BTreeMap::<Option<&str>, usize>::new();
+    for group in groups {
+        *counts.entry(wrong_label(group)).or_default() += 1;
     }
-    let names = some_names(growing.iter().map(|group| &*group.name));
-    let mut lines =
-        vec![heading(pod, &format!("fits, as {}{names} would grow", if growing.len() > 1 { "one of " } else { "" }))];
-    lines.extend(growing.iter().take(1).flat_map(|group| reason_lines("  ", group.reasons.iter())));
-    lines
+    let line = |(label, count)| {
+        let groups = counted(count, noun, &format!("{noun}s"));
+        let verb = if count == 1 { "does" } else { "do" };
+        match label {
+            Some("") => format!("  {groups} {verb} not match on the affinity."),
+            Some(key) => format!("  {groups} {verb} not match on {key}."),
+            None => format!("  --format json shows {groups}."),
+        }
+    };
+    counts.into_iter().map(line).collect()
 }
 
 /// Each as its message and place, with its remedy below. `start` begins the first line.
-fn reason_lines<'r>(start: &str, reasons: impl Iterator<Item = &'r WordedReason<Place>>) -> Vec<String> {
-    let (reasons, indent) = (Vec::from_iter(reasons), " ".repeat(start.chars().count().min(MAX_NAME_COLUMN + 4)));
+fn reason_lines<'r>(start: &str, reasons: impl IntoIterator<Item = &'r WordedReason<Place>>) -> Vec<String> {
+    let indent = " ".repeat(start.chars().count().min(MAX_INDENT));
+    let mut reasons = reasons.into_iter();
     let mut lines = Vec::new();
-    for reason in reasons.iter().take(MAX_REASONS) {
+    for reason in reasons.by_ref().take(MAX_REASONS) {
+        let start = if lines.is_empty() { start } else { &indent };
         let place = reason.place.as_ref().map(|place| format!("  {}", words::position(place))).unwrap_or_default();
-        lines.push(format!("{}{}{place}", if lines.is_empty() { start } else { &indent }, reason.message));
+        lines.push(format!("{start}{}{place}", reason.message));
         lines.push(format!("{indent}  {}", reason.remedy));
     }
-    let more = reasons.len().saturating_sub(MAX_REASONS);
-    lines.extend(
-        (more > 0).then(|| format!("{indent}--format json shows {}.", counted(more, "more reason", "more reasons"))),
-    );
+    let left_out = reasons.count();
+    if left_out > 0 {
+        lines.push(format!("{indent}--format json shows {}.", counted(left_out, "more reason", "more reasons")));
+    }
     lines
 }
 
-/// Nodes with the same reasons share a block, and those that are busy or free a line.
-fn nodes(all: &[NodeAnswer<Place>]) -> Vec<Vec<String>> {
+/// Nodes that would read the same share a paragraph. The free ones get a line, as do the busy ones if many.
+fn nodes(all: &[NodeAnswer<Place>]) -> Vec<Paragraph> {
     let is_busy = |node: &&NodeAnswer<Place>| {
-        node.verdict == NodeVerdict::Stays && node.reasons.iter().any(|it| it.code == Code::Busy)
+        node.verdict == NodeVerdict::Stays && node.reasons.iter().any(|reason| reason.code == Code::Busy)
     };
-    let (mut busy, mut rest): (Vec<_>, Vec<_>) = all.iter().partition(is_busy);
+    let (free, held): (Vec<_>, Vec<_>) = all.iter().partition(|node| node.verdict == NodeVerdict::Free);
+    let (mut busy, mut held): (Vec<_>, Vec<_>) = held.into_iter().partition(is_busy);
     if busy.len() <= MAX_NAMES {
-        rest.append(&mut busy);
+        held.append(&mut busy);
     }
-    let (free, held): (Vec<_>, Vec<_>) = rest.into_iter().partition(|node| node.verdict == NodeVerdict::Free);
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     for node in held {
         let messages: Vec<_> = node.reasons.iter().map(|reason| &reason.message).collect();
@@ -125,31 +151,34 @@ fn nodes(all: &[NodeAnswer<Place>]) -> Vec<Vec<String>> {
     let mut alike: Vec<_> = alike.into_values().collect();
     alike.sort_by_key(|nodes| (nodes[0].verdict, nodes[0].used));
 
-    let names = |nodes: &[&NodeAnswer<Place>]| some_names(nodes.iter().map(|node| &*node.name));
-    let block = |nodes: Vec<&NodeAnswer<Place>>| {
-        let (first, is_held) = (nodes[0], nodes[0].verdict == NodeVerdict::Stays);
-        let group = first.group.as_ref().map(|group| format!(" of {group}")).unwrap_or_default();
-        let heading = if nodes.len() == 1 {
-            let used = first.used.map(|used| format!(" ({used}% used)")).unwrap_or_default();
-            format!("Node {}{group}{used}: {}", first.name, if is_held { "stays" } else { "unknown" })
-        } else {
-            format!(
-                "{} Nodes{group} ({}): {}",
-                nodes.len(),
-                names(&nodes),
-                if is_held { "each stays" } else { "unknown" }
-            )
-        };
-        [vec![heading], reason_lines("  ", first.reasons.iter())].concat()
+    let mut paragraphs: Vec<_> = alike.iter().map(|nodes| held_nodes(nodes)).collect();
+    let busy = folded_nodes(&busy, "Node stays, as it is busy", "Nodes stay, as they are busy");
+    let free = folded_nodes(&free, "Node is free to go", "Nodes are free to go");
+    paragraphs.push(busy.into_iter().chain(free).collect());
+    paragraphs
+}
+
+/// For one or more Nodes with the same verdict, group and reasons.
+fn held_nodes(nodes: &[&NodeAnswer<Place>]) -> Paragraph {
+    let first = nodes[0];
+    let stays = first.verdict == NodeVerdict::Stays;
+    let group = first.group.as_ref().map(|group| format!(" of {group}")).unwrap_or_default();
+    let heading = if nodes.len() == 1 {
+        let used = first.used.map(|used| format!(" ({used}% used)")).unwrap_or_default();
+        format!("Node {}{group}{used}: {}", first.name, if stays { "stays" } else { "unknown" })
+    } else {
+        let verdict = if stays { "each stays" } else { "unknown" };
+        format!("{} Nodes{group} ({}): {verdict}", nodes.len(), node_names(nodes))
     };
-    let line = |nodes: &[&NodeAnswer<Place>], one, many| {
-        (!nodes.is_empty()).then(|| format!("{}: {}", counted(nodes.len(), one, many), names(nodes)))
-    };
-    let lines = [
-        line(&busy, "Node stays, as it is busy", "Nodes stay, as they are busy"),
-        line(&free, "Node is free to go", "Nodes are free to go"),
-    ];
-    alike.into_iter().map(block).chain([lines.into_iter().flatten().collect()]).collect()
+    [vec![heading], reason_lines("  ", &first.reasons)].concat()
+}
+
+fn folded_nodes(nodes: &[&NodeAnswer<Place>], one: &str, many: &str) -> Option<String> {
+    (!nodes.is_empty()).then(|| format!("{}: {}", counted(nodes.len(), one, many), node_names(nodes)))
+}
+
+fn node_names(nodes: &[&NodeAnswer<Place>]) -> String {
+    some_names(nodes.iter().map(|node| &*node.name))
 }
 
 fn some_names<'n>(names: impl ExactSizeIterator<Item = &'n str>) -> String {

@@ -423,3 +423,19 @@ fn a_gpu_annotation_counts_only_with_the_other_one() {
     );
     pin_answers();
 }
+
+#[test]
+fn a_group_that_starts_with_nodes_is_not_said_to_be_at_zero() {
+    const ZONE: &str = "topology.kubernetes.io/zone";
+    let beside_another_node = |expected, pod| {
+        let declared = group("a", 1).annotated(LABELS, format!("{ZONE}=east")).manifest();
+        let answer = pod_is(expected, &[declared, bare_node("n"), running("r", "n", "4"), pod]);
+        omits(&answer, "is at 0, and");
+        answer
+    };
+    let zoned = beside_another_node("unknown label: kubelet, the cloud or an agent", selecting(ZONE, "west"));
+    mentions(&zoned, "Once it is at 0, the autoscaler expects topology.kubernetes.io/zone=east");
+    let device = beside_another_node("unknown too-small: how much a.io/fpga", requesting(json!({ "a.io/fpga": 1 })));
+    mentions(&device, "Once the group is at 0, the autoscaler sees none");
+    pin_answers();
+}

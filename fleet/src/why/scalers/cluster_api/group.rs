@@ -5,22 +5,23 @@ use crate::why::reasons::{AutoscalerReason, GroupReason, Reason};
 use crate::why::workload_cluster::{ClusterGroup, WorkloadCluster};
 use crate::{ClusterApiDetails, Fact, NodeShape};
 
+/// A group of Cluster API's in the cluster that is asked about.
 #[derive(Clone, Copy)]
 pub(super) struct ClusterApiGroup<'c> {
     pub cluster: &'c WorkloadCluster<'c>,
-    pub of_cluster: &'c ClusterGroup<'c>,
+    pub cluster_group: &'c ClusterGroup<'c>,
     pub details: &'c ClusterApiDetails,
 }
 
 impl<'c> ClusterApiGroup<'c> {
     /// What the group and its templates say that its Nodes will have.
     pub(super) fn declared(self) -> &'c NodeShape {
-        &self.of_cluster.group.details.nodes
+        &self.cluster_group.group.details.nodes
     }
 
     /// An obstacle that is only possible, and points at the group.
     pub(super) fn doubt(self, reason: impl Into<Reason<'c>>) -> Obstacle<'c> {
-        Obstacle::possible(reason).at(self.of_cluster.group.place.clone())
+        Obstacle::possible(reason).at(self.cluster_group.group.place.clone())
     }
 
     pub(super) fn why_it_is_left_alone(self) -> Obstacles<'c> {
@@ -30,7 +31,7 @@ impl<'c> ClusterApiGroup<'c> {
         }
         obstacles.extend(self.lacks_usable_limits());
 
-        let (autoscaler, group) = (&self.cluster.autoscaler, self.of_cluster.group);
+        let (autoscaler, group) = (&self.cluster.autoscaler, self.cluster_group.group);
         if !autoscaler.watches(group) {
             let discovery = &autoscaler.options.discovery;
             let reason = AutoscalerReason::DoesNotDiscover { discovery, group };
@@ -50,7 +51,7 @@ impl<'c> ClusterApiGroup<'c> {
         Some(if self.details.is_scaled_by_cloud {
             self.doubt(GroupReason::ScaledByCloud)
         } else if max.value.is_unset() && min.count() == Some(0) {
-            let count = self.of_cluster.group.known_count().unwrap_or(0);
+            let count = self.cluster_group.group.known_count().unwrap_or(0);
             let reason = GroupReason::NoMax { min_key: &min.key, max_key: &max.key, count };
             Obstacle::certain(reason).at(self.details.annotations.clone())
         } else {
@@ -59,7 +60,7 @@ impl<'c> ClusterApiGroup<'c> {
     }
 
     pub(super) fn at_max(self) -> Option<Obstacle<'c>> {
-        let Some(count) = self.of_cluster.count else { return Some(self.doubt(GroupReason::MayBeAtMax)) };
+        let Some(count) = self.cluster_group.count else { return Some(self.doubt(GroupReason::MayBeAtMax)) };
         let limit = &self.details.max;
         let max = limit.count().filter(|max| *max > 0 && count >= *max)?;
         Some(Obstacle::certain(GroupReason::AtMax { key: &limit.key, max, count }).at(limit.place.clone()))
@@ -68,11 +69,11 @@ impl<'c> ClusterApiGroup<'c> {
     pub(super) fn at_min(self) -> Option<Obstacle<'c>> {
         let limit = &self.details.min;
         let min = limit.count()?;
-        match self.of_cluster.count {
+        match self.cluster_group.count {
             Some(count) if count <= min => {
                 Some(Obstacle::certain(GroupReason::AtMin { key: &limit.key, min, count }).at(limit.place.clone()))
             }
-            None if self.of_cluster.nodes.len() <= min => Some(Obstacle::possible(GroupReason::MayBeAtMin)),
+            None if self.cluster_group.nodes.len() <= min => Some(Obstacle::possible(GroupReason::MayBeAtMin)),
             _ => None,
         }
     }

@@ -3,8 +3,8 @@
 // Each module uses only those above it.
 mod group;
 
+mod node_template;
 mod template_at_zero;
-mod template_node;
 
 mod scale_from_zero;
 
@@ -37,11 +37,11 @@ pub(super) struct ClusterApiScaler<'c> {
 impl<'c> ClusterApiScaler<'c> {
     pub(super) fn new(
         cluster: &'c WorkloadCluster<'c>,
-        of_cluster: &'c ClusterGroup<'c>,
+        cluster_group: &'c ClusterGroup<'c>,
         details: &'c ClusterApiDetails,
         autoscaler: Rc<ClusterAutoscaler<'c>>,
     ) -> Self {
-        let group = ClusterApiGroup { cluster, of_cluster, details };
+        let group = ClusterApiGroup { cluster, cluster_group, details };
         Self { group, autoscaler, left_alone: group.why_it_is_left_alone(), next_nodes: OnceCell::new() }
     }
 
@@ -70,13 +70,13 @@ impl<'c> ClusterApiScaler<'c> {
 
     /// A group that cannot grow may yet have a Node for the pod, which the input does not show.
     fn nodes_out_of_sight(&self, waiting: &WaitingPod<'_>) -> Option<Obstacle<'c>> {
-        let ClusterApiGroup { cluster, of_cluster, .. } = self.group;
-        let running = of_cluster.nodes.len();
-        if of_cluster.count.is_some_and(|wanted| wanted <= running) {
+        let ClusterApiGroup { cluster, cluster_group, .. } = self.group;
+        let running = cluster_group.nodes.len();
+        if cluster_group.count.is_some_and(|wanted| wanted <= running) {
             return None;
         }
         let reason = if cluster.shows_nodes() && !cluster.has_stray_nodes {
-            GroupReason::NodeMayBeComing { wanted: of_cluster.count.unwrap_or(1), running }
+            GroupReason::NodeMayBeComing { wanted: cluster_group.count.unwrap_or(1), running }
         } else if waiting.pod.is_unschedulable {
             // The scheduler has seen those Nodes.
             return None;

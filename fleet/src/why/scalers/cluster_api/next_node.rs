@@ -3,9 +3,9 @@
 use model::syntax::quantity::Quantity;
 
 use super::group::ClusterApiGroup;
-use super::scale_from_zero::ScaleFromZero;
+use super::node_template::NodeTemplate;
+use super::scale_from_zero::{FirstNode, ScaleFromZero};
 use super::template_at_zero::TemplateAtZero;
-use super::template_node::TemplateNode;
 use crate::scheduling::HOSTNAME;
 use crate::why::obstacles::{Obstacle, Obstacles};
 use crate::why::reasons::{GroupReason, WhenEmpty};
@@ -21,16 +21,16 @@ pub(super) struct NextNodes<'c> {
     /// Whether the autoscaler may scale the group. If not, what it expects at 0 is beside the point.
     is_scaled: bool,
     /// One for each kind of Node that the group has. The autoscaler may copy any of them.
-    copies: Vec<TemplateNode<'c>>,
-    declared: TemplateNode<'c>,
-    at_zero: TemplateAtZero<'c>,
+    copies: Vec<NodeTemplate<'c>>,
+    /// What counts where there is none to copy.
+    declared: FirstNode<'c>,
 }
 
 impl<'c> NextNodes<'c> {
     pub(super) fn new(group: ClusterApiGroup<'c>, is_scaled: bool) -> Self {
         let may_be_copied = |it: &&RunningNode<'_>| !it.node.is_unready() && !it.node.spec.unschedulable;
         let mut originals: Vec<&RunningNode<'_>> = Vec::new();
-        for running in group.cluster.nodes_of(group.of_cluster).filter(may_be_copied) {
+        for running in group.cluster.nodes_of(group.cluster_group).filter(may_be_copied) {
             if !originals.iter().rev().take(MAX_COMPARED).any(|earlier| are_alike(earlier, running)) {
                 originals.push(running);
             }
@@ -38,24 +38,23 @@ impl<'c> NextNodes<'c> {
         Self {
             group,
             is_scaled,
-            copies: originals.into_iter().map(|running| TemplateNode::copy_of(running, group)).collect(),
-            declared: TemplateNode::declared_by(group),
-            at_zero: TemplateAtZero::new(group),
+            copies: originals.into_iter().map(|running| NodeTemplate::copy_of(running, group)).collect(),
+            declared: FirstNode { expected: TemplateAtZero::new(group), real: NodeTemplate::declared_by(group) },
         }
     }
 
     /// The least that the next Node adds to the cluster's capacity.
     pub(super) fn least_capacity(&self, resource: &str) -> Quantity {
-        let originals = self.copies.iter().filter_map(TemplateNode::original);
+        let originals = self.copies.iter().filter_map(NodeTemplate::original);
         let least = originals.map(|running| running.node.status.capacity.of(resource)).min();
-        least.unwrap_or_else(|| self.at_zero.capacity.of(resource))
+        least.unwrap_or_else(|| self.declared.expected.capacity.of(resource))
     }
 
     /// Why the next Node does not take the pod.
     pub(super) fn obstacles<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
         if !self.copies.is_empty() {
             self.on_copies(waiting)
-        } else if self.is_scaled && self.group.of_cluster.count == Some(0) {
+        } else if self.is_scaled && self.group.cluster_group.count == Some(0) {
             self.when_empty(waiting, WhenEmpty::Now)
         } else {
             self.on_declared(waiting)
@@ -64,7 +63,7 @@ impl<'c> NextNodes<'c> {
 
     /// The first copy that does not surely take the pod speaks for all, and is certain only if all agree.
     fn on_copies<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
-        let fit = |copy: &'a TemplateNode<'a>| waiting.filters.fit(&copy.info());
+        let fit = |copy: &'a NodeTemplate<'a>| waiting.filters.fit(&copy.info());
         let Some(refusing) = self.copies.iter().find(|copy| !fit(copy).passes()) else { return Obstacles::default() };
         let mut obstacles = refusing.obstacles(waiting);
         if obstacles.has_certain() && !self.copies.iter().all(|copy| fit(copy).fails()) {
@@ -75,8 +74,8 @@ impl<'c> NextNodes<'c> {
 
     /// For a group that is not known to be empty, and of which the input has no Node to copy.
     fn on_declared<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
-        let mut obstacles = self.declared.obstacles(waiting);
-        if !self.group.of_cluster.nodes.is_empty() {
+        let mut obstacles = self.declared.real.obstacles(waiting);
+        if !self.group.cluster_group.nodes.is_empty() {
             obstacles.cast_doubt(self.group.doubt(GroupReason::NoNodeToCopy));
         } else if self.is_scaled && !obstacles.has_certain() && self.group.details.min.count() == Some(0) {
             let once_empty = self.when_empty(waiting, WhenEmpty::Later).certain;
@@ -91,7 +90,7 @@ impl<'c> NextNodes<'c> {
     }
 
     fn when_empty<'a>(&'a self, waiting: &'a WaitingPod<'a>, when: WhenEmpty) -> Obstacles<'a> {
-        ScaleFromZero { group: self.group, expected: &self.at_zero, real: &self.declared, waiting, when }.obstacles()
+        ScaleFromZero { group: self.group, node: &self.declared, waiting, when }.obstacles()
     }
 }
 

@@ -4,8 +4,8 @@ use model::objects::keys::capacity::LABELS;
 use model::syntax::resource::{CPU, MEMORY};
 
 use super::group::ClusterApiGroup;
+use super::node_template::NodeTemplate;
 use super::template_at_zero::TemplateAtZero;
-use super::template_node::TemplateNode;
 use crate::scheduling::{Expression, LabelValue, Taint};
 use crate::why::filters::{Fit, Misfit, NodeInfo, NodeLabels, Objection, Shortage};
 use crate::why::obstacles::{Obstacle, Obstacles};
@@ -13,23 +13,29 @@ use crate::why::reasons::{AtZeroReason, FitReason, Reason, WhenEmpty};
 use crate::why::scalers::added_labels::may_be_added;
 use crate::why::waiting::WaitingPod;
 
+/// The first Node of an empty group, seen in two ways.
+pub(super) struct FirstNode<'c> {
+    /// As the autoscaler expects it.
+    pub expected: TemplateAtZero<'c>,
+    /// As the group's manifests say that it will be.
+    pub real: NodeTemplate<'c>,
+}
+
+/// The check of one pod against an empty group.
 pub(super) struct ScaleFromZero<'a> {
     pub group: ClusterApiGroup<'a>,
-    /// The Node as the autoscaler expects it.
-    pub expected: &'a TemplateAtZero<'a>,
-    /// The Node as it will be.
-    pub real: &'a TemplateNode<'a>,
+    pub node: &'a FirstNode<'a>,
     pub waiting: &'a WaitingPod<'a>,
     pub when: WhenEmpty,
 }
 
 impl<'a> ScaleFromZero<'a> {
     pub(super) fn obstacles(&self) -> Obstacles<'a> {
-        let on_real_node = self.real.obstacles(self.waiting).certain;
+        let on_real_node = self.node.real.obstacles(self.waiting).certain;
         let is_wrong_label = |it: &&Obstacle<'_>| matches!(it.reason, Reason::Fit(FitReason::WrongLabel { .. }));
         let wrong_on_real_node: Vec<_> = on_real_node.iter().filter(is_wrong_label).cloned().collect();
 
-        let objections = self.waiting.filters.objections(&self.expected.info());
+        let objections = self.waiting.filters.objections(&self.node.expected.info());
         let mut obstacles = self.about_labels(&objections, wrong_on_real_node);
         let no_capacity = self.no_capacity();
         for Objection { misfit, is_certain } in objections {
@@ -54,7 +60,7 @@ impl<'a> ScaleFromZero<'a> {
         for objection in objections {
             let Misfit::Label(asked) = objection.misfit else { continue };
             if !objection.is_certain {
-                let reason = AtZeroReason::LabelMayBeUnseen { asked, missing: self.expected.missing_input() };
+                let reason = AtZeroReason::LabelMayBeUnseen { asked, missing: self.node.expected.missing_input() };
                 obstacles.add(Obstacle::possible(reason).at(self.waiting.place_of(asked)));
                 obstacles.extend(wrong_on_real_node.iter().cloned().map(Obstacle::only_possible));
             } else if wrong_on_real_node.is_empty() {
@@ -71,9 +77,9 @@ impl<'a> ScaleFromZero<'a> {
     fn label_not_expected(&self, asked: &'a Expression) -> Obstacle<'a> {
         let (cluster, details, when) = (self.group.cluster, self.group.details, self.when);
         let key = &*asked.key;
-        let will_have = self.real.label(key);
+        let will_have = self.node.real.label(key);
         if asked.matches(will_have) == Some(false) {
-            return self.real.wrong_label(self.waiting, asked);
+            return self.node.real.wrong_label(self.waiting, asked);
         }
         if let LabelValue::Is(value) = will_have {
             let reason =
@@ -84,21 +90,22 @@ impl<'a> ScaleFromZero<'a> {
         // It is not known what the real Node has.
         let told = details.at_zero.shape.labels.get(key);
         if told.is_some() || asked.example().is_none() {
-            let reason = AtZeroReason::WrongLabelExpected { asked, expected: self.expected.label(key).known() };
+            let reason =
+                AtZeroReason::WrongLabelExpected { asked, expected: self.node.expected.label(key).known(), when };
             let place = told.map_or_else(|| self.waiting.place_of(asked), |label| label.place.clone());
             Obstacle::certain(reason).at(place)
         } else if may_be_added(cluster, key) {
             Obstacle::certain(AtZeroReason::LabelUnseenUntilRunning { asked, when })
                 .at(details.annotations.child(LABELS))
         } else {
-            let place = self.real.wrong_label(self.waiting, asked).place;
+            let place = self.node.real.wrong_label(self.waiting, asked).place;
             Obstacle::certain(AtZeroReason::LabelNotGiven { asked, when }).at(place)
         }
     }
 
     fn untolerated(&self, taint: &'a Taint, is_certain: bool) -> Obstacle<'a> {
         let may_come_to_tolerate = !is_certain;
-        let real_node_lacks_it = !self.group.declared().is_partial && !self.real.taints.contains(taint);
+        let real_node_lacks_it = !self.group.declared().is_partial && !self.node.real.taints.contains(taint);
         let reason: Reason<'a> = if real_node_lacks_it {
             AtZeroReason::TaintExpected { taint, may_come_to_tolerate, when: self.when }.into()
         } else {
@@ -117,29 +124,34 @@ impl<'a> ScaleFromZero<'a> {
             return Some(Obstacle::certain(reason).at(annotation.place.clone()));
         }
         let resources: Vec<_> =
-            [CPU, MEMORY].into_iter().filter(|it| self.expected.capacity.get(it).is_none()).collect();
+            [CPU, MEMORY].into_iter().filter(|it| self.node.expected.capacity.get(it).is_none()).collect();
         if resources.is_empty() {
             return None;
         }
-        let obstacle = if self.expected.is_fully_known() {
+        let obstacle = if self.node.expected.is_fully_known() {
             Obstacle::certain(AtZeroReason::CapacityNotTold { resources, when })
         } else {
-            Obstacle::possible(AtZeroReason::CapacityMayNotBeTold { resources, missing: self.expected.missing_input() })
+            Obstacle::possible(AtZeroReason::CapacityMayNotBeTold {
+                resources,
+                missing: self.node.expected.missing_input(),
+            })
         };
         Some(obstacle.at(details.annotations.clone()))
     }
 
     fn short_of(&self, resource: &'a str, shortage: Shortage) -> Obstacle<'a> {
         let wanted = self.waiting.constraints.requests.of(resource);
-        let missing = self.expected.missing_input();
+        let missing = self.node.expected.missing_input();
         let obstacle = match shortage {
             Shortage::TooLittle { has } => Obstacle::certain(FitReason::TooSmall {
                 resource,
                 wanted,
                 has,
-                overhead: self.expected.overhead(resource),
+                overhead: self.node.expected.overhead(resource),
             }),
-            Shortage::NoneAtAll => Obstacle::certain(AtZeroReason::ResourceUnseen { resource, wanted }),
+            Shortage::NoneAtAll => {
+                Obstacle::certain(AtZeroReason::ResourceUnseen { resource, wanted, when: self.when })
+            }
             Shortage::AmountUnknown => {
                 Obstacle::possible(AtZeroReason::ResourceMayBeUnseen { resource, wanted, missing })
             }
@@ -151,22 +163,14 @@ impl<'a> ScaleFromZero<'a> {
 
     /// A pod that asks for a label's absence suits the expected Node, which lacks what kubelet or the cloud will add.
     fn label_may_be_gained(&self) -> Option<Obstacle<'a>> {
-        let labels = LikelyLabels { real: self.real, expected: self.expected };
-        let node = NodeInfo { labels: Some(&labels), ..NodeInfo::default() };
-        let Fit::Unknown(Misfit::Label(in_doubt)) = self.waiting.filters.fit(&node) else { return None };
-        // The filters' answer borrows from `labels`, so the expression is taken from the pod again.
-        let asked = self.waiting.constraints.affinity.expressions().find(|asked| *asked == in_doubt)?;
+        let likely = NodeInfo { labels: Some(self.node), ..NodeInfo::default() };
+        let Fit::Unknown(Misfit::Label(asked)) = self.waiting.filters.fit(&likely) else { return None };
         Some(Obstacle::possible(AtZeroReason::LabelMayBeGained { asked }).at(self.waiting.place_of(asked)))
     }
 }
 
 /// The real Node's labels. Where one is not known, what the autoscaler has been told is believed.
-struct LikelyLabels<'a> {
-    real: &'a TemplateNode<'a>,
-    expected: &'a TemplateAtZero<'a>,
-}
-
-impl NodeLabels for LikelyLabels<'_> {
+impl NodeLabels for FirstNode<'_> {
     fn label(&self, key: &str) -> LabelValue<'_> {
         let will_have = self.real.label(key);
         match self.expected.label(key) {

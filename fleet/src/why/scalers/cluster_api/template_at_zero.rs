@@ -11,7 +11,7 @@ use crate::why::daemon_sets::{CountedRequests, DaemonSetLoad, Landing};
 use crate::why::filters::{Allocatable, NodeInfo, NodeLabels, NodeResources};
 use crate::why::reasons::{MissingInput, Overhead};
 
-/// From this version on, it takes the architecture and the system from the infrastructure template, even if that has none.
+/// From this version on, it takes the platform from the infrastructure template, even where that has none.
 const PLATFORM_FROM_TEMPLATE_SINCE: u32 = 35;
 
 pub(super) struct TemplateAtZero<'c> {

@@ -8,7 +8,7 @@ use eviction::Evictions;
 use model::syntax::quantity::Quantity;
 pub(super) use utilization::GroupThresholds;
 
-use crate::autoscaler::{AutoscalerOptions, Setting};
+use crate::autoscaler::{AutoscalerOptions, FlagSetting};
 use crate::cluster::SCALE_DOWN_DISABLED;
 use crate::scheduling::{Resources, is_device};
 use crate::why::drain::Drain;
@@ -115,7 +115,7 @@ impl<'c> ClusterAutoscaler<'c> {
     }
 }
 
-fn switched_off<'a>(switch: &Setting<bool>) -> Option<Obstacle<'a>> {
+fn switched_off<'a>(switch: &FlagSetting<bool>) -> Option<Obstacle<'a>> {
     let reason = AutoscalerReason::SwitchedOff { flag: switch.flag };
     (!switch.value).then(|| Obstacle::certain(reason).at(switch.place.clone()))
 }

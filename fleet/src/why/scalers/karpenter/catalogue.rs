@@ -12,6 +12,7 @@ use model::syntax::resource::{CPU, MEMORY};
 use super::labels::{AllowedLabels, PoolLabels};
 use super::limits::PoolUsage;
 use super::pool::KarpenterPool;
+use super::term_result::TermResult;
 use crate::cluster::Node;
 use crate::scheduling::Resources;
 use crate::why::daemon_sets::DaemonSetLoad;
@@ -65,29 +66,20 @@ pub(super) struct InstanceTypeSearch<'a> {
     pub waiting: &'a WaitingPod<'a>,
 }
 
-pub(super) enum SearchResult<'a> {
-    /// A running Node shows one that will do.
-    Found,
-    Unknown(Obstacle<'a>),
-    TooSmall(Obstacle<'a>),
-    /// Each that is large enough would pass a limit.
-    PastLimit(Obstacle<'a>),
-}
-
 impl<'a> InstanceTypeSearch<'a> {
     /// `wanted` is what both the pod and the pool allow of an instance type's labels.
-    pub(super) fn among(&self, wanted: &AllowedLabels<'a>) -> SearchResult<'a> {
+    pub(super) fn among(&self, wanted: &AllowedLabels<'a>) -> TermResult<'a> {
         // One instance type does not show that there are as many as `minValues` asks for.
         let needs_several = self.pool.view.requirements.iter().any(|it| it.min_values.is_some_and(|least| least > 1));
         if !needs_several && self.catalogue.iter().any(|node| self.will_do(node, wanted)) {
-            return SearchResult::Found;
+            return TermResult::Launches;
         }
         if let Some(obstacle) = self.too_few_cpus(wanted) {
-            return SearchResult::TooSmall(obstacle);
+            return TermResult::TooSmall(obstacle);
         }
         self.rule_out_listed_types(wanted).unwrap_or_else(|| {
             let reason = NodePoolReason::CatalogueUnknown { pod: self.waiting.pod };
-            SearchResult::Unknown(Obstacle::possible(reason).at(self.pool.place("/spec/template/spec/requirements")))
+            TermResult::Unknown(Obstacle::possible(reason).at(self.pool.place("/spec/template/spec/requirements")))
         })
     }
 
@@ -123,16 +115,16 @@ impl<'a> InstanceTypeSearch<'a> {
     }
 
     /// `None` unless the instance types are listed, each has been seen, and none will do.
-    fn rule_out_listed_types(&self, wanted: &AllowedLabels<'_>) -> Option<SearchResult<'a>> {
+    fn rule_out_listed_types(&self, wanted: &AllowedLabels<'_>) -> Option<TermResult<'a>> {
         let listed = wanted.get(INSTANCE_TYPE)?.listed()?;
         let seen: Vec<_> = listed.map(|name| self.largest_of_type(name)).collect::<Option<_>>()?;
         let (small, large): (Vec<_>, Vec<_>) = seen.into_iter().partition(|node| self.fit_by_size(node).fails());
         if large.is_empty() {
             let nearest = small.into_iter().max_by_key(|node| node.status.allocatable.of(CPU))?;
-            return self.too_small(nearest).map(SearchResult::TooSmall);
+            return self.too_small(nearest).map(TermResult::TooSmall);
         }
         let each_past_limit = large.iter().map(|node| self.usage.limit_passed_by(&node.status.capacity));
-        each_past_limit.collect::<Option<Vec<_>>>()?.pop().map(SearchResult::PastLimit)
+        each_past_limit.collect::<Option<Vec<_>>>()?.pop().map(TermResult::PastLimit)
     }
 
     /// Nodes of one type differ a little in their memory.

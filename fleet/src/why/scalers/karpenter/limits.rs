@@ -20,14 +20,14 @@ pub(super) struct PoolUsage<'c> {
 
 impl<'c> PoolUsage<'c> {
     pub(super) fn new(pool: KarpenterPool<'c>) -> Self {
-        let shown = pool.of_cluster.nodes.len();
-        let mut used: Resources = pool.cluster.nodes_of(pool.of_cluster).map(|it| &it.node.status.capacity).sum();
+        let shown = pool.cluster_group.nodes.len();
+        let mut used: Resources = pool.cluster.nodes_of(pool.cluster_group).map(|it| &it.node.status.capacity).sum();
         used.set(NODES, Quantity::whole(shown as i64));
 
         let by_status = Resources::from_iter(pool.view.status().resources);
         let claims = pool.cluster.state.node_claims.values().map(|claim| &claim.metadata);
         let claimed = claims.filter(|it| it.label(POOL_LABEL) == Some(pool.name()) && !it.is_being_deleted()).count();
-        let replicas = pool.of_cluster.group.known_count().unwrap_or(0);
+        let replicas = pool.cluster_group.group.known_count().unwrap_or(0);
         let launched = claimed.max(by_status.of(NODES).as_count() as usize).max(replicas);
         if launched > shown {
             used.raise_to(&by_status);

@@ -2,6 +2,7 @@
 
 // Each module uses only those above it.
 mod pool;
+mod term_result;
 
 mod consolidation;
 mod labels;
@@ -33,10 +34,10 @@ pub(super) struct NodePoolScaler<'c> {
 impl<'c> NodePoolScaler<'c> {
     pub(super) fn new(
         cluster: &'c WorkloadCluster<'c>,
-        of_cluster: &'c ClusterGroup<'c>,
+        cluster_group: &'c ClusterGroup<'c>,
         view: &'c NodePool<'c>,
     ) -> Self {
-        Self { pool: KarpenterPool { cluster, of_cluster, view }, provisioner: OnceCell::new() }
+        Self { pool: KarpenterPool { cluster, cluster_group, view }, provisioner: OnceCell::new() }
     }
 }
 

@@ -9,22 +9,22 @@ use crate::{NodeShape, Place};
 #[derive(Clone, Copy)]
 pub(super) struct KarpenterPool<'c> {
     pub cluster: &'c WorkloadCluster<'c>,
-    pub of_cluster: &'c ClusterGroup<'c>,
+    pub cluster_group: &'c ClusterGroup<'c>,
     pub view: &'c NodePool<'c>,
 }
 
 impl<'c> KarpenterPool<'c> {
     pub(super) fn name(self) -> &'c str {
-        &self.of_cluster.group.id.name
+        &self.cluster_group.group.id.name
     }
 
     /// The labels and taints that its template gives every Node.
     pub(super) fn declared(self) -> &'c NodeShape {
-        &self.of_cluster.group.details.nodes
+        &self.cluster_group.group.details.nodes
     }
 
     pub(super) fn place(self, pointer: &str) -> Place {
-        self.of_cluster.group.field(pointer)
+        self.cluster_group.group.field(pointer)
     }
 
     /// Where a field of the view is written.

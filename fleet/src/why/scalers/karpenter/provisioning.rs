@@ -3,10 +3,11 @@
 use model::objects::node_pool::cloud::POOL_LABEL;
 use model::syntax::template::is_templated;
 
-use super::catalogue::{self, InstanceTypeSearch, SearchResult};
+use super::catalogue::{self, InstanceTypeSearch};
 use super::labels::{Compatibility, PoolLabels};
 use super::limits::PoolUsage;
 use super::pool::KarpenterPool;
+use super::term_result::TermResult;
 use crate::cluster::Node;
 use crate::scheduling::{Expression, Taint};
 use crate::why::daemon_sets::{CountedRequests, DaemonSetLoad, Landing};
@@ -27,27 +28,6 @@ pub(super) struct Provisioner<'c> {
     usage: PoolUsage<'c>,
     catalogue: Vec<&'c Node>,
     daemon_sets: DaemonSetLoad<'c>,
-}
-
-/// What comes of one term of the pod's affinity.
-enum TermResult<'a> {
-    Launches,
-    Unknown(Obstacle<'a>),
-    TooSmall(Obstacle<'a>),
-    PastLimit(Obstacle<'a>),
-    WrongLabel(Obstacle<'a>),
-}
-
-impl TermResult<'_> {
-    /// How far it is from a launch.
-    fn distance(&self) -> u8 {
-        match self {
-            Self::Launches => 0,
-            Self::Unknown(_) => 1,
-            Self::TooSmall(_) | Self::PastLimit(_) => 2,
-            Self::WrongLabel(_) => 3,
-        }
-    }
 }
 
 impl<'c> Provisioner<'c> {
@@ -123,12 +103,7 @@ impl<'c> Provisioner<'c> {
             waiting,
         };
         let result_of = |compatibility| match compatibility {
-            Compatibility::Compatible(wanted) => match search.among(&wanted) {
-                SearchResult::Found => TermResult::Launches,
-                SearchResult::Unknown(obstacle) => TermResult::Unknown(obstacle),
-                SearchResult::TooSmall(obstacle) => TermResult::TooSmall(obstacle),
-                SearchResult::PastLimit(obstacle) => TermResult::PastLimit(obstacle),
-            },
+            Compatibility::Compatible(wanted) => search.among(&wanted),
             Compatibility::Incompatible(asked) => TermResult::WrongLabel(labels.wrong_label(waiting, asked)),
             Compatibility::Unclear(asked) => TermResult::Unknown(
                 Obstacle::possible(NodePoolReason::LabelReadDifferently { asked }).at(waiting.place_of(asked)),

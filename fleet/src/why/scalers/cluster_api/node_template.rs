@@ -14,7 +14,7 @@ use crate::why::scalers::added_labels::may_be_added;
 use crate::why::waiting::WaitingPod;
 use crate::why::workload_cluster::{DaemonSet, RunningNode};
 
-pub(super) struct TemplateNode<'c> {
+pub(super) struct NodeTemplate<'c> {
     group: ClusterApiGroup<'c>,
     origin: TemplateOrigin<'c>,
     /// Without those that the autoscaler expects to pass.
@@ -29,7 +29,7 @@ enum TemplateOrigin<'c> {
     Declared { capacity: Resources },
 }
 
-impl<'c> TemplateNode<'c> {
+impl<'c> NodeTemplate<'c> {
     pub(super) fn copy_of(running: &'c RunningNode<'c>, group: ClusterApiGroup<'c>) -> Self {
         let mut copy = Self::new(group, TemplateOrigin::Copy(running), running.node.spec.taints.iter());
         copy.daemon_sets.add_unnamed(&running.used_by_daemons);
@@ -154,7 +154,7 @@ impl<'c> TemplateNode<'c> {
     }
 }
 
-impl NodeLabels for TemplateNode<'_> {
+impl NodeLabels for NodeTemplate<'_> {
     fn label(&self, key: &str) -> LabelValue<'_> {
         if key == HOSTNAME {
             return LabelValue::Unique;
