@@ -35,6 +35,10 @@ impl<T: PartialEq> Change<T> {
     pub fn differs(&self) -> bool {
         self.before != self.after
     }
+
+    pub fn is_equal(&self) -> bool {
+        self.before == self.after
+    }
 }
 
 /// Something that may come or go.

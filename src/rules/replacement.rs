@@ -231,7 +231,7 @@ fn of_topology(specs: Change<&Value>) -> Vec<Difference> {
     let mut found = Vec::from_iter(node_group::topology_version(specs));
     found.extend(node_group::rollout_after(&["/topology/controlPlane/rollout/after"], specs));
     // A manifest may change its API version, and then the class has another field.
-    if !specs.at("/topology/class").map(Value::is_null).differs() {
+    if specs.at("/topology/class").map(Value::is_null).is_equal() {
         found.extend(first_input_of_templates(&["/topology/classRef", "/topology/class"], specs));
     }
     found.extend(first_input_of_templates(&["/topology/variables", "/topology/controlPlane/variables"], specs));

@@ -7,14 +7,16 @@ use model::syntax::placeholder;
 
 use super::builder::{ChangeBuilder, Resize};
 use super::declared::{Declared, JsonCache};
+use super::input::PlanInput;
 use super::kinds::PlannedKind;
 use super::outcome::cause::Unforeseeable;
 use super::outcome::{Cause, FleetPlan, GroupChange};
-use super::planner::{PlanInput, Planner};
+use super::planner::Planner;
 use super::topology::Topologies;
 use super::{karpenter, rancher, standalone};
 use crate::Key;
 
+/// Works out what the change does to each group.
 pub fn plan(input: PlanInput<'_>) -> FleetPlan {
     let cache = JsonCache::new(input.snapshots);
     let planner = Planner::new(input, &cache);

@@ -1,4 +1,4 @@
-//! What can hold up a rollout of any kind of group, or make it keep the machines.
+//! What can hold up a change to more than one kind of group, and the end of such a hold.
 
 use model::Change;
 use model::manifest::RolloutStrategy;
@@ -6,9 +6,8 @@ use model::manifest::gitops::{Marked, mark_against_updates};
 
 use super::builder::{ChangeBuilder, Held};
 use super::declared::Declared;
+use super::outcome::Cause;
 use super::outcome::cause::{Blocker, Unforeseeable};
-use super::outcome::{Cause, Effect};
-use super::planner::{InPlaceExtension, Planner};
 use crate::Place;
 
 /// Adds the object's pause, or the end of one, which lets earlier changes through. `old` is `None` for a new object.
@@ -39,16 +38,4 @@ pub(super) fn add_on_delete(
     } else if strategies.before.is_on_delete() {
         change.add(Cause::Unknown(Unforeseeable::NoLongerOnDelete), place());
     }
-}
-
-/// Adds a runtime extension that may carry out a rollout in place. The causes of a rollout must be there by now.
-pub(super) fn add_in_place_extension(planner: &Planner<'_>, object: Declared<'_>, change: &mut ChangeBuilder) {
-    let Some(extension) = planner.in_place_extension.as_ref().filter(|_| change.is_caused(Effect::Replace)) else {
-        return;
-    };
-    let place = match extension {
-        InPlaceExtension::InManifests(place) => place.clone(),
-        InPlaceExtension::OnlyInDump => object.whole(),
-    };
-    change.add(Cause::Unknown(Unforeseeable::InPlaceExtension), place);
 }

@@ -5,20 +5,23 @@
 //! is [`model::rollout`]'s to say. This module adds what takes other objects, or a dump of the cluster.
 
 // Each module uses only those above it.
+mod input;
 mod outcome;
 
 mod builder;
 mod declared;
+
+mod extension;
 
 mod planner;
 
 mod existence;
 mod holds;
 mod in_place;
-mod references;
 mod replicas;
 
 mod planned_group;
+mod references;
 
 mod karpenter;
 mod rancher;
@@ -30,6 +33,6 @@ mod kinds;
 mod fleet_plan;
 
 pub use fleet_plan::plan;
+pub use input::{PlanInput, ReadYaml};
 pub use kinds::{is_wanted_from_cluster, shapes_machines};
 pub use outcome::*;
-pub use planner::{PlanInput, ReadYaml};

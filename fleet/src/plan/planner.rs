@@ -2,26 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use model::Change;
-use model::manifest::{AnyObject, updates_in_place};
-use serde_json::Value;
-
 use super::declared::{Declared, JsonCache};
-use crate::{Key, Object, ObjectId, Place, Side, Snapshot};
-
-/// Reads YAML as Go does.
-pub type ReadYaml = fn(&str) -> Option<Value>;
-
-/// The change that is planned.
-#[derive(Clone, Copy)]
-pub struct PlanInput<'a> {
-    pub snapshots: Change<&'a Snapshot<'a>>,
-    /// As [`pair`](crate::pair) gives them.
-    pub pairs: &'a [Change<Option<Object<'a>>>],
-    /// What runs now. It may be empty.
-    pub live: &'a Snapshot<'a>,
-    pub read_yaml: ReadYaml,
-}
+use super::extension::InPlaceExtension;
+use super::input::PlanInput;
+use crate::{Key, Object, ObjectId, Snapshot};
 
 /// The input, with what is looked up in it for many objects.
 pub(super) struct Planner<'a> {
@@ -29,19 +13,13 @@ pub(super) struct Planner<'a> {
     pub cache: &'a JsonCache,
     /// That of Cluster API's own kinds.
     pub api_group: &'a str,
-    pub in_place_extension: Option<InPlaceExtension>,
+    pub in_place_extension: InPlaceExtension,
     /// The old objects that have no successor.
     removed: HashSet<ObjectId>,
     /// The names that several environments use. A dump is of one of them, and does not say which.
     repeated_names: HashSet<NameInDump<'a>>,
     /// The name of the Cluster that refers to each control plane, since that seldom names its Cluster.
     clusters_of_control_planes: HashMap<NamespacedName<'a>, &'a str>,
-}
-
-/// A runtime extension that may update machines in place.
-pub(super) enum InPlaceExtension {
-    InManifests(Place),
-    OnlyInDump,
 }
 
 /// What an object is found by in a dump, whose items may lack an API group.
@@ -57,14 +35,6 @@ struct NamespacedName<'a> {
     name: &'a str,
 }
 
-impl<'a> PlanInput<'a> {
-    /// An object of the manifests, on either side.
-    pub fn object(&self, id: ObjectId) -> Object<'a> {
-        let snapshot = if id.side == Side::Base { self.snapshots.before } else { self.snapshots.after };
-        snapshot.object(id)
-    }
-}
-
 impl<'a> Planner<'a> {
     pub(super) fn new(input: PlanInput<'a>, cache: &'a JsonCache) -> Self {
         let removed = input.pairs.iter().filter(|pair| pair.after.is_none()).filter_map(|pair| pair.before);
@@ -72,7 +42,7 @@ impl<'a> Planner<'a> {
             input,
             cache,
             api_group: input.snapshots.after.policy.api_group(),
-            in_place_extension: in_place_extension(input),
+            in_place_extension: InPlaceExtension::find(input),
             removed: removed.map(|object| object.id()).collect(),
             repeated_names: repeated_names(input),
             clusters_of_control_planes: clusters_of_control_planes(input),
@@ -143,19 +113,4 @@ fn clusters_of_control_planes(input: PlanInput<'_>) -> HashMap<NamespacedName<'_
         }
     }
     clusters
-}
-
-/// Only a dump shows what an extension handles, so without one any extension may update machines in place.
-fn in_place_extension(input: PlanInput<'_>) -> Option<InPlaceExtension> {
-    let is_extension = |object: &Object<'_>| object.key().kind == "ExtensionConfig";
-    let is_in_place = |stored: Object<'_>| updates_in_place(AnyObject { json: &stored.json() });
-    let stored: Vec<_> = input.live.objects().filter(is_extension).collect();
-    let may_be_in_place = |declared: &Object<'_>| {
-        let in_dump = stored.iter().find(|it| it.key().name == declared.key().name);
-        in_dump.copied().and_then(is_in_place).unwrap_or(true)
-    };
-    match input.snapshots.after.objects().filter(is_extension).find(may_be_in_place) {
-        Some(declared) => Some(InPlaceExtension::InManifests(declared.place(""))),
-        None => stored.iter().any(|it| is_in_place(*it) == Some(true)).then_some(InPlaceExtension::OnlyInDump),
-    }
 }

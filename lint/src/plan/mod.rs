@@ -95,7 +95,7 @@ impl Planning<'_> {
         causes
     }
 
-    /// A change for each part of the base that does not parse, and for each changed file that would have to be rendered.
+    /// A change for each part of the base that does not parse, and for each changed file that is not rendered.
     fn files_not_compared(&self) -> Vec<ReportedChange> {
         let mut changes = Vec::new();
         for error in &self.store.base.errors {

@@ -7,7 +7,7 @@ use fleet::{Side, Sourced};
 
 use crate::read::{Place, bounded};
 use crate::report::{ReportedCause, ReportedChange};
-use crate::store::Store;
+use crate::store::{Manifest, Store};
 
 pub(super) struct Placer<'m> {
     store: &'m Store,
@@ -32,7 +32,7 @@ impl<'m> Placer<'m> {
         let causes = change.causes.iter().map(|cause| self.cause(cause, &change)).collect();
         let GroupChange { group, effects, before, after, machines, pace, nodes, causes: _ } = change;
         ReportedChange {
-            place: Place { excerpt: None, ..self.store.place(&group.place) },
+            place: place_without_excerpt(self.store.manifest(group.place.object), &group.place.pointer),
             kind: bounded(&group.kind),
             namespace: bounded(&group.namespace),
             cluster: group.cluster.as_deref().map(bounded),
@@ -64,10 +64,16 @@ impl<'m> Placer<'m> {
         let look_up = || {
             let manifest = self.store.manifest(place.object);
             FieldInFile {
-                place: Place { excerpt: None, ..manifest.place(&place.pointer) },
+                place: place_without_excerpt(manifest, &place.pointer),
                 path: manifest.node.path_of(&place.pointer),
             }
         };
         self.known.entry(place.clone()).or_insert_with(look_up).clone()
     }
+}
+
+/// The field, or else its nearest parent. A plan shows no excerpts, and to hide the secrets in one is slow.
+fn place_without_excerpt(manifest: &Manifest, pointer: &str) -> Place {
+    let (span, _) = manifest.node.nearest(pointer);
+    Place { excerpt: None, ..manifest.location.place(span.unwrap_or(manifest.location.start)) }
 }

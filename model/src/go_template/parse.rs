@@ -206,7 +206,7 @@ impl<'t> Parser<'t> {
             self.tokens.pop_if(|it| matches!(it, Token::Word(_) | Token::String(_) | Token::Mark("(")))
         {
             operands.push(match token {
-                Token::Word(word) => word_term(word),
+                Token::Word(word) => word_operand(word),
                 Token::String(text) => Operand::Literal(text.into()),
                 _ => match (self.deeper(Self::pipeline)?, self.tokens.pop()) {
                     (inner, Some(Token::Mark(close))) if close.starts_with(')') => {
@@ -220,7 +220,7 @@ impl<'t> Parser<'t> {
     }
 }
 
-fn word_term(word: &str) -> Operand {
+fn word_operand(word: &str) -> Operand {
     if word.starts_with(['.', '$']) {
         return Operand::Path(word.split('.').next().unwrap_or_default().to_owned(), fields(word));
     }

@@ -75,14 +75,14 @@ fn expiry(specs: Change<&Value>) -> Option<Difference> {
 /// A duration that is now another, however each is spelled.
 fn time(field: &'static str, values: Change<&Value>) -> Option<Difference> {
     let lengths = values.map(|value| value.as_str().and_then(duration::parse));
-    let is_same = values.is_same() || (lengths.before.is_some() && !lengths.differs());
+    let is_same = values.is_same() || (lengths.before.is_some() && lengths.is_equal());
     (!is_same).then(|| Difference::new(field, values))
 }
 
 fn other_node_class(references: Change<&Value>) -> Option<Difference> {
     // `v1beta1` may leave out the group and the kind, which the conversion fills in.
     let is_short = references.any(|it| group_of(it).is_empty() || it["kind"].is_null());
-    if is_short && !references.at("/name").differs() {
+    if is_short && references.at("/name").is_equal() {
         return None;
     }
     reference(node_class::REFERENCE, references)

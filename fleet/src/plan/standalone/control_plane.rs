@@ -53,6 +53,6 @@ fn compare(planner: &Planner<'_>, control_planes: Change<Declared<'_>>, change: 
     change.extend(in_place::of_object(control_planes, &compared));
     holds::add_pause(Some(control_planes.before), new, change);
     holds::add_gitops_mark(new, change);
-    holds::add_in_place_extension(planner, new, change);
+    planner.in_place_extension.add_to(new, change);
     change.pace = Some(Pace::of_control_plane(new.kind()));
 }

@@ -34,12 +34,12 @@ pub(in crate::plan) fn plan_node_group(
         compare(planner, kind, groups, &mut change);
         if kind == GroupKind::MachineDeployment {
             add_strategy(groups, count_in_dump, &mut change);
-            holds::add_in_place_extension(planner, groups.after, &mut change);
+            planner.in_place_extension.add_to(groups.after, &mut change);
         } else {
             change.pace = Some(Pace::ByProvider);
         }
         // Reading the counts costs more than all of the above, and most groups are as they were.
-        if !change.has_causes() && existence.is_none() && !groups.map(|group| group.json).differs() {
+        if !change.has_causes() && existence.is_none() && groups.map(|group| group.json).is_equal() {
             return Ok(None);
         }
     } else if let Some(new) = groups.after {

@@ -32,7 +32,7 @@ pub(super) fn add(
 }
 
 fn add_first_edit(role: TemplateRole, objects: Change<Declared<'_>>, change: &mut ChangeBuilder) {
-    if !objects.map(|object| object.json).differs() {
+    if objects.map(|object| object.json).is_equal() {
         return;
     }
     let Some(difference) = template::first_edit(objects.map(|object| object.view)) else { return };

@@ -36,7 +36,7 @@ impl ClassComparison {
         };
         let templates = classes.map(|class| class.templates().map(ClassTemplate::json));
         Self {
-            is_same: !classes.map(|class| class.declared.json).differs() && templates.before.eq(templates.after),
+            is_same: classes.map(|class| class.declared.json).is_equal() && templates.before.eq(templates.after),
             lost_template: lost_template(planner, classes),
         }
     }
@@ -91,7 +91,7 @@ impl EntryClassComparison {
 
 fn is_same_template(templates: Change<&ClassTemplate<'_>>) -> bool {
     let steps = templates.map(|template| template.steps.iter().map(|step| step.source));
-    !templates.map(|template| template.reference.to.written.value).differs()
-        && !templates.map(ClassTemplate::json).differs()
+    templates.map(|template| template.reference.to.written.value).is_equal()
+        && templates.map(ClassTemplate::json).is_equal()
         && steps.before.eq(steps.after)
 }

@@ -9,14 +9,15 @@ use model::patches::builtin;
 
 use super::class::EntryClass;
 use super::cluster::ResolvedEntry;
+use super::cluster_update::ClusterUpdate;
 use super::patch_data;
 use super::template_comparison::TemplateComparison;
-use super::update::{ClusterUpdate, place_of_variable};
 use crate::Sourced;
 use crate::plan::builder::ChangeBuilder;
 use crate::plan::outcome::Cause;
 use crate::plan::outcome::cause::{InPlaceEdit, PatchInput, Trigger};
 
+/// Adds the causes in both templates. `classes` are those of the entries.
 pub(super) fn add(
     update: &ClusterUpdate<'_>,
     entries: Change<&ResolvedEntry<'_>>,
@@ -26,6 +27,7 @@ pub(super) fn add(
     let reads_builtin =
         classes.any(|class| TemplateRole::BOTH.iter().any(|role| class.template(*role).uses(builtin::NAME)));
     let has_same_data = update.is_untouched && !reads_builtin;
+    // Where neither template needs comparing, the data is never made.
     let data = LazyCell::new(|| {
         entries.zip_with(update.variables.values.as_ref(), |entry, variables| match reads_builtin {
             true => Cow::Owned(patch_data::with_builtin(entry, variables)),
@@ -36,9 +38,10 @@ pub(super) fn add(
         if has_same_data && update.cache.of_entry_classes(classes).has_same_template(role) {
             continue;
         }
+        let data = Change { before: &*data.before, after: &*data.after };
         let comparison = TemplateComparison {
             templates: classes.map(|class| class.template(role)),
-            data: (*data).as_ref().map(|data| &**data),
+            data,
             holder: entries.after.view.holder,
             read_yaml: update.planner.input.read_yaml,
         };
@@ -57,12 +60,12 @@ pub(super) fn add(
 fn for_entry(cause: Sourced<Cause>, entries: Change<&ResolvedEntry<'_>>) -> Sourced<Cause> {
     let of_variable = match &cause.value {
         Cause::Rollout { trigger: Trigger::Patches { input: PatchInput::Variable { chain, .. }, .. }, .. } => {
-            place_of_variable(entries, chain)
+            patch_data::place_of_variable(entries, chain)
         }
         _ => None,
     };
     let worker_classes = entries.map(ResolvedEntry::worker_class);
-    if !worker_classes.differs() {
+    if worker_classes.is_equal() {
         return cause.value.at(of_variable.unwrap_or(cause.place));
     }
     let moved =

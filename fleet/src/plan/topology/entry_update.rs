@@ -7,7 +7,7 @@ use model::rollout::{Doubt, ValueChange, control_plane, node_group};
 use serde_json::Value;
 
 use super::cluster::ResolvedEntry;
-use super::update::ClusterUpdate;
+use super::cluster_update::ClusterUpdate;
 use super::{entry_templates, missing, without_class};
 use crate::Place;
 use crate::plan::builder::{ChangeBuilder, Held};
@@ -15,6 +15,7 @@ use crate::plan::outcome::cause::{Blocker, InPlaceEdit, Trigger, Unforeseeable};
 use crate::plan::outcome::{Cause, Effect, Pace};
 use crate::plan::{holds, in_place};
 
+/// `count_in_dump` is how many machines the entry has now, if a dump shows that.
 pub(super) fn compare(
     update: &ClusterUpdate<'_>,
     entries: Change<&ResolvedEntry<'_>>,
@@ -25,6 +26,7 @@ pub(super) fn compare(
     let compared_classes = classes.map(|classes| update.cache.of_entry_classes(classes));
     let mut change = update.shared.clone();
 
+    // What may replace its machines.
     add_version(entries, &mut change);
     let has_same_machine_fields =
         update.is_untouched && compared_classes.as_ref().is_some_and(|it| it.has_same_failure_domains);
@@ -36,8 +38,11 @@ pub(super) fn compare(
     } else if let Some(blocker) = missing::unknown_worker_class(new) {
         change.stall(Held::Everything, blocker, new.place_of_worker_class());
     } else if !change.is_caused(Effect::Stalls) {
+        // Where the class is lost, that says it all.
         change.extend(without_class::cause(update, entries));
     }
+
+    // What leaves them.
     if !update.is_untouched {
         add_in_place_edits(entries, &mut change);
     }
@@ -45,13 +50,14 @@ pub(super) fn compare(
         change.extend(compared.in_place_edits.iter().cloned());
     }
 
+    // How a rollout goes.
     change.pace = Some(pace(new, count_in_dump));
     if new.view.holder == TemplateHolder::MachineDeployment {
         let strategies = entries.map(ResolvedEntry::strategy);
         holds::add_on_delete(strategies, || place_of(entries, strategies.after.written.field), &mut change);
     }
     if new.view.holder != TemplateHolder::MachinePool {
-        holds::add_in_place_extension(update.planner, new.cluster.declared, &mut change);
+        update.planner.in_place_extension.add_to(new.cluster.declared, &mut change);
     }
     change
 }

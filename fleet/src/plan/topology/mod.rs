@@ -18,14 +18,16 @@ mod replica_cache;
 mod template_comparison;
 
 mod cache;
-
 mod missing;
-mod update;
+
+mod cluster_update;
 
 mod entry_templates;
 mod without_class;
 
 mod entry_update;
+
+mod cluster_plan;
 
 mod topologies;
 

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use model::Change;
 use model::manifest::{CLUSTER_NAME_LABEL, TOPOLOGY_OWNED_LABEL, text};
 use model::patches::builtin::{self, ClusterFacts, HolderFacts};
 use serde_json::{Map, Value, json};
 
 use super::cluster::{ResolvedCluster, ResolvedEntry};
 use super::variables::{fill_in_defaults, property};
+use crate::Place;
 
 /// Stands for each name that Cluster API makes up. It is the same before and after, as the real one is.
 const GENERATED: &str = "generated";
@@ -30,6 +32,24 @@ pub(super) fn with_builtin(entry: &ResolvedEntry<'_>, variables: &Value) -> Valu
     let cluster = entry.cluster.builtin.get_or_init(|| builtin_of_cluster(entry.cluster));
     data[builtin::NAME] = builtin::assemble(cluster.clone(), entry.view.holder, builtin_of_entry(entry));
     data
+}
+
+/// Where the Cluster sets a variable for this entry, or did. `None` for one that only the class gives a value.
+pub(super) fn place_of_variable(entries: Change<&ResolvedEntry<'_>>, chain: &[String]) -> Option<Place> {
+    let Change { before: old, after: new } = entries;
+    if chain.first()? == builtin::NAME {
+        let version = || new.cluster.declared.place(new.cluster.spec.version().pointer);
+        return Some(if chain.last()? == "version" { version() } else { new.whole() });
+    }
+    let in_overrides = |entry: &ResolvedEntry<'_>| {
+        let pointer = entry.view.overrides().pointer_to(chain)?;
+        Some(entry.cluster.declared.place(pointer))
+    };
+    let in_topology = |entry: &ResolvedEntry<'_>| {
+        let pointer = entry.cluster.spec.variables().pointer_to(chain)?;
+        Some(entry.cluster.declared.place(pointer))
+    };
+    in_overrides(new).or_else(|| in_overrides(old)).or_else(|| in_topology(new)).or_else(|| in_topology(old))
 }
 
 fn builtin_of_cluster(cluster: &ResolvedCluster<'_>) -> Value {

@@ -10,8 +10,8 @@ use model::patches::{
 use model::syntax::placeholder;
 use serde_json::{Value, json};
 
+use crate::plan::input::ReadYaml;
 use crate::plan::outcome::cause::{Uncertainty, WhyUnresolved};
-use crate::plan::planner::ReadYaml;
 
 /// By one Go template. Real ones copy a few thousand.
 const MOST_BYTES_COPIED: usize = 128 << 20;

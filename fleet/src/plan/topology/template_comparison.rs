@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::class::ClassTemplate;
 use super::patch_step::{PatchStep, UnresolvedStep};
 use super::variables;
+use crate::plan::input::ReadYaml;
 use crate::plan::outcome::Cause;
 use crate::plan::outcome::cause::{InPlaceEdit, PatchInput, PatchResult, Trigger, Uncertainty};
-use crate::plan::planner::ReadYaml;
 use crate::plan::references;
 use crate::{Place, Sourced};
 

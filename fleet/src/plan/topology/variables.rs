@@ -42,7 +42,7 @@ impl StoredVariables {
 
     /// Whether patches see what they saw, and there is nothing to say of the defaults.
     pub(super) fn are_untouched(&self) -> bool {
-        !self.values.differs() && self.kept_defaults.is_empty()
+        self.values.is_equal() && self.kept_defaults.is_empty()
     }
 }
 

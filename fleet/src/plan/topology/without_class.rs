@@ -8,7 +8,7 @@ use model::rollout::{self, FieldDefaults, ValueChange};
 use serde_json::Value;
 
 use super::cluster::ResolvedEntry;
-use super::update::{ClusterUpdate, place_of_variable};
+use super::cluster_update::ClusterUpdate;
 use super::{patch_data, variables};
 use crate::Sourced;
 use crate::plan::outcome::Cause;
@@ -45,7 +45,7 @@ fn trigger(update: &ClusterUpdate<'_>, entries: Change<&ResolvedEntry<'_>>) -> O
         }
         _ if !update.has_same_class => comes_or_goes(),
         _ => {
-            let place = place_of_variable(entries, &chain).unwrap_or_else(|| new.whole());
+            let place = patch_data::place_of_variable(entries, &chain).unwrap_or_else(|| new.whole());
             let input = variables::as_changed_input(chain, values);
             Sourced { value: Trigger::Patches { input, result: None }, place }
         }

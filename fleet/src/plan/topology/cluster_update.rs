@@ -2,14 +2,12 @@
 
 use model::Change;
 use model::manifest::{AnyObject, ClusterSpec};
-use model::patches::builtin;
 use serde_json::{Value, json};
 
 use super::cache::ComparisonCache;
-use super::cluster::{ResolvedCluster, ResolvedEntry};
+use super::cluster::ResolvedCluster;
 use super::missing;
 use super::variables::StoredVariables;
-use crate::Place;
 use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::holds;
 use crate::plan::outcome::cause::Blocker;
@@ -19,6 +17,7 @@ pub(super) struct ClusterUpdate<'a> {
     pub planner: &'a Planner<'a>,
     pub cache: &'a ComparisonCache,
     pub variables: StoredVariables,
+    /// Whether neither its class nor any template of that has changed.
     pub has_same_class: bool,
     /// Whether its manifest and its variables are as they were, so that only the class can change a template.
     pub is_untouched: bool,
@@ -34,7 +33,7 @@ impl<'a> ClusterUpdate<'a> {
         clusters: Change<&ResolvedCluster<'_>>,
     ) -> Option<Self> {
         let classes = cache.of_classes(planner, clusters.map(|cluster| cluster.class));
-        let has_same_manifest = !clusters.map(|cluster| cluster.declared.json).differs();
+        let has_same_manifest = clusters.map(|cluster| cluster.declared.json).is_equal();
         if classes.is_same && has_same_manifest {
             return None;
         }
@@ -46,11 +45,8 @@ impl<'a> ClusterUpdate<'a> {
             holds::add_gitops_mark(new.declared, &mut shared);
         }
         if clusters.map(|cluster| cluster.spec.has_topology()).differs() {
-            shared.hold(
-                Held::Everything,
-                Blocker::TopologyComesOrGoes,
-                new.declared.place(new.spec.topology().pointer),
-            );
+            let place = new.declared.place(new.spec.topology().pointer);
+            shared.hold(Held::Everything, Blocker::TopologyComesOrGoes, place);
         }
         missing::add_what_is_lost(planner, clusters, &classes, &mut shared);
         missing::add_unknown_worker_class(new, &mut shared);
@@ -70,22 +66,4 @@ fn variables_in_dump(planner: &Planner<'_>, cluster: &ResolvedCluster<'_>) -> Op
     let stored = json!({ "spec": planner.stored(cluster.declared.object)?.field(&["spec"]) });
     let spec = ClusterSpec::of(AnyObject { json: &stored });
     spec.topology().value.is_object().then(|| spec.variables().by_name())
-}
-
-/// Where the Cluster sets a variable for this entry, or did. `None` for one that only the class gives a value.
-pub(super) fn place_of_variable(entries: Change<&ResolvedEntry<'_>>, chain: &[String]) -> Option<Place> {
-    let Change { before: old, after: new } = entries;
-    if chain.first()? == builtin::NAME {
-        let is_version = chain.last()? == "version";
-        return Some(if is_version {
-            new.cluster.declared.place(new.cluster.spec.version().pointer)
-        } else {
-            new.whole()
-        });
-    }
-    let in_entry =
-        |entry: &ResolvedEntry<'_>| Some(entry.cluster.declared.place(entry.view.overrides().pointer_to(chain)?));
-    let in_cluster =
-        |cluster: &ResolvedCluster<'_>| Some(cluster.declared.place(cluster.spec.variables().pointer_to(chain)?));
-    in_entry(new).or_else(|| in_entry(old)).or_else(|| in_cluster(new.cluster)).or_else(|| in_cluster(old.cluster))
 }
