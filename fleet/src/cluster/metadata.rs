@@ -85,7 +85,7 @@ impl NamespacedName {
     }
 }
 
-/// A time, or `None` where it is absent or cannot be parsed. That is before any time.
+/// A time in an object. One that is absent or cannot be parsed sorts before all others.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Timestamp(Option<SystemTime>);
 

@@ -4,6 +4,7 @@ use model::nodes::start_up_taints::is_start_up_taint;
 use model::nodes::synced::is_synced;
 use model::nodes::template_labels::{TemplateLabels, template_labels};
 use model::nodes::{Conventions, next_node};
+use model::objects::Object;
 use model::objects::keys::GroupKind;
 use model::objects::kubelet::{Kubelet, ReachesNode};
 use model::objects::marker::List;
@@ -17,51 +18,79 @@ use super::node_shape::NodeShape;
 use crate::{Fact, Lookups};
 
 pub(super) fn of_group(admitted: &Admitted<'_, '_>, lookups: &Lookups<'_>) -> NodeShape {
-    let (object, conventions) = (admitted.written, admitted.conventions());
-    let sources = next_node::sources(object, List::Labels, conventions);
-    let is_any_unseen = sources.iter().any(|it| matches!(it, Answer::Missing | Answer::Failed))
-        || sources.iter().all(|it| it.found().is_none());
-    let is_partial = is_any_unseen || !object.is_complete() || !admitted.wrong_types.is_empty();
-    let mut shape = NodeShape { is_partial, ..NodeShape::default() };
-    for kubelet in sources.iter().filter_map(Answer::found) {
-        add_kubelet(&mut shape, kubelet, conventions, lookups);
-    }
+    let (group, conventions) = (admitted.written, admitted.conventions());
+    let kubelets = next_node::sources(group, List::Labels, conventions);
+    let lacks_a_kubelet = kubelets.iter().any(|it| matches!(it, Answer::Missing | Answer::Failed))
+        || kubelets.iter().all(|it| it.found().is_none());
+    let is_partial = lacks_a_kubelet || !group.is_complete() || !admitted.wrong_types.is_empty();
 
-    // Cluster API overwrites what kubelet registered, so the template goes on top.
-    let reach = template_labels(object);
-    if let Some(labels) = object.machine_labels().filter(|_| !matches!(reach, TemplateLabels::StayBehind(_))) {
-        for (key, value) in labels.iter().filter(|(key, _)| is_synced(key, conventions) || template::is_templated(key))
-        {
-            let value = if matches!(reach, TemplateLabels::ReachNodes) { Fact::Known(value) } else { Fact::Unknown };
-            shape.add_label(key, value, lookups.place(&labels.path_of(key)));
-        }
+    let mut builder = ShapeBuilder { shape: NodeShape { is_partial, ..NodeShape::default() }, conventions, lookups };
+    for kubelet in kubelets.iter().filter_map(Answer::found) {
+        builder.add_kubelets_labels(kubelet);
+        builder.add_kubelets_taints(kubelet);
     }
-    let taints = object.scalable.iter().filter(|it| it.kind != GroupKind::MachinePool).flat_map(|it| &it.taints);
-    for listed in taints.filter(|it| it.is_lasting && !is_start_up_taint(it.taint.key, conventions)) {
-        shape.add_taint(listed.taint, lookups.place(&listed.path));
-    }
-    shape
+    // Cluster API overwrites what kubelet has registered, so the machine template goes on top.
+    builder.add_templates_labels(group);
+    builder.add_templates_taints(group);
+    builder.shape
 }
 
-fn add_kubelet(shape: &mut NodeShape, kubelet: &Kubelet<'_>, conventions: &dyn Conventions, lookups: &Lookups<'_>) {
-    for flag in kubelet.labels.iter().filter(|flag| flag.reaches_node != ReachesNode::No) {
-        for (key, value) in flag.labels() {
-            let value = match flag.reaches_node {
-                ReachesNode::Yes if flag.label_error(key, value).is_some() => Fact::Invalid,
-                ReachesNode::Yes => Fact::Known(value),
-                _ => Fact::Unknown,
-            };
-            shape.add_label(key, value, lookups.place(&flag.path));
+struct ShapeBuilder<'b, 's> {
+    shape: NodeShape,
+    conventions: &'b dyn Conventions,
+    lookups: &'b Lookups<'s>,
+}
+
+impl ShapeBuilder<'_, '_> {
+    fn add_kubelets_labels(&mut self, kubelet: &Kubelet<'_>) {
+        for flag in kubelet.labels.iter().filter(|flag| flag.reaches_node != ReachesNode::No) {
+            for (key, value) in flag.labels() {
+                let value = match flag.reaches_node {
+                    ReachesNode::Yes if flag.label_error(key, value).is_some() => Fact::Invalid,
+                    ReachesNode::Yes => Fact::Known(value),
+                    _ => Fact::Unknown,
+                };
+                self.shape.add_label(key, value, self.lookups.place(&flag.path));
+            }
         }
     }
-    let mut reader = TaintReader::default();
-    let flags = kubelet.taints.last().into_iter().flatten().chain(&kubelet.later_taints);
-    for flag in flags.filter(|flag| flag.reaches_node != ReachesNode::No) {
-        for item in flag.taints() {
-            match reader.read(item).filter(|_| flag.reaches_node == ReachesNode::Yes) {
-                Some(Ok(taint)) if is_start_up_taint(taint.key, conventions) => {}
-                Some(Ok(taint)) => shape.add_taint(taint, lookups.place(&flag.path)),
-                _ => shape.is_partial = true,
+
+    fn add_kubelets_taints(&mut self, kubelet: &Kubelet<'_>) {
+        let mut reader = TaintReader::default();
+        let flags = kubelet.taints.last().into_iter().flatten().chain(&kubelet.later_taints);
+        for flag in flags.filter(|flag| flag.reaches_node != ReachesNode::No) {
+            for item in flag.taints() {
+                match reader.read(item).filter(|_| flag.reaches_node == ReachesNode::Yes) {
+                    Some(Ok(taint)) if is_start_up_taint(taint.key, self.conventions) => {}
+                    Some(Ok(taint)) => self.shape.add_taint(taint, self.lookups.place(&flag.path)),
+                    // It cannot be read, or it is not known to reach the Node.
+                    Some(Err(_)) | None => self.shape.is_partial = true,
+                }
+            }
+        }
+    }
+
+    fn add_templates_labels(&mut self, group: &Object<'_>) {
+        let Some(labels) = group.machine_labels() else { return };
+        let reach = template_labels(group);
+        if matches!(reach, TemplateLabels::StayBehind(_)) {
+            return;
+        }
+        for (key, value) in labels.iter() {
+            // A placeholder may stand for a key that is synced.
+            if is_synced(key, self.conventions) || template::is_templated(key) {
+                let value =
+                    if matches!(reach, TemplateLabels::ReachNodes) { Fact::Known(value) } else { Fact::Unknown };
+                self.shape.add_label(key, value, self.lookups.place(&labels.path_of(key)));
+            }
+        }
+    }
+
+    fn add_templates_taints(&mut self, group: &Object<'_>) {
+        let Some(scalable) = group.scalable.as_ref().filter(|it| it.kind != GroupKind::MachinePool) else { return };
+        for listed in &scalable.taints {
+            if listed.is_lasting && !is_start_up_taint(listed.taint.key, self.conventions) {
+                self.shape.add_taint(listed.taint, self.lookups.place(&listed.path));
             }
         }
     }

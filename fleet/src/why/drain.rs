@@ -61,12 +61,15 @@ impl<'c> Drain<'c> {
 
     fn prepare(&self, pod: &'c Pod) -> MovingPod<'c> {
         let filters = Filters::prepare(&PodInfo::as_it_is(pod), self.cluster);
-        let may_take = |to: &&RunningNode<'_>| !filters.fit(&NodeInfo::with_usage(to, &self.used[to.position])).fails();
-        let find =
-            || self.cluster.staying_nodes().filter(may_take).map(|to| to.position).take(MAX_DESTINATIONS).collect();
+        let mut known = self.destinations.borrow_mut();
         let destinations =
-            Rc::clone(self.destinations.borrow_mut().entry(Rc::as_ptr(&pod.constraints)).or_insert_with(find));
-        MovingPod { pod, filters, destinations }
+            known.entry(Rc::as_ptr(&pod.constraints)).or_insert_with(|| self.find_destinations(&filters));
+        MovingPod { pod, filters, destinations: Rc::clone(destinations) }
+    }
+
+    fn find_destinations(&self, filters: &Filters<'_>) -> Rc<[usize]> {
+        let may_take = |to: &&RunningNode<'_>| !filters.fit(&NodeInfo::with_usage(to, &self.used[to.position])).fails();
+        self.cluster.staying_nodes().filter(may_take).map(|to| to.position).take(MAX_DESTINATIONS).collect()
     }
 
     fn immobility(&self, stuck: &MovingPod<'_>, from: &RunningNode<'_>) -> Immobility {

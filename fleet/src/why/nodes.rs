@@ -52,7 +52,7 @@ fn why_it_has_no_group<'a>(cluster: &WorkloadCluster<'_>, running: &'a RunningNo
         Some(group) => Obstacle::possible(NodeReason::GroupUnknown(group)),
         // With no group at all in the input, nothing says what scales this cluster.
         None if cluster.groups.is_empty() => {
-            Obstacle::possible(NodeReason::GroupUnknown(UnknownGroup::OfAnotherProvider))
+            Obstacle::possible(NodeReason::GroupUnknown(UnknownGroup::MayBeAnotherProviders))
         }
         None => Obstacle::certain(NodeReason::InNoGroup),
     }

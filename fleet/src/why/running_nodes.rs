@@ -38,6 +38,7 @@ pub(super) fn place<'a>(cluster: &'a WorkloadCluster<'a>, waiting: &'a WaitingPo
                     break;
                 }
             }
+            // Labels are checked first, and a Node with the wrong ones is no near miss.
             Fit::Fail(Misfit::Label(_)) => {}
             Fit::Fail(_) | Fit::Unknown(_) if placement.doubt.is_some() => {}
             Fit::Fail(_) | Fit::Unknown(_) => {
@@ -97,7 +98,7 @@ impl<'a> NodeRefusal<'a> {
         let group = self.cluster.unknown_group_of(self.running)?;
         let new_node_would_help =
             !self.waiting.is_of_daemon_set() && self.has_room_beside(&self.running.used_by_daemons);
-        new_node_would_help.then(|| Obstacle::possible(RunningNodeReason::MayGetSibling { node, group }))
+        new_node_would_help.then(|| Obstacle::possible(RunningNodeReason::AnotherMayBeAdded { node, group }))
     }
 
     /// Whether the objection holds until someone acts.

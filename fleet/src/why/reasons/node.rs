@@ -33,6 +33,6 @@ pub(crate) enum UnknownGroup<'a> {
     OnlyOwnerNamed {
         owner: &'a str,
     },
-    /// Neither Cluster API nor Karpenter made it, and another provider's autoscaler may have.
-    OfAnotherProvider,
+    /// Nothing ties it to Cluster API or to Karpenter, and another provider's autoscaler may scale it.
+    MayBeAnotherProviders,
 }

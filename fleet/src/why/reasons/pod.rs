@@ -67,7 +67,7 @@ pub(crate) enum RunningNodeReason<'a> {
         pod: &'a Pod,
     },
     /// The Node is full, and something out of sight may add another like it.
-    MayGetSibling {
+    AnotherMayBeAdded {
         node: &'a str,
         group: UnknownGroup<'a>,
     },

@@ -48,7 +48,7 @@ fn unknown_group(group: UnknownGroup<'_>) -> Sentences {
             format!("It names only {owner}, and nothing in the input says which group that is in."),
             "Add: kubectl get machinedeployments,machinesets,machines -A -o json, from the management cluster.",
         ),
-        UnknownGroup::OfAnotherProvider => Sentences::unknown(
+        UnknownGroup::MayBeAnotherProviders => Sentences::unknown(
             "Nothing in the input ties it to a group of Cluster API's or Karpenter's.",
             "Add the cluster's groups, with its MachineSets and Machines.",
         ),

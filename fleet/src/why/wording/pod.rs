@@ -87,11 +87,11 @@ pub(super) fn running_node(reason: &RunningNodeReason<'_>) -> Sentences {
             format!("The Node {node} has room once pods that are ending, or of lower priority, have left it."),
             see_events(pod),
         ),
-        RunningNodeReason::MayGetSibling { node, group } => {
+        RunningNodeReason::AnotherMayBeAdded { node, group } => {
             let doubt = match group {
                 UnknownGroup::NotInInput { kind, name } => format!("its {} {name} is not in the input", kind.name()),
                 UnknownGroup::OnlyOwnerNamed { .. } => "its group is not known".to_owned(),
-                UnknownGroup::OfAnotherProvider => "another provider's autoscaler may add one".to_owned(),
+                UnknownGroup::MayBeAnotherProviders => "another provider's autoscaler may add one".to_owned(),
             };
             Sentences::unknown(
                 format!("A Node like {node} would take the pod, and {doubt}."),

@@ -116,7 +116,7 @@ impl<'c> WorkloadCluster<'c> {
         match &running.membership {
             Membership::GroupNotInInput { kind, name } => Some(UnknownGroup::NotInInput { kind: *kind, name }),
             Membership::OnlyOwnerNamed(owner) => Some(UnknownGroup::OnlyOwnerNamed { owner }),
-            Membership::Foreign if has_other_provider() => Some(UnknownGroup::OfAnotherProvider),
+            Membership::Foreign if has_other_provider() => Some(UnknownGroup::MayBeAnotherProviders),
             Membership::Foreign | Membership::ControlPlane | Membership::Group(_) => None,
         }
     }

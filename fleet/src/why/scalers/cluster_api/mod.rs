@@ -109,8 +109,8 @@ impl Scaler for ClusterApiScaler<'_> {
     fn obstacles_to_removal<'a>(&'a self, running: &'a RunningNode<'a>, drain: &Drain<'a>) -> Obstacles<'a> {
         let details = self.group.details;
         let mut of_group = self.obstacles_to_scaling();
-        let may_be_the_clouds = details.is_scaled_by_cloud && !self.left_alone.is_clear();
-        if !self.is_scaled() || may_be_the_clouds {
+        let is_left_to_the_cloud = details.is_scaled_by_cloud && !self.left_alone.is_clear();
+        if !self.is_scaled() || is_left_to_the_cloud {
             // cluster-autoscaler's rules do not apply.
             return of_group;
         }
