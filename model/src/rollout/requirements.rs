@@ -39,6 +39,14 @@ struct ListedRequirement<'r, 'a> {
     json: &'r Value,
 }
 
+impl ListedRequirement<'_, '_> {
+    /// Under whichever of the label's keys. `minValues` drifts no Node.
+    fn says_the_same_as(&self, other: &Self) -> bool {
+        self.key == other.key
+            && ["operator", "values"].iter().all(|field| is_same(&self.json[field], &other.json[field]))
+    }
+}
+
 impl Narrowed<'_> {
     /// Whether a Node with this value of the label is known to drift.
     pub fn rules_out(&self, value: Option<&str>) -> bool {
@@ -68,7 +76,7 @@ pub fn narrowed<'a>(pools: Change<&NodePool<'a>>, specs: Change<&Value>) -> Vec<
     let lists = pools.zip_with(specs, |pool, spec| list(&pool.requirements, spec, provider));
     let mut found: Vec<Narrowed<'a>> = Vec::new();
     for listed in &lists.after {
-        let is_unchanged = lists.before.iter().any(|old| is_same(old.json, listed.json));
+        let is_unchanged = lists.before.iter().any(|old| old.says_the_same_as(listed));
         if !is_unchanged && !found.iter().any(|narrowed| narrowed.key == listed.key) {
             found.extend(narrowed_by(listed, lists.as_ref().map(Vec::as_slice), pools));
         }
