@@ -5,6 +5,7 @@
 
 // Each module uses only those above it.
 mod fact;
+mod pick;
 mod place;
 
 mod scheduling;
@@ -22,6 +23,7 @@ pub mod why;
 
 pub use fact::Fact;
 pub use groups::*;
+pub use pick::Pick;
 pub use place::{ObjectId, Place, Side, Sourced};
 pub use scheduling::Taint;
 pub use snapshot::{Content, Gaps, Key, Lookups, Object, Snapshot, SnapshotInput, Unread, UnreadCause, pair};

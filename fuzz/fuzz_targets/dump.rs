@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use node_autoscaling_lint::{Dump, Source, Store, why};
+use node_autoscaling_lint::{Dump, Pick, Source, Store, why};
 use node_autoscaling_policy::{Policy, User};
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let policy = Policy::new(&Value::Null).unwrap();
     let mut store = Store::default();
     store.head.add_dump(Dump::new(Source::file("fuzzed", ""), bytes).always_cut(), &|_, _| true);
-    let report = why(&policy, store, &User::default(), None);
+    let report = why(&policy, store, &User::default(), Pick::NotNamed);
     assert!(report.errors.iter().all(|error| error.place.excerpt.is_none()));
     assert_eq!(report.why.is_some(), report.errors.is_empty());
 

@@ -5,7 +5,6 @@
 
 // Each module uses only those above it.
 
-mod pick;
 mod read;
 
 mod report;
@@ -28,9 +27,8 @@ mod list;
 mod why;
 
 pub use check::{Options, check};
-pub use fleet::Content;
+pub use fleet::{Content, Pick};
 pub use list::list;
-pub use pick::Pick;
 pub use plan::{Outline, OutlineLine, OutlineSection};
 pub use read::{Dump, Excerpt, InputError, MAX_DUMP_BYTES, MAX_FILE_BYTES, Place, Source, WHOLE_FILE_BYTES, too_large};
 pub use report::{

@@ -1,7 +1,7 @@
 //! `--why`: why a pod gets no Node, and why a Node stays.
 
-use fleet::Side;
 use fleet::cluster::{ClusterState, KINDS};
+use fleet::{Pick, Side};
 use model::document::Arena;
 use node_autoscaling_policy::{Policy, User};
 
@@ -21,7 +21,7 @@ pub fn is_wanted_for_why(kinds: &Kinds, api_version: &str, kind: &str) -> bool {
 }
 
 /// `cluster` picks the groups of one Cluster.
-pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Option<&str>) -> Report {
+pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Pick<'_>) -> Report {
     let kinds = kinds_for_why(policy);
     store.head.complete_cluster(&|_, _| true);
     let mut report = store.head.start_report(&kinds);

@@ -52,17 +52,13 @@ export function whyView(why, input, workspace) {
   const sorted = ORDER.flatMap((verdict) => nodes.filter((node) => node.verdict === verdict));
   const [shownPods, shownNodes] = [pods.slice(0, MAX_CARDS), sorted.slice(0, MAX_CARDS)];
   const unlisted = pods.length + nodes.length - shownPods.length - shownNodes.length;
-  const withoutFlags = (/** @type {Message} */ it) => ({
-    ...it,
-    message: it.message.replace("pick one with --cluster", "keep only one of"),
-  });
   return {
     summary: nothingChecked
       ? [element("span.unreadable", `Nothing was checked: ${nothingChecked}.`)]
       : [...tally("Workloads", pods), ...tally("Nodes", nodes)],
     basis: nothingChecked ? "" : assumptions.join(" "),
     cards: [
-      ...errors.map((error) => messageCard("unreadable", "Unreadable", withoutFlags(error), reveal)),
+      ...errors.map((error) => messageCard("unreadable", "Unreadable", error, reveal)),
       ...shownPods.map((it) => podCard(it, reveal)),
       ...shownNodes.map((it) => nodeCard(it, reveal)),
       ...(unlisted > 0 ? [element("p", `${unlisted.toLocaleString("en")} more are not listed. The command lists all.`)] : []),

@@ -37,3 +37,12 @@ onEachScreen("a name stays text, and unreadable input gives no answer", async (u
   assert.match(await user.summary(), /^Nothing was checked/);
   await user.sees("spec.nodeSelector.spot");
 });
+
+onEachScreen("several Clusters get a remedy that needs no flag", async (user) => {
+  await askWhy(user);
+  const groups = ["blue", "green"].map(
+    (name) => `apiVersion: cluster.x-k8s.io/v1beta2\nkind: MachineDeployment\nmetadata: {name: ${name}}\nspec: {clusterName: ${name}}`,
+  );
+  await user.paste("Manifests", groups.join("\n---\n"));
+  await user.sees("the input has several Clusters; keep only one of: default/blue, default/green");
+});

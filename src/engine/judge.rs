@@ -7,7 +7,7 @@ use model::objects::reference::Relation;
 use model::objects::{Object, StoredEntries};
 
 use super::policy::Policy;
-use super::related::{Related, Version};
+use super::related::{Referrer, Related};
 use super::request::{Request, RequestError, RequestJson};
 use super::scope::Scopes;
 use super::task::Task;
@@ -42,11 +42,11 @@ impl Policy {
         // Of a class, a Cluster without pool entries takes only its control plane's labels.
         let is_class_used = !object.entries.is_empty() || self.settings().may_restrict_domains();
         let needs = |relation| (relation != Relation::Class || is_class_used) && self.needs(relation);
-        let lookup_failures = related.attach(object, Version::New, needs);
+        let lookup_failures = related.attach(object, Referrer::New, needs);
         // The stored object is judged even if it is a copy, or orphaning a MachineSet would hang a deletion.
         let read_old = |is_wanted: fn(Relation) -> bool| {
             let mut old = Object::read(request.kind, request.old_object?, &self.keys, request.arena);
-            related.attach(&mut old, Version::Stored, |relation| is_wanted(relation) && needs(relation));
+            related.attach(&mut old, Referrer::Stored, |relation| is_wanted(relation) && needs(relation));
             Some(old)
         };
         let old = read_old(|relation| relation == Relation::Class);

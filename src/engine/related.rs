@@ -20,7 +20,7 @@ use super::task::Sources;
 
 /// Whose references are being followed.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Version {
+pub(super) enum Referrer {
     New,
     Stored,
 }
@@ -29,7 +29,7 @@ pub(super) enum Version {
 #[derive(PartialEq)]
 struct Query {
     /// `Stored` only if the previous source is asked.
-    side: Version,
+    referrer: Referrer,
     api_versions: Vec<String>,
     kind: String,
     namespace: String,
@@ -63,20 +63,20 @@ impl<'r> Related<'r> {
     pub(super) fn attach(
         &self,
         object: &mut Object<'r>,
-        side: Version,
+        referrer: Referrer,
         is_wanted: impl Fn(Relation) -> bool,
     ) -> Vec<String> {
         let mut failures = Vec::new();
         let wanted: Vec<_> = object.references.extract_if(.., |it| is_wanted(it.relation)).collect();
         for reference in wanted {
-            let Some(fetched) = self.fetch_once(reference, side) else { continue };
+            let Some(fetched) = self.fetch_once(reference, referrer) else { continue };
             let merged = self.merge(&fetched, object);
             if let Err(cause) = &merged {
                 let (kind, name, cause) = (&fetched.query.kind, Quoted(&fetched.query.name), printable(cause, 200));
                 failures.push(format!("judged without {kind} {name}, which could not be read: {cause}"));
             }
             // What cannot be read may well be like the new object's, which stands in so that old faults stay old.
-            if side == Version::Stored
+            if referrer == Referrer::Stored
                 && merged.is_err()
                 && let Some(stand_in) = self.cache.borrow().iter().find(|other| other.relation == reference.relation)
             {
@@ -87,9 +87,9 @@ impl<'r> Related<'r> {
     }
 
     /// `None` for a reference that leads to nothing that the policy can read.
-    fn fetch_once(&self, reference: Reference<'_>, side: Version) -> Option<Rc<Fetched<'r>>> {
-        let previous = self.sources.previous.filter(|_| side == Version::Stored);
-        let (kind, query) = self.query(reference, if previous.is_some() { side } else { Version::New })?;
+    fn fetch_once(&self, reference: Reference<'_>, referrer: Referrer) -> Option<Rc<Fetched<'r>>> {
+        let previous = self.sources.previous.filter(|_| referrer == Referrer::Stored);
+        let (kind, query) = self.query(reference, if previous.is_some() { referrer } else { Referrer::New })?;
         if let Some(known) = self.cache.borrow().iter().find(|fetched| fetched.query == query) {
             return Some(Rc::clone(known));
         }
@@ -99,7 +99,7 @@ impl<'r> Related<'r> {
         Some(fetched)
     }
 
-    fn query(&self, reference: Reference<'_>, side: Version) -> Option<(Kind, Query)> {
+    fn query(&self, reference: Reference<'_>, referrer: Referrer) -> Option<(Kind, Query)> {
         let (request, api_group) = (self.request, self.policy.api_group());
         let group = reference.group.unwrap_or(api_group);
         let kind = Kind::of(group, reference.kind, api_group)?;
@@ -113,7 +113,7 @@ impl<'r> Related<'r> {
         };
         let versions = reference.version.as_ref().map_or(served, std::slice::from_ref);
         let query = Query {
-            side,
+            referrer,
             api_versions: versions.iter().map(|version| format!("{group}/{version}")).collect(),
             kind: reference.kind.to_owned(),
             namespace: reference.namespace.or(request.identity.namespace).unwrap_or_default().to_owned(),

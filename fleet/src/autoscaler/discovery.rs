@@ -1,5 +1,6 @@
 //! `--node-group-auto-discovery`, as the Cluster API provider reads it.
 
+use model::objects::keys::CLUSTER_NAME_LABEL;
 use model::syntax::label;
 
 use crate::Place;
@@ -83,7 +84,7 @@ impl DiscoverableGroup<'_> {
     fn label(&self, key: &str) -> Option<&str> {
         match key {
             // Cluster API adds this one to every group.
-            "cluster.x-k8s.io/cluster-name" => Some(self.cluster),
+            CLUSTER_NAME_LABEL => Some(self.cluster),
             _ => self.labels.get(key).map(String::as_str),
         }
     }

@@ -16,9 +16,7 @@ mod state;
 
 pub(crate) use budget::DisruptionBudget;
 pub(crate) use machines::Machine;
-pub(crate) use metadata::{
-    DO_NOT_DISRUPT, Metadata, NamespacedName, SAFE_TO_EVICT, SAFE_VOLUMES, SCALE_DOWN_DISABLED, condition,
-};
+pub(crate) use metadata::{DO_NOT_DISRUPT, Metadata, NamespacedName, SAFE_TO_EVICT, SAFE_VOLUMES, SCALE_DOWN_DISABLED};
 pub(crate) use node::{DISRUPTED_TAINT, Node};
 pub use parse::FieldError;
 pub(crate) use pod::Pod;

@@ -84,7 +84,7 @@ impl<'s> GroupReading<'s> {
     }
 
     fn groups(self) -> Result<Vec<Group>, RequestError> {
-        self.groups_with(Depth::Sizes, |_, _, _| Ok(()))
+        self.groups_with(Depth::Counts, |_, _, _| Ok(()))
     }
 
     fn groups_with<D>(

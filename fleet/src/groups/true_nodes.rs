@@ -9,7 +9,6 @@ use model::objects::keys::GroupKind;
 use model::objects::kubelet::{Kubelet, ReachesNode};
 use model::objects::marker::List;
 use model::objects::node_pool::NodePool;
-use model::objects::reference::Answer;
 use model::syntax::kubelet::TaintReader;
 use model::syntax::template;
 use node_autoscaling_policy::Admitted;
@@ -20,12 +19,10 @@ use crate::{Fact, Lookups};
 pub(super) fn of_group(admitted: &Admitted<'_, '_>, lookups: &Lookups<'_>) -> NodeShape {
     let (group, conventions) = (admitted.written, admitted.conventions());
     let kubelets = next_node::sources(group, List::Labels, conventions);
-    let lacks_a_kubelet = kubelets.iter().any(|it| matches!(it, Answer::Missing | Answer::Failed))
-        || kubelets.iter().all(|it| it.found().is_none());
-    let is_partial = lacks_a_kubelet || !group.is_complete() || !admitted.wrong_types.is_empty();
+    let is_partial = !kubelets.are_all_seen() || !group.is_complete() || !admitted.wrong_types.is_empty();
 
     let mut builder = ShapeBuilder { shape: NodeShape { is_partial, ..NodeShape::default() }, conventions, lookups };
-    for kubelet in kubelets.iter().filter_map(Answer::found) {
+    for kubelet in kubelets.found() {
         builder.add_kubelets_labels(kubelet);
         builder.add_kubelets_taints(kubelet);
     }

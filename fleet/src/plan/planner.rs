@@ -19,18 +19,18 @@ pub(super) struct Planner<'a> {
     /// The names that several environments use. A dump is of one of them, and does not say which.
     repeated_names: HashSet<NameInDump<'a>>,
     /// The name of the Cluster that refers to each control plane, since that seldom names its Cluster.
-    clusters_of_control_planes: HashMap<NamespacedName<'a>, &'a str>,
+    clusters_of_control_planes: HashMap<NameInNamespace<'a>, &'a str>,
 }
 
 /// What an object is found by in a dump, whose items may lack an API group.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct NameInDump<'a> {
     kind: &'a str,
-    name: NamespacedName<'a>,
+    name: NameInNamespace<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct NamespacedName<'a> {
+struct NameInNamespace<'a> {
     namespace: &'a str,
     name: &'a str,
 }
@@ -76,18 +76,18 @@ impl<'a> Planner<'a> {
 
     /// Empty if it is not known.
     pub(super) fn cluster_of_control_plane(&self, control_plane: Declared<'a>) -> &'a str {
-        let referring = self.clusters_of_control_planes.get(&NamespacedName::of(control_plane.object));
+        let referring = self.clusters_of_control_planes.get(&NameInNamespace::of(control_plane.object));
         referring.copied().or(control_plane.cluster_label()).unwrap_or_default()
     }
 }
 
 impl<'a> NameInDump<'a> {
     fn of(object: Object<'a>) -> Self {
-        Self { kind: &object.key().kind, name: NamespacedName::of(object) }
+        Self { kind: &object.key().kind, name: NameInNamespace::of(object) }
     }
 }
 
-impl<'a> NamespacedName<'a> {
+impl<'a> NameInNamespace<'a> {
     fn of(object: Object<'a>) -> Self {
         Self { namespace: &object.key().namespace, name: &object.key().name }
     }
@@ -102,14 +102,14 @@ fn repeated_names(input: PlanInput<'_>) -> HashSet<NameInDump<'_>> {
     names.filter(|name| !seen.insert(*name)).collect()
 }
 
-fn clusters_of_control_planes(input: PlanInput<'_>) -> HashMap<NamespacedName<'_>, &str> {
+fn clusters_of_control_planes(input: PlanInput<'_>) -> HashMap<NameInNamespace<'_>, &str> {
     let mut clusters = HashMap::new();
     for object in input.pairs.iter().flat_map(|pair| pair.before.into_iter().chain(pair.after)) {
         // This reads one field of every object, where a view would copy all of each.
         let control_plane = object.text(&["spec", "controlPlaneRef", "name"]);
         if !control_plane.is_empty() {
-            let cluster = NamespacedName::of(object);
-            clusters.insert(NamespacedName { name: control_plane, ..cluster }, cluster.name);
+            let cluster = NameInNamespace::of(object);
+            clusters.insert(NameInNamespace { name: control_plane, ..cluster }, cluster.name);
         }
     }
     clusters

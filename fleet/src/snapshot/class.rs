@@ -4,6 +4,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use model::objects::may_shape_nodes;
+use model::patches::ClassPatch;
 use serde_json::{Value, json};
 
 const LISTS: [&str; 2] = ["machineDeployments", "machinePools"];
@@ -33,7 +34,7 @@ impl Class {
         let mut take = |pointer: &str| class.pointer_mut(pointer).map(Value::take).unwrap_or_default();
         let mut shared = json!({ "kind": take("/kind"), "spec": { "controlPlane": take("/spec/controlPlane") } });
         if let Value::Array(mut patches) = take("/spec/patches") {
-            patches.retain(|patch| patch["external"].is_object() || has_patch_for_nodes(patch));
+            patches.retain(|patch| matters_to_rules(&ClassPatch::read(patch)));
             shared["spec"]["patches"] = patches.into();
         }
         let mut lists = Vec::new();
@@ -73,14 +74,14 @@ impl WorkerList {
     }
 }
 
-/// Whether the rules would run some part of it.
-fn has_patch_for_nodes(patch: &Value) -> bool {
-    let text = |value: &'_ Value| value.as_str().unwrap_or_default().to_owned();
-    patch["definitions"].as_array().into_iter().flatten().any(|definition| {
-        let [api_version, kind] = ["apiVersion", "kind"].map(|name| text(&definition["selector"][name]));
-        let mut operations = definition["jsonPatches"].as_array().into_iter().flatten();
-        operations.any(|operation| may_shape_nodes(&api_version, &kind, &text(&operation["path"])))
-    })
+/// Whether the rules would run some part of it, or say that they cannot.
+fn matters_to_rules(patch: &ClassPatch<'_, &Value>) -> bool {
+    patch.external().is_some()
+        || patch.definitions().any(|definition| {
+            let selector = definition.selector;
+            let mut paths = definition.operations().map(|operation| operation.path.unwrap_or_default());
+            paths.any(|path| may_shape_nodes(selector.api_version, selector.kind, path))
+        })
 }
 
 impl UsedClass {

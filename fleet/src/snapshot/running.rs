@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use model::manifest::{CLUSTER_NAME_LABEL, as_count};
+use model::manifest::as_count;
+use model::objects::keys::{CLUSTER_NAME_LABEL, DEPLOYMENT_ENTRY_LABEL, POOL_ENTRY_LABEL};
 use model::objects::node_pool::cloud::POOL_LABEL;
 use model::patches::TemplateHolder;
 
 use super::{Key, Object, Snapshot};
-use crate::cluster::{Metadata, condition};
+use crate::cluster::Metadata;
 use crate::place::ObjectId;
 use crate::scheduling::Labels;
 
@@ -59,10 +60,8 @@ impl EntryName {
         let text = |names: &[&str]| Some(object.text(names)).filter(|text| !text.is_empty()).map(str::to_owned);
         let label = |key| text(&["metadata", "labels", key]);
         let (holder, name) = match &*object.key().kind {
-            "MachineDeployment" => {
-                (TemplateHolder::MachineDeployment, label("topology.cluster.x-k8s.io/deployment-name")?)
-            }
-            "MachinePool" => (TemplateHolder::MachinePool, label("topology.cluster.x-k8s.io/pool-name")?),
+            "MachineDeployment" => (TemplateHolder::MachineDeployment, label(DEPLOYMENT_ENTRY_LABEL)?),
+            "MachinePool" => (TemplateHolder::MachinePool, label(POOL_ENTRY_LABEL)?),
             kind if kind.ends_with("ControlPlane") => (TemplateHolder::ControlPlane, String::new()),
             _ => return None,
         };
@@ -85,8 +84,7 @@ impl RunningIndex {
         }
         for claim in snapshot.cluster.node_claims.values() {
             let name = if claim.status.node_name.is_empty() { &claim.metadata.name } else { &claim.status.node_name };
-            let has_drifted = condition(&claim.status.conditions, "Drifted").is_some_and(|it| it.status == "True");
-            add_to_its_pool(&mut index.claims_by_pool, &claim.metadata, name, has_drifted);
+            add_to_its_pool(&mut index.claims_by_pool, &claim.metadata, name, claim.has_drifted());
         }
         index
     }

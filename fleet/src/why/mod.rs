@@ -34,7 +34,7 @@ pub use reasons::WhyError;
 use scalers::Scalers;
 use workload_cluster::WorkloadCluster;
 
-use crate::{DetailedGroup, Snapshot};
+use crate::{DetailedGroup, Pick, Snapshot};
 
 /// Answers for one Cluster: the one that is named, as `name` or `namespace/name`, or else the Nodes' own.
 ///
@@ -43,11 +43,7 @@ use crate::{DetailedGroup, Snapshot};
 /// # Errors
 ///
 /// If it is not clear which Cluster is meant, or the answer would be too large.
-pub fn answer(
-    snapshot: &Snapshot<'_>,
-    groups: &[DetailedGroup<'_>],
-    cluster: Option<&str>,
-) -> Result<WhyAnswer, WhyError> {
+pub fn answer(snapshot: &Snapshot<'_>, groups: &[DetailedGroup<'_>], cluster: Pick<'_>) -> Result<WhyAnswer, WhyError> {
     let cluster = WorkloadCluster::new(snapshot, groups, cluster)?;
     let scalers = Scalers::new(&cluster);
     Ok(WhyAnswer {

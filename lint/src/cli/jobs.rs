@@ -45,7 +45,7 @@ fn settings(arguments: &Arguments) -> Result<Settings, InputError> {
 fn why(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Report {
     let wants = |api_version: &str, kind: &str| is_wanted_for_why(head.kinds, api_version, kind);
     Paths { kinds: &kinds_for_why(policy), streams: Some(&wants), ..head }.add_to(&mut store.head);
-    node_autoscaling_lint::why(policy, store, &arguments.user(), arguments.cluster.as_deref())
+    node_autoscaling_lint::why(policy, store, &arguments.user(), Pick::by_flag(arguments.cluster.as_deref()))
 }
 
 fn list(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Report {

@@ -9,7 +9,7 @@ use super::origin;
 use super::source::{Location, MAX_FILE_BYTES, Place, Source, Span};
 use super::split::{self, Piece};
 use super::template::{self, YttCode};
-use super::text_warning::{Cause, TextWarning};
+use super::text_warning::{TextFault, TextWarning};
 use super::tree::{self, Fault, ParseAllowance, Tree};
 
 /// A document, or an item of a list.
@@ -108,7 +108,7 @@ fn unpack(location: Location, tree: Tree, is_template: bool, documents: &mut Vec
     let Tree { start, mut node, warnings } = tree;
     let mut location = Location { start, ..location };
     // Such a key is no field, and what was indented below or beside it has lost its parent.
-    if let Some(key) = warnings.iter().find(|it| matches!(it.cause, Cause::LookalikeInKey(_))) {
+    if let Some(key) = warnings.iter().find(|it| matches!(it.cause, TextFault::LookalikeInKey(_))) {
         return documents.push(Parsed::unreadable(location, Some(key.span), key.message(), is_template));
     }
     let (api_version, kind) = (node.text_at(&["apiVersion"]).to_owned(), node.text_at(&["kind"]).to_owned());

@@ -4,7 +4,7 @@ use super::input_error::InputError;
 use super::node::Node;
 use super::source::{Location, Span};
 use super::split::Piece;
-use super::text_warning::{Cause, TextWarning};
+use super::text_warning::{TextFault, TextWarning};
 use super::tree::{self, ParseAllowance};
 
 /// `text` is the value of the key at `key`. In a `|` block each part keeps its own line; otherwise all are at the key.
@@ -24,7 +24,9 @@ pub(crate) fn parse(text: &str, key: Span, outer: &Location) -> Result<(Node, Ve
         node.move_to(key);
         for warning in &mut warnings {
             warning.span = key;
-            if let Cause::RepeatedKey { earlier, .. } | Cause::MissingSeparator { earlier, .. } = &mut warning.cause {
+            if let TextFault::RepeatedKey { earlier, .. } | TextFault::MissingSeparator { earlier, .. } =
+                &mut warning.cause
+            {
                 *earlier = key;
             }
         }

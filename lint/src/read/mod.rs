@@ -24,4 +24,4 @@ pub(crate) use node::{AsWritten, Node};
 pub use source::{Excerpt, MAX_FILE_BYTES, Place, Source};
 pub(crate) use source::{Location, Span, bounded};
 pub(crate) use stand_ins::{StandIns, Template};
-pub(crate) use text_warning::{Cause, TextWarning};
+pub(crate) use text_warning::{TextFault, TextWarning};

@@ -13,11 +13,11 @@ pub(crate) struct TextWarning {
     pub span: Span,
     /// There it can hide what kind of object the document is.
     pub is_top_level: bool,
-    pub cause: Cause,
+    pub cause: TextFault,
 }
 
 #[derive(Clone)]
-pub(crate) enum Cause {
+pub(crate) enum TextFault {
     RepeatedKey {
         key: String,
         earlier: Span,
@@ -38,20 +38,22 @@ impl TextWarning {
             (first, second) => format!("the key {key:?} is repeated, on lines {first} and {second}"),
         };
         match &self.cause {
-            Cause::RepeatedKey { key, earlier } => format!("{}, and the first value is lost", repeated(key, earlier)),
-            Cause::MissingSeparator { key, earlier } => {
+            TextFault::RepeatedKey { key, earlier } => {
+                format!("{}, and the first value is lost", repeated(key, earlier))
+            }
+            TextFault::MissingSeparator { key, earlier } => {
                 format!("{}, so --- is probably missing, and the object above is lost", repeated(key, earlier))
             }
-            Cause::LookalikeInKey(lookalike) => lookalike.problem("key"),
-            Cause::LookalikeInValue(lookalike) => lookalike.problem("value"),
+            TextFault::LookalikeInKey(lookalike) => lookalike.problem("key"),
+            TextFault::LookalikeInValue(lookalike) => lookalike.problem("value"),
         }
     }
 
     pub(crate) fn remedy(&self) -> &'static str {
         match &self.cause {
-            Cause::RepeatedKey { .. } => "Write the key once, with all that it should hold",
-            Cause::MissingSeparator { .. } => "Put a line of --- between the two objects",
-            Cause::LookalikeInKey(lookalike) | Cause::LookalikeInValue(lookalike) => lookalike.remedy(),
+            TextFault::RepeatedKey { .. } => "Write the key once, with all that it should hold",
+            TextFault::MissingSeparator { .. } => "Put a line of --- between the two objects",
+            TextFault::LookalikeInKey(lookalike) | TextFault::LookalikeInValue(lookalike) => lookalike.remedy(),
         }
     }
 
@@ -61,7 +63,7 @@ impl TextWarning {
     }
 
     pub(crate) fn is_repeated_key(&self) -> bool {
-        matches!(self.cause, Cause::RepeatedKey { .. } | Cause::MissingSeparator { .. })
+        matches!(self.cause, TextFault::RepeatedKey { .. } | TextFault::MissingSeparator { .. })
     }
 }
 
@@ -81,9 +83,9 @@ pub(super) fn repeated_keys(members: &[Member], merged: &BTreeSet<u32>, is_top_l
     let warning = |(key, earlier, span): (&str, Span, Span)| {
         let key = bounded(shown_key(key));
         let cause = if start.is_some() {
-            Cause::MissingSeparator { key, earlier }
+            TextFault::MissingSeparator { key, earlier }
         } else {
-            Cause::RepeatedKey { key, earlier }
+            TextFault::RepeatedKey { key, earlier }
         };
         TextWarning { span, is_top_level, cause }
     };

@@ -11,7 +11,7 @@ use super::node::{Member, Node};
 use super::scalar;
 use super::source::Span;
 use super::split::Piece;
-use super::text_warning::{Cause, TextWarning, repeated_keys};
+use super::text_warning::{TextFault, TextWarning, repeated_keys};
 
 /// The schemas in CustomResourceDefinitions nest about half as deep.
 const MAX_DEPTH: usize = 96;
@@ -88,7 +88,7 @@ fn mask_unprintable(json: &str) -> String {
     json.chars().map(mask).collect()
 }
 
-type Step<'t> = (Event<'t>, granit_parser::Span);
+type PlacedEvent<'t> = (Event<'t>, granit_parser::Span);
 
 struct Builder<'t> {
     piece: &'t Piece<'t>,
@@ -123,12 +123,12 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn next(&mut self) -> Result<Step<'t>, Fault> {
+    fn next(&mut self) -> Result<PlacedEvent<'t>, Fault> {
         let step = self.parser.next_event().expect("reading stops at the stream's end, or at its first error");
         step.map_err(|error: ScanError| Fault { span: self.span_at(error.marker(), 1), message: error.info() })
     }
 
-    fn node(&mut self, (event, place): Step<'t>, depth: usize) -> Result<(Span, Node), Fault> {
+    fn node(&mut self, (event, place): PlacedEvent<'t>, depth: usize) -> Result<(Span, Node), Fault> {
         let span = self.span_at(&place.start, place.byte_range().map_or(1, |range| range.len()));
         let fault = |message: String| Fault { span, message };
         self.budget.nodes += 1;
@@ -143,7 +143,7 @@ impl<'t> Builder<'t> {
                     None => value,
                 };
                 if let (ScalarStyle::Plain { .. }, Some(lookalike)) = (style, Lookalike::in_unquoted(&value)) {
-                    let cause = Cause::LookalikeInValue(lookalike);
+                    let cause = TextFault::LookalikeInValue(lookalike);
                     self.warnings.push(TextWarning { span, is_top_level: depth <= 1, cause });
                 }
                 Node::Scalar(scalar_value(&value, style, tag.as_deref()).map_err(fault)?)
@@ -198,9 +198,9 @@ impl<'t> Builder<'t> {
             let is_merge = matches!(step.0.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
             let (span, key) = self.node(step, depth)?;
             if let Some(last) = self.warnings.last_mut().filter(|last| last.span.offset == span.offset)
-                && let Cause::LookalikeInValue(lookalike) = last.cause
+                && let TextFault::LookalikeInValue(lookalike) = last.cause
             {
-                last.cause = Cause::LookalikeInKey(lookalike);
+                last.cause = TextFault::LookalikeInKey(lookalike);
             }
             let fault = |message: &str| Fault { span, message: message.to_owned() };
             let key = key_text(key).ok_or_else(|| fault("a key must be a string, not null, a map or a list"))?;

@@ -1,8 +1,9 @@
 //! Which of a file's documents hold the settings. Other kinds, such as the RBAC beside a policy, are passed over.
 
+use fleet::Pick;
+
 use super::document::{Block, Document, refuse_lost_text};
 use super::{application, helm_release, manifests, policies, values};
-use crate::pick::Pick;
 use crate::read::{InputError, Node, bounded};
 
 const MAX_NAMES_LISTED: usize = 20;

@@ -1,6 +1,6 @@
 //! A document of a settings file, and the settings that it gives.
 
-use crate::read::{self, Cause, InputError, Location, Node, Parsed, Span, TextWarning};
+use crate::read::{self, InputError, Location, Node, Parsed, Span, TextFault, TextWarning};
 
 pub(super) struct Document {
     pub location: Location,
@@ -81,6 +81,6 @@ pub(super) fn refuse_lost_text<'w>(
     warnings: impl IntoIterator<Item = &'w TextWarning>,
     location: &Location,
 ) -> Result<(), InputError> {
-    let lost = warnings.into_iter().find(|warning| !matches!(warning.cause, Cause::LookalikeInValue(_)));
+    let lost = warnings.into_iter().find(|warning| !matches!(warning.cause, TextFault::LookalikeInValue(_)));
     lost.map_or(Ok(()), |warning| Err(InputError::at(location, warning.span, warning.message())))
 }

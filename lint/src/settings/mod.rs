@@ -10,10 +10,10 @@ mod policies;
 mod values;
 
 use document::{Block, Document};
+use fleet::Pick;
 use node_autoscaling_policy::Policy;
 use serde_json::Value;
 
-use crate::pick::Pick;
 use crate::read::{self, InputError, Source};
 use crate::store::FluxKustomization;
 

@@ -2,7 +2,7 @@
 
 use super::kinds::Kinds;
 use super::manifest::Manifest;
-use crate::read::{Cause, TextWarning};
+use crate::read::{TextFault, TextWarning};
 use crate::report::{CHARACTER_LOOKALIKE, Diagnostic, KEY_REPEATED, Level};
 
 impl Manifest {
@@ -20,7 +20,9 @@ impl Manifest {
 
     pub(crate) fn diagnostic_of(&self, warning: &TextWarning) -> Diagnostic {
         let path = match &warning.cause {
-            Cause::RepeatedKey { key, .. } | Cause::MissingSeparator { key, .. } if warning.is_top_level => key.clone(),
+            TextFault::RepeatedKey { key, .. } | TextFault::MissingSeparator { key, .. } if warning.is_top_level => {
+                key.clone()
+            }
             _ => self.node.path_to(warning.span.offset),
         };
         Diagnostic {

@@ -2,7 +2,7 @@
 
 mod pools;
 
-use node_autoscaling_lint::{Options, Store, check, why};
+use node_autoscaling_lint::{Options, Pick, Store, check, why};
 use node_autoscaling_policy::{Policy, User};
 use pools::{Label, Pool, Requirement, node, pod};
 use proptest::prelude::*;
@@ -36,7 +36,7 @@ fn has_effect(effect: &str, before: Value, after: Value, live: Value) -> bool {
 }
 
 fn answer(objects: &[Value]) -> Value {
-    let report = json!(why(&policy(), Store::of_text("all", &file(objects)), &User::default(), None));
+    let report = json!(why(&policy(), Store::of_text("all", &file(objects)), &User::default(), Pick::NotNamed));
     assert_eq!(report["errors"], json!([]));
     report
 }

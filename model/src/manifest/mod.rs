@@ -26,7 +26,7 @@ pub use control_plane::{ControlPlaneSpec, default_replicas, is_kubeadm};
 pub use extension::updates_in_place;
 pub use fields::{Located, Spelled, as_count, at, first_set, items, text};
 pub use node_group::NodeGroupSpec;
-pub use object::{AnyObject, CLUSTER_NAME_LABEL, PAUSED_ANNOTATION, Pause, TOPOLOGY_OWNED_LABEL};
+pub use object::{AnyObject, PAUSED_ANNOTATION, Pause, TOPOLOGY_OWNED_LABEL};
 pub use rancher::RancherPool;
 pub use reference::{ObjectReference, group_of};
 pub use strategy::{IntOrPercent, RollingUpdate, RolloutStrategy};

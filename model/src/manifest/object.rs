@@ -4,8 +4,7 @@ use serde_json::Value;
 
 use super::fields::{Located, at, items, text};
 use crate::document::pointer;
-
-pub const CLUSTER_NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";
+use crate::objects::keys::CLUSTER_NAME_LABEL;
 pub const TOPOLOGY_OWNED_LABEL: &str = "topology.cluster.x-k8s.io/owned";
 pub const PAUSED_ANNOTATION: &str = "cluster.x-k8s.io/paused";
 

@@ -11,11 +11,11 @@ use crate::syntax::label;
 use crate::syntax::taint::Taint;
 
 /// A Node has one label per key, and one taint per key and effect.
-type Identity<'a> = (&'a str, &'a str);
+type ItemKey<'a> = (&'a str, &'a str);
 
 /// Items of a `labels` or `taints` annotation, sorted and with one of each identity.
 #[derive(Default)]
-pub struct Items<'a>(Vec<(Identity<'a>, String)>);
+pub struct Items<'a>(Vec<(ItemKey<'a>, String)>);
 
 impl<'a> Items<'a> {
     pub fn of_kubelet(list: List, kubelet: &'a Kubelet<'_>, conventions: &dyn Conventions) -> Self {
@@ -60,7 +60,7 @@ impl<'a> Items<'a> {
     }
 
     /// The last item of an identity wins.
-    fn new(items: Vec<(Identity<'a>, String)>) -> Self {
+    fn new(items: Vec<(ItemKey<'a>, String)>) -> Self {
         let mut numbered: Vec<_> = items.into_iter().rev().enumerate().collect();
         numbered.sort_unstable_by_key(|(age, (identity, _))| (*identity, *age));
         numbered.dedup_by_key(|(_, (identity, _))| *identity);
@@ -88,7 +88,7 @@ impl<'a> Items<'a> {
         pairs.filter(|(item, written)| Some(*item) != *written)
     }
 
-    fn get(&self, wanted: &Identity<'_>) -> Option<&str> {
+    fn get(&self, wanted: &ItemKey<'_>) -> Option<&str> {
         Some(&self.0[self.0.binary_search_by(|(identity, _)| identity.cmp(wanted)).ok()?].1)
     }
 

@@ -30,7 +30,7 @@ impl<'f> NextNode<'f> {
             Answer::Missing | Answer::Failed => recorded(part),
             Answer::NotAsked => Items::default(),
         };
-        let [config, pool] = sources(object, list, conventions);
+        let KubeletSources { bootstrap_config: config, pool } = sources(object, list, conventions);
         // Only the pool can say whether it uses the config.
         let config = if matches!((&config, &pool), (Answer::NotAsked, Answer::Missing | Answer::Failed)) {
             &pool
@@ -57,25 +57,43 @@ impl<'f> NextNode<'f> {
     }
 }
 
-/// The bootstrap config, and the provider's own pool.
-pub fn sources<'o, 'a>(
-    object: &'o Object<'a>,
-    list: List,
-    conventions: &dyn Conventions,
-) -> [Answer<&'o Kubelet<'a>>; 2] {
+/// The two objects beside a group that can give its kubelet flags.
+pub struct KubeletSources<'o, 'a> {
+    bootstrap_config: Answer<&'o Kubelet<'a>>,
+    /// The provider's own pool.
+    pool: Answer<&'o Kubelet<'a>>,
+}
+
+impl<'o, 'a> KubeletSources<'o, 'a> {
+    pub fn found(&self) -> impl Iterator<Item = &'o Kubelet<'a>> {
+        [&self.bootstrap_config, &self.pool].into_iter().filter_map(|answer| answer.found().copied())
+    }
+
+    /// Whether one was found, and none that was asked for is out of sight.
+    pub fn are_all_seen(&self) -> bool {
+        let is_lacking = |answer: &Answer<_>| matches!(answer, Answer::Missing | Answer::Failed);
+        self.found().next().is_some() && !is_lacking(&self.bootstrap_config) && !is_lacking(&self.pool)
+    }
+}
+
+pub fn sources<'o, 'a>(object: &'o Object<'a>, list: List, conventions: &dyn Conventions) -> KubeletSources<'o, 'a> {
     let pool_kind = object.scalable.as_ref().and_then(|it| it.infrastructure.pool);
     let is_managed = pool_kind.is_some_and(|kind| kind.labels_field.is_some());
     let uses_config = object.pool.found().map_or(!is_managed, |pool| pool.uses_bootstrap_config);
     let is_config_wanted = uses_config && (list == List::Labels || conventions.keeps_bootstrap_taints());
     // Only a provider's own pool entry has a kubelet of its own.
     if let Some(kubelet) = object.kubelets.last() {
-        return [Answer::NotAsked, Answer::Found(kubelet)];
+        return KubeletSources { bootstrap_config: Answer::NotAsked, pool: Answer::Found(kubelet) };
     }
     let has_own_labels = pool_kind.is_none() || is_managed;
-    [
-        if is_config_wanted { object.bootstrap.as_ref().map(|kubelet| &**kubelet) } else { Answer::NotAsked },
-        if has_own_labels { object.pool.as_ref().map(|pool| &pool.kubelet) } else { Answer::NotAsked },
-    ]
+    KubeletSources {
+        bootstrap_config: if is_config_wanted {
+            object.bootstrap.as_ref().map(|kubelet| &**kubelet)
+        } else {
+            Answer::NotAsked
+        },
+        pool: if has_own_labels { object.pool.as_ref().map(|pool| &pool.kubelet) } else { Answer::NotAsked },
+    }
 }
 
 /// What the machine template would put on a Node, if it had a way there.

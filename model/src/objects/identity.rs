@@ -1,15 +1,15 @@
 //! Which object a request is about, and which cluster and pool that belongs to.
 
+use super::keys::{CLUSTER_NAME_LABEL, DEPLOYMENT_ENTRY_LABEL, POOL_ENTRY_LABEL};
 use super::kind::Kind;
 use super::object::Object;
 use super::providers::{ProvidedKind, Role, rancher};
 use crate::document::Json;
 
-const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
 /// The labels that name a pool entry come first, so that all that is made from an entry goes by its name.
 const POOL_LABELS: [&str; 5] = [
-    "topology.cluster.x-k8s.io/deployment-name",
-    "topology.cluster.x-k8s.io/pool-name",
+    DEPLOYMENT_ENTRY_LABEL,
+    POOL_ENTRY_LABEL,
     rancher::POOL_LABEL,
     "cluster.x-k8s.io/deployment-name",
     "cluster.x-k8s.io/pool-name",
@@ -31,7 +31,7 @@ impl<'a> Identity<'a> {
         let metadata = json.get("metadata");
         let name = text(metadata.get("name")).unwrap_or(name);
         let label = |key| text(metadata.get("labels").key(key));
-        let cluster = || text(json.get("spec").get("clusterName")).or_else(|| label(CLUSTER_LABEL));
+        let cluster = || text(json.get("spec").get("clusterName")).or_else(|| label(CLUSTER_NAME_LABEL));
         let (cluster, pool) = match kind {
             Kind::Cluster | Kind::Provided(ProvidedKind { role: Role::Cluster(_), .. }, _) => {
                 (unless_empty(name), None)

@@ -1,5 +1,11 @@
 //! The annotations that size a node group and describe its Nodes.
 
+pub const CLUSTER_NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";
+/// Names the entry of a Cluster's topology that a MachineDeployment was made of.
+pub const DEPLOYMENT_ENTRY_LABEL: &str = "topology.cluster.x-k8s.io/deployment-name";
+/// The same for a MachinePool.
+pub const POOL_ENTRY_LABEL: &str = "topology.cluster.x-k8s.io/pool-name";
+
 pub const DEFAULT_API_GROUP: &str = "cluster.x-k8s.io";
 
 const MIN_SIZE: &str = "cluster-api-autoscaler-node-group-min-size";
@@ -59,7 +65,6 @@ impl Keys {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[expect(clippy::enum_variant_names, reason = "they are the names of the kinds")]
 pub enum GroupKind {
     MachineDeployment,
     MachineSet,

@@ -55,11 +55,15 @@ pub enum ValueSource<'a, J> {
 impl<'a, J: JsonRef<'a>> ClassPatch<'a, J> {
     /// In the order in which Cluster API applies them.
     pub fn all_of(class: J) -> impl Iterator<Item = Self> {
-        class.member("spec").member("patches").elements().map(|json| Self {
+        class.member("spec").member("patches").elements().map(Self::read)
+    }
+
+    pub fn read(json: J) -> Self {
+        Self {
             name: json.member("name").text().unwrap_or_default(),
             enabled_if: json.member("enabledIf").text().filter(|text| !text.is_empty()),
             json,
-        })
+        }
     }
 
     pub fn external(&self) -> Option<ExternalPatch<'a, J>> {

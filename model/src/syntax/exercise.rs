@@ -8,7 +8,7 @@ pub fn exercise(text: &str) {
     if let Some(nanoseconds) = duration::parse(text) {
         assert_eq!(duration::parse(&format!("{nanoseconds}ns")), Some(nanoseconds));
     }
-    assert!(quantity::parse(text).is_none_or(|size| !size.is_nan()));
+    assert!(quantity::approximate(text).is_none_or(|size| !size.is_nan()));
     if let Some(amount) = Quantity::parse(text).filter(|it| (Quantity::ZERO..Quantity::whole(1 << 40)).contains(it)) {
         assert_eq!(Quantity::parse(&amount.to_string()), Some(amount));
     }

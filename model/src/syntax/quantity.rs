@@ -7,7 +7,7 @@ use std::ops::{Add, Sub};
 use super::{resource, split_decimal, split_sign};
 
 /// The approximate value, if Kubernetes accepts the text. Its sign is exact, zero included.
-pub fn parse(text: &str) -> Option<f64> {
+pub(super) fn approximate(text: &str) -> Option<f64> {
     if text.is_empty() {
         return None;
     }
@@ -75,7 +75,7 @@ impl Quantity {
 
     /// As a Go program takes one where no schema has checked it: a bare suffix is zero.
     pub fn parse_as_go(text: &str) -> Option<Self> {
-        let size = parse(text)?;
+        let size = approximate(text)?;
         let exact = size.abs() * 1000.0;
         // 0.1 is a little more than a tenth in floating point.
         let is_whole = (exact - exact.round()).abs() <= exact * 1e-14;

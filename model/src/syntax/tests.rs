@@ -16,7 +16,7 @@ fn accepts(grammar: &str, text: &str) -> bool {
             kubelet::taints(text).filter_map(|item| reader.read(item)).all(|taint| taint.is_ok())
         }
         "duration" => duration::parse(text).is_some(),
-        "quantity" => quantity::parse(text).is_some(),
+        "quantity" => quantity::approximate(text).is_some(),
         _ => panic!("no parser for {grammar}"),
     }
 }
@@ -87,7 +87,7 @@ fn quantities_have_their_values() {
         ("1e", None),
         ("", None),
     ] {
-        assert_eq!(quantity::parse(text), value, "{text}");
+        assert_eq!(quantity::approximate(text), value, "{text}");
     }
 }
 

@@ -11,7 +11,7 @@ use model::objects::reference::Relation;
 
 use super::lookup::Lookup;
 use super::policy::Policy;
-use super::related::{Related, Version};
+use super::related::{Referrer, Related};
 use super::request::{Request, RequestError};
 use super::scope::Scopes;
 use super::task::{Sources, Task};
@@ -22,7 +22,7 @@ use crate::rules::Target;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
     /// To what decides its count and its limits: its class, and its cloud's pool.
-    Sizes,
+    Counts,
     /// Also to all that shapes its Nodes.
     Nodes,
 }
@@ -53,10 +53,10 @@ impl Policy {
             related.attach(&mut object, side, |relation| relation == Relation::Class && has_entries);
             object
         };
-        let (mut fixed, mut written) = (read(request.object, Version::New), read(request.object, Version::New));
+        let (mut fixed, mut written) = (read(request.object, Referrer::New), read(request.object, Referrer::New));
         let task = Task { sources, is_manifest: true, most_findings: 0 };
         let verdicts = self.run_rules(&request, &related, &mut fixed, task);
-        let old = request.old_object.map(|json| read(json, Version::Stored));
+        let old = request.old_object.map(|json| read(json, Referrer::Stored));
         let old_entries = old.as_ref().map(|old| fixed.stored_entries(old).kept).unwrap_or_default();
         if reads_nodes {
             written.read_way_to_nodes(request.object, request.arena);
@@ -72,12 +72,13 @@ impl Policy {
         let own = is_group.then_some((request.identity, fixed, written, old.as_ref()));
         for (identity, mut fixed, mut written, old) in own.into_iter().chain(entries) {
             let is_predicted = fixed.limits().is_some_and(|limits| limits.scale_from_zero());
-            related.attach(&mut fixed, Version::New, |relation| is_predicted && self.needs(relation));
+            related.attach(&mut fixed, Referrer::New, |relation| is_predicted && self.needs(relation));
             let of_entry = written.references.iter().find(|it| it.relation == Relation::InfrastructurePool);
             let own = written.scalable.as_ref().and_then(|it| it.infrastructure_reference);
             let infrastructure = own.or(of_entry).copied().filter(|_| reads_nodes);
-            related
-                .attach(&mut written, Version::New, |relation| reads_nodes || relation == Relation::InfrastructurePool);
+            related.attach(&mut written, Referrer::New, |relation| {
+                reads_nodes || relation == Relation::InfrastructurePool
+            });
 
             let scope = scopes.of_pool(identity.pool);
             let cx = verdicts.context(&scope, &scope.for_fixes, &fixed, old);

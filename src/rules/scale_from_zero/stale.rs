@@ -9,7 +9,6 @@ use model::nodes::synced::is_synced;
 use model::nodes::template_labels::{TemplateLabels, template_labels};
 use model::objects::kubelet::ReachesNode;
 use model::objects::marker::{List, Marker, UserWritten};
-use model::objects::reference::Answer;
 use model::syntax::{kubelet, template};
 use model::text::Quoted;
 
@@ -78,12 +77,10 @@ fn behind_the_group(path: &Path<'_>, carried: &Items<'_>, written: &Items<'_>, r
 /// Says nothing unless every other way to the Node has been seen.
 fn only_on_machines(cx: &Context<'_, '_>, path: &Path<'_>, written: &Items<'_>, report: &mut Report<'_>) {
     let sources = next_node::sources(cx.object, List::Labels, cx.settings);
-    let flags = sources.iter().filter_map(Answer::found).flat_map(|kubelet| &kubelet.labels);
+    let flags = sources.found().flat_map(|kubelet| &kubelet.labels);
     let keys: HashSet<_> =
         flags.filter(|it| it.reaches_node != ReachesNode::No).flat_map(|it| it.labels().into_keys()).collect();
-    let is_all_seen = sources.iter().any(|it| it.found().is_some())
-        && !sources.iter().any(|it| matches!(it, Answer::Missing | Answer::Failed))
-        && !keys.iter().any(|key| template::is_templated(key));
+    let is_all_seen = sources.are_all_seen() && !keys.iter().any(|key| template::is_templated(key));
     let Some(labels) = cx.object.machine_labels().filter(|_| is_all_seen) else { return };
     let has_no_way = matches!(template_labels(cx.object), TemplateLabels::StayBehind(_));
     for (key, item) in written.iter().filter(|(key, _)| labels.contains(key) && !keys.contains(key)) {

@@ -5,7 +5,7 @@ pub mod remedy;
 
 use std::collections::BTreeMap;
 
-use node_autoscaling_lint::{Dump, Kinds, Source, Store, is_wanted_for_why, why};
+use node_autoscaling_lint::{Dump, Kinds, Pick, Source, Store, is_wanted_for_why, why};
 use node_autoscaling_policy::{Policy, User};
 use serde_json::{Value, json};
 
@@ -27,7 +27,7 @@ pub fn ask(kubectl: &Kubectl, kinds: &str, manifests: &[Value]) -> Value {
     let dump = Dump::new(Source::file("dump", ""), dump.as_bytes()).always_cut();
     store.head.add_dump(dump, &|api_version, kind| is_wanted_for_why(&kinds, api_version, kind));
     store.head.add("manifests", &list(manifests).to_string());
-    let report = serde_json::to_value(why(&policy, store, &User::default(), None)).unwrap();
+    let report = serde_json::to_value(why(&policy, store, &User::default(), Pick::NotNamed)).unwrap();
     assert_eq!(report["errors"], json!([]));
     report
 }

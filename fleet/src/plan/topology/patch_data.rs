@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use model::Change;
-use model::manifest::{CLUSTER_NAME_LABEL, TOPOLOGY_OWNED_LABEL, text};
+use model::manifest::{TOPOLOGY_OWNED_LABEL, text};
+use model::objects::keys::CLUSTER_NAME_LABEL;
 use model::patches::builtin::{self, ClusterFacts, HolderFacts};
 use serde_json::{Map, Value, json};
 

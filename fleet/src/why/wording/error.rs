@@ -21,8 +21,9 @@ impl fmt::Display for WhyError {
                  Add its groups, or give their namespace with --namespace",
                 list(of_groups)
             ),
-            Self::SeveralClusters(clusters) => {
-                write!(f, "the input has several Clusters; pick one with --cluster: {}", list(clusters))
+            Self::SeveralClusters { clusters, can_be_named } => {
+                let remedy = if *can_be_named { "pick one with --cluster" } else { "keep only one of" };
+                write!(f, "the input has several Clusters; {remedy}: {}", list(clusters))
             }
             Self::GroupGivenTwice { kind, name } => {
                 write!(f, "{kind} {name} is in the input twice; give only one environment's files")

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
-use crate::DetailedGroup;
 use crate::cluster::{ClusterState, Node};
 use crate::why::reasons::WhyError;
+use crate::{DetailedGroup, Pick};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ClusterName<'a> {
@@ -21,18 +21,21 @@ impl<'a> ClusterName<'a> {
     pub(super) fn choose(
         state: &'a ClusterState,
         groups: &[&'a DetailedGroup<'_>],
-        wanted: Option<&str>,
+        wanted: Pick<'_>,
     ) -> Result<Option<Self>, WhyError> {
         let of_groups: BTreeSet<_> = groups.iter().filter_map(|group| Self::of_group(group)).collect();
         let of_groups = Vec::from_iter(of_groups);
-        let candidates = match wanted {
+        let candidates = match wanted.name() {
             Some(wanted) => Self::named(wanted, &of_groups)?,
             None => Self::of_nodes(state, of_groups)?,
         };
         match candidates[..] {
             [] => Ok(None),
             [only] => Ok(Some(only)),
-            _ => Err(WhyError::SeveralClusters(spelled(&candidates))),
+            _ => Err(WhyError::SeveralClusters {
+                clusters: spelled(&candidates),
+                can_be_named: wanted != Pick::CannotName,
+            }),
         }
     }
 

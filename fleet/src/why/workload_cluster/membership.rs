@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use model::objects::keys::DEPLOYMENT_ENTRY_LABEL;
 use model::objects::node_pool::cloud::POOL_LABEL;
 
 use crate::cluster::{ClusterState, Machine, Metadata, NamespacedName, Node};
 use crate::{DetailedGroup, ScaledKind};
 
 const DEPLOYMENT_LABEL: &str = "cluster.x-k8s.io/deployment-name";
-const ENTRY_LABEL: &str = "topology.cluster.x-k8s.io/deployment-name";
 const CONTROL_PLANE_LABEL: &str = "node-role.kubernetes.io/control-plane";
 /// Kubernetes makes the random end of a name from these, so that it spells no word.
 const RANDOM_LETTERS: &str = "bcdfghjklmnpqrstvwxz2456789";
@@ -96,7 +96,7 @@ impl<'c> GroupFinder<'c> {
             return Membership::Group(*position);
         }
         let Some(metadata) = metadata else { return self.by_name_of_machine_set(set, cluster) };
-        if let Some(position) = metadata.label(ENTRY_LABEL).and_then(|entry| self.entries.get(entry)) {
+        if let Some(position) = metadata.label(DEPLOYMENT_ENTRY_LABEL).and_then(|entry| self.entries.get(entry)) {
             return Membership::Group(*position);
         }
         let owner = metadata.owner_of_kind("MachineDeployment").map(|owner| &*owner.name);

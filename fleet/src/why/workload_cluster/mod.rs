@@ -23,7 +23,7 @@ pub(super) use which_autoscaler::ChosenAutoscaler;
 use super::reasons::{Assumption, UnknownGroup, WhyError};
 use crate::cluster::{ClusterState, DisruptionBudget, Pod};
 use crate::scheduling::SelectorIndex;
-use crate::{DetailedGroup, Snapshot};
+use crate::{DetailedGroup, Pick, Snapshot};
 
 pub(super) struct WorkloadCluster<'c> {
     pub state: &'c ClusterState,
@@ -57,7 +57,7 @@ impl<'c> WorkloadCluster<'c> {
     pub(super) fn new(
         snapshot: &Snapshot<'c>,
         all_groups: &'c [DetailedGroup<'c>],
-        wanted: Option<&str>,
+        wanted: Pick<'_>,
     ) -> Result<Self, WhyError> {
         let state = snapshot.cluster;
         let mut assumptions = Vec::new();

@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use super::MAX_BUDGETS;
-use crate::syntax::budget;
-use crate::syntax::cron::{self, Times};
+use crate::syntax::cron::Times;
 
 const MINUTES_IN_A_DAY: usize = 24 * 60;
 /// Dates and weekdays repeat every 28 years. The search starts on Monday, 1 January 2001, and reports from 2029 on.
@@ -75,14 +73,6 @@ impl Activity {
         }
         needed.as_flattened().iter().zip(covered.as_flattened()).all(|(needed, covered)| needed & !covered == 0)
     }
-}
-
-/// Whether one of these windows, each a schedule and a duration, is open at every time.
-pub fn leave_no_gap<'w>(windows: impl Iterator<Item = [&'w str; 2]>) -> bool {
-    let readable = windows.take(MAX_BUDGETS).filter_map(|[schedule, duration]| {
-        Some(Activity::during(cron::parse(schedule).ok()?, budget::minutes(duration)?.try_into().ok()?))
-    });
-    Gap::among(&mut readable.collect::<Vec<_>>().iter()).is_none()
 }
 
 impl Gap {

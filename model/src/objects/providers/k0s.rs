@@ -59,17 +59,17 @@ fn worker<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object<'a>) {
     object.kubelets.push(Command::read(spec).into_kubelet());
 }
 
-type Words<'a> = Vec<(Path<'a>, String)>;
+type PlacedWords<'a> = Vec<(Path<'a>, String)>;
 
 /// The shell command that installs k0s. The provider takes out each item that starts with `--kubelet-extra-args`, and
 /// ends the command with one such flag that holds them all.
 #[derive(Default)]
 struct Command<'a> {
-    words: Words<'a>,
+    words: PlacedWords<'a>,
     /// The words of the provider's own flag. `None` if it writes none.
-    for_kubelet: Option<Words<'a>>,
+    for_kubelet: Option<PlacedWords<'a>>,
     /// The items that the provider does not cut where the flag's value starts.
-    miscut: Words<'a>,
+    miscut: PlacedWords<'a>,
 }
 
 impl<'a> Command<'a> {
@@ -101,7 +101,7 @@ impl<'a> Command<'a> {
             match argument.name.as_str() {
                 "labels" => labels.push(Flag::of_argument(argument, &KUBELET)),
                 "taints" => taints.push(Flag::of_argument(argument, &K0S)),
-                _ => extra_args.push(split(argument.place, &argument.value).collect::<Words<'a>>()),
+                _ => extra_args.push(split(argument.place, &argument.value).collect::<PlacedWords<'a>>()),
             }
         }
         let mut kubelet = Kubelet::new(labels, taints);
@@ -122,7 +122,7 @@ fn split<'a>(path: Path<'a>, text: &str) -> impl Iterator<Item = (Path<'a>, Stri
 }
 
 /// Says whether kubelet can start.
-fn note_broken_flags<'a>(kubelet: &mut Kubelet<'a>, miscut: Words<'a>, words: &Words<'a>) -> bool {
+fn note_broken_flags<'a>(kubelet: &mut Kubelet<'a>, miscut: PlacedWords<'a>, words: &PlacedWords<'a>) -> bool {
     let notes_before = kubelet.ignored_values.len();
     for (path, item) in miscut {
         let problem = "is cut in the wrong place by the provider, which looks for \"=\", so the node will never join.";
@@ -140,7 +140,7 @@ fn note_broken_flags<'a>(kubelet: &mut Kubelet<'a>, miscut: Words<'a>, words: &W
 }
 
 /// k0s keeps kubelet's flags in a map, so only the last of each counts, and `--node-labels` replaces `--labels`.
-fn add_extra_args<'a>(kubelet: &mut Kubelet<'a>, mut words: Words<'a>) {
+fn add_extra_args<'a>(kubelet: &mut Kubelet<'a>, mut words: PlacedWords<'a>) {
     for name in [LABELS_FLAG, TAINTS_FLAG] {
         let is_it = |word: &str| word.strip_prefix("--").and_then(|it| it.split('=').next()) == Some(name);
         let Some(last) = words.iter().rposition(|(_, word)| is_it(word)) else { continue };
@@ -157,7 +157,7 @@ fn add_extra_args<'a>(kubelet: &mut Kubelet<'a>, mut words: Words<'a>) {
 }
 
 /// The labels' domains are still judged, as a class's patch does not show whether the provider writes its own flag.
-fn add_replaced_args<'a>(kubelet: &mut Kubelet<'a>, words: Words<'a>) {
+fn add_replaced_args<'a>(kubelet: &mut Kubelet<'a>, words: PlacedWords<'a>) {
     let mut replaced = Kubelet::default();
     replaced.add_words(words.into_iter());
     replaced.lose_all();

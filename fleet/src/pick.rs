@@ -15,7 +15,7 @@ impl<'n> Pick<'n> {
         value.map_or(Self::NotNamed, Self::Named)
     }
 
-    pub(crate) fn name(self) -> Option<&'n str> {
+    pub fn name(self) -> Option<&'n str> {
         match self {
             Self::Named(name) => Some(name),
             Self::NotNamed | Self::CannotName => None,
