@@ -4,6 +4,7 @@
 //! which the plan and the rules report as unknown.
 
 mod allowance;
+mod branches;
 mod function_names;
 mod functions;
 mod not_understood;
@@ -28,6 +29,11 @@ impl GoTemplate {
 
     pub fn render(&self, data: &Value, allowance: &Allowance) -> Result<String, NotUnderstood> {
         run::render(self.0.as_ref().map_err(Clone::clone)?, data, allowance)
+    }
+
+    /// Whether a value may decide what it prints, and is not only copied.
+    pub fn may_branch(&self) -> bool {
+        self.0.as_ref().is_ok_and(|nodes| branches::may_branch(nodes))
     }
 }
 
@@ -82,6 +88,22 @@ mod tests {
         let copied = render(&format!("{doubled}{{{{ list {} }}}}", "$a ".repeat(100)));
         for outcome in [looped(17, ""), looped(10, &page), copied] {
             assert_eq!(outcome, Err(NotUnderstood::TooMuchWork));
+        }
+    }
+
+    #[test]
+    fn tells_a_choice_from_a_copy() {
+        for (template, may_branch) in [
+            ("motif {{ .a | upper | quote }} {{ index .list 0 }}", false),
+            ("{{ range .list }}{{ . }}{{ end }}", false),
+            ("{{if(.a)}}1{{end}}", true),
+            ("{{ with .a }}1{{ end }}", true),
+            ("{{ range .list }}{{ . | default 1 }}{{ end }}", true),
+            ("{{ $v := quote (ternary 1 2 .a) }}", true),
+            ("{{ index .map .a }}", true),
+            ("{{ .a | index .map }}", true),
+        ] {
+            assert_eq!(GoTemplate::parse(template).may_branch(), may_branch, "{template}");
         }
     }
 

@@ -160,7 +160,7 @@ impl<'a> PatchStep<'a> {
 
     /// Whether a value may decide what it does, and is not only copied. A `${VAR}` can be copied, but decides nothing.
     fn may_branch(&self) -> bool {
-        self.source.enabled_if.is_some() || self.source.action.template().is_some_and(|text| text.contains("if "))
+        self.source.enabled_if.is_some() || self.parsed_value.as_ref().is_some_and(GoTemplate::may_branch)
     }
 }
 

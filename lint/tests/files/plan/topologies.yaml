@@ -258,6 +258,13 @@ cases:
     change: {cluster/spec/topology/variables/0/value: "${SIZE}"}
     plan: *unknown
     why: ['the patch "size" rests on a ${VAR}']
+  - name: or a function chooses by it, and the choice that is edited may be the real one
+    given:
+      cluster/spec/topology/variables/0/value: "${SIZE}"
+      class/spec/patches/0/definitions/0/jsonPatches/0/valueFrom: {template: '{{ eq .size "x" | ternary "a" "b" }}'}
+    change: {class/spec/patches/0/definitions/0/jsonPatches/0/valueFrom: {template: '{{ eq .size "x" | ternary "c" "b" }}'}}
+    plan: *unknown
+    why: ['the patch "size" rests on a ${VAR}']
   - name: a patch reads the version
     given: {class/spec/patches/0/definitions/0/jsonPatches/0/valueFrom: {variable: builtin.machineDeployment.version}}
     change: *upgraded
