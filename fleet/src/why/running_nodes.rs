@@ -1,7 +1,6 @@
 //! Whether a Node that already runs has room for a waiting pod.
 
 use model::nodes::start_up_taints::is_removed_on_joining;
-use model::syntax::quantity::Quantity;
 
 use super::filters::{Fit, Misfit, NodeInfo, Objection};
 use super::obstacles::Obstacle;
@@ -10,9 +9,6 @@ use super::waiting::WaitingPod;
 use super::workload_cluster::{RunningNode, WorkloadCluster};
 use crate::cluster::Pod;
 use crate::scheduling::{Resources, Taint};
-
-/// Far more pods than a Node can run. It bounds the count for a Node whose amounts are absurd.
-const MAX_PODS_ON_A_NODE: i32 = 1 << 16;
 
 /// What the running Nodes can do for a waiting pod.
 #[derive(Default)]
@@ -33,7 +29,7 @@ pub(super) fn place<'a>(cluster: &'a WorkloadCluster<'a>, waiting: &'a WaitingPo
         match waiting.filters.fit(&NodeInfo::of(running)) {
             Fit::Pass => {
                 placement.node.get_or_insert(running.name());
-                placement.count += times_it_fits(&waiting.constraints.requests, running);
+                placement.count += waiting.filters.most_pods_on(running);
                 if placement.count >= waiting.count {
                     break;
                 }
@@ -58,16 +54,6 @@ pub(super) fn place<'a>(cluster: &'a WorkloadCluster<'a>, waiting: &'a WaitingPo
         placement.doubt = Some(Obstacle::possible(RunningNodeReason::Nominated { node: &pod.nominated_node }));
     }
     placement
-}
-
-/// For a Node that takes the pod at least once.
-fn times_it_fits(requests: &Resources, running: &RunningNode<'_>) -> usize {
-    let times = requests.positive().map(|(resource, wanted)| left_on(running, resource).divided_by(wanted));
-    times.min().unwrap_or(1).clamp(1, MAX_PODS_ON_A_NODE) as usize
-}
-
-fn left_on(running: &RunningNode<'_>, resource: &str) -> Quantity {
-    (running.node.status.allocatable.of(resource) - running.used.of(resource)).max(Quantity::ZERO)
 }
 
 /// A Node with the right labels that does not take the pod as things are.
@@ -158,7 +144,7 @@ impl<'a> NodeRefusal<'a> {
             node: self.running.name(),
             resource,
             wanted: self.waiting.constraints.requests.of(resource),
-            left: left_on(self.running, resource),
+            left: self.running.left_of(resource),
         };
         Some(Obstacle::certain(reason).at(self.waiting.place("")))
     }

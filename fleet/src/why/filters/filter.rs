@@ -6,7 +6,7 @@ use super::node_info::NodeInfo;
 use super::pod_info::PodInfo;
 use crate::scheduling::{Expression, Taint, UnjudgedPart};
 use crate::why::reasons::Reason;
-use crate::why::workload_cluster::WorkloadCluster;
+use crate::why::workload_cluster::{RunningNode, WorkloadCluster};
 
 /// Makes a filter for one pod, as kube-scheduler's `PreFilter` does.
 pub(super) type Prepare = for<'c> fn(&PodInfo<'c>, &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c>;
@@ -17,6 +17,11 @@ pub(super) type Prepare = for<'c> fn(&PodInfo<'c>, &'c WorkloadCluster<'c>) -> B
 pub(super) trait Filter {
     /// Raises each objection to the Node. With none, the Node passes.
     fn check<'a>(&'a self, node: &NodeInfo<'a>, raise: &mut dyn FnMut(Objection<'a>));
+
+    /// How many such pods a Node that passes takes together. `None` if they are not in each other's way.
+    fn most_pods_on(&self, _: &RunningNode<'_>) -> Option<usize> {
+        None
+    }
 
     /// What it cannot judge for any Node. That is said once for the pod, and not again for each Node.
     fn unjudged(&self) -> &[UnjudgedPart] {
@@ -40,7 +45,7 @@ pub(crate) enum Misfit<'a> {
         name: &'a str,
         shortage: Shortage,
     },
-    /// A reason that is the same for every kind of Node. Callers pass it on, so a new filter needs no change in them.
+    /// A reason that is the same for every kind of Node. Callers pass it on as it is.
     Other(Reason<'a>),
 }
 

@@ -18,7 +18,7 @@ pub(super) use filter::{Misfit, Objection, Shortage};
 pub(super) use node_info::{Allocatable, NodeInfo, NodeLabels, NodeResources, Usage};
 pub(super) use pod_info::{LaterTolerations, PodInfo};
 
-use super::workload_cluster::WorkloadCluster;
+use super::workload_cluster::{RunningNode, WorkloadCluster};
 use crate::scheduling::UnjudgedPart;
 
 /// Every filter, in the order in which they run and in which their reasons are shown.
@@ -63,6 +63,11 @@ impl<'c> Filters<'c> {
             filter.check(node, &mut |objection| objections.push(objection));
         }
         objections
+    }
+
+    /// How many such pods a Node that passes takes together.
+    pub(super) fn most_pods_on(&self, running: &RunningNode<'_>) -> usize {
+        self.0.iter().filter_map(|filter| filter.most_pods_on(running)).min().unwrap_or(1)
     }
 
     /// What may keep the pod even from a Node that passes.

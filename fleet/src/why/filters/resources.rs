@@ -9,7 +9,10 @@ use super::filter::{Filter, Misfit, Objection, Shortage};
 use super::node_info::{Allocatable, NodeInfo, NodeResources};
 use super::pod_info::PodInfo;
 use crate::scheduling::PodConstraints;
-use crate::why::workload_cluster::WorkloadCluster;
+use crate::why::workload_cluster::{RunningNode, WorkloadCluster};
+
+/// Far more pods than a Node can run. It bounds the count for a Node whose amounts are absurd.
+const MAX_PODS_ON_A_NODE: i32 = 1 << 16;
 
 pub(super) fn prepare<'c>(pod: &PodInfo<'c>, _: &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c> {
     Box::new(ResourceFilter { constraints: Rc::clone(&pod.constraints) })
@@ -36,6 +39,11 @@ impl Filter for ResourceFilter {
                 raise(Objection { misfit: Misfit::Resource { name, shortage }, is_certain });
             }
         }
+    }
+
+    fn most_pods_on(&self, running: &RunningNode<'_>) -> Option<usize> {
+        let times = self.constraints.requests.positive().map(|(name, wanted)| running.left_of(name).divided_by(wanted));
+        Some(times.min()?.clamp(1, MAX_PODS_ON_A_NODE) as usize)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use model::syntax::quantity::Quantity;
+
 use super::cluster_name::ClusterName;
 use super::membership::{GroupFinder, Membership};
 use crate::cluster::{ClusterState, Node, Pod};
@@ -31,6 +33,11 @@ impl<'c> RunningNode<'c> {
 
     pub(crate) fn place(&self, pointer: &str) -> Place {
         Place::new(self.node.object, pointer)
+    }
+
+    /// How much of a resource no pod has requested.
+    pub(crate) fn left_of(&self, resource: &str) -> Quantity {
+        (self.node.status.allocatable.of(resource) - self.used.of(resource)).max(Quantity::ZERO)
     }
 
     /// What some of its pods request.
