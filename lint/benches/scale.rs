@@ -9,7 +9,8 @@ use corpus::{MAX, MIN, read_text};
 use serde_json::{Value, json};
 use wait4::Wait4;
 
-const ROUNDS: usize = 3;
+/// On a shared machine, the best of three still varies by a third, which is more than the targets allow.
+const ROUNDS: usize = 7;
 const SIZES: [usize; 2] = [1_000, 10_000];
 const MAX_GROWTH: f64 = 12.0;
 const MAX_MEGABYTES: u64 = 300;
