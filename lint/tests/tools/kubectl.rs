@@ -104,7 +104,7 @@ fn by_linter(bytes: &[u8]) -> Result<Vec<Value>, String> {
     manifests.add_source(Source::decode("file", bytes));
     match manifests.errors.first() {
         Some(error) => Err(format!("line {:?}: {}", error.place.line, error.message)),
-        None => Ok(manifests.iter().map(Content::json).collect()),
+        None => Ok(manifests.iter().map(|manifest| contents(manifest.json())).collect()),
     }
 }
 
