@@ -102,9 +102,11 @@ fn by_kubectl(bytes: &[u8]) -> Result<Vec<Value>, String> {
 fn by_linter(bytes: &[u8]) -> Result<Vec<Value>, String> {
     let mut manifests = Store::default().head;
     manifests.add_source(Source::decode("file", bytes));
+    // Through text, like kubectl's answer: serde_json reads some floats, such as 9e81, one bit off.
+    let as_printed = |object: Value| serde_json::from_str(&object.to_string()).unwrap();
     match manifests.errors.first() {
         Some(error) => Err(format!("line {:?}: {}", error.place.line, error.message)),
-        None => Ok(manifests.iter().map(|manifest| contents(manifest.json())).collect()),
+        None => Ok(manifests.iter().map(|manifest| contents(as_printed(manifest.json()))).collect()),
     }
 }
 
