@@ -7,7 +7,7 @@ CARGO_TEST = cargo test --locked --workspace
 E2E_RUN = cargo run --locked --package e2e-tests --example
 WASM_OUT = target/wasm/wasm32-unknown-unknown
 MODULE = $(WASM_OUT)/wasm/node_autoscaling_policy.wasm
-SITE = target/debug/examples/site $(WASM_OUT)/playground/playground.wasm
+SITE = target/debug/examples/site
 # --all-targets leaves these out, even when they are named beside it.
 OPT_IN_TESTS = --test kwctl --test cluster --test publish --test cron --test tools --test controllers --test karpenter
 KUBERNETES = 1.34.3
@@ -130,11 +130,11 @@ publish: policy.wasm
 playground-site: playground/node_modules
 	scripts/wasm-cargo build --locked --package playground --profile playground
 	cargo build --locked --workspace --example site
-	$(SITE)
+	$(SITE) assemble $(WASM_OUT)/playground/playground.wasm
 	npm --prefix playground run bundle
 
 playground: playground-site
-	@$(SITE) $(PORT)
+	@$(SITE) serve $(PORT)
 
 playground/node_modules: playground/package-lock.json
 	npm --prefix playground ci

@@ -1,21 +1,20 @@
-//! Assembles the page in `target/playground`. Given a port, it then serves that on loopback.
-//!
-//! Usage: site MODULE [PORT]
+//! Assembles the page in `target/playground`, or serves that folder on loopback.
 
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use corpus::{Example, project_path, read_text};
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
 
 fn main() -> Result<()> {
-    let mut arguments = std::env::args().skip(1);
-    let module = arguments.next().context("usage: site MODULE [PORT]")?;
     let site = project_path("target/playground");
-    assemble(Path::new(&module), &site)?;
-    arguments.next().map_or(Ok(()), |port| serve(&site, port.parse().context("PORT must be a port number")?))
+    match Vec::from_iter(std::env::args().skip(1)).as_slice() {
+        [job, module] if job == "assemble" => assemble(Path::new(module), &site),
+        [job, port] if job == "serve" => serve(&site, port.parse().context("PORT must be a port number")?),
+        _ => bail!("usage: site assemble MODULE, or site serve PORT"),
+    }
 }
 
 fn assemble(module: &Path, site: &Path) -> Result<()> {

@@ -14,9 +14,8 @@ const SCREENS = {
   phone: { viewport: { width: 390, height: 720 }, isMobile: true, hasTouch: true },
   desktop: { viewport: { width: 1280, height: 800 } },
 };
-// `make playground-site` builds both.
+// `make playground-site` builds it, and the page that it serves.
 const SERVER = "../target/debug/examples/site";
-const MODULE = "../target/wasm/wasm32-unknown-unknown/playground/playground.wasm";
 // Far more than any step takes, so that a busy machine fails no test.
 const PATIENCE_MS = 120_000;
 
@@ -42,7 +41,7 @@ function findChromium() {
 
 before(async () => {
   const executablePath = findChromium();
-  server = spawn(SERVER, [MODULE, "0"], { stdio: ["ignore", "pipe", "inherit"] });
+  server = spawn(SERVER, ["serve", "0"], { stdio: ["ignore", "pipe", "inherit"] });
   const [said] = await Promise.race([once(createInterface(server.stdout), "line"), once(server, "exit")]);
   assert.match(String(said), /http:\/\/127\.0\.0\.1:/, "the server should start on loopback");
   address = said.split(" ").at(-1);
