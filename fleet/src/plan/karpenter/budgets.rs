@@ -6,7 +6,8 @@ use model::objects::node_pool::{Closure, DisruptionReason};
 use super::pool::DeclaredPool;
 use crate::Sourced;
 use crate::plan::builder::{ChangeBuilder, Extent, Held};
-use crate::plan::outcome::cause::{Blocker, DriftBlock, Trigger, Unforeseeable};
+use crate::plan::outcome::cause::Blocker;
+use crate::plan::outcome::node_pool_cause::{DriftBlock, NodePoolBlocker, NodePoolCause};
 use crate::plan::outcome::{Cause, Effect};
 use crate::snapshot::PoolNode;
 
@@ -14,7 +15,7 @@ use crate::snapshot::PoolNode;
 /// be there by now.
 pub(super) fn add(pools: Change<&DeclaredPool<'_>>, node_claims: Option<&[PoolNode]>, change: &mut ChangeBuilder) {
     if let Some(block) = drift_block(pools.after) {
-        change.hold(Held::Rollout, Blocker::Budget(block.value), block.place);
+        change.hold(Held::Rollout, Blocker::NodePool(NodePoolBlocker::Budget(block.value)), block.place);
     } else if let Some(ended) = drift_block(pools.before) {
         add_release(pools.after, ended.value, node_claims, change);
     }
@@ -46,11 +47,11 @@ fn add_release(
     }
     let place = pool.place(&pool.view.budgets.path);
     let Some(node_claims) = node_claims.filter(|_| !has_new_drift) else {
-        return change.add(Cause::Unknown(Unforeseeable::DriftReleased(ended)), place);
+        return change.add(Cause::NodePool(NodePoolCause::DriftMayBeReleased(ended)), place);
     };
     change.drifting = node_claims.iter().filter(|claim| claim.has_drifted).map(|claim| claim.name.clone()).collect();
     if !change.drifting.is_empty() {
         change.extent = Extent::SomeNodes { count: change.drifting.len().try_into().ok() };
-        change.add(Cause::rollout(Trigger::DriftReleased(ended), None), place);
+        change.add(Cause::NodePool(NodePoolCause::DriftReleased(ended)), place);
     }
 }

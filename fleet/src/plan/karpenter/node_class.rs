@@ -7,7 +7,8 @@ use model::rollout::node_class::edits;
 use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::declared::Declared;
 use crate::plan::outcome::Cause;
-use crate::plan::outcome::cause::{Blocker, InPlaceEdit};
+use crate::plan::outcome::cause::Blocker;
+use crate::plan::outcome::node_pool_cause::{NodePoolBlocker, NodePoolCause};
 use crate::plan::planner::Planner;
 use crate::plan::references::{HeldReference, ReferredObject};
 
@@ -16,11 +17,12 @@ pub(super) fn add(planner: &Planner<'_>, pools: Change<Declared<'_>>, change: &m
     let references = pools.map(|holder| HeldReference { holder, to: node_class::reference(holder.view) });
     let place = references.after.place_of_name();
     if node_class::changes_type(pools.map(|pool| pool.view)) {
-        return change.stall(Held::Everything, Blocker::OtherTypeOfNodeClass, place);
+        return change.stall(Held::Everything, Blocker::NodePool(NodePoolBlocker::OtherTypeOfNodeClass), place);
     }
     match ReferredObject::of(planner, references.as_ref()) {
         ReferredObject::Lost => {
-            change.stall(Held::NewMachines, Blocker::MissingNodeClass(references.after.kind_and_name()), place);
+            let missing = NodePoolBlocker::MissingNodeClass(references.after.kind_and_name());
+            change.stall(Held::NewMachines, Blocker::NodePool(missing), place);
         }
         ReferredObject::Kept(classes) => add_edits(classes, change),
         ReferredObject::NotComparable => {}
@@ -33,7 +35,7 @@ fn add_edits(classes: Change<Declared<'_>>, change: &mut ChangeBuilder) {
         let cause = if edit.drifts {
             Cause::of_difference_in(class, &edit.difference)
         } else {
-            Cause::InPlace(InPlaceEdit::InNodeClass { class, edit: (&edit.difference).into() })
+            Cause::NodePool(NodePoolCause::InNodeClass { class, edit: (&edit.difference).into() })
         };
         change.add(cause, classes.after.place(edit.pointer()));
     }

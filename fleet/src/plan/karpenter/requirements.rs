@@ -4,7 +4,7 @@ use model::rollout::requirements::Narrowed;
 
 use super::pool::DeclaredPool;
 use crate::plan::builder::{ChangeBuilder, Extent};
-use crate::plan::outcome::cause::{InPlaceEdit, Trigger};
+use crate::plan::outcome::node_pool_cause::NodePoolCause;
 use crate::plan::outcome::{Cause, Effect};
 use crate::snapshot::PoolNode;
 
@@ -22,10 +22,11 @@ pub(super) fn add(
         let place = pool.declared.place_in_spec(&difference);
         let failing = nodes.map(|nodes| failing_nodes(pool, requirement, nodes));
         if difference.doubt.is_none() && failing.as_ref().is_some_and(Vec::is_empty) {
-            change.add(Cause::InPlace(InPlaceEdit::RequirementMet(difference.change)), place);
+            change.add(Cause::NodePool(NodePoolCause::RequirementMet(difference.change)), place);
             continue;
         }
-        change.add(Cause::rollout(Trigger::Requirement(difference.change), difference.doubt), place);
+        let cause = NodePoolCause::Requirement { change: difference.change, doubt: difference.doubt };
+        change.add(Cause::NodePool(cause), place);
         change.drifting.extend(failing.unwrap_or_default());
         // A dump's Nodes say more than the old requirements do.
         replaces_all |= nodes.is_none() && requirement.rules_out_all;

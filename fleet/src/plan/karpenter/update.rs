@@ -8,7 +8,8 @@ use model::rollout::{self, node_pool};
 use super::pool::DeclaredPool;
 use super::{budgets, node_class, requirements};
 use crate::plan::builder::{ChangeBuilder, Held};
-use crate::plan::outcome::cause::{Blocker, LimitEdit, Unforeseeable};
+use crate::plan::outcome::cause::Blocker;
+use crate::plan::outcome::node_pool_cause::{NodePoolBlocker, NodePoolCause};
 use crate::plan::outcome::{Cause, Effect, Pace};
 use crate::plan::planner::Planner;
 use crate::plan::{holds, in_place};
@@ -38,7 +39,7 @@ pub(super) fn compare(
     let narrowed = rollout::requirements::narrowed(pools.map(|pool| &pool.view), specs);
     requirements::add(pools.after, &narrowed, nodes, &mut change);
     if pools.after.view.consolidation > pools.before.view.consolidation {
-        change.add(Cause::Unknown(Unforeseeable::MoreConsolidation), objects.after.place("/spec/disruption"));
+        change.add(Cause::NodePool(NodePoolCause::MoreConsolidation), objects.after.place("/spec/disruption"));
     }
 
     // What takes none.
@@ -51,7 +52,8 @@ pub(super) fn compare(
 
     // What holds it up, and how fast it goes.
     if pools.map(|pool| pool.view.is_static()).differs() {
-        change.stall(Held::Everything, Blocker::StaticOrDynamic, pools.after.place(&pools.after.view.replicas.path));
+        let place = pools.after.place(&pools.after.view.replicas.path);
+        change.stall(Held::Everything, Blocker::NodePool(NodePoolBlocker::StaticOrDynamic), place);
     }
     holds::add_gitops_mark(objects.after, &mut change);
     let node_claims = nodes.filter(|_| !planner.input.live.gaps.lacks_kind("NodeClaim"));
@@ -68,7 +70,7 @@ fn add_limits(pools: Change<&DeclaredPool<'_>>, change: &mut ChangeBuilder) {
         let amounts = pools.map(|pool| pool.limit(&resource));
         if amounts.before.is_none() || amounts.differs() {
             let place = pools.after.declared.place_in_spec(&difference);
-            change.add(Cause::Limit(LimitEdit::Resource((&difference).into())), place);
+            change.add(Cause::NodePool(NodePoolCause::Limit((&difference).into())), place);
         }
     }
 }

@@ -9,6 +9,8 @@ use model::manifest::gitops::GitOpsMark;
 use model::rollout::{Difference, Doubt, ValueChange};
 
 use super::effect::Effect;
+use super::node_pool_cause::{NodePoolBlocker, NodePoolCause};
+pub use super::subject::{FieldEdit, KindAndName};
 use crate::{Place, Sourced};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,26 +31,13 @@ pub enum Cause {
     InPlace(InPlaceEdit),
     Blocked(Blocker),
     Unknown(Unforeseeable),
+    /// One that only Karpenter has.
+    NodePool(NodePoolCause),
     /// What follows from a pool entry's move to another worker class.
     OtherWorkerClass {
         names: Change<String>,
         consequence: Box<Cause>,
     },
-}
-
-/// An object as a message names it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct KindAndName {
-    pub kind: String,
-    pub name: String,
-}
-
-/// A field, and what becomes of its value.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FieldEdit {
-    /// The end of the field's pointer: as much as tells it from the fields around it.
-    pub pointer: String,
-    pub change: ValueChange,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -119,8 +108,6 @@ pub enum LimitEdit {
     Min { change: ValueChange, running_below: Option<i32> },
     /// `running_above` is the running count, if that is above the new max.
     Max { change: ValueChange, running_above: Option<i32> },
-    /// An entry of a NodePool's `limits`.
-    Resource(FieldEdit),
 }
 
 /// What starts a rollout.
@@ -133,9 +120,6 @@ pub enum Trigger {
         object: KindAndName,
         edit: FieldEdit,
     },
-    Requirement(ValueChange),
-    /// The Nodes that have drifted are no longer held back.
-    DriftReleased(DriftBlock),
     /// The Cluster names another class.
     OtherClass(ValueChange),
     ClassComesOrGoes,
@@ -212,10 +196,6 @@ pub enum InPlaceEdit {
     Label(FieldEdit),
     Annotation(FieldEdit),
     InClass(FieldEdit),
-    InNodeClass {
-        class: KindAndName,
-        edit: FieldEdit,
-    },
     /// `replicas` is edited, and comes to the count that runs.
     SameCount(ValueChange),
     /// A MachineSet replaces none of its machines.
@@ -229,7 +209,6 @@ pub enum InPlaceEdit {
         template: KindAndName,
         edit: FieldEdit,
     },
-    RequirementMet(ValueChange),
     /// The class names another template, with the same content.
     EqualTemplate(KindAndName),
     /// The entry names another worker class, with the same templates.
@@ -247,9 +226,7 @@ pub enum Blocker {
     OnDelete,
     UpgradeDeferred,
     NotApplied(GitOpsMark),
-    Budget(DriftBlock),
     MissingTemplate(KindAndName),
-    MissingNodeClass(KindAndName),
     MissingClass(KindAndName),
     MissingTemplateOfClass(KindAndName),
     MissingWorkerClass {
@@ -257,20 +234,11 @@ pub enum Blocker {
         name: String,
     },
     TopologyComesOrGoes,
-    OtherTypeOfNodeClass,
-    /// A NodePool gains or loses `replicas`.
-    StaticOrDynamic,
+    NodePool(NodePoolBlocker),
     /// This project's policy denies the object.
     Denied {
         rule: &'static str,
     },
-}
-
-/// What in a NodePool's budgets keeps its drifted Nodes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum DriftBlock {
-    BudgetOfZero,
-    UnparsableSchedule,
 }
 
 /// A change whose outcome cannot be worked out.
@@ -280,10 +248,8 @@ pub enum Unforeseeable {
     Resumed(KindAndName),
     NoLongerOnDelete,
     NoLongerDeferred,
-    DriftReleased(DriftBlock),
 
     InPlaceExtension,
-    MoreConsolidation,
     OtherClusterName,
 
     // The object cannot be compared.
@@ -315,6 +281,7 @@ impl Cause {
             Self::Rollout { doubt: Some(_), .. } | Self::Unknown(_) => Effect::Unknown,
             Self::InPlace(_) => Effect::InPlace,
             Self::Blocked(_) => Effect::Stalls,
+            Self::NodePool(cause) => cause.effect(),
             Self::OtherWorkerClass { consequence, .. } => consequence.effect(),
         }
     }
@@ -354,23 +321,5 @@ impl Existence {
 
     pub(in crate::plan) fn at(self, place: Place) -> Sourced<Self> {
         Sourced { value: self, place }
-    }
-}
-
-impl KindAndName {
-    pub(in crate::plan) fn new(kind: &str, name: &str) -> Self {
-        Self { kind: kind.to_owned(), name: name.to_owned() }
-    }
-}
-
-impl From<&Difference> for FieldEdit {
-    fn from(difference: &Difference) -> Self {
-        let last_field = difference.field.rfind('/').map_or("", |slash| &difference.field[slash..]);
-        let mut pointer = [last_field, &difference.inside].concat();
-        // With no field, all that was compared differs as a whole, as when a template's `spec` is added.
-        if pointer.is_empty() {
-            pointer.push_str("/spec");
-        }
-        Self { pointer, change: difference.change.clone() }
     }
 }

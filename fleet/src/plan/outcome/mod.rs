@@ -3,11 +3,15 @@
 // Each module uses only those above it.
 mod effect;
 mod pace;
+mod subject;
+
+pub mod node_pool_cause;
 
 pub mod cause;
 
 mod group_change;
 
+mod node_pool_wording;
 mod wording;
 
 pub use cause::Cause;

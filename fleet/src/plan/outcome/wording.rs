@@ -1,4 +1,5 @@
-//! The words for every cause and every pace. No other part of the plan makes a sentence, or reads one.
+//! The words for causes and paces. Karpenter's are in `node_pool_wording.rs`, and no other part of the plan makes a
+//! sentence, or reads one.
 
 use std::fmt::{Display, Formatter, Result};
 
@@ -9,18 +10,16 @@ use model::rollout::shown_key;
 use model::text::{Escaped, Quoted, printable};
 
 use super::cause::{
-    Blocker, Cause, CountReason, DriftBlock, Existence, FieldEdit, InPlaceEdit, KindAndName, LimitEdit, PatchInput,
-    PatchResult, Trigger, Uncertainty, Unforeseeable, WhyUnresolved,
+    Blocker, Cause, CountReason, Existence, FieldEdit, InPlaceEdit, KindAndName, LimitEdit, PatchInput, PatchResult,
+    Trigger, Uncertainty, Unforeseeable, WhyUnresolved,
 };
 use super::effect::Effect;
 use super::group_change::GroupChange;
-use super::pace::{BudgetPace, BudgetWindow, Pace};
+use super::pace::Pace;
 
 // A user's text is cut after this many characters.
 const LONGEST_KIND: usize = 64;
 const LONGEST_PATH: usize = 120;
-const LONGEST_BUDGET_SIZE: usize = 20;
-const LONGEST_SCHEDULE: usize = 40;
 
 impl GroupChange {
     /// The words for one of its causes. An edit in place is marked where the effects do not say that there is one.
@@ -46,6 +45,7 @@ impl Display for Cause {
             Self::InPlace(edit) => edit.fmt(f),
             Self::Blocked(blocker) => blocker.fmt(f),
             Self::Unknown(unforeseeable) => unforeseeable.fmt(f),
+            Self::NodePool(cause) => cause.fmt(f),
             Self::OtherWorkerClass { names, consequence } => {
                 write!(f, "class changes from {} to {}: {consequence}", Quoted(&names.before), Quoted(&names.after))
             }
@@ -130,7 +130,6 @@ impl Display for LimitEdit {
             Self::Max { change, running_above: Some(count) } => {
                 write!(f, "max {change}; {count} run, and stay until the autoscaler finds them idle")
             }
-            Self::Resource(edit) => write!(f, "{edit}; it takes no Node away"),
         }
     }
 }
@@ -140,8 +139,6 @@ impl Display for Trigger {
         match self {
             Self::Field(edit) => edit.fmt(f),
             Self::InObject { object, edit } => write!(f, "in {object}, {edit}"),
-            Self::Requirement(change) => write!(f, "a requirement {change}"),
-            Self::DriftReleased(block) => write!(f, "{}, and Nodes have drifted", end_of(*block)),
             Self::OtherClass(change) => write!(f, "the class {change}"),
             Self::ClassComesOrGoes => f.write_str("the class comes or goes"),
             Self::OtherTemplate { template, edit: None } => write!(f, "the class now refers to {template}"),
@@ -207,14 +204,12 @@ impl Display for InPlaceEdit {
             Self::Label(edit) => write!(f, "label {edit}"),
             Self::Annotation(edit) => write!(f, "annotation {edit}"),
             Self::InClass(edit) => write!(f, "in the class, {edit}"),
-            Self::InNodeClass { class, edit } => write!(f, "in {class}, {edit}"),
             Self::SameCount(change) => write!(f, "replicas {change}, and the count stays"),
             Self::OfMachineSet(edit) => write!(f, "{edit}; {LATER}"),
             Self::InBootstrapTemplate { template, edit } => write!(f, "in {template}, {edit}; {LATER}"),
             Self::InMachineTemplate { template, edit } => {
                 write!(f, "in {template}, {edit}; {LATER}, if its provider allows the edit")
             }
-            Self::RequirementMet(change) => write!(f, "a requirement {change}, and every Node meets it"),
             Self::EqualTemplate(template) => write!(f, "the class now refers to {template}, which comes to the same"),
             Self::EqualWorkerClass(change) => write!(f, "class {change}, which has the same templates"),
             Self::DefaultKept { variable } => write!(
@@ -237,14 +232,7 @@ impl Display for Blocker {
             Self::NotApplied(GitOpsMark { key, value, .. }) => {
                 write!(f, "Flux does not update an object that has {key}: {value}")
             }
-            Self::Budget(DriftBlock::BudgetOfZero) => {
-                f.write_str("a budget of 0 keeps the drifted Nodes until it is raised")
-            }
-            Self::Budget(DriftBlock::UnparsableSchedule) => {
-                f.write_str("Karpenter cannot parse a budget's schedule, and disrupts no Node until that is corrected")
-            }
             Self::MissingTemplate(template) => write!(f, "{template} {MISSING}, so no machine can be made"),
-            Self::MissingNodeClass(class) => write!(f, "{class} {MISSING}, so no Node can be launched"),
             Self::MissingClass(class) => write!(f, "{class} {MISSING}, {STOPS}"),
             Self::MissingTemplateOfClass(template) => write!(f, "the class's {template} {MISSING}, {STOPS}"),
             Self::MissingWorkerClass { class, name } => {
@@ -253,10 +241,7 @@ impl Display for Blocker {
             Self::TopologyComesOrGoes => {
                 f.write_str("Cluster API refuses to add a topology to a Cluster, or to take one away")
             }
-            Self::OtherTypeOfNodeClass => f.write_str("Karpenter refuses another group or kind of NodeClass"),
-            Self::StaticOrDynamic => {
-                f.write_str("Karpenter refuses to turn a NodePool from static to dynamic, or back")
-            }
+            Self::NodePool(blocker) => blocker.fmt(f),
             Self::Denied { rule } => {
                 write!(f, "the policy denies the object by {rule}, so this happens only once it is admitted")
             }
@@ -274,13 +259,7 @@ impl Display for Unforeseeable {
             Self::NoLongerDeferred => {
                 f.write_str("its upgrade is no longer deferred, so one that waits replaces its machines now")
             }
-            Self::DriftReleased(block) => {
-                write!(f, "{}, so Nodes that drifted earlier are replaced now", end_of(*block))
-            }
             Self::InPlaceExtension => f.write_str("a runtime extension may update the machines in place instead"),
-            Self::MoreConsolidation => {
-                f.write_str("Karpenter may now consolidate Nodes that it had to keep; which ones depends on their pods")
-            }
             Self::OtherClusterName => f.write_str(
                 "clusterName cannot change: the update is refused, unless the group is deleted and made again",
             ),
@@ -292,13 +271,6 @@ impl Display for Unforeseeable {
                 write!(f, "this {what} changed, and is not rendered here; render both sides, and plan the output")
             }
         }
-    }
-}
-
-fn end_of(block: DriftBlock) -> &'static str {
-    match block {
-        DriftBlock::BudgetOfZero => "the budget of 0 is lifted",
-        DriftBlock::UnparsableSchedule => "the schedule that Karpenter could not parse is gone",
     }
 }
 
@@ -317,29 +289,5 @@ impl Display for Pace {
             }
             Self::Budgets(budgets) => budgets.fmt(f),
         }
-    }
-}
-
-impl Display for BudgetPace {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let sizes: Vec<_> = self.sizes.iter().map(|size| Escaped(size, LONGEST_BUDGET_SIZE).to_string()).collect();
-        match self.at_once {
-            _ if sizes.is_empty() => f.write_str("all at once (no budget)")?,
-            Some(count) => write!(f, "{count} at a time (budget {})", sizes.join(" and "))?,
-            None => write!(f, "{} at a time", sizes.join(" and "))?,
-        }
-        self.windows.iter().try_for_each(|window| write!(f, "; {window}"))
-    }
-}
-
-impl Display for BudgetWindow {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        write!(
-            f,
-            "at most {} for {} from \"{}\"",
-            Escaped(&self.nodes, LONGEST_BUDGET_SIZE),
-            Escaped(&self.duration, LONGEST_SCHEDULE),
-            Escaped(&self.schedule, LONGEST_SCHEDULE),
-        )
     }
 }
