@@ -12,6 +12,8 @@ mod report;
 mod store;
 
 #[cfg(feature = "cli")]
+pub mod gitops;
+#[cfg(feature = "cli")]
 pub mod sources;
 
 mod base;

@@ -1,0 +1,20 @@
+//! Argo CD's Applications and ApplicationSets.
+
+// Each module uses only those above it.
+
+mod build_variables;
+mod kustomize;
+mod source;
+
+mod parameters;
+mod template;
+
+mod git;
+
+mod generators;
+
+mod set;
+
+pub use git::Repository;
+pub use set::{applications, template_sources};
+pub use source::{Directory, Helm, Source, Tool, sources, with_overrides, without_globs};

@@ -1,0 +1,9 @@
+//! What Argo CD and Flux make of their own objects, before they render anything. Nothing here reads a file or runs a program.
+
+// Each module uses only those above it.
+
+mod json;
+mod pattern;
+
+pub mod argo;
+pub mod flux;
