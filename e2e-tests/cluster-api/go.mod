@@ -1,4 +1,4 @@
-// Pins Cluster API's manager and Flux's library for the tests in ../tests/controllers.
+// Pins Cluster API's manager and Flux's libraries for the tests in ../tests/controllers and ../../lint/tests/tools.
 module node-autoscaling-policy/e2e-tests/cluster-api
 
 go 1.26.0
@@ -7,6 +7,7 @@ tool sigs.k8s.io/cluster-api/core
 
 require (
 	github.com/fluxcd/cli-utils v1.2.2
+	github.com/fluxcd/pkg/kustomize v1.40.0
 	github.com/fluxcd/pkg/ssa v0.77.0
 	k8s.io/api v0.36.3
 	k8s.io/apimachinery v0.36.3
@@ -34,6 +35,9 @@ require (
 	github.com/evanphx/json-patch/v5 v5.9.11 // indirect
 	github.com/exponent-io/jsonpath v0.0.0-20210407135951-1de76d718b3f // indirect
 	github.com/felixge/httpsnoop v1.0.4 // indirect
+	github.com/fluxcd/pkg/apis/kustomize v1.20.0 // indirect
+	github.com/fluxcd/pkg/envsubst v1.8.0 // indirect
+	github.com/fluxcd/pkg/sourceignore v0.18.0 // indirect
 	github.com/fsnotify/fsnotify v1.9.0 // indirect
 	github.com/fxamacker/cbor/v2 v2.9.0 // indirect
 	github.com/go-errors/errors v1.5.1 // indirect
