@@ -1,10 +1,12 @@
 //! The heading under which a plan lists a group.
 
+use std::path::Path;
+
 use crate::report::{ReportedChange, some_of};
 
-/// A longer list of clusters is cut to `FIRST_CLUSTERS`.
-const MOST_CLUSTERS: usize = 50;
-const FIRST_CLUSTERS: usize = 4;
+/// A longer list of clusters or folders is cut to `FIRST_LISTED`.
+const MOST_LISTED: usize = 50;
+const FIRST_LISTED: usize = 4;
 
 /// A cluster in one environment. The groups that belong to no cluster are listed by their kind.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,26 +32,52 @@ impl<'p> Heading<'p> {
         }
     }
 
+    /// What counts as one environment where changes are folded: a cluster, or for a group of none its folder.
+    pub(super) fn environment_of(change: &'p ReportedChange) -> Self {
+        let heading = Self::of(change);
+        if heading.folder.is_some() || change.cluster.is_some() {
+            return heading;
+        }
+        let folder = Path::new(&change.place.file).parent().and_then(Path::to_str);
+        Self { folder: folder.filter(|folder| !folder.is_empty()), ..heading }
+    }
+
     pub(super) fn title(self) -> String {
         let namespace = self.namespace;
         let folder = self.folder.map(|folder| format!(", in {folder}")).unwrap_or_default();
         match self.topic {
             Topic::Cluster(cluster) => format!("Cluster {namespace}/{cluster}{folder}"),
             Topic::Kind(ReportedChange::FILE) => "Files that could not be planned".to_owned(),
-            Topic::Kind(kind) if namespace.is_empty() => format!("{kind}s{folder}"),
-            Topic::Kind(kind) => format!("{kind}s of {namespace}{folder}"),
+            Topic::Kind(kind) if namespace.is_empty() => format!("{}{folder}", plural(kind)),
+            Topic::Kind(kind) => format!("{} of {namespace}{folder}", plural(kind)),
         }
     }
 
-    /// One title for several clusters.
-    pub(super) fn title_of_many(clusters: &[Self]) -> String {
-        let shown = if clusters.len() > MOST_CLUSTERS { FIRST_CLUSTERS } else { MOST_CLUSTERS };
-        format!("{} Clusters: {}", clusters.len(), some_of(clusters.iter().map(|it| it.in_list()), shown))
+    /// One title for several clusters, or for one kind in several environments.
+    pub(super) fn title_of_many(headings: &[Self]) -> String {
+        let count = headings.len();
+        let shown = if count > MOST_LISTED { FIRST_LISTED } else { MOST_LISTED };
+        let list = some_of(headings.iter().map(|it| it.in_list()), shown);
+        match headings[0].topic {
+            Topic::Cluster(_) => format!("{count} Clusters: {list}"),
+            Topic::Kind(kind) if headings.iter().all(|it| it.namespace.is_empty()) => {
+                format!("{}, in {count} folders: {list}", plural(kind))
+            }
+            Topic::Kind(kind) => format!("{} of {count} namespaces: {list}", plural(kind)),
+        }
     }
 
     fn in_list(self) -> String {
-        let (Topic::Cluster(name) | Topic::Kind(name)) = self.topic;
+        let namespace = self.namespace;
         let folder = self.folder.map(|folder| format!(" ({folder})")).unwrap_or_default();
-        format!("{}/{name}{folder}", self.namespace)
+        match self.topic {
+            Topic::Cluster(cluster) => format!("{namespace}/{cluster}{folder}"),
+            Topic::Kind(_) if namespace.is_empty() => self.folder.unwrap_or(".").to_owned(),
+            Topic::Kind(_) => format!("{namespace}{folder}"),
+        }
     }
+}
+
+fn plural(kind: &str) -> String {
+    format!("{kind}{}", if kind.ends_with('s') { "es" } else { "s" })
 }

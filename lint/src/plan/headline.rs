@@ -3,7 +3,9 @@
 use fleet::plan::{Effect, MachineCounts};
 use model::Change;
 
-use crate::report::{ReportedChange, counted};
+use crate::report::{ReportedCause, ReportedChange, counted};
+
+const BUDGETS: &str = "spec.disruption.budgets";
 
 /// A sum of machines over several groups, some of whose numbers may not be known.
 #[derive(Clone, Copy, Default)]
@@ -85,9 +87,24 @@ fn phrase(effect: Effect, changes: &[&ReportedChange]) -> String {
         Effect::Stalls if first.effects[0] == Effect::Stalls => "stalls: nothing happens yet".to_owned(),
         Effect::Stalls => "the rest stalls".to_owned(),
         Effect::Limits => "new limits".to_owned(),
+        Effect::InPlace if edits_in_place(first).all(is_budget) => "new budgets".to_owned(),
         Effect::InPlace if is_only_effect => format!("its {noun}s stay"),
         Effect::InPlace => "changed in place".to_owned(),
     }
+}
+
+/// Whether nothing changes but the group's limits, its disruption budgets, or both.
+pub(super) fn is_only_limits_or_budgets(change: &ReportedChange) -> bool {
+    change.effects.iter().all(|effect| matches!(effect, Effect::Limits | Effect::InPlace))
+        && edits_in_place(change).all(is_budget)
+}
+
+fn edits_in_place(change: &ReportedChange) -> impl Iterator<Item = &ReportedCause> {
+    change.causes.iter().filter(|cause| cause.effect == Effect::InPlace)
+}
+
+fn is_budget(cause: &ReportedCause) -> bool {
+    cause.path.strip_prefix(BUDGETS).is_some_and(|rest| rest.is_empty() || rest.starts_with('['))
 }
 
 /// As in ` from 3 to 1`. Empty for several groups, and where a count is not known.

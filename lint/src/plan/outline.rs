@@ -1,6 +1,6 @@
 //! The plan as a reviewer reads it: by cluster, with equal changes folded. Every format but JSON prints this.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
 use fleet::plan::Effect;
@@ -11,10 +11,11 @@ use super::headline::{headline, mark};
 use super::summary::summary;
 use crate::report::{Plan, ReportedCause, ReportedChange, some_of};
 
-/// A change that fewer clusters share is shown under each.
+/// A change that fewer environments share is shown under each.
 const FOLDED_FROM: usize = 3;
-const MOST_CAUSES: usize = 3;
-const MOST_NODES: usize = 10;
+/// Only an object that is written anew has more, and it must leave room in a comment for the others.
+const MOST_CAUSES: usize = 50;
+const MOST_NAMES: usize = 10;
 
 #[derive(Serialize)]
 pub struct Outline<'p> {
@@ -23,7 +24,7 @@ pub struct Outline<'p> {
     pub summary: String,
 }
 
-/// The changes to one cluster, or those that several clusters share.
+/// The changes to one cluster, or those that several environments share.
 #[derive(Serialize)]
 pub struct OutlineSection<'p> {
     pub title: String,
@@ -48,12 +49,13 @@ struct Appearance<'p> {
     effects: &'p [Effect],
     pace: Option<&'p str>,
     messages: Vec<&'p str>,
-    has_cluster: bool,
+    /// Set for a group that belongs to no cluster, since those are listed by their kind.
+    kind: Option<&'p str>,
 }
 
-/// Changes that look alike, in enough clusters to be shown as one.
+/// Changes that look alike, in enough environments to be shown as one.
 struct Fold<'p> {
-    clusters: Vec<Heading<'p>>,
+    environments: Vec<Heading<'p>>,
     changes: Vec<&'p ReportedChange>,
 }
 
@@ -62,11 +64,9 @@ impl Plan {
         let mut folds = Vec::new();
         let mut unfolded = Vec::new();
         for changes in grouped(&self.changes, Appearance::of) {
-            let mut clusters: Vec<_> = changes.iter().map(|change| Heading::of(change)).collect();
-            // The changes are sorted by cluster.
-            clusters.dedup();
-            if clusters.len() >= FOLDED_FROM && changes[0].cluster.is_some() {
-                folds.push(Fold { clusters, changes });
+            let environments: BTreeSet<_> = changes.iter().map(|change| Heading::environment_of(change)).collect();
+            if environments.len() >= FOLDED_FROM && changes[0].kind != ReportedChange::FILE {
+                folds.push(Fold { environments: environments.into_iter().collect(), changes });
             } else {
                 unfolded.extend(changes);
             }
@@ -83,18 +83,18 @@ impl<'p> Appearance<'p> {
             effects: &change.effects,
             pace: change.pace.as_deref(),
             messages: change.causes.iter().map(|cause| cause.message.as_str()).collect(),
-            has_cluster: change.cluster.is_some(),
+            kind: change.cluster.is_none().then_some(&change.kind),
         }
     }
 }
 
-/// A section for each set of clusters, with a line for each fold that they share.
+/// A section for each set of environments, with a line for each fold that they share.
 fn shared_sections<'p>(folds: &[Fold<'p>]) -> Vec<OutlineSection<'p>> {
     let section = |folds: Vec<&Fold<'p>>| OutlineSection {
-        title: Heading::title_of_many(&folds[0].clusters),
+        title: Heading::title_of_many(&folds[0].environments),
         lines: folds.iter().map(|fold| line(&fold.changes)).collect(),
     };
-    grouped(folds, |fold| &fold.clusters).into_iter().map(section).collect()
+    grouped(folds, |fold| &fold.environments).into_iter().map(section).collect()
 }
 
 /// A section for each cluster and then for each other kind, with the gravest change first.
@@ -125,10 +125,11 @@ fn grouped<T: Copy, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl 
 /// One line for changes that look alike.
 fn line<'p>(changes: &[&'p ReportedChange]) -> OutlineLine<'p> {
     let first = changes[0];
+    let names: BTreeSet<_> = changes.iter().map(|change| &change.name).collect();
     let name = match changes.len() {
         1 if first.control_plane && first.kind != "Cluster" => format!("{} (control plane)", first.name),
         1 => first.name.clone(),
-        count if changes.iter().all(|change| change.name == first.name) => format!("{} (x{count})", first.name),
+        count if names.len() == 1 => format!("{} (x{count})", first.name),
         count => format!("{count} groups"),
     };
     let (causes, left_out) = first.causes.split_at(first.causes.len().min(MOST_CAUSES));
@@ -136,8 +137,12 @@ fn line<'p>(changes: &[&'p ReportedChange]) -> OutlineLine<'p> {
     if !left_out.is_empty() {
         remarks.push(format!("and {} more, which --format json lists", left_out.len()));
     }
-    if !first.nodes.is_empty() {
-        remarks.push(format!("drifting: {}", some_of(first.nodes.iter().cloned(), MOST_NODES)));
+    if names.len() > 1 && first.cluster.is_none() {
+        remarks.push(format!("named: {}", some_of(names.into_iter().cloned(), MOST_NAMES)));
+    }
+    let nodes: Vec<_> = changes.iter().flat_map(|change| &change.nodes).collect();
+    if !nodes.is_empty() {
+        remarks.push(format!("drifting: {}", some_of(nodes.into_iter().cloned(), MOST_NAMES)));
     }
     OutlineLine {
         mark: mark(&first.effects),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fleet::plan::{Effect, MachineCounts};
 
 use super::heading::Heading;
-use super::headline::MachineSum;
+use super::headline::{MachineSum, is_only_limits_or_budgets};
 use crate::report::{Plan, ReportedChange, counted};
 
 /// It holds none of the users' text.
@@ -29,6 +29,11 @@ fn totals(changes: &[ReportedChange]) -> String {
     // Three zeros would read as "nothing happens".
     if changes.iter().all(|change| change.effects[0] == Effect::Unknown) {
         return "not known".to_owned();
+    }
+    if changes.iter().all(is_only_limits_or_budgets) {
+        let kinds = [(Effect::Limits, "limits"), (Effect::InPlace, "budgets")].into_iter();
+        let changed = kinds.filter(|(effect, _)| changes.iter().any(|change| change.has(*effect)));
+        return format!("only {} change", changed.map(|(_, name)| name).collect::<Vec<_>>().join(" and "));
     }
     let total = |effects: &[Effect], count: fn(&MachineCounts) -> Option<i32>| {
         let with_effect = changes.iter().filter(|change| effects.iter().any(|effect| change.has(*effect)));

@@ -6,6 +6,7 @@ mod coverage;
 mod flux;
 mod formats;
 mod list;
+mod node_pools;
 mod plan;
 mod plan_cases;
 mod pull_requests;
