@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::input_error::InputError;
 use super::lookalike::{self, Lookalike};
+use super::lost_text;
 use super::node::{AsWritten, Node};
 use super::origin;
 use super::source::{Location, MAX_FILE_BYTES, Place, Source, Span};
@@ -107,9 +108,14 @@ fn parse(piece: &Piece<'_>, budget: &mut ParseAllowance) -> Result<Vec<Tree>, Fa
 fn unpack(location: Location, tree: Tree, is_template: bool, documents: &mut Vec<Parsed>) {
     let Tree { start, mut node, warnings } = tree;
     let mut location = Location { start, ..location };
-    // Such a key is no field, and what was indented below or beside it has lost its parent.
-    if let Some(key) = warnings.iter().find(|it| matches!(it.cause, TextFault::LookalikeInKey(_))) {
-        return documents.push(Parsed::unreadable(location, Some(key.span), key.message(), is_template));
+    // A key with a lookalike is no field, and what was indented below or beside it has lost its parent.
+    let is_fatal = |it: &&TextWarning| matches!(it.cause, TextFault::LookalikeInKey(_)) || it.hides_machines(&node);
+    if let Some(fault) = warnings.iter().find(is_fatal) {
+        return documents.push(Parsed::unreadable(location, Some(fault.span), fault.message(), is_template));
+    }
+    if let Some(entry) = lost_text::entry_without_dash(&node, &location.source.text) {
+        let message = "this entry has no dash, so its list is read as a map. Start the entry with a dash".to_owned();
+        return documents.push(Parsed::unreadable(location, Some(entry), message, is_template));
     }
     let (api_version, kind) = (node.text_at(&["apiVersion"]).to_owned(), node.text_at(&["kind"]).to_owned());
     // kubectl takes any object with items for a list. One with no items stays, to carry its warnings.

@@ -24,8 +24,9 @@ pub(crate) fn parse(text: &str, key: Span, outer: &Location) -> Result<(Node, Ve
         node.move_to(key);
         for warning in &mut warnings {
             warning.span = key;
-            if let TextFault::RepeatedKey { earlier, .. } | TextFault::MissingSeparator { earlier, .. } =
-                &mut warning.cause
+            if let TextFault::RepeatedKey { earlier, .. }
+            | TextFault::MissingSeparator { earlier, .. }
+            | TextFault::MissingDash { earlier, .. } = &mut warning.cause
             {
                 *earlier = key;
             }

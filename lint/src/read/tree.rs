@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput, StructureStyle, Tag};
 use model::syntax::placeholder;
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ use super::node::{Member, Node};
 use super::scalar;
 use super::source::Span;
 use super::split::Piece;
-use super::text_warning::{TextFault, TextWarning, repeated_keys};
+use super::text_warning::{MapRole, TextFault, TextWarning, repeated_keys};
 
 /// The schemas in CustomResourceDefinitions nest about half as deep.
 const MAX_DEPTH: usize = 96;
@@ -115,7 +115,7 @@ impl<'t> Builder<'t> {
                 (Event::StreamEnd { .. }, _) => return Ok(documents),
                 (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
                 step => {
-                    let (start, node) = self.node(step, 0)?;
+                    let (start, node) = self.node(step, 0, MapRole::Document)?;
                     self.warnings.sort_by_key(|warning| warning.span.offset);
                     documents.push(Tree { start, node, warnings: std::mem::take(&mut self.warnings) });
                 }
@@ -128,7 +128,8 @@ impl<'t> Builder<'t> {
         step.map_err(|error: ScanError| Fault { span: self.span_at(error.marker(), 1), message: error.info() })
     }
 
-    fn node(&mut self, (event, place): PlacedEvent<'t>, depth: usize) -> Result<(Span, Node), Fault> {
+    /// `role` is the one that the node has if it is a map.
+    fn node(&mut self, (event, place): PlacedEvent<'t>, depth: usize, role: MapRole) -> Result<(Span, Node), Fault> {
         let span = self.span_at(&place.start, place.byte_range().map_or(1, |range| range.len()));
         let fault = |message: String| Fault { span, message };
         self.budget.nodes += 1;
@@ -149,7 +150,10 @@ impl<'t> Builder<'t> {
                 Node::Scalar(scalar_value(&value, style, tag.as_deref()).map_err(fault)?)
             }
             Event::SequenceStart { .. } => self.list(depth + 1)?,
-            Event::MappingStart { .. } => self.map(depth + 1)?,
+            Event::MappingStart { style: StructureStyle::Flow, .. } if role == MapRole::Entry => {
+                self.map(depth + 1, MapRole::Other)?
+            }
+            Event::MappingStart { .. } => self.map(depth + 1, role)?,
             Event::Alias { anchor_id, .. } => {
                 let anchored = self.anchors.get(&anchor_id);
                 let anchored = anchored.ok_or_else(|| fault("this alias is inside its own anchor".to_owned()))?;
@@ -179,24 +183,24 @@ impl<'t> Builder<'t> {
         loop {
             match self.next()? {
                 (Event::SequenceEnd { .. }, _) => break,
-                step => items.push(self.node(step, depth)?),
+                step => items.push(self.node(step, depth, MapRole::Entry)?),
             }
         }
         items.shrink_to_fit();
         Ok(Node::List(items))
     }
 
-    fn map(&mut self, depth: usize) -> Result<Node, Fault> {
+    fn map(&mut self, depth: usize, role: MapRole) -> Result<Node, Fault> {
         let (mut members, mut merged_offsets) = (Vec::<Member>::new(), BTreeSet::new());
         loop {
             let step = self.next()?;
             if matches!(step.0, Event::MappingEnd { .. }) {
                 members.sort_by(|(a, ..), (b, ..)| a.cmp(b));
-                self.warnings.extend(repeated_keys(&members, &merged_offsets, depth == 1));
+                self.warnings.extend(repeated_keys(&members, &merged_offsets, role));
                 return Ok(Node::map(members));
             }
             let is_merge = matches!(step.0.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
-            let (span, key) = self.node(step, depth)?;
+            let (span, key) = self.node(step, depth, MapRole::Other)?;
             if let Some(last) = self.warnings.last_mut().filter(|last| last.span.offset == span.offset)
                 && let TextFault::LookalikeInValue(lookalike) = last.cause
             {
@@ -205,7 +209,7 @@ impl<'t> Builder<'t> {
             let fault = |message: &str| Fault { span, message: message.to_owned() };
             let key = key_text(key).ok_or_else(|| fault("a key must be a string, not null, a map or a list"))?;
             let step = self.next()?;
-            let (_, value) = self.node(step, depth)?;
+            let (_, value) = self.node(step, depth, MapRole::Other)?;
             if is_merge {
                 let merged = merged(value).ok_or_else(|| fault("<< takes a map, or a list of maps"))?;
                 merged_offsets.extend(merged.iter().map(|(_, span, _)| span.offset));

@@ -2,34 +2,93 @@
 
 use super::*;
 
+const POOLS: &str = "apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata: {name: shop}
+spec:
+  topology:
+    workers:
+      machineDeployments:
+      - name: web
+        class: small
+        replicas: 3
+";
+
+/// The line of each error.
+fn errors(path: &str, text: &str) -> Vec<u64> {
+    let report = report(path, &[("a.yaml", text)]);
+    report["errors"].as_array().unwrap().iter().map(|it| it["line"].as_u64().unwrap()).collect()
+}
+
 #[test]
-fn a_missing_separator_is_one_warning_with_both_lines() {
-    let run = on_samples("missing-separator.yaml").code(0);
-    says(&run, "\"apiVersion\" is repeated, on lines 1 and 14, so --- is probably missing");
-    says(&run, "Checked 1 object: 0 denials, 1 warning.");
-    on_samples("missing-separator.yaml --deny-warnings").code(1);
-    says(&on_samples("missing-separator.yaml --list").code(0), "--- is probably missing");
+fn a_missing_separator_between_groups_is_one_error_with_both_lines() {
+    for flag in ["", "--list"] {
+        let run = on_samples(&format!("missing-separator.yaml {flag}")).code(2);
+        says(&run, "\"apiVersion\" is repeated, on lines 1 and 14, so --- is probably missing");
+    }
     let three = group("'1'", "'2'").repeat(3);
     for text in [three.replace('\n', "\r\n"), format!("\u{feff}{three}"), three] {
-        assert_eq!(findings(".", &[("a.yaml", &text)]), ["key-repeated@8", "key-repeated@15"]);
+        assert_eq!(errors(".", &text), [8]);
     }
 }
 
 #[test]
-fn an_object_of_ours_is_missed_whatever_swallowed_it() {
+fn a_group_is_missed_whatever_swallowed_it() {
     let ours = group("'3'", "'2'");
     let list = |items: &str| format!("apiVersion: v1\nitems: [{items}]\nkind: List\n");
     let listed = list("{apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineSet}");
     let secret = "apiVersion: v1\nkind: Secret\n";
+    let items = "kind: List\nitems:\n- apiVersion: cluster.x-k8s.io/v1beta2\n  kind: MachineSet\n";
     for (text, expected) in [
-        (format!("{ours}{secret}"), &["key-repeated@8"][..]),
-        (listed.clone() + &list("{apiVersion: v1, kind: Secret}"), &["key-repeated@4"]),
-        (listed + &list(""), &["key-repeated@4"]),
+        (format!("{ours}{secret}"), &[8][..]),
+        (listed.clone() + &list("{apiVersion: v1, kind: Secret}"), &[4]),
+        (listed + &list(""), &[4]),
+        (format!("{items}  apiVersion: v1\n  kind: Secret\n"), &[5]),
+        (items.replace("- ", "  "), &[3]),
         (secret.repeat(2), &[]),
         (format!("{secret}data: {{a: b, a: c}}"), &[]),
     ] {
         for path in [".", "a.yaml"] {
-            assert_eq!(findings(path, &[("a.yaml", &text)]), expected, "{text}");
+            assert_eq!(errors(path, &text), expected, "{text}");
+        }
+    }
+}
+
+#[test]
+fn what_a_workload_loses_is_a_warning() {
+    let pod = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - name: a\n    image: a\n";
+    assert_eq!(findings("-", &[("-", &pod.repeat(3))]), ["key-repeated@7", "key-repeated@13"]);
+    let run = lint("-", &[("-", &format!("{pod}    name: b\n    image: b\n"))]).success();
+    says(&run, "on lines 5 and 7, so a list's dash is probably missing");
+    says(&run, "1 warning.");
+}
+
+#[test]
+fn a_lost_dash_is_told_from_a_key_that_is_repeated_in_one_entry() {
+    for (more, expected) in
+        [("name: db", &[11][..]), ("class: large\n        name: db", &[11]), ("replicas: 4", &[]), ("name: web", &[])]
+    {
+        assert_eq!(errors(".", &format!("{POOLS}        {more}\n")), expected, "{more}");
+    }
+    assert_eq!(errors(".", &POOLS.replace("- name", "  name")), [8]);
+}
+
+#[test]
+fn lost_text_is_neither_a_deletion_nor_a_creation() {
+    let workers = |name: &str| format!("{HEAD}metadata: {{name: {name}}}\nspec: {{clusterName: shop, replicas: 4}}\n");
+    let two_groups = format!("{}---\n{}", workers("web"), workers("db"));
+    let two_pools = format!("{POOLS}      - name: db\n        class: small\n");
+    for (whole, broken) in [
+        (&*two_groups, two_groups.replace("---\n", "")),
+        (&two_pools, two_pools.replace("- name: db", "  name: db")),
+        (POOLS, POOLS.replace("- name", "  name")),
+    ] {
+        for (sides, status) in [("broken --previous whole", 2), ("whole --previous broken", 1)] {
+            let arguments = format!("{sides} --plan --fail-on unknown --format json");
+            let report =
+                json_of(&lint(&arguments, &[("whole/a.yaml", whole), ("broken/a.yaml", &broken)]).code(status));
+            let changes = report["changes"].as_array().unwrap();
+            assert!(!changes.is_empty() && changes.iter().all(|it| it["effects"] == json!(["unknown"])), "{report:#}");
         }
     }
 }
