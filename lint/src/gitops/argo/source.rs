@@ -9,7 +9,7 @@ use super::kustomize;
 use crate::gitops::json::{filled, items, merge_patch, scalar_text, text};
 use crate::gitops::pattern::{Dialect, Pattern};
 
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     pub repo_url: String,
     pub revision: String,
@@ -27,14 +27,14 @@ pub struct Source {
     pub directory: Directory,
 }
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Tool {
     Helm,
     Kustomize,
     Directory,
 }
 
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Helm {
     pub release_name: String,
     pub namespace: String,
@@ -50,7 +50,7 @@ pub struct Helm {
     pub api_versions: Vec<String>,
 }
 
-#[derive(Clone, Debug, Hash, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Directory {
     pub recurse: bool,
     include: Option<String>,
