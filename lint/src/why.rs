@@ -33,7 +33,7 @@ pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Pick<'_>) ->
     store.report_gaps(&snapshot, &groups, &mut report);
     // A missing `---` hides a group or a pod.
     for manifest in store.head.iter() {
-        if let Some(warning) = manifest.text_warnings(&kinds).into_iter().next() {
+        if let Some(warning) = manifest.text_warnings(&kinds).first() {
             report.notes.push(InputError { place: manifest.diagnostic_of(warning).place, message: warning.message() });
         }
     }

@@ -32,7 +32,7 @@ fn by_linter(case: &Case) -> Result<Vec<Value>> {
     ensure!(report.errors.is_empty(), "{}", report.errors[0].message);
 
     // What only manifests are told has cases of its own.
-    let for_manifests_only = node_autoscaling_policy::rules().filter(|rule| rule.is_for_manifests_only);
+    let for_manifests_only = node_autoscaling_lint::rules().filter(|rule| rule.is_for_manifests_only);
     let for_manifests_only: Vec<_> = for_manifests_only.map(|rule| rule.id).collect();
     let found = report.documents[0].findings.iter().map(|at| &report.findings[*at]);
     let found = found.filter(|finding| !finding.on_pods && !for_manifests_only.contains(&finding.rule));

@@ -19,7 +19,7 @@ pub fn list(policy: &Policy, mut store: Store, user: &User) -> Report {
     // A missing `---` hides a group from the list too.
     for manifest in store.head.iter() {
         let warnings = manifest.text_warnings(&kinds).into_iter().take(MAX_FINDINGS_PER_OBJECT);
-        report.findings.extend(warnings.map(|warning| manifest.diagnostic_of(warning)));
+        report.findings.extend(warnings.map(|warning| manifest.diagnostic_of(&warning)));
     }
 
     let mut groups: Vec<_> = groups.groups.into_iter().map(|group| row::of(group, &store)).collect();

@@ -20,7 +20,7 @@ pub use object::Object;
 pub use phrases::{counted, some_of};
 pub use plan::{Plan, ReportedCause, ReportedChange};
 pub use rule::rules;
-pub(crate) use rule::{CHARACTER_LOOKALIKE, KEY_REPEATED};
+pub(crate) use rule::{CHARACTER_LOOKALIKE, FIELD_UNKNOWN, KEY_REPEATED};
 use serde::Serialize;
 
 use crate::read::{InputError, Place};

@@ -10,6 +10,7 @@ mod manifests;
 mod misplaced_keys;
 mod places;
 mod text_warnings;
+mod unknown_fields;
 
 pub use dumps::Wants;
 use fleet::{Content, ObjectId, Side, Snapshot, SnapshotInput, Unread, UnreadCause};

@@ -1,13 +1,39 @@
-//! The reader's warnings on an object's text, as findings.
+//! Warnings on what an object's text has and the API server never keeps, as findings.
 
 use super::kinds::Kinds;
 use super::manifest::Manifest;
+use super::misplaced_keys;
+use super::unknown_fields::{self, UnknownField};
 use crate::read::{TextFault, TextWarning};
-use crate::report::{CHARACTER_LOOKALIKE, Diagnostic, KEY_REPEATED, Level};
+use crate::report::{CHARACTER_LOOKALIKE, Diagnostic, FIELD_UNKNOWN, KEY_REPEATED, Level};
+
+pub(crate) enum Warning<'m> {
+    OfReader(&'m TextWarning),
+    UnknownField(UnknownField<'m>),
+}
+
+impl Warning<'_> {
+    pub(crate) fn message(&self) -> String {
+        match self {
+            Self::OfReader(warning) => warning.message(),
+            Self::UnknownField(field) => format!("{}. {}", field.problem(), field.remedy()),
+        }
+    }
+}
 
 impl Manifest {
+    pub(crate) fn text_warnings(&self, kinds: &Kinds) -> Vec<Warning<'_>> {
+        let mut fields = unknown_fields::find(&self.node);
+        // Such a key is an error already.
+        if !fields.is_empty() && misplaced_keys::find(&self.node).is_some() {
+            fields.clear();
+        }
+        let of_reader = self.warnings_of_reader(kinds).into_iter().map(Warning::OfReader);
+        of_reader.chain(fields.into_iter().map(Warning::UnknownField)).collect()
+    }
+
     /// On a kind that is not read, only those that may have hidden one that is.
-    pub(crate) fn text_warnings(&self, kinds: &Kinds) -> Vec<&TextWarning> {
+    fn warnings_of_reader(&self, kinds: &Kinds) -> Vec<&TextWarning> {
         if self.warnings.is_empty() || kinds.reads(self) {
             return self.warnings.iter().collect();
         }
@@ -18,29 +44,41 @@ impl Manifest {
         on_type
     }
 
-    pub(crate) fn diagnostic_of(&self, warning: &TextWarning) -> Diagnostic {
-        let path = match &warning.cause {
-            TextFault::RepeatedKey { key, .. } | TextFault::MissingSeparator { key, .. } if warning.is_top_level => {
-                key.clone()
+    pub(crate) fn diagnostic_of(&self, warning: &Warning<'_>) -> Diagnostic {
+        let (rule, span, path, problem, remedy) = match warning {
+            Warning::OfReader(warning) => {
+                let rule = if warning.is_repeated_key() { KEY_REPEATED } else { CHARACTER_LOOKALIKE };
+                (rule, warning.span, self.path_of_warning(warning), warning.problem(), warning.remedy().to_owned())
             }
-            _ => self.node.path_to(warning.span.offset),
+            Warning::UnknownField(field) => {
+                (FIELD_UNKNOWN, field.span, self.node.path_of(&field.pointer), field.problem(), field.remedy())
+            }
         };
         Diagnostic {
-            place: self.place_at(warning.span),
+            place: self.place_at(span),
             object: self.object(),
             cluster: None,
             pool: None,
-            rule: if warning.is_repeated_key() { KEY_REPEATED } else { CHARACTER_LOOKALIKE },
+            rule,
             level: Level::Warn,
             path,
-            problem: warning.problem() + ".",
-            remedy: warning.remedy().to_owned() + ".",
+            problem: problem + ".",
+            remedy: remedy + ".",
             excuse: None,
             changed_by: None,
             new_value: None,
             on_pods: false,
             related: None,
             breaks: Vec::new(),
+        }
+    }
+
+    fn path_of_warning(&self, warning: &TextWarning) -> String {
+        match &warning.cause {
+            TextFault::RepeatedKey { key, .. } | TextFault::MissingSeparator { key, .. } if warning.is_top_level => {
+                key.clone()
+            }
+            _ => self.node.path_to(warning.span.offset),
         }
     }
 }

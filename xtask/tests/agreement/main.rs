@@ -3,6 +3,7 @@
 mod covers;
 mod guides;
 mod metadata;
+mod node_pool_crd;
 mod provider_crds;
 mod provider_fields;
 

@@ -3,6 +3,7 @@
 mod budgets;
 pub mod cloud;
 mod constraint;
+pub mod fields;
 pub mod gaps;
 mod limit;
 mod requirements;
