@@ -125,3 +125,8 @@ cases:
     object: {<<: *nodepool, spec: {template: {spec: {requirements: [{key: topology.kubernetes.io/zone, operator: In, values: [a]}, {key: topology.kubernetes.io/zone, operator: In, values: [c]}]}}}}
     before: {spec: {template: {spec: {requirements: [{key: topology.kubernetes.io/zone, operator: In, values: [b]}, {key: topology.kubernetes.io/zone, operator: In, values: [c]}]}}}}
     expect: *denied
+  - name: memory that was meant in GiB
+    object: {<<: *nodepool, spec: {template: {spec: {requirements: [{key: karpenter.k8s.aws/instance-memory, operator: Lt, values: ["256"]}]}}}}
+    expect: {warned: [karpenter-requirements-impossible], says: [counts MiB, "262144"]}
+  - name: memory in MiB
+    object: {<<: *nodepool, spec: {template: {spec: {requirements: [{key: karpenter.k8s.aws/instance-memory, operator: Gt, values: ["512"]}]}}}}

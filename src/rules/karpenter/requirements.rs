@@ -1,6 +1,6 @@
 //! A NodePool's requirements, which Karpenter intersects with each other and with its labels.
 
-use model::objects::node_pool::cloud::{ARCH, CAPACITY_TYPE};
+use model::objects::node_pool::cloud::{ARCH, CAPACITY_TYPE, IN_MIB};
 use model::objects::node_pool::{Constraint, Flaw, Requirement};
 use model::syntax::requirement::{Allowed, Error};
 use model::syntax::spelling;
@@ -23,6 +23,7 @@ rule! {
     /// | No value, for any other key | launches Nodes that lack the label | warns |
     /// | The same, where a template label is at odds with the requirements | launches Nodes, finds each one drifted, and replaces it | warns |
     /// | Real values, beside one such as `x86_64` | ignores that one | warns |
+    /// | Less memory than any instance type has, such as `instance-memory` `Lt 256`: AWS's and Azure's keys count MiB | launches nothing below such a bound, and is not held by one above it | warns |
     ///
     /// It also refuses what the CRD does, such as an unknown operator. It does not know which instance types or zones exist.
     IMPOSSIBLE = impossible { id: "karpenter-requirements-impossible", default: Deny, judges: [NodePool] }
@@ -35,6 +36,7 @@ fn impossible(cx: &Context<'_, '_>, report: &mut Report<'_>) {
         let flaw = constraint.flaw();
         if matches!(flaw, None | Some(Flaw::MinValuesOfNoInstanceType | Flaw::TooFewValues { .. })) {
             unreal_values(constraint, real_values, report);
+            too_little_memory(constraint, report);
         }
         match flaw.zip(constraint.allowed()) {
             Some((flaw, allowed)) => {
@@ -141,6 +143,31 @@ fn unreal_values(constraint: &Constraint<'_, '_>, real_values: &[&str], report: 
                 .only_a_warning(),
             );
         }
+    }
+}
+
+/// Amounts that were most likely meant as GiB.
+fn too_little_memory(constraint: &Constraint<'_, '_>, report: &mut Report<'_>) {
+    /// That of AWS's nano sizes, and of Azure's B1ls.
+    const LEAST_MIB: i64 = 512;
+    for requirement in constraint.requirements.iter().filter(|_| IN_MIB.contains(&constraint.key)) {
+        let is_too_little = |mib: &i64| (1..LEAST_MIB + i64::from(requirement.operator == "Lt")).contains(mib);
+        let mut amounts = requirement.values.iter().filter_map(|value| Some((value, value.parse::<i64>().ok()?)));
+        let Some((value, mib)) = amounts.find(|(_, mib)| is_too_little(mib)) else { continue };
+        let consequence = match requirement.operator {
+            "Lt" | "Lte" => "no instance type meets this bound",
+            "In" => "no instance type has this value",
+            _ => "this rules out no instance type",
+        };
+        report.add(
+            Observation::new(
+                &requirement.values_path,
+                &[requirement.operator, value],
+                format_args!("{} counts MiB, so {consequence}.", constraint.key),
+                format_args!("For {mib} GiB, write \"{}\".", mib * 1024),
+            )
+            .only_a_warning(),
+        );
     }
 }
 

@@ -12,6 +12,19 @@ pub const POOL_LABEL: &str = "karpenter.sh/nodepool";
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 pub const REGION: &str = "topology.kubernetes.io/region";
 
+/// The API group of the NodeClass of EKS Auto Mode, where AWS runs a Karpenter of its own.
+pub const AUTO_MODE_GROUP: &str = "eks.amazonaws.com";
+
+/// The labels that hold an amount of memory, as a number of MiB.
+pub const IN_MIB: [&str; 6] = [
+    "karpenter.k8s.aws/instance-memory",
+    "karpenter.k8s.aws/instance-gpu-memory",
+    "eks.amazonaws.com/instance-memory",
+    "eks.amazonaws.com/instance-gpu-memory",
+    "karpenter.azure.com/sku-memory",
+    "kubernetes.azure.com/sku-memory",
+];
+
 const ON_EVERY_NODE: [&str; 5] = [ARCH, OS, ZONE, CAPACITY_TYPE, INSTANCE_TYPE];
 
 /// A provider whose instance types have only labels of its own choosing. Cluster API's provider is none, as it takes
@@ -107,6 +120,17 @@ pub fn is_on_every_node(key: &str, class_group: Option<&str>) -> bool {
             let name = label::name_under(key, cloud.group).or(Some(key).filter(|key| key.contains('/')));
             name.is_some_and(|name| cloud.on_every_node.contains(&name))
         })
+}
+
+/// All the values that a label has among the instance types of this provider, where they are few.
+pub fn offered_values(key: &str, class_group: &str) -> Option<&'static [&'static str]> {
+    match (key, class_group) {
+        (OS, AUTO_MODE_GROUP) => Some(&["linux"]),
+        (ARCH, "karpenter.k8s.aws" | "karpenter.azure.com" | AUTO_MODE_GROUP) => Some(&["amd64", "arm64"]),
+        (CAPACITY_TYPE, "karpenter.k8s.aws" | AUTO_MODE_GROUP) => Some(&CAPACITY_TYPES),
+        (CAPACITY_TYPE, "karpenter.azure.com") => Some(&["on-demand", "spot"]),
+        _ => None,
+    }
 }
 
 /// All the values that kubelet gives a label, for the two that it takes from Go.
