@@ -42,6 +42,7 @@ pub fn plan(input: PlanInput<'_>) -> FleetPlan {
             Err(why) => plan.changes.extend(unknown(latest, why)),
         }
     }
+    plan.changes.extend(karpenter::plan_node_classes(&planner));
     plan
 }
 

@@ -78,7 +78,9 @@ fn phrase(effect: Effect, changes: &[&ReportedChange]) -> String {
         },
         Effect::Replace => {
             let pace = first.pace.as_ref().map(|pace| format!(", {pace}")).unwrap_or_default();
-            format!("{} replaced{pace}", sum(|it| it.replaced).counted(noun))
+            let replaced = sum(|it| it.replaced);
+            let all = if replaced.is_unknown() && !first.is_node_pool() { "all " } else { "" };
+            format!("{all}{} replaced{pace}", replaced.counted(noun))
         }
         Effect::Shrink => format!("shrinks{}: {} deleted", from_to(changes), sum(|it| it.deleted).counted(noun)),
         Effect::Grow => format!("grows{}: {} added", from_to(changes), sum(|it| it.added).counted(noun)),

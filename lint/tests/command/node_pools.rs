@@ -94,3 +94,112 @@ fn a_dozen_values_that_change_are_all_shown() {
     let run = plan(&[("team: a", &labels.join(", "))]);
     (0..12).for_each(|number| says(&run, &format!("labels.key{number} is set to \"value{number}\"")));
 }
+
+#[test]
+fn an_application_beside_a_pool_adds_nothing_to_the_pools_change() {
+    let application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: karpenter}\n";
+    let run = plan_folders(&[("prod", format!("{application}---\n{POOL}"))], &[("cpu: 64", "cpu: 96")]);
+    says(
+        &run,
+        "~ apps  new limits\n    limits.cpu changes from 64 to 96; it takes no Node away  head/prod/a.yaml:9\n\n",
+    );
+}
+
+#[test]
+fn a_class_without_its_pool_is_no_all_clear() {
+    let run = plan_folders(&[("prod", CLASS.to_owned())], &[("v20250101", "v20250601")]);
+    says(&run, "EC2NodeClasses\n? apps  unknown\n");
+    says(&run, "Plan: not known");
+}
+
+/// Each finding of plain linting, as `rule@line: problem remedy`.
+fn warnings(edits: &[(&str, &str)]) -> Vec<String> {
+    let report = report("a.yaml", &[("a.yaml", &edited(POOL, edits))]);
+    let words = report["findings"].as_array().unwrap().iter().map(|it| [&it["problem"], &it["remedy"]]);
+    let words = words.map(|sentences| sentences.map(|it| it.as_str().unwrap()).join(" "));
+    rules_and_lines(&report).iter().zip(words).map(|(start, words)| format!("{start}: {words}")).collect()
+}
+
+#[test]
+fn a_field_that_a_pool_does_not_have_is_named_with_its_remedy() {
+    let in_template = |field: &str| format!("    {field}\n    metadata:");
+    let in_node = |field: &str| format!("      {field}\n      requirements:");
+    for (old, new, line, field, remedy) in [
+        ("limits:", "limit:", 5, r#""limit" in spec"#, r#"Write "limits""#),
+        ("    metadata:", &in_template("disruption: {}"), 9, r#""disruption" in spec.template"#, "Move it to spec"),
+        (
+            "    metadata:",
+            &in_template("taints: []"),
+            9,
+            r#""taints" in spec.template"#,
+            "Move it to spec.template.spec",
+        ),
+        ("metadata: {name", "weight: 5\nmetadata: {name", 3, r#""weight" at its top"#, "Move it to spec"),
+        (
+            "nodes: 10%",
+            "nodes: 10%, reason: [Empty]",
+            7,
+            r#""reason" in spec.disruption.budgets"#,
+            r#"Write "reasons""#,
+        ),
+        (
+            "a}}",
+            "a}, name: b}",
+            9,
+            r#""name" in spec.template.metadata"#,
+            "Remove it, or write one of labels, annotations",
+        ),
+        (
+            "      requirements:",
+            &in_node("kubelet: {}"),
+            12,
+            r#""kubelet" in spec.template.spec"#,
+            "Move it to the spec of the NodeClass",
+        ),
+    ] {
+        let problem = format!("a NodePool has no field {field}, so it would be refused or dropped");
+        assert_eq!(warnings(&[(old, new)]), [format!("field-unknown@{line}: {problem}. {remedy}.")]);
+    }
+}
+
+#[test]
+fn each_api_version_has_its_own_fields() {
+    let expiry = ("    budgets:", "    expireAfter: 1h\n    budgets:");
+    assert!(warnings(&[expiry])[0].ends_with("Move it to spec.template.spec."));
+    let older = [("sh/v1", "sh/v1beta1"), ("group: karpenter.k8s.aws", "apiVersion: karpenter.k8s.aws/v1beta1")];
+    assert_eq!(warnings(&[older[0], older[1], expiry]), [""; 0]);
+    let in_node = ("      requirements:", "      expireAfter: 1h\n      requirements:");
+    assert!(warnings(&[older[0], older[1], in_node])[0].ends_with("Move it to spec.disruption."));
+}
+
+#[test]
+fn only_fields_that_are_known_to_be_lost_are_warned_of() {
+    let unknown = ("  limits:", "  other: 1\n  limits:");
+    assert_eq!(warnings(&[unknown]).len(), 1);
+    for edits in [
+        &[unknown, ("sh/v1", "sh/v2")][..],
+        &[unknown, ("karpenter.sh/v1", "hypershift.openshift.io/v1beta1")],
+        &[unknown, ("{name: apps}", "{name: apps, uid: a1}")],
+        &[unknown, ("other: 1", "other: null")],
+        &[unknown, ("other: 1", "$patch: replace")],
+        &[("metadata: {name", "sops: {}\nmetadata: {name")],
+        &[("group: karpenter.k8s.aws, kind: EC2NodeClass", "group: eks.amazonaws.com, kind: NodeClass")],
+    ] {
+        assert_eq!(warnings(edits), [""; 0], "{edits:?}");
+    }
+}
+
+#[test]
+fn memory_that_was_meant_in_gib_is_warned_of() {
+    let with = |key: &str, operator: &str, amount: u32| {
+        let requirement =
+            format!("requirements:\n        - {{key: {key}, operator: {operator}, values: ['{amount}']}}");
+        warnings(&[("requirements:", &requirement)])
+    };
+    let aws = "karpenter.k8s.aws/instance-memory";
+    let words = r#"counts MiB, so no instance type meets this bound. For 256 GiB, write "262144"."#;
+    assert_eq!(with(aws, "Lt", 256), [format!("karpenter-requirements-impossible@13: {aws} {words}")]);
+    assert!(with("eks.amazonaws.com/instance-memory", "Gt", 16)[0].contains("rules out no instance type"));
+    assert_eq!([with(aws, "Lt", 512).len(), with(aws, "Gt", 512).len(), with(aws, "Gt", 0).len()], [1, 0, 0]);
+    assert_eq!(with("karpenter.k8s.aws/instance-cpu", "Lt", 256), [""; 0]);
+}

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::doubt::Doubt;
+use super::list_edit;
 use super::placeholders::could_be_equal;
 use super::value_change::{ValueChange, is_short};
 use crate::Change;
@@ -42,6 +43,11 @@ impl Difference {
     pub fn with_doubt_if(mut self, is_in_doubt: bool, doubt: Doubt) -> Self {
         self.doubt = self.doubt.or(is_in_doubt.then_some(doubt));
         self
+    }
+
+    /// Names the items that come and go, if its `values` are lists. A plan has room for them, and a finding has not.
+    pub fn with_items(self, values: Change<&Value>) -> Self {
+        Self { change: list_edit::of(&self.pointer(), values).unwrap_or(self.change), ..self }
     }
 
     pub fn pointer(&self) -> String {

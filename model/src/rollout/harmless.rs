@@ -57,13 +57,19 @@ const FIELDS: &[&str] = &[
     // Choices from a fixed set
     "type", "paused", "order", "deletePolicy", "consolidationPolicy", "reasons", "httpEndpoint", "httpTokens",
     "httpPutResponseHopLimit",
+    // A NodeClass's settings
+    "associatePublicIPAddress", "detailedMonitoring", "instanceStorePolicy", "httpProtocolIPv6", "deviceName",
+    "encrypted", "deleteOnTermination", "fipsMode", "cpuCFSQuota", "cpuCFSQuotaPeriod", "cpuManagerPolicy",
+    "topologyManagerPolicy", "podPidsLimit", "containerLogMaxFiles", "containerLogMaxSize",
+    "imageGCHighThresholdPercent", "imageGCLowThresholdPercent", "evictionMaxPodGracePeriod",
 ];
 
 /// Harmless with all that they hold.
 #[rustfmt::skip]
 const COLLECTIONS: &[&str] = &[
     "labels", "nodeLabels", "kubernetesLabels", "taints", "startupTaints", "nodeTaints", "kubernetesTaints",
-    "requirements", "limits",
+    "requirements", "limits", "kubeReserved", "systemReserved", "evictionHard", "evictionSoft",
+    "evictionSoftGracePeriod",
 ];
 
 /// How the keys of the autoscalers' annotations start, with or without their domain.

@@ -44,9 +44,12 @@ impl RemainingFields<'_> {
                 self.visit(&pointer::join(field, key), values.map(|map| &map[key]), found);
             }
         } else if !self.is_converted || IN_EVERY_VERSION.iter().any(|name| field.contains(name)) {
-            let from_root = compare_below("", &[self.pointer, field].concat(), values, FieldDefaults::Known);
-            if let Some(first) = from_root.into_iter().next() {
-                found.push(Difference { inside: first.inside[self.pointer.len()..].to_owned(), ..first });
+            let root = [self.pointer, field].concat();
+            for difference in compare_below("", &root, values, FieldDefaults::Known) {
+                let below = &difference.inside[root.len()..];
+                let differing = values.map(|value| value.pointer(below).unwrap_or(&Value::Null));
+                let inside = difference.inside[self.pointer.len()..].to_owned();
+                found.push(Difference { inside, ..difference.with_items(differing) });
             }
         }
     }

@@ -10,6 +10,8 @@ mod placeholders;
 
 mod value_change;
 
+mod list_edit;
+
 mod difference;
 
 mod content;
@@ -24,6 +26,7 @@ pub mod node_pool;
 pub mod rancher;
 pub mod requirements;
 
+pub mod requirement_edits;
 pub mod template;
 
 pub use content::{FieldDefaults, compare};

@@ -7,6 +7,7 @@ use super::difference::Difference;
 use super::doubt::Doubt;
 use crate::Change;
 use crate::manifest::{AnyObject, items, text};
+use crate::syntax::{duration, placeholder};
 
 const AMI_TERMS: &str = "amiSelectorTerms";
 
@@ -24,7 +25,8 @@ struct DriftRules {
     ignored: &'static [&'static str],
     /// The fields that select among the cloud's resources.
     selectors: &'static [&'static str],
-    fill_in_defaults: fn(&mut Value),
+    /// Fills in the defaults, and gives one spelling to the values that have several.
+    normalize: fn(&mut Value),
 }
 
 const PROVIDERS: [DriftRules; 2] = [
@@ -37,9 +39,9 @@ const PROVIDERS: [DriftRules; 2] = [
             "securityGroupSelectorTerms",
             "capacityReservationSelectorTerms",
         ],
-        fill_in_defaults: fill_in_aws_defaults,
+        normalize: normalize_aws,
     },
-    DriftRules { kind: "AKSNodeClass", ignored: &["tags"], selectors: &[], fill_in_defaults: fill_in_azure_defaults },
+    DriftRules { kind: "AKSNodeClass", ignored: &["tags"], selectors: &[], normalize: normalize_azure },
 ];
 
 pub fn edits(classes: Change<AnyObject<'_>>) -> Vec<NodeClassEdit> {
@@ -47,9 +49,13 @@ pub fn edits(classes: Change<AnyObject<'_>>) -> Vec<NodeClassEdit> {
     let specs = classes.map(|class| as_hashed(class, rules));
     let is_converted = classes.map(AnyObject::api_version).differs();
     let judge = |difference: Difference| {
+        let values = specs.as_ref().map(|spec| spec.pointer(&difference.inside).unwrap_or(&Value::Null));
+        let mut difference = difference.with_items(values);
         let Some(rules) = rules else {
             return NodeClassEdit { difference: difference.with_doubt(Doubt::UnknownDriftRules), drifts: true };
         };
+        // Both providers keep optional fields behind pointers, so the hash tells `false` or 0 from none.
+        difference.doubt.take_if(|doubt| *doubt == Doubt::MayBeDefault);
         let field = difference.first_key();
         let drifts = !rules.ignored.contains(&field);
         let difference = if field == AMI_TERMS && pins_other_images(specs.as_ref().map(|spec| items(&spec[field]))) {
@@ -62,6 +68,17 @@ pub fn edits(classes: Change<AnyObject<'_>>) -> Vec<NodeClassEdit> {
         NodeClassEdit { difference, drifts }
     };
     compare("", specs.as_ref(), FieldDefaults::Known).into_iter().map(judge).collect()
+}
+
+/// The `kubernetes.io/os` of every Node of the class, where its provider tells that by the family of the image.
+pub fn operating_system(class: AnyObject<'_>) -> Option<&'static str> {
+    let spec = class.spec().value;
+    let family = match class.kind() {
+        "EC2NodeClass" => aws_family(spec)?,
+        "AKSNodeClass" => text(&spec["imageFamily"]).to_lowercase(),
+        _ => return None,
+    };
+    (!placeholder::is_in(&family)).then(|| if family.starts_with("windows") { "windows" } else { "linux" })
 }
 
 impl NodeClassEdit {
@@ -77,13 +94,13 @@ impl NodeClassEdit {
 fn as_hashed(class: AnyObject<'_>, rules: Option<&DriftRules>) -> Value {
     let mut spec = Value::Object(class.spec().value.as_object().cloned().unwrap_or_default());
     if let Some(rules) = rules {
-        (rules.fill_in_defaults)(&mut spec);
+        (rules.normalize)(&mut spec);
     }
     sort_lists(&mut spec);
     spec
 }
 
-fn fill_in_aws_defaults(spec: &mut Value) {
+fn normalize_aws(spec: &mut Value) {
     let metadata_options = json!({
         "httpEndpoint": "enabled",
         "httpProtocolIPv6": "disabled",
@@ -93,13 +110,55 @@ fn fill_in_aws_defaults(spec: &mut Value) {
     fill_in(spec, &json!({ "metadataOptions": {} }));
     fill_in(&mut spec["metadataOptions"], &metadata_options);
     // The family is hashed as it is resolved, so an alias can stand for it.
-    let of_alias = items(&spec[AMI_TERMS]).iter().find_map(|term| term["alias"].as_str()?.split('@').next());
-    let family = spec["amiFamily"].as_str().or(of_alias).map(str::to_lowercase);
-    spec["amiFamily"] = family.into();
+    spec["amiFamily"] = aws_family(spec).into();
+    for device in spec.get_mut("blockDeviceMappings").and_then(Value::as_array_mut).into_iter().flatten() {
+        // This one is no pointer, so the hash skips it when it is false.
+        if let Some(fields) = device.as_object_mut() {
+            fields.retain(|key, value| key != "rootVolume" || *value != false);
+        }
+        if let Some(size) = device.pointer_mut("/ebs/volumeSize")
+            && let Some(shorter) = in_larger_unit(text(size))
+        {
+            *size = shorter.into();
+        }
+    }
 }
 
-fn fill_in_azure_defaults(spec: &mut Value) {
+/// In lower case, as an alias has it.
+fn aws_family(spec: &Value) -> Option<String> {
+    let of_alias = items(&spec[AMI_TERMS]).iter().find_map(|term| term["alias"].as_str()?.split('@').next());
+    spec["amiFamily"].as_str().or(of_alias).map(str::to_lowercase)
+}
+
+/// A volume's size is hashed as Go prints it, which is `1Ti` for `1024Gi`. The CRD allows no other units.
+fn in_larger_unit(size: &str) -> Option<String> {
+    [("Gi", 1024, "Ti"), ("G", 1000, "T")].into_iter().find_map(|(unit, in_larger, larger)| {
+        let count: u64 = size.strip_suffix(unit)?.parse().ok()?;
+        count.is_multiple_of(in_larger).then(|| format!("{}{larger}", count / in_larger))
+    })
+}
+
+fn normalize_azure(spec: &mut Value) {
+    const QUOTA_PERIOD: &str = "100ms";
     fill_in(spec, &json!({ "osDiskSizeGB": 128, "imageFamily": "Ubuntu" }));
+    // The API server fills in only a section that is there.
+    if let Some(gpu) = spec.get_mut("gpu") {
+        fill_in(gpu, &json!({ "mode": "Driver" }));
+    }
+    if let Some(kubelet) = spec.get_mut("kubelet") {
+        if duration::parse(text(&kubelet["cpuCFSQuotaPeriod"])) == duration::parse(QUOTA_PERIOD) {
+            kubelet["cpuCFSQuotaPeriod"] = QUOTA_PERIOD.into();
+        }
+        let defaults = json!({
+            "containerLogMaxFiles": 5,
+            "containerLogMaxSize": "50Mi",
+            "cpuCFSQuota": true,
+            "cpuCFSQuotaPeriod": QUOTA_PERIOD,
+            "cpuManagerPolicy": "none",
+            "topologyManagerPolicy": "none",
+        });
+        fill_in(kubelet, &defaults);
+    }
 }
 
 fn fill_in(value: &mut Value, defaults: &Value) {
@@ -123,11 +182,16 @@ fn sort_lists(value: &mut Value) {
     }
 }
 
-/// Whether both lists pin their images in the same way, by id or by a dated alias, and share none.
+/// Whether both lists pin their images in the same way, by id, by a dated alias or by a whole name, and share none.
 fn pins_other_images(terms: Change<&[Value]>) -> bool {
-    let are_pinned_by = |key: &str| {
-        let is_pinned = |term: &Value| term[key].is_string() && !text(&term[key]).ends_with("@latest");
+    ["id", "alias", "name"].into_iter().any(|key| {
+        let is_pinned = |term: &Value| match term[key].as_str() {
+            // A variable may hold a wildcard.
+            Some(name) if key == "name" => !name.contains(['*', '?']) && !placeholder::is_in(name),
+            Some(image) => !image.ends_with("@latest"),
+            None => false,
+        };
         terms.all(|terms| !terms.is_empty() && terms.iter().all(is_pinned))
-    };
-    (are_pinned_by("id") || are_pinned_by("alias")) && !terms.before.iter().any(|term| terms.after.contains(term))
+            && !terms.before.iter().any(|old| terms.after.iter().any(|new| new[key] == old[key]))
+    })
 }

@@ -31,12 +31,12 @@ pub struct Narrowed<'a> {
 }
 
 /// A requirement with its JSON, which shows what the view leaves out, such as a `${VAR}` in the place of its values.
-struct ListedRequirement<'r, 'a> {
+pub(super) struct ListedRequirement<'r, 'a> {
     requirement: &'r Requirement<'a>,
     /// As [`Requirements::current_key`] gives it.
-    key: &'a str,
-    position: usize,
-    json: &'r Value,
+    pub key: &'a str,
+    pub position: usize,
+    pub json: &'r Value,
 }
 
 impl ListedRequirement<'_, '_> {
@@ -84,7 +84,7 @@ pub fn narrowed<'a>(pools: Change<&NodePool<'a>>, specs: Change<&Value>) -> Vec<
     found
 }
 
-fn list<'r, 'a>(
+pub(super) fn list<'r, 'a>(
     requirements: &'r Requirements<'a>,
     spec: &'r Value,
     provider: &Requirements<'_>,

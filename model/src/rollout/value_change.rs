@@ -20,6 +20,11 @@ pub enum ValueChange {
     Removed,
     /// One of the two values may not be printed, or is too long.
     Changed,
+    /// The harmless parts of the items that a list gains and loses, ready to print. One of the two may be empty.
+    Items {
+        gained: String,
+        lost: String,
+    },
     /// A NodePool's requirement for this label allows fewer values.
     AllowsFewer {
         key: String,
@@ -34,7 +39,7 @@ pub enum ValueChange {
     },
 }
 
-/// A short value of a harmless field. Only [`ValueChange::of`] makes one, so it never holds a secret.
+/// A short value of a harmless field. Only `new` makes one, so it never holds a secret.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HarmlessValue(Value);
 
@@ -52,7 +57,7 @@ impl ValueChange {
 }
 
 impl HarmlessValue {
-    fn new(pointer: &str, value: &Value) -> Option<Self> {
+    pub(super) fn new(pointer: &str, value: &Value) -> Option<Self> {
         (is_short(value) && is_harmless(pointer, text(value))).then(|| Self(value.clone()))
     }
 }
@@ -75,6 +80,9 @@ impl fmt::Display for ValueChange {
             Self::Added => f.write_str("is added"),
             Self::Removed => f.write_str("is removed"),
             Self::Changed => f.write_str("changes"),
+            Self::Items { gained, lost } if lost.is_empty() => write!(f, "gains {gained}"),
+            Self::Items { gained, lost } if gained.is_empty() => write!(f, "loses {lost}"),
+            Self::Items { gained, lost } => write!(f, "gains {gained} and loses {lost}"),
             Self::AllowsFewer { key } => write!(f, "allows fewer values of {}", Quoted(key)),
             Self::AllowsOnlyOthers { key } => write!(f, "allows no Node's present value of {}", Quoted(key)),
             Self::ChangedFor { key } => write!(f, "changes for {}", Quoted(key)),

@@ -9,14 +9,21 @@ use crate::plan::builder::{ChangeBuilder, Extent, Held};
 use crate::plan::outcome::cause::Blocker;
 use crate::plan::outcome::node_pool_cause::{DriftBlock, NodePoolBlocker, NodePoolCause};
 use crate::plan::outcome::{Cause, Effect};
+use crate::plan::planner::Planner;
 use crate::snapshot::PoolNode;
 
-/// `node_claims` are set if a dump has them, as only they say whether a Node has drifted. The causes of new drift must
-/// be there by now.
-pub(super) fn add(pools: Change<&DeclaredPool<'_>>, node_claims: Option<&[PoolNode]>, change: &mut ChangeBuilder) {
+/// `nodes` are set if a dump has them. The causes of new drift must be there by now.
+pub(super) fn add(
+    planner: &Planner<'_>,
+    pools: Change<&DeclaredPool<'_>>,
+    nodes: Option<&[PoolNode]>,
+    change: &mut ChangeBuilder,
+) {
     if let Some(block) = drift_block(pools.after) {
         change.hold(Held::Rollout, Blocker::NodePool(NodePoolBlocker::Budget(block.value)), block.place);
     } else if let Some(ended) = drift_block(pools.before) {
+        // Only a NodeClaim says whether its Node has drifted.
+        let node_claims = nodes.filter(|_| !planner.input.live.gaps.lacks_kind("NodeClaim"));
         add_release(pools.after, ended.value, node_claims, change);
     }
 }

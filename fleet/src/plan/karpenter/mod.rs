@@ -7,11 +7,13 @@ mod budgets;
 mod node_class;
 mod requirements;
 
+mod other_pools;
 mod update;
 
 use model::Change;
 use model::document::Arena;
 
+pub(super) use self::other_pools::plan_node_classes;
 use self::pool::DeclaredPool;
 use super::builder::ChangeBuilder;
 use super::declared::Declared;

@@ -2,8 +2,9 @@
 
 use model::Change;
 use model::manifest::node_class;
-use model::rollout::node_class::edits;
+use model::rollout;
 
+use crate::Key;
 use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::declared::Declared;
 use crate::plan::outcome::Cause;
@@ -29,8 +30,24 @@ pub(super) fn add(planner: &Planner<'_>, pools: Change<Declared<'_>>, change: &m
     }
 }
 
-fn add_edits(classes: Change<Declared<'_>>, change: &mut ChangeBuilder) {
-    for edit in edits(classes.map(|class| class.view)) {
+/// The key of the class that a pool names.
+pub(super) fn key(pool: Declared<'_>) -> Key {
+    let reference = node_class::reference(pool.view);
+    Key::new(reference.group, reference.kind, "", reference.name)
+}
+
+/// That of the pool's Nodes, if its class is among the manifests or in the dump.
+pub(super) fn operating_system<'a>(planner: &Planner<'a>, pool: Declared<'a>) -> Option<&'static str> {
+    let key = key(pool);
+    if let Some(class) = pool.object.find(&key) {
+        return rollout::node_class::operating_system(planner.cache.read(class).view);
+    }
+    let stored = planner.live_for(pool.object)?.stored(&key)?;
+    rollout::node_class::operating_system(Declared::new(stored, &stored.as_written()).view)
+}
+
+pub(super) fn add_edits(classes: Change<Declared<'_>>, change: &mut ChangeBuilder) {
+    for edit in rollout::node_class::edits(classes.map(|class| class.view)) {
         let class = classes.after.kind_and_name();
         let cause = if edit.drifts {
             Cause::of_difference_in(class, &edit.difference)

@@ -3,12 +3,15 @@
 use model::Change;
 use model::document::pointer;
 use model::manifest::as_count;
+use model::objects::node_pool::fields::Version;
 use model::rollout::{self, node_pool};
 
 use super::pool::DeclaredPool;
+use super::requirements::PresentNodes;
 use super::{budgets, node_class, requirements};
+use crate::Sourced;
 use crate::plan::builder::{ChangeBuilder, Held};
-use crate::plan::outcome::cause::Blocker;
+use crate::plan::outcome::cause::{Blocker, InPlaceEdit};
 use crate::plan::outcome::node_pool_cause::{NodePoolBlocker, NodePoolCause};
 use crate::plan::outcome::{Cause, Effect, Pace};
 use crate::plan::planner::Planner;
@@ -28,6 +31,8 @@ pub(super) fn compare(
 
     // What drifts every Node.
     for difference in node_pool::hashed(specs) {
+        let values = specs.at(&difference.pointer());
+        let difference = difference.with_items(values);
         change.add(Cause::of_difference(&difference), objects.after.place_in_spec(&difference));
     }
     node_class::add(planner, objects, &mut change);
@@ -36,19 +41,17 @@ pub(super) fn compare(
     }
 
     // What may take some of them.
-    let narrowed = rollout::requirements::narrowed(pools.map(|pool| &pool.view), specs);
-    requirements::add(pools.after, &narrowed, nodes, &mut change);
+    let operating_system = node_class::operating_system(planner, objects.before);
+    requirements::add(pools, PresentNodes { in_dump: nodes, operating_system }, &mut change);
     if pools.after.view.consolidation > pools.before.view.consolidation {
         change.add(Cause::NodePool(NodePoolCause::MoreConsolidation), objects.after.place("/spec/disruption"));
     }
 
     // What takes none.
     add_limits(pools, &mut change);
-    let mut compared = node_pool::NEVER_IN_PLACE.to_vec();
-    if !narrowed.is_empty() {
-        compared.push(rollout::requirements::FIELD);
-    }
-    change.extend(in_place::of_object(objects, &compared));
+    let compared = [&node_pool::NEVER_IN_PLACE[..], &[rollout::requirements::FIELD]].concat();
+    let version = Version::of(objects.after.api_version());
+    change.extend(in_place::of_object(objects, &compared).into_iter().map(|edit| mark_unknown_field(edit, version)));
 
     // What holds it up, and how fast it goes.
     if pools.map(|pool| pool.view.is_static()).differs() {
@@ -56,11 +59,19 @@ pub(super) fn compare(
         change.stall(Held::Everything, Blocker::NodePool(NodePoolBlocker::StaticOrDynamic), place);
     }
     holds::add_gitops_mark(objects.after, &mut change);
-    let node_claims = nodes.filter(|_| !planner.input.live.gaps.lacks_kind("NodeClaim"));
-    budgets::add(pools, node_claims, &mut change);
+    budgets::add(planner, pools, nodes, &mut change);
     let running = count_in_dump.or(as_count(objects.before.replicas().value));
     change.pace = Some(Pace::of_budgets(&pools.after.view.budgets, running));
     change
+}
+
+fn mark_unknown_field(Sourced { value, place }: Sourced<Cause>, version: Option<Version>) -> Sourced<Cause> {
+    match value {
+        Cause::InPlace(InPlaceEdit::Field(edit)) if version.is_some_and(|version| version.lacks(&place.pointer)) => {
+            Cause::NodePool(NodePoolCause::NoSuchField(edit)).at(place)
+        }
+        other => other.at(place),
+    }
 }
 
 /// Adds each of `limits` that is another amount, and is not only spelled differently.

@@ -1,19 +1,19 @@
 //! The causes that only Karpenter has. `node_pool_wording.rs` has the words for each.
 
-use model::rollout::{Doubt, ValueChange};
+use model::rollout::Doubt;
+use model::rollout::requirement_edits::RequirementEdit;
 
 use super::effect::Effect;
 use super::subject::{FieldEdit, KindAndName};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum NodePoolCause {
-    /// A requirement allows less. The Nodes that fail it drift, unless there is a doubt.
     Requirement {
-        change: ValueChange,
-        doubt: Option<Doubt>,
+        edit: RequirementEdit,
+        drift: RequirementDrift,
     },
-    /// A requirement allows less, and no Node of the dump fails it.
-    RequirementMet(ValueChange),
+    /// The requirements have another order, or another name for a label.
+    RequirementsRespelled,
     /// The Nodes that have drifted are no longer held back.
     DriftReleased(DriftBlock),
     /// Drift is no longer held back, and nothing says whether a Node has drifted.
@@ -26,6 +26,26 @@ pub enum NodePoolCause {
         class: KindAndName,
         edit: FieldEdit,
     },
+    /// An edit to a field that a NodePool does not have.
+    NoSuchField(FieldEdit),
+    /// An edit to a NodeClass that drifts the Nodes of its pools, none of which is in sight.
+    InClassWithoutPools(FieldEdit),
+    RemovedClassWithoutPools,
+}
+
+/// Which Nodes drift when a requirement is edited.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RequirementDrift {
+    /// It allows all that it did.
+    Widened,
+    /// It allows less, and no Node fails it.
+    Met,
+    /// Some Nodes of the dump fail it.
+    Failing,
+    /// Without a dump, it is not known whether any Node fails it.
+    FailingIfAny,
+    All,
+    InDoubt(Doubt),
 }
 
 /// What keeps a change to a NodePool from taking effect.
@@ -48,12 +68,24 @@ pub enum DriftBlock {
 impl NodePoolCause {
     pub(super) fn effect(&self) -> Effect {
         match self {
-            Self::Requirement { doubt: None, .. } | Self::DriftReleased(_) => Effect::Replace,
-            Self::Requirement { doubt: Some(_), .. } | Self::DriftMayBeReleased(_) | Self::MoreConsolidation => {
-                Effect::Unknown
-            }
+            Self::Requirement { drift, .. } => drift.effect(),
+            Self::DriftReleased(_) => Effect::Replace,
+            Self::InClassWithoutPools(_)
+            | Self::RemovedClassWithoutPools
+            | Self::DriftMayBeReleased(_)
+            | Self::MoreConsolidation => Effect::Unknown,
             Self::Limit(_) => Effect::Limits,
-            Self::RequirementMet(_) | Self::InNodeClass { .. } => Effect::InPlace,
+            Self::RequirementsRespelled | Self::NoSuchField(_) | Self::InNodeClass { .. } => Effect::InPlace,
+        }
+    }
+}
+
+impl RequirementDrift {
+    fn effect(self) -> Effect {
+        match self {
+            Self::Widened | Self::Met => Effect::InPlace,
+            Self::Failing | Self::FailingIfAny | Self::All => Effect::Replace,
+            Self::InDoubt(_) => Effect::Unknown,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{Display, Formatter, Result};
 
 use model::text::Escaped;
 
-use super::node_pool_cause::{DriftBlock, NodePoolBlocker, NodePoolCause};
+use super::node_pool_cause::{DriftBlock, NodePoolBlocker, NodePoolCause, RequirementDrift};
 use super::pace::{BudgetPace, BudgetWindow};
 
 // A user's text is cut after this many characters.
@@ -13,12 +13,10 @@ const LONGEST_SCHEDULE: usize = 40;
 
 impl Display for NodePoolCause {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        const NO_POOL: &str = "no NodePool in sight uses this class; give its NodePools, or a dump of them with --live";
         match self {
-            Self::Requirement { change, doubt: None } => write!(f, "a requirement {change}"),
-            Self::Requirement { change, doubt: Some(doubt) } => {
-                write!(f, "a requirement {change}, which may replace machines: {doubt}")
-            }
-            Self::RequirementMet(change) => write!(f, "a requirement {change}, and every Node meets it"),
+            Self::Requirement { edit, drift } => write!(f, "{edit}{drift}"),
+            Self::RequirementsRespelled => f.write_str("the requirements are written another way, and allow the same"),
             Self::DriftReleased(block) => write!(f, "{}, and Nodes have drifted", end_of(*block)),
             Self::DriftMayBeReleased(block) => {
                 write!(f, "{}, so Nodes that drifted earlier are replaced now", end_of(*block))
@@ -28,6 +26,25 @@ impl Display for NodePoolCause {
             }
             Self::Limit(edit) => write!(f, "{edit}; it takes no Node away"),
             Self::InNodeClass { class, edit } => write!(f, "in {class}, {edit}"),
+            Self::NoSuchField(edit) => write!(f, "{edit}, to no effect: a NodePool has no such field"),
+            Self::InClassWithoutPools(edit) => write!(f, "{edit}, which may replace Nodes, and {NO_POOL}"),
+            Self::RemovedClassWithoutPools => {
+                write!(f, "it left the manifests, which stops any launch that needs it, and {NO_POOL}")
+            }
+        }
+    }
+}
+
+/// The end of a sentence that starts with the edit.
+impl Display for RequirementDrift {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        match self {
+            Self::Widened => Ok(()),
+            Self::Met => f.write_str(", and every Node meets it"),
+            Self::Failing => f.write_str(", so the Nodes that do not meet it drift"),
+            Self::FailingIfAny => f.write_str(", so only Nodes that do not meet it drift, if any"),
+            Self::All => f.write_str(", so all Nodes drift"),
+            Self::InDoubt(doubt) => write!(f, ", which may replace machines: {doubt}"),
         }
     }
 }

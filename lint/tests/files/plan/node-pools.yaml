@@ -119,7 +119,10 @@ cases:
   - {name: whatever is latest, change: {class/spec/amiSelectorTerms/0/alias: al2023@latest}, plan: *unknown, why: [what the cloud finds for it]}
   - {name: its subnets, change: {class/spec/subnetSelectorTerms/1: null}, plan: *unknown, why: [what the cloud finds for it]}
   - {name: its defaults and the order of a list, change: {class/spec/amiFamily: AL2023, class/spec/metadataOptions/httpTokens: required, class/spec/subnetSelectorTerms: [{id: b}, {id: a}]}}
-  - {name: another pool's NodeClass, change: {other/spec/role: others}}
+  - name: another pool's NodeClass
+    given: {far: {<<: *web, metadata: {name: far}, spec: {template: {spec: {nodeClassRef: &to-other {group: karpenter.k8s.aws, kind: EC2NodeClass, name: other}}}}}}
+    change: {other/spec/role: others}
+    plan: {far: "replace 0 ? 0"}
   - name: a NodeClass of an unknown provider
     given: {class/apiVersion: eks.amazonaws.com/v1, class/kind: NodeClass, web/spec/template/spec/nodeClassRef: {group: eks.amazonaws.com, kind: NodeClass, name: default}}
     change: {class/spec/role: others}
@@ -154,7 +157,7 @@ cases:
   - {name: an expiry becomes a variable, given: {web/spec/template/spec/expireAfter: Never}, change: {web/spec/template/spec/expireAfter: "${E}"}, plan: *unknown, why: [whose value is not known]}
 
   # Requirements
-  - {name: no Node is left, change: {web/spec/template/spec/requirements/0/values: [c]}, plan: *all, says: [allows no Node's present value]}
+  - {name: no Node is left, change: {web/spec/template/spec/requirements/0/values: [c]}, plan: *all, says: ['from In ["a", "b"] to In ["c"], so all Nodes drift']}
   - {name: a zone is excluded, change: {web/spec/template/spec/requirements/-: {<<: *zone, operator: NotIn, values: [b]}}, live: *nodes, plan: {web: replace 0 1 0}}
   - {name: one that it never had, change: {web/spec/template/spec/requirements/-: {<<: *zone, operator: NotIn, values: [c]}}, plan: *stays}
   - {name: every Node has a system, change: {web/spec/template/spec/requirements/-: {key: kubernetes.io/os, operator: Exists}}, plan: *stays}
@@ -204,7 +207,8 @@ cases:
     change: &aliased {web/spec/template/spec/requirements/0/key: topology.ebs.csi.aws.com/zone}
     live: *nodes
     plan: *stays
-    never_says: ['"nodes"', a requirement]
+    says: [are written another way]
+    never_says: ['"nodes"', the requirement on]
   - {name: also with no dump, change: *aliased, plan: *stays}
   - name: and is narrowed under that key
     change: {<<: *aliased, web/spec/template/spec/requirements/0/values: [a]}
@@ -242,3 +246,104 @@ cases:
     change: {web/metadata/annotations: text}
     plan: *stays
     says: ['"metadata.annotations is added"']
+
+  # A NodeClass whose pools the manifests lack
+  - name: a NodeClass without its pool
+    change: &other-image {other/spec/amiSelectorTerms/0/alias: al2023@v20260201}
+    plan: &no-pool {other: "unknown ? ? ?"}
+    why: [no NodePool in sight uses this class]
+    says: ['from "al2023@v20260101" to "al2023@v20260201"']
+  - {name: with no pool at all, given: {web: null}, change: *other-image, plan: *no-pool, why: [no NodePool in sight]}
+  - {name: it is removed, change: {other: null}, plan: *no-pool, why: [it left the manifests]}
+  - {name: and kept from pruning, given: {other/metadata/annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}, change: {other: null}}
+  - {name: it is new, change: {third: {<<: *class, metadata: {name: third}}}}
+  - {name: its edit drifts nothing, change: {other/spec/ipPrefixCount: 2, other/spec/amiFamily: AL2023, other/metadata/labels: {a: b}}}
+  - {name: a NodeClass goes with its pool, change: {web: null, class: null}, plan: {web: "delete 0 0 ?"}}
+  - name: only the dump has its pool
+    change: *other-image
+    live: &far
+      - &far-pool {kind: NodePool, metadata: {name: far}, spec: {template: {spec: {nodeClassRef: *to-other}}}, status: {nodes: 30}}
+    plan: {far: replace 0 30 0}
+    says: [3 at a time (budget 10%)]
+  - name: in two dumps, with its Nodes
+    change: *other-image
+    live: [*far-pool, *far-pool, {kind: Node, metadata: {name: node-f, labels: {karpenter.sh/nodepool: far}}}]
+    plan: {far: replace 0 1 0}
+    says: ['"nodes":["node-f"]']
+  - name: under a budget of 0
+    change: *other-image
+    live: [{<<: *far-pool, spec: {disruption: {budgets: [{nodes: "0"}]}, template: {spec: {nodeClassRef: *to-other}}}}]
+    plan: {far: stalls 0 0 0}
+  - {name: that pool loses its class, change: {other: null}, live: *far, plan: {far: stalls 0 0 0}}
+  - name: the manifests have one pool of a class, and the dump another too
+    given: {web/spec/template/spec/nodeClassRef/name: other}
+    change: *other-image
+    live: [*far-pool, {<<: *far-pool, metadata: {name: web}, status: {nodes: 2}}]
+    plan: {web: replace 0 2 0, far: replace 0 30 0}
+  - {name: the dump may be of another cluster, change: *other-image, live: [*web], plan: *no-pool, why: [no NodePool in sight]}
+  - {name: the dump has the class and no pool of it, change: *other-image, live: [*web, {<<: *class, metadata: {name: other}}]}
+
+  # What the providers hash
+  - {name: a false that was left out, change: {class/spec/associatePublicIPAddress: false}, plan: *all, says: [is set to false]}
+  - {name: a 0 that is taken out, given: {class/spec/kubelet: {maxPods: 9, podsPerCore: 0}}, change: {class/spec/kubelet/podsPerCore: null}, plan: *all}
+  - name: a false that the hash skips
+    given: &disk {class/spec/blockDeviceMappings: [{deviceName: /dev/xvda, ebs: {volumeSize: 1024Gi}}]}
+    change: {class/spec/blockDeviceMappings/0/rootVolume: false}
+  - {name: the same size in a larger unit, given: *disk, change: {class/spec/blockDeviceMappings/0/ebs/volumeSize: 1Ti}}
+  - {name: or in a decimal one, given: {class/spec/blockDeviceMappings: [{ebs: {volumeSize: 2T}}]}, change: {class/spec/blockDeviceMappings/0/ebs/volumeSize: 2000G}}
+  - {name: another size, given: *disk, change: {class/spec/blockDeviceMappings/0/ebs/volumeSize: 1T}, plan: *all}
+  - name: an image's whole name
+    given: &named {class/spec/amiFamily: AL2023, class/spec/amiSelectorTerms: [{name: nodes-1}]}
+    change: {class/spec/amiSelectorTerms/0/name: nodes-2}
+    plan: *all
+  - {name: a pattern, given: *named, change: {class/spec/amiSelectorTerms/0/name: "nodes-*"}, plan: *unknown, why: [what the cloud finds for it]}
+  - {name: only its owner, given: *named, change: {class/spec/amiSelectorTerms/0/owner: self}, plan: *unknown, why: [what the cloud finds for it]}
+  - name: Azure's defaults for kubelet and GPUs
+    given: &azure
+      class: &aks {apiVersion: karpenter.azure.com/v1beta1, kind: AKSNodeClass, metadata: {name: default}, spec: {kubelet: {podPidsLimit: 4096}, gpu: {}}}
+      web/spec/template/spec/nodeClassRef: {group: karpenter.azure.com, kind: AKSNodeClass, name: default}
+    change:
+      class/spec/gpu/mode: Driver
+      class/spec/kubelet: {podPidsLimit: 4096, cpuManagerPolicy: none, topologyManagerPolicy: none, containerLogMaxFiles: 5, containerLogMaxSize: 50Mi, cpuCFSQuota: true, cpuCFSQuotaPeriod: 0.1s}
+  - {name: one is overridden, given: *azure, change: {class/spec/kubelet/cpuCFSQuota: false}, plan: *all, says: [from true to false]}
+  - {name: they need their section, given: {<<: *azure, class: {<<: *aks, spec: {}}}, change: {class/spec/kubelet/cpuManagerPolicy: none}, plan: *all}
+  - name: Auto Mode's default expiry
+    given: &auto-mode {web/spec/template/spec/nodeClassRef: {group: eks.amazonaws.com, kind: NodeClass, name: default}}
+    change: &two-weeks {web/spec/template/spec/expireAfter: 336h}
+  - {name: is not Karpenter's, change: *two-weeks, plan: *all}
+  - {name: and another is a change, given: *auto-mode, change: {web/spec/template/spec/expireAfter: 480h}, plan: *all, says: ['from "336h" to "480h"']}
+
+  # Requirements that say what the class or the provider has settled
+  - name: Linux is spelled out
+    change: &linux {web/spec/template/spec/requirements/-: {key: kubernetes.io/os, operator: In, values: [linux]}}
+    plan: *stays
+    says: [every Node meets it]
+  - {name: on Azure, given: *azure, change: *linux, plan: *stays}
+  - {name: in Auto Mode, given: *auto-mode, change: *linux, plan: *stays}
+  - {name: for a class that only the dump has, given: {class: null}, change: *linux, live: [*class], plan: *stays}
+  - {name: for a class out of sight, given: {class: null}, change: *linux, plan: *all, says: [if any]}
+  - {name: for a family that is a variable, given: {class/spec/amiSelectorTerms/0/alias: "${A}"}, change: *linux, plan: *all, says: [if any]}
+  - {name: for a class of Windows, given: {class/spec/amiSelectorTerms/0/alias: windows2022@latest}, change: *linux, plan: *all, says: [so all Nodes drift]}
+  - name: instance types are widened to an architecture
+    given: &types {web/spec/template/spec/requirements/1: {key: node.kubernetes.io/instance-type, operator: In, values: [m5.large, c5.large]}}
+    change: {web/spec/template/spec/requirements/1: *arch}
+    plan: *all
+    says: ['is set to In ["amd64"], so only Nodes that do not meet it drift, if any', 'is removed, and was In ["m5.large", "c5.large"]']
+  - {name: or to both, given: *types, change: {web/spec/template/spec/requirements/1: {<<: *arch, values: [arm64, amd64]}}, plan: *stays}
+  - {name: a variable stands for all requirements, change: {web/spec/template/spec/requirements: "${R}"}, plan: *unknown, why: [whose value is not known]}
+
+  # The values that are shown
+  - name: a long list of values
+    given: {web/spec/template/spec/requirements/0/values: [a, b, c, d, e]}
+    change: {web/spec/template/spec/requirements/0/values: [b, c, d, e, f]}
+    plan: *all
+    says: ['(In) gains "f" and loses "a"']
+  - {name: minValues, change: {web/spec/template/spec/requirements/0/minValues: 2}, plan: *stays, says: ['to In ["a", "b"] with minValues 2']}
+  - {name: requirements are reordered, change: {web/spec/template/spec/requirements: [*arch, {<<: *zone, values: [b, a]}]}, plan: *stays, says: [allow the same]}
+  - {name: a taint is added, change: {web/spec/template/spec/taints/-: {key: c, effect: NoExecute}}, plan: *all, says: ['taints gains {effect: "NoExecute", key: "c"}']}
+  - name: two budgets change
+    given: {web/spec/disruption/budgets: [{nodes: "1"}, {nodes: "2"}]}
+    change: {web/spec/disruption/budgets: [{nodes: "3"}, {nodes: "4"}]}
+    plan: *stays
+    says: ['[0].nodes changes from "1" to "3"', '[1].nodes changes from "2" to "4"']
+  - {name: a field that a pool does not have, change: {web/spec/template/disruption/budgets: [{nodes: "0"}]}, plan: *stays, says: [a NodePool has no such field]}
