@@ -53,31 +53,3 @@ fn joined(parts: Vec<Option<String>>) -> String {
     let shown = parts.into_iter().take(MOST_SHOWN).map(|part| part.unwrap_or_else(|| HIDDEN.to_owned()));
     shown.chain(more).collect::<Vec<_>>().join(", ")
 }
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    fn words(pointer: &str, before: Value, after: Value) -> Option<String> {
-        of(pointer, Change { before: &before, after: &after }).map(|change| change.to_string())
-    }
-
-    #[test]
-    fn only_the_harmless_parts_of_an_item_are_shown() {
-        let device = json!({ "ebs": { "kmsKeyID": "secret", "volumeSize": "1Ti" }, "other": "secret" });
-        let gained = words("/blockDeviceMappings", json!(null), json!([device, { "other": "secret" }]));
-        assert_eq!(gained.unwrap(), r#"gains {ebs: {..., volumeSize: "1Ti"}, ...}, ..."#);
-        assert_eq!(words("/files", json!([]), json!([{ "content": "secret", "version": "secret" }])), None);
-    }
-
-    #[test]
-    fn another_order_gains_nothing() {
-        assert_eq!(words("/failureDomains", json!(["a", "b"]), json!(["b", "a"])), None);
-        assert_eq!(
-            words("/failureDomains", json!(["a", "b"]), json!(["c", "a"])).unwrap(),
-            r#"gains "c" and loses "b""#
-        );
-    }
-}

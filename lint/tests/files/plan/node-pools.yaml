@@ -347,3 +347,9 @@ cases:
     plan: *stays
     says: ['[0].nodes changes from "1" to "3"', '[1].nodes changes from "2" to "4"']
   - {name: a field that a pool does not have, change: {web/spec/template/disruption/budgets: [{nodes: "0"}]}, plan: *stays, says: [a NodePool has no such field]}
+  - name: only the harmless parts of a new item
+    change: {class/spec/blockDeviceMappings: [{ebs: {kmsKeyID: hidden, volumeSize: 1Ti}}, {other: hidden}]}
+    plan: *all
+    says: ['gains {ebs: {..., volumeSize: "1Ti"}}, ...']
+    never_says: [hidden]
+  - {name: an item that has none, change: {class/spec/subnetSelectorTerms/-: {tags: {name: hidden}}}, plan: *unknown, why: [subnetSelectorTerms changes], never_says: [hidden]}
