@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use model::Change;
 use model::document::Arena;
 use node_autoscaling_policy::{Admitted, Depth, Lookup, RequestError, Write};
 use serde_json::Value;
@@ -60,12 +61,18 @@ impl<'s> Object<'s> {
 
     /// The same, with the objects that it refers to taken from around `near`.
     pub fn groups_near(self, near: Object<'s>) -> Result<Vec<Group>, RequestError> {
-        GroupReading { near, ..GroupReading::of(self) }.groups()
+        GroupReading { near: Change { before: near, after: near }, ..GroupReading::of(self) }.groups()
     }
 
-    /// As [`groups`](Self::groups), and says what the update from `old` does to each running count.
-    pub fn groups_after(self, old: Option<Object<'s>>, running: RunningCounts<'s>) -> Result<Vec<Group>, RequestError> {
-        GroupReading { old, running, ..GroupReading::of(self) }.groups()
+    /// As [`groups`](Self::groups), and says what the update from `old` does to each running count. `near` is
+    /// as for [`groups_near`](Self::groups_near), for each side.
+    pub fn groups_after(
+        self,
+        old: Option<Object<'s>>,
+        near: Change<Object<'s>>,
+        running: RunningCounts<'s>,
+    ) -> Result<Vec<Group>, RequestError> {
+        GroupReading { object: self, old, near, running }.groups()
     }
 }
 
@@ -73,14 +80,14 @@ impl<'s> Object<'s> {
 struct GroupReading<'s> {
     object: Object<'s>,
     old: Option<Object<'s>>,
-    /// The object whose neighbours answer its references.
-    near: Object<'s>,
+    /// The object whose neighbours answer its references, and the one for those of `old`.
+    near: Change<Object<'s>>,
     running: RunningCounts<'s>,
 }
 
 impl<'s> GroupReading<'s> {
     fn of(object: Object<'s>) -> Self {
-        Self { object, old: None, near: object, running: &|_, _| None }
+        Self { object, old: None, near: Change { before: object, after: object }, running: &|_, _| None }
     }
 
     fn groups(self) -> Result<Vec<Group>, RequestError> {
@@ -101,8 +108,8 @@ impl<'s> GroupReading<'s> {
         let old_json = old.map(|old| old.json());
         let namespace = &object.key().namespace;
         let write = Write { object: &json, old: old_json.as_ref(), namespace, user: object.snapshot.user };
-        let lookups = &Lookups::near(object, [near]);
-        let old_lookups = old.map(Lookups::new);
+        let lookups = &Lookups::near(object, [near.after]);
+        let old_lookups = old.map(|old| Lookups::near(old, [near.before]));
         let previous = old_lookups.as_ref().map(|lookups| lookups as &dyn Lookup);
 
         let environment = &object.environment();

@@ -5,7 +5,7 @@ use super::outcome::{Cause, Effect, GroupChange, GroupName, MachineCounts, Pace,
 use crate::{Place, Sourced};
 
 /// For each effect. A rewritten template differs in more places than anyone reads.
-const MOST_CAUSES: usize = 100;
+pub(super) const MOST_CAUSES: usize = 100;
 
 #[derive(Clone, Default)]
 pub(super) struct ChangeBuilder {

@@ -4,20 +4,22 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Deref;
 
-use model::Change;
-use model::manifest::AnyObject;
+use model::manifest::{AnyObject, ClusterSpec};
 use model::rollout::Difference;
 use serde_json::Value;
 
+use super::input::PlanInput;
 use super::outcome::GroupName;
 use super::outcome::cause::KindAndName;
-use crate::{Object, ObjectId, Place, Snapshot};
+use crate::{Key, Object, ObjectId, Place, Side};
 
 /// An object as its manifest declares it. It derefs to the view of that manifest.
 #[derive(Clone, Copy)]
 pub(super) struct Declared<'a> {
     pub object: Object<'a>,
     pub view: AnyObject<'a>,
+    /// Whose objects it refers to. That is its own side, unless only the dump has it: then it is planned on both.
+    pub side: Side,
 }
 
 impl<'a> Deref for Declared<'a> {
@@ -31,7 +33,7 @@ impl<'a> Deref for Declared<'a> {
 impl<'a> Declared<'a> {
     /// `json` is the object [as it is written](crate::Content::as_written).
     pub(super) fn new(object: Object<'a>, json: &'a Value) -> Self {
-        Self { object, view: AnyObject { json } }
+        Self { object, view: AnyObject { json }, side: object.id().side }
     }
 
     pub(super) fn kind_and_name(self) -> KindAndName {
@@ -40,6 +42,16 @@ impl<'a> Declared<'a> {
 
     pub(super) fn namespace(self) -> &'a str {
         &self.object.key().namespace
+    }
+
+    pub(super) fn is_from_dump(self) -> bool {
+        self.object.id().side == Side::Live
+    }
+
+    /// For a Cluster: the ClusterClass that it names.
+    pub(super) fn key_of_class(self, api_group: &str) -> Key {
+        let class = ClusterSpec::of(self.view).class();
+        Key::new(api_group, "ClusterClass", class.namespace.unwrap_or(self.namespace()), class.name)
     }
 
     /// Its name in a plan, as a group of this Cluster. An empty `cluster` is none.
@@ -73,8 +85,9 @@ impl<'a> Declared<'a> {
 pub(super) struct JsonCache(HashMap<ObjectId, OnceCell<Value>>);
 
 impl JsonCache {
-    pub(super) fn new(snapshots: Change<&Snapshot<'_>>) -> Self {
-        let objects = snapshots.before.objects().chain(snapshots.after.objects());
+    pub(super) fn new(input: PlanInput<'_>) -> Self {
+        let objects =
+            [input.snapshots.before, input.snapshots.after, input.live].into_iter().flat_map(|it| it.objects());
         Self(objects.map(|object| (object.id(), OnceCell::new())).collect())
     }
 

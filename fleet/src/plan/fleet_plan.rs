@@ -13,15 +13,24 @@ use super::outcome::cause::Unforeseeable;
 use super::outcome::{Cause, FleetPlan, GroupChange};
 use super::planner::Planner;
 use super::topology::Topologies;
-use super::{karpenter, rancher, standalone};
-use crate::Key;
+use super::unused::Usage;
+use super::vanishing::VanishingClusters;
+use super::{karpenter, only_in_dump, rancher, recreation, renamed_files, standalone};
+use crate::{Key, Side};
 
 /// Works out what the change does to each group.
 pub fn plan(input: PlanInput<'_>) -> FleetPlan {
-    let cache = JsonCache::new(input.snapshots);
+    let pairs = &renamed_files::paired_by_content(input.pairs);
+    let input = PlanInput { pairs, ..input };
+    let cache = JsonCache::new(input);
     let planner = Planner::new(input, &cache);
-    let mut topologies = Topologies::new(&planner);
-    let mut plan = FleetPlan::default();
+    let mut run = Run {
+        planner: &planner,
+        topologies: Topologies::new(&planner),
+        usage: Usage::default(),
+        vanishing: VanishingClusters::default(),
+        plan: FleetPlan::default(),
+    };
     for pair in input.pairs {
         let Some(kind) = pair.latest().and_then(|object| PlannedKind::of(object.key(), planner.api_group)) else {
             continue;
@@ -29,21 +38,84 @@ pub fn plan(input: PlanInput<'_>) -> FleetPlan {
         // These stay out of the cache, which would then hold the whole fleet.
         let json = pair.map_present(|object| object.as_written());
         let objects = pair.zip_with(json.each_ref(), |object, json| Some(Declared::new(object?, json?)));
-        let Some(latest) = objects.latest() else { continue };
-        if kind != PlannedKind::Cluster && is_planned_with_its_cluster(&planner, latest) {
-            continue;
-        }
-        plan.compared += 1;
-        if plan.with_placeholder.is_none() && placeholder::is_in_value(latest.spec().value) {
-            plan.with_placeholder = Some(latest.whole());
-        }
-        match plan_object(&planner, &mut topologies, kind, objects) {
-            Ok(changes) => plan.changes.extend(changes),
-            Err(why) => plan.changes.extend(unknown(latest, why)),
+        if kind == PlannedKind::Cluster || !objects.latest().is_some_and(|it| is_planned_with_its_cluster(&planner, it))
+        {
+            run.add(kind, objects);
         }
     }
-    plan.changes.extend(karpenter::plan_node_classes(&planner));
-    plan
+    for object in only_in_dump::objects(&planner) {
+        let Some(kind) = PlannedKind::of(object.key(), planner.api_group) else { continue };
+        let json = object.as_written();
+        let stored = Declared::new(object, &json);
+        if only_in_dump::is_reached(&planner, kind, stored) {
+            run.add(
+                kind,
+                Change { before: Side::Base, after: Side::Head }.map(|side| Some(Declared { side, ..stored })),
+            );
+        }
+    }
+    run.finish()
+}
+
+/// The plan so far, with what is left to say once every group has been seen.
+struct Run<'a> {
+    planner: &'a Planner<'a>,
+    topologies: Topologies<'a>,
+    usage: Usage,
+    vanishing: VanishingClusters,
+    plan: FleetPlan,
+}
+
+impl Run<'_> {
+    fn add(&mut self, kind: PlannedKind, objects: Change<Option<Declared<'_>>>) {
+        let Some(latest) = objects.latest() else { return };
+        self.plan.compared += 1;
+        if self.plan.with_placeholder.is_none()
+            && !latest.is_from_dump()
+            && placeholder::is_in_value(latest.spec().value)
+        {
+            self.plan.with_placeholder = Some(latest.whole());
+        }
+        for object in objects.before.into_iter().chain(objects.after) {
+            self.usage.add(self.planner, object);
+        }
+        match self.changes(kind, objects) {
+            Ok(changes) => {
+                self.plan.changes.extend(changes);
+                if kind == PlannedKind::Cluster {
+                    self.vanishing.add_if_it_goes(self.planner, objects);
+                }
+            }
+            Err(why) => self.plan.changes.extend(unknown(latest, why)),
+        }
+    }
+
+    /// As [`plan_object`], unless the GitOps tool makes the object anew.
+    fn changes(
+        &mut self,
+        kind: PlannedKind,
+        objects: Change<Option<Declared<'_>>>,
+    ) -> Result<Vec<GroupChange>, Unforeseeable> {
+        let mut plan = |objects| plan_object(self.planner, &mut self.topologies, kind, objects);
+        let as_update = plan(objects)?;
+        let refusal = as_update.iter().flat_map(|change| &change.causes).find(|cause| cause.value.is_refusal());
+        let Some(why) = objects.both().and_then(|both| recreation::of_object(both, refusal.is_some())) else {
+            return Ok(as_update);
+        };
+        let mut causes = vec![Cause::Existence(why.value).at(why.place)];
+        causes.extend(refusal.cloned());
+        let before = plan(Change { after: None, ..objects })?;
+        let after = plan(Change { before: None, ..objects })?;
+        Ok(recreation::changes(Change { before, after }, &causes))
+    }
+
+    fn finish(self) -> FleetPlan {
+        let Self { planner, usage, vanishing, mut plan, .. } = self;
+        plan.changes.extend(karpenter::plan_node_classes(planner));
+        plan.changes.extend(vanishing.not_shown_by(&plan.changes));
+        plan.changes.extend(usage.unused(planner).into_iter().filter_map(|(object, why)| unknown(object, why)));
+        plan
+    }
 }
 
 /// The changes to an object's groups, or why it cannot be compared.

@@ -20,9 +20,13 @@ pub struct PlanInput<'a> {
 }
 
 impl<'a> PlanInput<'a> {
-    /// An object of the manifests, on either side.
+    /// An object of the manifests, on either side, or of the dump.
     pub fn object(&self, id: ObjectId) -> Object<'a> {
-        let snapshot = if id.side == Side::Base { self.snapshots.before } else { self.snapshots.after };
+        let snapshot = match id.side {
+            Side::Base => self.snapshots.before,
+            Side::Head => self.snapshots.after,
+            Side::Live => self.live,
+        };
         snapshot.object(id)
     }
 }

@@ -44,7 +44,10 @@ impl PlannedKind {
 pub fn shapes_machines(api_version: &str, kind: &str) -> bool {
     let endings =
         ["NodeClass", "MachineTemplate", "ConfigTemplate", "ControlPlane", "ControlPlaneTemplate", "MachinePool"];
-    api_version.starts_with("rke-machine-config.") || endings.iter().any(|ending| kind.ends_with(ending))
+    // A Namespace that is deleted takes its groups along.
+    (api_version, kind) == ("v1", "Namespace")
+        || api_version.starts_with("rke-machine-config.")
+        || endings.iter().any(|ending| kind.ends_with(ending))
 }
 
 /// Whether a plan can use objects of this type from a dump of the cluster.

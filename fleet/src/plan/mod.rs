@@ -18,7 +18,9 @@ mod planner;
 mod existence;
 mod holds;
 mod in_place;
+mod recreation;
 mod replicas;
+mod restart;
 
 mod planned_group;
 mod references;
@@ -29,6 +31,14 @@ mod standalone;
 mod topology;
 
 mod kinds;
+mod renamed_files;
+mod vanishing;
+
+mod needs;
+
+mod only_in_dump;
+
+mod unused;
 
 mod fleet_plan;
 

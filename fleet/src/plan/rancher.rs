@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use model::Change;
 use model::manifest::RancherPool;
-use model::rollout::rancher;
+use model::rollout::{rancher, worth_showing};
 use node_autoscaling_policy::RequestError;
 
 use super::builder::ChangeBuilder;
@@ -50,20 +50,20 @@ pub(super) fn plan_cluster(
     Ok(changes)
 }
 
-/// Finds the first difference in each of the pool, the rest of its Cluster, and its machine config.
+/// Finds the differences in the pool, the rest of its Cluster, and its machine config.
 fn compare(planner: &Planner<'_>, pools: Change<&ListedPool<'_>>) -> ChangeBuilder {
     let mut change = ChangeBuilder::default();
-    if let Some(difference) = rancher::in_pool(pools.map(|pool| pool.view.written.value)) {
-        change.add(Cause::of_difference(&difference), pools.after.place(&difference.pointer()));
+    for difference in worth_showing(&rancher::in_pool(pools.map(|pool| pool.view.written.value))) {
+        change.add(Cause::of_difference(difference), pools.after.place(&difference.pointer()));
     }
-    if let Some(difference) = rancher::in_cluster(pools.map(|pool| pool.cluster.spec().value)) {
-        change.add(Cause::of_difference(&difference), pools.after.cluster.place_in_spec(&difference));
+    for difference in worth_showing(&rancher::in_cluster(pools.map(|pool| pool.cluster.spec().value))) {
+        change.add(Cause::of_difference(difference), pools.after.cluster.place_in_spec(difference));
     }
-    if let Some(configs) = pools.map(|pool| pool.machine_config().follow(planner)).both()
-        && let Some(difference) = rancher::in_machine_config(configs.map(|config| config.json))
-    {
-        let cause = Cause::of_difference_in(configs.after.kind_and_name(), &difference);
-        change.add(cause, configs.after.place(difference.pointer()));
+    if let Some(configs) = pools.map(|pool| pool.machine_config().follow(planner)).both() {
+        for difference in worth_showing(&rancher::in_machine_config(configs.map(|config| config.json))) {
+            let cause = Cause::of_difference_in(configs.after.kind_and_name(), difference);
+            change.add(cause, configs.after.place(difference.pointer()));
+        }
     }
     change
 }

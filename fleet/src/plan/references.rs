@@ -20,7 +20,7 @@ pub(super) struct HeldReference<'a> {
 impl<'a> HeldReference<'a> {
     /// The object that it names, on its holder's side of the change.
     pub(super) fn follow(&self, planner: &Planner<'a>) -> Option<Declared<'a>> {
-        self.to.is_set().then(|| planner.follow(self.holder.object, &self.key()))?
+        self.to.is_set().then(|| planner.follow(self.holder, &self.key()))?
     }
 
     pub(super) fn kind_and_name(&self) -> KindAndName {
@@ -47,7 +47,7 @@ impl<'a> HeldReference<'a> {
         }
     }
 
-    fn key(&self) -> Key {
+    pub(super) fn key(&self) -> Key {
         Key::new(self.to.group, self.to.kind, self.holder.namespace(), self.to.name)
     }
 }

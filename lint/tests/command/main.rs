@@ -9,6 +9,7 @@ mod list;
 mod node_pools;
 mod plan;
 mod plan_cases;
+mod plan_reach;
 mod pull_requests;
 mod reading;
 mod repository;

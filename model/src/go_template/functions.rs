@@ -1,12 +1,13 @@
 //! The functions that a template may call, and how Go prints and tests a value.
 
 use std::cmp::Ordering;
+use std::mem::discriminant;
 
 use serde_json::Value::{self, Array, Bool, Null, Number, Object, String as Text};
 
+use super::data::to_json;
 use super::function_names::known_function;
 use super::not_understood::NotUnderstood;
-use crate::document::is_same;
 
 /// More than etcd would store.
 pub(super) const MAX_BYTES: usize = 2 << 20;
@@ -45,19 +46,43 @@ fn text(value: &Value) -> Option<String> {
 }
 
 pub(super) fn call(name: &str, arguments: &[Value]) -> Result<Value, NotUnderstood> {
+    if compares_two_types(name, arguments) {
+        return Err(NotUnderstood::Incomparable);
+    }
     let result = on_any(name, arguments).or_else(|| on_text(name, arguments));
     // Doubling a value in a loop would fill memory.
     let is_bounded = |value: &Value| value.as_str().map_or_else(|| value.to_string().len(), str::len) <= MAX_BYTES;
-    result
-        .filter(is_bounded)
-        .ok_or_else(|| known_function(name).map_or(NotUnderstood::OtherFunction, NotUnderstood::Function))
+    result.filter(is_bounded).ok_or_else(|| not_understood(name))
+}
+
+pub(super) fn not_understood(function: &str) -> NotUnderstood {
+    known_function(function).map_or(NotUnderstood::OtherFunction, NotUnderstood::Function)
+}
+
+/// The result of a function that only looks at its arguments, so that they need no copy. `None` for any other.
+pub(super) fn inspect(name: &str, arguments: &[&Value]) -> Option<Value> {
+    Some(match (name, arguments) {
+        ("not" | "empty", [value]) => (!is_true(value)).into(),
+        ("len", [Array(items)]) => items.len().into(),
+        ("len", [Object(members)]) => members.len().into(),
+        ("len", [Text(text)]) => text.len().into(),
+        ("hasKey", [Object(members), Text(key)]) => members.contains_key(key).into(),
+        _ => return None,
+    })
+}
+
+/// Go compares a value that is missing with any other, and `eq` stops at the first that is equal.
+fn compares_two_types(name: &str, arguments: &[Value]) -> bool {
+    let ("eq" | "ne" | "lt" | "le" | "gt" | "ge", [first, others @ ..]) = (name, arguments) else { return false };
+    let has_other_type = |other: &Value| discriminant(first) != discriminant(other) || first.is_f64() != other.is_f64();
+    let mut compared = others.iter().take_while(|other| *other != first);
+    !first.is_null() && compared.any(|other| !other.is_null() && has_other_type(other))
 }
 
 fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
     Some(match (name, arguments) {
-        ("not" | "empty", [value]) => (!is_true(value)).into(),
-        ("eq", [value, others @ ..]) => others.iter().any(|other| is_same(value, other)).into(),
-        ("ne", [a, b]) => (!is_same(a, b)).into(),
+        ("eq", [value, others @ ..]) => others.contains(value).into(),
+        ("ne", [a, b]) => (a != b).into(),
         ("lt", [a, b]) => order(a, b)?.is_lt().into(),
         ("le", [a, b]) => order(a, b)?.is_le().into(),
         ("gt", [a, b]) => order(a, b)?.is_gt().into(),
@@ -65,17 +90,13 @@ fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
         ("default", [fallback, value]) => if is_true(value) { value } else { fallback }.clone(),
         ("coalesce", _) => arguments.iter().find(|it| is_true(it)).cloned().unwrap_or_default(),
         ("ternary", [yes, no, Bool(condition)]) => if *condition { yes } else { no }.clone(),
-        ("len", [Array(items)]) => items.len().into(),
-        ("len", [Object(members)]) => members.len().into(),
-        ("index", [value, keys @ ..]) => keys.iter().try_fold(value, member)?.clone(),
         // Each level costs a frame of the stack wherever the value is copied or dropped.
         ("list", _) if !arguments.iter().any(|it| is_deeper_than(it, MAX_DEPTH)) => arguments.into(),
-        ("has", [item, Array(items)]) => items.iter().any(|it| is_same(it, item)).into(),
-        ("hasKey", [Object(members), Text(key)]) => members.contains_key(key).into(),
+        ("has", [item, Array(items)]) => items.contains(item).into(),
         ("join", [Text(separator), Array(items)]) if separator.len().saturating_mul(items.len()) <= MAX_BYTES => {
             items.iter().map(text).collect::<Option<Vec<_>>>()?.join(separator).into()
         }
-        ("toJson", [value]) => value.to_string().into(),
+        ("toJson", [value]) => to_json(value.clone()).into(),
         ("toString" | "print", [value]) => text(value)?.into(),
         ("quote", [Null]) => "".into(),
         ("quote", [value]) => Text(text(value)?).to_string().into(),
@@ -93,7 +114,6 @@ fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
 fn on_text(name: &str, arguments: &[Value]) -> Option<Value> {
     let arguments = arguments.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?;
     Some(match (name, &arguments[..]) {
-        ("len", [text]) => text.len().into(),
         ("upper", [text]) => text.to_uppercase().into(),
         ("lower", [text]) => text.to_lowercase().into(),
         ("trim", [text]) => text.trim().into(),
@@ -122,7 +142,8 @@ fn order(left: &Value, right: &Value) -> Option<Ordering> {
     }
 }
 
-fn member<'v>(value: &'v Value, key: &Value) -> Option<&'v Value> {
+/// One step of `index`.
+pub(super) fn member<'v>(value: &'v Value, key: &Value) -> Option<&'v Value> {
     match (value, key) {
         (Object(_), Text(name)) => Some(&value[name]),
         (Array(items), _) => items.get(usize::try_from(key.as_u64()?).ok()?),

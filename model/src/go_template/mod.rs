@@ -5,6 +5,7 @@
 
 mod allowance;
 mod branches;
+mod data;
 mod function_names;
 mod functions;
 mod not_understood;
@@ -14,9 +15,9 @@ mod run;
 mod uses;
 
 pub use allowance::Allowance;
+pub use data::TemplateData;
 pub use not_understood::NotUnderstood;
 pub use outline::outline;
-use serde_json::Value;
 pub use uses::{FieldChain, fields_used};
 
 /// A parsed template. One that does not parse fails when it is rendered.
@@ -27,8 +28,8 @@ impl GoTemplate {
         Self(parse::template(text))
     }
 
-    pub fn render(&self, data: &Value, allowance: &Allowance) -> Result<String, NotUnderstood> {
-        run::render(self.0.as_ref().map_err(Clone::clone)?, data, allowance)
+    pub fn render(&self, data: &TemplateData, allowance: &Allowance) -> Result<String, NotUnderstood> {
+        run::render(self.0.as_ref().map_err(Clone::clone)?, &data.0, allowance)
     }
 
     /// Whether a value may decide what it prints, and is not only copied.
@@ -46,7 +47,7 @@ mod tests {
     fn render(text: &str) -> Result<String, NotUnderstood> {
         let data =
             json!({ "a": "x", "n": 3, "none": "", "list": ["p", "q"], "map": { "k": 1, "b": true }, "big": 1e6 });
-        GoTemplate::parse(text).render(&data, &Allowance::of_bytes(64 << 20))
+        GoTemplate::parse(text).render(&TemplateData::new(data), &Allowance::of_bytes(64 << 20))
     }
 
     #[test]
@@ -67,9 +68,13 @@ mod tests {
             ),
             ("{{ \"v1.2\" | trimPrefix \"v\" | replace \".\" \"-\" }}{{ \"a\\nb\" | nindent 1 }}", "1-2\n a\n b"),
             ("{{ or .a (fail \"never reached\") }}", "x"),
-            ("{{ lt .n 3 }} {{ le .n 3 }} {{ gt .n 2 }} {{ ge .a \"y\" }} {{ lt .n 4 }}", "false true true false true"),
+            (
+                "{{ lt .n 3.0 }} {{ le .n 3.0 }} {{ gt .n 2.5 }} {{ ge .a \"y\" }} {{ lt (len .list) 4 }}",
+                "false true true false true",
+            ),
             ("{{ coalesce .none nil .a }} {{ ternary 1 2 true }}{{ ternary 1 2 false }}", "x 12"),
             ("{{ has \"q\" .list }} {{ has \"z\" .list }} {{ splitList \".\" \"a.b\" | len }}", "true false 2"),
+            ("{{ eq .missing 3 }} {{ eq .a \"x\" 3 }} {{ has 3 (list .n) }} {{ eq .n 3.0 }}", "false true false true"),
             ("{{ printf \"%q\" .a }}{{ indent 2 .a }} {{-3}}", "\"x\"  x -3"),
             ("{{ $v := 1 }}{{ $w := 2 }}{{ $v = 3 }}{{ if .a }}{{ $w := 4 }}{{ end }}{{ $v }}{{ $w }}", "32"),
         ];
@@ -89,6 +94,21 @@ mod tests {
         for outcome in [looped(17, ""), looped(10, &page), copied] {
             assert_eq!(outcome, Err(NotUnderstood::TooMuchWork));
         }
+    }
+
+    #[test]
+    fn values_of_two_types_cannot_be_compared() {
+        for action in ["gt .n 100", "eq .n 3", "ne .map.k 1", "eq .a true", "eq .list \"p\"", "lt (len .list) .n"] {
+            assert_eq!(render(&format!("{{{{ {action} }}}}")), Err(NotUnderstood::Incomparable), "{action}");
+        }
+    }
+
+    #[test]
+    fn looking_into_a_list_does_not_copy_it() {
+        let data = TemplateData::new(json!({ "l": vec!["a"; 10_000] }));
+        let template =
+            GoTemplate::parse("{{ range $i, $_ := .l }}{{ if len $.l }}{{ index $.l $i }}{{ end }}{{ end }}");
+        assert_eq!(template.render(&data, &Allowance::of_bytes(8 << 20)), Ok("a".repeat(10_000)));
     }
 
     #[test]

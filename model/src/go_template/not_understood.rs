@@ -19,6 +19,8 @@ pub enum NotUnderstood {
     RangeOverScalar,
     /// A value that Go prints in a form of its own.
     Unprintable,
+    /// A comparison of two types, such as a variable's number with an integer. It fails in Go too.
+    Incomparable,
 }
 
 /// A noun phrase, as in `this use of the function "sha256sum"`.
@@ -35,6 +37,7 @@ impl fmt::Display for NotUnderstood {
             Self::FieldOfScalar => "a field of something that has none",
             Self::RangeOverScalar => "a range over something that is no list or map",
             Self::Unprintable => "a list, a map or a long number as text",
+            Self::Incomparable => "a comparison of two types",
         })
     }
 }

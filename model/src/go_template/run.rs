@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::allowance::Allowance;
-use super::functions::{self, MAX_BYTES, is_true, printed};
+use super::functions::{self, MAX_BYTES, is_true, member, printed};
 use super::not_understood::NotUnderstood;
 use super::parse::{BlockKind, Operand, Pipeline, TemplateNode};
 
@@ -14,22 +14,26 @@ const MAX_STEPS: usize = 100_000;
 
 type Rendered<T> = Result<T, NotUnderstood>;
 
+/// A part of the data is borrowed, so that a loop can look into a long list at no cost. What a function makes is owned,
+/// and each copy of it is paid for.
+type Held<'d> = Cow<'d, Value>;
+
 pub(super) fn render(nodes: &[TemplateNode], data: &Value, allowance: &Allowance) -> Rendered<String> {
     let mut renderer = Renderer { data, allowance, variables: Vec::new(), output: String::new(), steps: 0 };
-    renderer.nodes(nodes, data).map(|()| renderer.output)
+    renderer.nodes(nodes, &Held::Borrowed(data)).map(|()| renderer.output)
 }
 
 struct Renderer<'d> {
     data: &'d Value,
     allowance: &'d Allowance,
     /// The innermost is the last.
-    variables: Vec<(String, Value)>,
+    variables: Vec<(String, Held<'d>)>,
     output: String,
     steps: usize,
 }
 
-impl Renderer<'_> {
-    fn nodes(&mut self, nodes: &[TemplateNode], dot: &Value) -> Rendered<()> {
+impl<'d> Renderer<'d> {
+    fn nodes(&mut self, nodes: &[TemplateNode], dot: &Held<'d>) -> Rendered<()> {
         let outer = self.variables.len();
         for node in nodes {
             self.steps += 1;
@@ -47,10 +51,14 @@ impl Renderer<'_> {
         Ok(())
     }
 
-    fn node(&mut self, node: &TemplateNode, dot: &Value) -> Rendered<()> {
+    fn node(&mut self, node: &TemplateNode, dot: &Held<'d>) -> Rendered<()> {
         match node {
             TemplateNode::Text(text) => self.output += text,
-            TemplateNode::Print(pipeline) => self.output += &printed(&self.pipeline(pipeline, dot)?)?,
+            TemplateNode::Print(pipeline) => {
+                let text = printed(&*self.pipeline(pipeline, dot)?)?;
+                self.allowance.spend(text.len())?;
+                self.output += &text;
+            }
             TemplateNode::Assign { name, is_new, value } => {
                 let value = self.pipeline(value, dot)?;
                 match self.variables.iter_mut().rfind(|(known, _)| known == name && !is_new) {
@@ -63,9 +71,10 @@ impl Renderer<'_> {
                 (BlockKind::If, value) => self.with_names(names, Value::Null, value, body, dot)?,
                 (BlockKind::With, value) => self.with_names(names, Value::Null, value.clone(), body, &value)?,
                 (BlockKind::Range, value) => {
-                    for (key, item) in items(&value)? {
-                        self.allowance.spend_on(item)?;
-                        self.with_names(names, key, item.clone(), body, item)?;
+                    for key in keys(&value)? {
+                        self.allowance.spend_on(&key)?;
+                        let item = self.part(&value, &|all| member(all, &key).ok_or(NotUnderstood::RangeOverScalar))?;
+                        self.with_names(names, key, item.clone(), body, &item)?;
                     }
                 }
             },
@@ -78,23 +87,23 @@ impl Renderer<'_> {
         &mut self,
         names: &[String],
         key: Value,
-        value: Value,
+        value: Held<'d>,
         body: &[TemplateNode],
-        dot: &Value,
+        dot: &Held<'d>,
     ) -> Rendered<()> {
         let outer = self.variables.len();
-        self.variables.extend(names.iter().rev().cloned().zip([value, key]));
+        self.variables.extend(names.iter().rev().cloned().zip([value, Held::Owned(key)]));
         self.nodes(body, dot)?;
         self.variables.truncate(outer);
         Ok(())
     }
 
-    fn pipeline(&self, pipeline: &Pipeline, dot: &Value) -> Rendered<Value> {
+    fn pipeline(&self, pipeline: &Pipeline, dot: &Held<'d>) -> Rendered<Held<'d>> {
         let last = pipeline.iter().try_fold(None, |piped, command| self.command(command, piped, dot).map(Some));
         last.map(Option::unwrap_or_default)
     }
 
-    fn command(&self, command: &[Operand], piped: Option<Value>, dot: &Value) -> Rendered<Value> {
+    fn command(&self, command: &[Operand], piped: Option<Held<'d>>, dot: &Held<'d>) -> Rendered<Held<'d>> {
         let (name, operands) = match command {
             [Operand::Function(name), operands @ ..] => (name.as_str(), operands),
             [operand] if piped.is_none() => return self.operand(operand, dot),
@@ -102,11 +111,10 @@ impl Renderer<'_> {
         };
         let mut arguments = operands.iter().map(|operand| self.operand(operand, dot)).chain(piped.map(Ok));
         if !matches!(name, "and" | "or") {
-            let result = functions::call(name, &arguments.collect::<Rendered<Vec<_>>>()?)?;
-            return self.allowance.spend_on(&result).map(|()| result);
+            return self.call(name, arguments.collect::<Rendered<_>>()?);
         }
         // These two stop at the argument that decides.
-        let mut last = Value::Null;
+        let mut last = Held::default();
         for argument in &mut arguments {
             last = argument?;
             if is_true(&last) == (name == "or") {
@@ -116,36 +124,69 @@ impl Renderer<'_> {
         Ok(last)
     }
 
-    fn operand(&self, operand: &Operand, dot: &Value) -> Rendered<Value> {
-        let (start, fields) = match operand {
-            Operand::Literal(value) => return self.copy(value),
-            Operand::Function(name) => return functions::call(name, &[]),
-            Operand::Nested(pipeline, fields) => (Cow::Owned(self.pipeline(pipeline, dot)?), fields),
-            Operand::Path(name, fields) if name.is_empty() => (Cow::Borrowed(dot), fields),
-            Operand::Path(name, fields) if name == "$" => (Cow::Borrowed(self.data), fields),
-            Operand::Path(name, fields) => {
-                let found = self.variables.iter().rfind(|(known, _)| known == name);
-                (Cow::Borrowed(&found.ok_or(NotUnderstood::UndefinedVariable)?.1), fields)
+    fn call(&self, name: &str, arguments: Vec<Held<'d>>) -> Rendered<Held<'d>> {
+        if let ("index", [collection, keys @ ..]) = (name, &arguments[..]) {
+            return self.part(collection, &|start| {
+                let found = keys.iter().try_fold(start, |value, key| member(value, key));
+                found.ok_or_else(|| functions::not_understood(name))
+            });
+        }
+        if let Some(result) = functions::inspect(name, &arguments.iter().map(|it| &**it).collect::<Vec<_>>()) {
+            return Ok(Held::Owned(result));
+        }
+        let mut owned = Vec::new();
+        for argument in arguments {
+            if let Held::Borrowed(value) = argument {
+                self.allowance.spend_on(value)?;
             }
-        };
-        let field =
-            fields.iter().try_fold(&*start, |value, name| (value.is_object() || value.is_null()).then(|| &value[name]));
-        self.copy(field.ok_or(NotUnderstood::FieldOfScalar)?)
+            owned.push(argument.into_owned());
+        }
+        let result = functions::call(name, &owned)?;
+        self.allowance.spend_on(&result).map(|()| Held::Owned(result))
     }
 
-    fn copy(&self, value: &Value) -> Rendered<Value> {
-        self.allowance.spend_on(value).map(|()| value.clone())
+    fn operand(&self, operand: &Operand, dot: &Held<'d>) -> Rendered<Held<'d>> {
+        let field_of = |start: &Held<'d>, fields: &[String]| {
+            self.part(start, &|start| {
+                let field =
+                    fields.iter().try_fold(start, |it, name| (it.is_object() || it.is_null()).then(|| &it[name]));
+                field.ok_or(NotUnderstood::FieldOfScalar)
+            })
+        };
+        match operand {
+            Operand::Literal(value) => self.copy(value),
+            Operand::Function(name) => self.call(name, Vec::new()),
+            Operand::Nested(pipeline, fields) => field_of(&self.pipeline(pipeline, dot)?, fields),
+            Operand::Path(name, fields) if name.is_empty() => field_of(dot, fields),
+            Operand::Path(name, fields) if name == "$" => field_of(&Held::Borrowed(self.data), fields),
+            Operand::Path(name, fields) => {
+                let found = self.variables.iter().rfind(|(known, _)| known == name);
+                field_of(&found.ok_or(NotUnderstood::UndefinedVariable)?.1, fields)
+            }
+        }
+    }
+
+    /// What `find` finds inside a value.
+    fn part(&self, whole: &Held<'d>, find: &dyn Fn(&Value) -> Rendered<&Value>) -> Rendered<Held<'d>> {
+        match whole {
+            Held::Borrowed(whole) => self.allowance.spend(0).and_then(|()| find(whole)).map(Held::Borrowed),
+            Held::Owned(whole) => self.copy(find(whole)?),
+        }
+    }
+
+    fn copy(&self, value: &Value) -> Rendered<Held<'d>> {
+        self.allowance.spend_on(value).map(|()| Held::Owned(value.clone()))
     }
 }
 
-/// Each key or position with its item. A map's come in the order of their keys.
-fn items(value: &Value) -> Rendered<Vec<(Value, &Value)>> {
+/// A list's positions, or a map's keys in their order.
+fn keys(value: &Value) -> Rendered<Vec<Value>> {
     match value {
-        Value::Array(items) => Ok(items.iter().enumerate().map(|(at, item)| (at.into(), item)).collect()),
+        Value::Array(items) => Ok((0..items.len()).map(Value::from).collect()),
         Value::Object(members) => {
-            let mut members: Vec<_> = members.iter().collect();
-            members.sort_by_key(|(key, _)| *key);
-            Ok(members.into_iter().map(|(key, item)| (key.as_str().into(), item)).collect())
+            let mut keys: Vec<_> = members.keys().map(String::as_str).collect();
+            keys.sort_unstable();
+            Ok(keys.into_iter().map(Value::from).collect())
         }
         _ => Err(NotUnderstood::RangeOverScalar),
     }

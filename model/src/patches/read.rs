@@ -14,7 +14,7 @@ pub struct ClassPatch<'a, J> {
 }
 
 /// A patch that a runtime extension generates. It may write anything.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ExternalPatch<'a, J> {
     pub extension: &'a str,
     pub settings: J,
@@ -35,7 +35,7 @@ pub struct PatchSelector<'a, J> {
 }
 
 /// An item of a definition's `jsonPatches`.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PatchOperation<'a, J> {
     pub op: &'a str,
     /// Where it writes, as a pointer into the template.
@@ -44,7 +44,7 @@ pub struct PatchOperation<'a, J> {
 }
 
 /// Where an operation takes its value from.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ValueSource<'a, J> {
     Literal(J),
     Variable(&'a str),

@@ -33,7 +33,8 @@ pub fn infrastructure(spec: &Value) -> Spelled<'_> {
 
 /// The fields of its `spec` that never change in place, even where they replace nothing.
 pub fn never_in_place(specs: Change<&Value>) -> Vec<&'static str> {
-    vec!["/replicas", "/version", infrastructure(specs.before).field, infrastructure(specs.after).field]
+    const FEATURE_GATES: &str = "/kubeadmConfigSpec/clusterConfiguration/featureGates";
+    vec!["/replicas", "/version", FEATURE_GATES, infrastructure(specs.before).field, infrastructure(specs.after).field]
 }
 
 /// Set unless the provider is known to upgrade by new machines. k0s upgrades in place, unless it is told otherwise.
@@ -54,7 +55,8 @@ pub fn differences(kind: &str, specs: Change<&Value>) -> Vec<Difference> {
     doubt_all(&mut found, doubt_about_upgrades(kind, specs.after));
 
     if is_kubeadm(kind) {
-        found.extend(kubeadm::control_plane_differences(KUBEADM_CONFIG, specs.at(KUBEADM_CONFIG)));
+        let version = text(&specs.after["version"]);
+        found.extend(kubeadm::control_plane_differences(KUBEADM_CONFIG, specs.at(KUBEADM_CONFIG), version));
         found.extend(earlier_renewal(specs));
     } else {
         let mut own_fields = compare("", specs, FieldDefaults::Known);

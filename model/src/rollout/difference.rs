@@ -71,3 +71,10 @@ pub fn doubt_all(differences: &mut [Difference], doubt: Option<Doubt>) {
 pub fn most_certain(differences: &[Difference]) -> Option<&Difference> {
     differences.iter().find(|difference| difference.doubt.is_none()).or(differences.first())
 }
+
+/// The [most certain](most_certain), and then each other one whose value may be printed.
+pub fn worth_showing(differences: &[Difference]) -> impl Iterator<Item = &Difference> {
+    let first = most_certain(differences);
+    let is_other = move |difference: &&Difference| first.is_some_and(|first| !std::ptr::eq(first, *difference));
+    first.into_iter().chain(differences.iter().filter(is_other).filter(|difference| difference.change.shows_value()))
+}

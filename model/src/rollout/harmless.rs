@@ -15,9 +15,10 @@ const SECTIONS: &[&str] = &[
     "deletion", "disruption", "budgets",
     // Bootstrap configs
     "kubeadmConfigSpec", "kthreesConfigSpec", "k0sConfigSpec", "clusterConfiguration", "initConfiguration",
-    "joinConfiguration", "nodeRegistration", "agentConfig", "kubelet", "etcd", "local", "dns",
+    "joinConfiguration", "nodeRegistration", "agentConfig", "kubelet", "etcd", "local", "dns", "discovery", "timeouts",
     // Machines
     "rootVolume", "nonRootVolumes", "osDisk", "dataDisks", "blockDeviceMappings", "ebs", "metadataOptions",
+    "awsLaunchTemplate",
 ];
 
 /// The sections that say which thing is meant: by their `NAMES`, or by a single value.
@@ -54,6 +55,7 @@ const FIELDS: &[&str] = &[
     "after", "rolloutAfter", "upgradeAfter", "certificatesExpiryDays", "expireAfter", "terminationGracePeriod",
     "consolidateAfter", "schedule", "duration", "minReadySeconds", "nodeDrainTimeout", "nodeDrainTimeoutSeconds",
     "nodeDeletionTimeout", "nodeDeletionTimeoutSeconds", "nodeVolumeDetachTimeout", "nodeVolumeDetachTimeoutSeconds",
+    "timeout", "tlsBootstrapSeconds",
     // Choices from a fixed set
     "type", "paused", "order", "deletePolicy", "consolidationPolicy", "reasons", "httpEndpoint", "httpTokens",
     "httpPutResponseHopLimit",

@@ -21,6 +21,7 @@ pub mod kubeadm;
 pub mod node_group;
 
 pub mod control_plane;
+pub mod machine_pool;
 pub mod node_class;
 pub mod node_pool;
 pub mod rancher;
@@ -28,9 +29,10 @@ pub mod requirements;
 
 pub mod requirement_edits;
 pub mod template;
+pub mod upgrade;
 
 pub use content::{FieldDefaults, compare};
-pub use difference::{Difference, doubt_all, most_certain};
+pub use difference::{Difference, doubt_all, most_certain, worth_showing};
 pub use doubt::Doubt;
 pub use harmless::{is_harmless, shown_key};
 pub use value_change::{HarmlessValue, ValueChange};

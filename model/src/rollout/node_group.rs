@@ -40,7 +40,8 @@ pub fn of_deployment(specs: Change<&Value>) -> Vec<Difference> {
     found
 }
 
-/// The same for a MachinePool. Cluster API itself replaces none of its machines; all providers do for a new version.
+/// The same for a MachinePool. Cluster API itself replaces none of its machines. Providers do for a new version, but
+/// for [some pools](super::machine_pool).
 pub fn of_pool(specs: Change<&Value>) -> Vec<Difference> {
     let mut found = of_deployment(specs);
     found.extend(compare(FAILURE_DOMAINS, specs.at(FAILURE_DOMAINS), FieldDefaults::Known));

@@ -15,23 +15,23 @@ pub fn other_machine_config(pools: Change<&Value>) -> Option<Difference> {
     Some(node_group::name_or_kind(FIELD, pools.at(FIELD))?.with_doubt(Doubt::ConfigsMayBeAlike))
 }
 
-/// The first difference in a pool, apart from its size.
-pub fn in_pool(pools: Change<&Value>) -> Option<Difference> {
-    first_outside(&["/quantity", "/autoscalingMinSize", "/autoscalingMaxSize"], pools)
+/// The differences in a pool, apart from its size.
+pub fn in_pool(pools: Change<&Value>) -> Vec<Difference> {
+    outside(&["/quantity", "/autoscalingMinSize", "/autoscalingMaxSize"], pools)
 }
 
-/// The first difference in a Cluster's `spec`, apart from its pools.
-pub fn in_cluster(specs: Change<&Value>) -> Option<Difference> {
-    first_outside(&[RancherPool::LIST], specs)
+/// The differences in a Cluster's `spec`, apart from its pools.
+pub fn in_cluster(specs: Change<&Value>) -> Vec<Difference> {
+    outside(&[RancherPool::LIST], specs)
 }
 
-/// The first difference in a machine config, which has its fields at its root.
-pub fn in_machine_config(configs: Change<&Value>) -> Option<Difference> {
-    first_outside(&["/metadata"], configs)
+/// The differences in a machine config, which has its fields at its root.
+pub fn in_machine_config(configs: Change<&Value>) -> Vec<Difference> {
+    outside(&["/metadata"], configs)
 }
 
-fn first_outside(skipped: &[&str], values: Change<&Value>) -> Option<Difference> {
+fn outside(skipped: &[&str], values: Change<&Value>) -> Vec<Difference> {
     let is_skipped = |difference: &Difference| skipped.iter().any(|field| difference.inside.starts_with(field));
-    let first = compare("", values, FieldDefaults::Known).into_iter().find(|difference| !is_skipped(difference))?;
-    Some(Difference { doubt: Some(Doubt::RancherDecides), ..first })
+    let found = compare("", values, FieldDefaults::Known).into_iter().filter(|difference| !is_skipped(difference));
+    found.map(|difference| Difference { doubt: Some(Doubt::RancherDecides), ..difference }).collect()
 }

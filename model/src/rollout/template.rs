@@ -14,16 +14,15 @@ use crate::patches::TemplateHolder;
 pub const SPEC: &str = "/spec/template/spec";
 const METADATA: [&str; 2] = ["/spec/template/metadata/labels", "/spec/template/metadata/annotations"];
 
-/// The first edit to an object that a node group or a control plane refers to, with a pointer from its
+/// The edits to an object that a node group or a control plane refers to, with pointers from its
 /// [`provider_spec`](AnyObject::provider_spec).
-pub fn first_edit(objects: Change<AnyObject<'_>>) -> Option<Difference> {
+pub fn edits(objects: Change<AnyObject<'_>>) -> Vec<Difference> {
     let specs = objects.map(|object| object.provider_spec().value);
-    let found = if is_kubeadm(objects.after.kind()) {
+    if is_kubeadm(objects.after.kind()) {
         kubeadm::differences("", specs)
     } else {
         compare("", specs, FieldDefaults::Unknown)
-    };
-    found.into_iter().next()
+    }
 }
 
 /// The differences for which the topology controller makes a new template, or rolls out a control plane.

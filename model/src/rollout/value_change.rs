@@ -54,9 +54,19 @@ impl ValueChange {
             _ => Self::Changed,
         }
     }
+
+    /// Whether it has a value to print.
+    pub fn shows_value(&self) -> bool {
+        matches!(self, Self::FromTo(_) | Self::SetTo(_))
+    }
 }
 
 impl HarmlessValue {
+    /// Empty for what is no string.
+    pub fn text(&self) -> &str {
+        text(&self.0)
+    }
+
     pub(super) fn new(pointer: &str, value: &Value) -> Option<Self> {
         (is_short(value) && is_harmless(pointer, text(value))).then(|| Self(value.clone()))
     }

@@ -6,7 +6,9 @@
 use model::Change;
 use model::go_template::{FieldChain, NotUnderstood};
 use model::manifest::gitops::GitOpsMark;
-use model::rollout::{Difference, Doubt, ValueChange};
+use model::rollout::machine_pool::VersionIgnored;
+use model::rollout::upgrade::Refusal;
+use model::rollout::{Difference, Doubt, ValueChange, worth_showing};
 
 use super::effect::Effect;
 use super::node_pool_cause::{NodePoolBlocker, NodePoolCause};
@@ -40,6 +42,15 @@ pub enum Cause {
     },
 }
 
+/// How two templates differ: the most certain edit, and then each other one whose value may be printed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldEdits {
+    /// Never empty.
+    pub shown: Vec<FieldEdit>,
+    /// How many more there are than fit in a message.
+    pub left_out: usize,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Existence {
     NewObject(KindAndName),
@@ -57,6 +68,23 @@ pub enum Existence {
     RemovedRancherPool,
     /// The object left the manifests, and has a mark against pruning.
     Kept {
+        object: KindAndName,
+        mark: GitOpsMark,
+    },
+    /// The same, but only Helm honours the mark, and nothing shows that Helm installed the object.
+    MayBeKept {
+        object: KindAndName,
+        mark: GitOpsMark,
+    },
+    /// A Namespace left the manifests, which may be of another cluster than the object.
+    NamespaceMayGo(KindAndName),
+    /// The object has changed, and has a mark for which it is then deleted and made again.
+    Recreated {
+        object: KindAndName,
+        mark: GitOpsMark,
+    },
+    /// The same, for a mark that does so only because the update is refused.
+    Forced {
         object: KindAndName,
         mark: GitOpsMark,
     },
@@ -120,13 +148,18 @@ pub enum Trigger {
         object: KindAndName,
         edit: FieldEdit,
     },
+    /// The group refers to another template, which the manifests have beside the old one.
+    Reference {
+        reference: FieldEdit,
+        edits: FieldEdits,
+    },
     /// The Cluster names another class.
     OtherClass(ValueChange),
     ClassComesOrGoes,
-    /// The class names another template. `edit` is how that differs, if the manifests have both.
+    /// The class names another template. `edits` are how that differs, if the manifests have both.
     OtherTemplate {
         template: KindAndName,
-        edit: Option<FieldEdit>,
+        edits: Option<FieldEdits>,
     },
     /// The manifests now have a template that the class names.
     TemplateArrives(KindAndName),
@@ -134,7 +167,7 @@ pub enum Trigger {
     TemplateLeaves(KindAndName),
     InTemplate {
         template: KindAndName,
-        edit: FieldEdit,
+        edits: FieldEdits,
     },
     /// The class's patches make another template. `result` is how that differs, if it is known.
     Patches {
@@ -152,11 +185,11 @@ pub enum PatchInput {
     Order,
 }
 
-/// A field of a patched template that differs.
+/// The fields of a patched template that differ.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PatchResult {
     pub template_kind: String,
-    pub edit: FieldEdit,
+    pub edits: FieldEdits,
 }
 
 /// Why a trigger may replace no machine after all.
@@ -200,14 +233,22 @@ pub enum InPlaceEdit {
     SameCount(ValueChange),
     /// A MachineSet replaces none of its machines.
     OfMachineSet(FieldEdit),
+    /// The time of a rollout moves back from one that has passed.
+    RolloutOver(FieldEdit),
+    /// A MachinePool's version, which replaces nothing in this cloud's pool.
+    PoolVersion {
+        edit: FieldEdit,
+        pool: KindAndName,
+        why: VersionIgnored,
+    },
     InBootstrapTemplate {
         template: KindAndName,
-        edit: FieldEdit,
+        edits: FieldEdits,
     },
     /// Most providers refuse such an edit.
     InMachineTemplate {
         template: KindAndName,
-        edit: FieldEdit,
+        edits: FieldEdits,
     },
     /// The class names another template, with the same content.
     EqualTemplate(KindAndName),
@@ -233,7 +274,12 @@ pub enum Blocker {
         class: KindAndName,
         name: String,
     },
+    /// One of the class's patches compares values of two types, which is an error in Go.
+    PatchFails {
+        name: String,
+    },
     TopologyComesOrGoes,
+    UpgradeRefused(Refusal),
     NodePool(NodePoolBlocker),
     /// This project's policy denies the object.
     Denied {
@@ -248,9 +294,15 @@ pub enum Unforeseeable {
     Resumed(KindAndName),
     NoLongerOnDelete,
     NoLongerDeferred,
+    TemplateArrives(KindAndName),
 
     InPlaceExtension,
     OtherClusterName,
+    FirstMachineMayStay,
+
+    // A class or a template that no group in sight uses.
+    UnusedChanges(KindAndName),
+    UnusedLeaves(KindAndName),
 
     // The object cannot be compared.
     Nameless,
@@ -286,6 +338,20 @@ impl Cause {
         }
     }
 
+    /// Whether the API server finds the update invalid.
+    pub(in crate::plan) fn is_refusal(&self) -> bool {
+        matches!(
+            self,
+            Self::Unknown(Unforeseeable::OtherClusterName)
+                | Self::Blocked(
+                    Blocker::MissingWorkerClass { .. }
+                        | Blocker::TopologyComesOrGoes
+                        | Blocker::UpgradeRefused(_)
+                        | Blocker::NodePool(NodePoolBlocker::OtherTypeOfNodeClass | NodePoolBlocker::StaticOrDynamic)
+                )
+        )
+    }
+
     pub(in crate::plan) fn rollout(trigger: Trigger, doubt: Option<Doubt>) -> Self {
         Self::Rollout { trigger, doubt: doubt.map(Uncertainty::Doubt) }
     }
@@ -311,15 +377,31 @@ impl Existence {
             Self::NewObject(_) | Self::NewTopology | Self::NewEntry | Self::NewRancherPool => Effect::Create,
             Self::Pruned(_)
             | Self::PrunedNodePool(_)
+            | Self::Recreated { .. }
+            | Self::Forced { .. }
             | Self::RemovedTopology
             | Self::RemovedEntry { .. }
             | Self::RemovedRancherPool => Effect::Delete,
             Self::Kept { .. } => Effect::InPlace,
-            Self::AlreadyRuns(_) | Self::MayBeNew(_) | Self::MayBeGone(_) => Effect::Unknown,
+            Self::AlreadyRuns(_)
+            | Self::MayBeNew(_)
+            | Self::MayBeGone(_)
+            | Self::MayBeKept { .. }
+            | Self::NamespaceMayGo(_) => Effect::Unknown,
         }
     }
 
     pub(in crate::plan) fn at(self, place: Place) -> Sourced<Self> {
         Sourced { value: self, place }
+    }
+}
+
+impl FieldEdits {
+    /// `None` if there is no difference.
+    pub(in crate::plan) fn of(differences: &[Difference]) -> Option<Self> {
+        const MOST_SHOWN: usize = 20;
+        let mut all = worth_showing(differences);
+        let shown: Vec<_> = all.by_ref().take(MOST_SHOWN).map(FieldEdit::from).collect();
+        (!shown.is_empty()).then(|| Self { shown, left_out: all.count() })
     }
 }

@@ -4,14 +4,16 @@
 use std::fmt::{Display, Formatter, Result};
 
 use model::document::{Step, pointer};
-use model::manifest::gitops::GitOpsMark;
+use model::manifest::gitops::{GitOpsMark, Tool};
 use model::manifest::{DEFER_UPGRADE, HOLD_UPGRADE_SEQUENCE, RollingUpdate};
+use model::rollout::machine_pool::VersionIgnored;
 use model::rollout::shown_key;
+use model::rollout::upgrade::Refusal;
 use model::text::{Escaped, Quoted, printable};
 
 use super::cause::{
-    Blocker, Cause, CountReason, Existence, FieldEdit, InPlaceEdit, KindAndName, LimitEdit, PatchInput, PatchResult,
-    Trigger, Uncertainty, Unforeseeable, WhyUnresolved,
+    Blocker, Cause, CountReason, Existence, FieldEdit, FieldEdits, InPlaceEdit, KindAndName, LimitEdit, PatchInput,
+    PatchResult, Trigger, Uncertainty, Unforeseeable, WhyUnresolved,
 };
 use super::effect::Effect;
 use super::group_change::GroupChange;
@@ -72,6 +74,14 @@ impl Display for FieldEdit {
     }
 }
 
+impl Display for FieldEdits {
+    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        let mut parts: Vec<_> = self.shown.iter().map(FieldEdit::to_string).collect();
+        parts.extend((self.left_out > 0).then(|| format!("{} more", self.left_out)));
+        f.write_str(&parts.join(", and "))
+    }
+}
+
 impl Display for Existence {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         const PRUNED: &str = "left the manifests, and is deleted if your GitOps tool prunes";
@@ -91,12 +101,39 @@ impl Display for Existence {
             Self::Kept { object, mark: GitOpsMark { key, value, .. } } => {
                 write!(f, "{object} left the manifests, and stays, as it has {key}: {value}")
             }
+            Self::MayBeKept { object, mark: GitOpsMark { key, value, .. } } => write!(
+                f,
+                "{object} left the manifests, and has {key}: {value}; Helm would keep it, but Argo CD and Flux's \
+                 Kustomizations would prune it"
+            ),
+            Self::NamespaceMayGo(namespace) => {
+                write!(f, "{namespace} left the manifests, and takes the group along if both are of one cluster")
+            }
+            Self::Recreated { object, mark } => write!(
+                f,
+                "{object} has changed, and {} deletes it and makes it again, as it has Force=true and {}",
+                name_of(mark.tool),
+                mark.value
+            ),
+            Self::Forced { object, mark: GitOpsMark { tool, key, value } } => write!(
+                f,
+                "the update of {object} is refused, so {} deletes it and makes it again, as it has {key}: {value}",
+                name_of(*tool)
+            ),
             Self::AlreadyRuns(object) => write!(f, "{object} is not in the base, but the cluster has it already"),
             Self::MayBeNew(object) => write!(f, "{object} is not in the base, but may be in what could not be read"),
             Self::MayBeGone(object) => {
                 write!(f, "{object} is not among the manifests, but may be in what could not be read")
             }
         }
+    }
+}
+
+fn name_of(tool: Tool) -> &'static str {
+    match tool {
+        Tool::Flux => "Flux",
+        Tool::ArgoCd => "Argo CD",
+        Tool::Helm => "Helm",
     }
 }
 
@@ -139,18 +176,19 @@ impl Display for Trigger {
         match self {
             Self::Field(edit) => edit.fmt(f),
             Self::InObject { object, edit } => write!(f, "in {object}, {edit}"),
+            Self::Reference { reference, edits } => write!(f, "{reference}, where {edits}"),
             Self::OtherClass(change) => write!(f, "the class {change}"),
             Self::ClassComesOrGoes => f.write_str("the class comes or goes"),
-            Self::OtherTemplate { template, edit: None } => write!(f, "the class now refers to {template}"),
-            Self::OtherTemplate { template, edit: Some(edit) } => {
-                write!(f, "the class now refers to {template}, where {edit}")
+            Self::OtherTemplate { template, edits: None } => write!(f, "the class now refers to {template}"),
+            Self::OtherTemplate { template, edits: Some(edits) } => {
+                write!(f, "the class now refers to {template}, where {edits}")
             }
             Self::TemplateArrives(template) => write!(f, "the class gains its {template}"),
             Self::TemplateLeaves(template) => write!(f, "the class loses its {template}"),
-            Self::InTemplate { template, edit } => write!(f, "in the class's {template}, {edit}"),
+            Self::InTemplate { template, edits } => write!(f, "in the class's {template}, {edits}"),
             Self::Patches { input, result: None } => input.fmt(f),
-            Self::Patches { input, result: Some(PatchResult { template_kind, edit }) } => {
-                write!(f, "{input}, so in the {} {edit}", printable(template_kind, LONGEST_KIND))
+            Self::Patches { input, result: Some(PatchResult { template_kind, edits }) } => {
+                write!(f, "{input}, so in the {} {edits}", printable(template_kind, LONGEST_KIND))
             }
         }
     }
@@ -206,9 +244,14 @@ impl Display for InPlaceEdit {
             Self::InClass(edit) => write!(f, "in the class, {edit}"),
             Self::SameCount(change) => write!(f, "replicas {change}, and the count stays"),
             Self::OfMachineSet(edit) => write!(f, "{edit}; {LATER}"),
-            Self::InBootstrapTemplate { template, edit } => write!(f, "in {template}, {edit}; {LATER}"),
-            Self::InMachineTemplate { template, edit } => {
-                write!(f, "in {template}, {edit}; {LATER}, if its provider allows the edit")
+            Self::RolloutOver(edit) => write!(f, "{edit}, and the rollout for the later time has begun already"),
+            Self::PoolVersion { edit, pool, why: VersionIgnored::RefreshDisabled } => {
+                write!(f, "{edit}, but {pool} has its instance refresh disabled")
+            }
+            Self::PoolVersion { edit, pool, .. } => write!(f, "{edit}, but {pool} keeps the image that it names"),
+            Self::InBootstrapTemplate { template, edits } => write!(f, "in {template}, {edits}; {LATER}"),
+            Self::InMachineTemplate { template, edits } => {
+                write!(f, "in {template}, {edits}; {LATER}, if its provider allows the edit")
             }
             Self::EqualTemplate(template) => write!(f, "the class now refers to {template}, which comes to the same"),
             Self::EqualWorkerClass(change) => write!(f, "class {change}, which has the same templates"),
@@ -238,6 +281,17 @@ impl Display for Blocker {
             Self::MissingWorkerClass { class, name } => {
                 write!(f, "{class} has no worker class {}, so Cluster API refuses the change", Quoted(name))
             }
+            Self::PatchFails { name } => write!(
+                f,
+                "the patch {} compares values of two types, {STOPS}; a variable's number is a float: write 3.0 for 3",
+                Quoted(name)
+            ),
+            Self::UpgradeRefused(refusal) => f.write_str(match refusal {
+                Refusal::Incomplete => "Cluster API refuses a version without its patch number",
+                Refusal::SkipsMinor => "Cluster API refuses an upgrade that skips a minor version",
+                Refusal::Downgrade => "Cluster API refuses to lower a topology's version",
+                Refusal::NotInClass => "Cluster API refuses a version that is not among the class's kubernetesVersions",
+            }),
             Self::TopologyComesOrGoes => {
                 f.write_str("Cluster API refuses to add a topology to a Cluster, or to take one away")
             }
@@ -251,6 +305,8 @@ impl Display for Blocker {
 
 impl Display for Unforeseeable {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        const UNUSED: &str =
+            "and may be used by groups that are not among the manifests; give those too, or use --live";
         match self {
             Self::Resumed(object) => write!(f, "{object} is no longer paused, so earlier changes may roll out now"),
             Self::NoLongerOnDelete => {
@@ -259,6 +315,14 @@ impl Display for Unforeseeable {
             Self::NoLongerDeferred => {
                 f.write_str("its upgrade is no longer deferred, so one that waits replaces its machines now")
             }
+            Self::TemplateArrives(template) => {
+                write!(f, "{template} is new in the manifests, so a rollout that waited for it starts now")
+            }
+            Self::FirstMachineMayStay => {
+                f.write_str("the first machine goes by initConfiguration, so it stays if it still runs")
+            }
+            Self::UnusedChanges(object) => write!(f, "{object} has changed, {UNUSED}"),
+            Self::UnusedLeaves(object) => write!(f, "{object} left the manifests, {UNUSED}"),
             Self::InPlaceExtension => f.write_str("a runtime extension may update the machines in place instead"),
             Self::OtherClusterName => f.write_str(
                 "clusterName cannot change: the update is refused, unless the group is deleted and made again",

@@ -10,13 +10,13 @@ use serde_json::Value;
 use super::spec::{CountField, ReplicaSpec};
 use crate::plan::declared::Declared;
 use crate::plan::planner::Planner;
-use crate::{Fact, Group, Place, ScaledKind, Sourced};
+use crate::{Fact, Group, Object, Place, ScaledKind, Sourced};
 
 /// The count that a dump shows for one of an object's groups, by its kind and name.
 pub(in crate::plan) type CountInDump<'a> = &'a dyn Fn(TemplateHolder, &str) -> Option<i32>;
 
 /// The groups of both sides, each by its place. A name will not do: a [`Group`]'s lacks a placeholder's default.
-pub(in crate::plan) struct AdmittedReplicas(HashMap<Place, ReplicaSpec>);
+pub(in crate::plan) struct AdmittedReplicas(Change<HashMap<Place, ReplicaSpec>>);
 
 /// A group among those of one object.
 #[derive(PartialEq, Eq, Hash)]
@@ -32,21 +32,23 @@ impl AdmittedReplicas {
         objects: Change<Option<Declared<'_>>>,
         in_dump: CountInDump<'_>,
     ) -> Result<Self, RequestError> {
-        let mut specs = HashMap::new();
+        let mut specs = Change::<HashMap<_, _>>::default();
         let mut running = HashMap::new();
         if let Some(old) = objects.before {
-            for group in old.object.groups()? {
+            for group in old.object.groups_near(near(planner, old))? {
                 let spec = replica_spec(planner, old, &group);
                 let count = in_dump(holder_of(group.id.kind), &group.id.name);
                 running.insert(NameInObject { kind: group.id.kind, name: group.id.name }, spec.running(count));
-                specs.insert(group.place, spec);
+                specs.before.insert(group.place, spec);
             }
         }
         if let Some(new) = objects.after {
             let running = |kind, name: &str| running.get(&NameInObject { kind, name: name.to_owned() }).copied();
-            for group in new.object.groups_after(objects.before.map(|old| old.object), &running)? {
+            let old = objects.before.map(|old| old.object);
+            let near = Change { before: objects.before.unwrap_or(new), after: new }.map(|it| near(planner, it));
+            for group in new.object.groups_after(old, near, &running)? {
                 let spec = replica_spec(planner, new, &group);
-                specs.insert(group.place, spec);
+                specs.after.insert(group.place, spec);
             }
         }
         Ok(Self(specs))
@@ -54,8 +56,15 @@ impl AdmittedReplicas {
 
     /// Those of the group that is written at these places.
     pub(in crate::plan) fn take(&mut self, places: Change<Option<Place>>) -> Change<Option<ReplicaSpec>> {
-        places.map(|place| self.0.remove(&place?))
+        let specs = Change { before: &mut self.0.before, after: &mut self.0.after };
+        specs.zip_with(places, |specs, place| specs.remove(&place?))
     }
+}
+
+/// The object around which the policy finds a Cluster's class. One from the dump takes it from the manifests.
+fn near<'a>(planner: &Planner<'a>, object: Declared<'a>) -> Object<'a> {
+    let class = || planner.follow(object, &object.key_of_class(planner.api_group));
+    object.is_from_dump().then(class).flatten().unwrap_or(object).object
 }
 
 fn holder_of(kind: ScaledKind) -> TemplateHolder {

@@ -6,7 +6,7 @@ use super::spec::{CountField, ReplicaSpec, exact_count, exactly};
 use crate::plan::builder::{ChangeBuilder, Resize};
 use crate::plan::outcome::cause::{CountReason, Direction, InPlaceEdit, LimitEdit};
 use crate::plan::outcome::{Cause, Effect};
-use crate::{CountRange, Place, Sourced};
+use crate::{CountRange, Place, Side, Sourced};
 
 /// For a group that is only in the new manifests. `effect` is that of its coming, which may be in doubt.
 pub(in crate::plan) fn of_new(new: &ReplicaSpec, effect: Effect) -> Resize {
@@ -57,8 +57,10 @@ pub(in crate::plan) fn of_updated(
 /// What the running count becomes. `None` if nothing is known of that.
 fn count_after(specs: Change<&ReplicaSpec>, running: CountRange, has_other_edits: bool) -> Option<CountRange> {
     let Change { before: old, after: new } = specs;
-    // Any apply writes a declared count again, over whatever has scaled the group since.
-    let is_written = new.differs_from(old) || (new.replicas.value.is_some() && has_other_edits);
+    // Any apply writes a declared count again, over whatever has scaled the group since. Nothing applies an
+    // object that only the dump has.
+    let is_applied = has_other_edits && new.replicas.place.object.side != Side::Live;
+    let is_written = new.differs_from(old) || (new.replicas.value.is_some() && is_applied);
     if !is_written {
         Some(running)
     } else if let Some(declared) = new.replicas.value {

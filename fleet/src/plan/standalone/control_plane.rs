@@ -1,19 +1,20 @@
 //! A control plane that has machines.
 
 use model::Change;
-use model::manifest::{ControlPlaneSpec, TemplateRole, default_replicas};
-use model::rollout::control_plane;
+use model::manifest::{ControlPlaneSpec, TemplateRole, as_count, default_replicas, is_kubeadm, text};
+use model::rollout::{Difference, Doubt, control_plane, upgrade};
 
 use super::owner::WithCluster;
 use super::templates;
-use crate::plan::builder::ChangeBuilder;
+use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::declared::Declared;
+use crate::plan::outcome::cause::{Blocker, Trigger, Unforeseeable};
 use crate::plan::outcome::{Cause, GroupChange, GroupName, Pace};
 use crate::plan::planned_group::PlannedGroup;
 use crate::plan::planner::Planner;
 use crate::plan::references::HeldReference;
 use crate::plan::replicas::{CountField, ReplicaSpec};
-use crate::plan::{holds, in_place};
+use crate::plan::{holds, in_place, restart};
 
 /// `None` if nothing changes, and for a hosted control plane.
 pub(in crate::plan) fn plan_control_plane(
@@ -41,12 +42,21 @@ fn compare(planner: &Planner<'_>, control_planes: Change<Declared<'_>>, change: 
     let new = control_planes.after;
     let specs = control_planes.map(|it| it.spec().value);
     let differences = control_plane::differences(new.kind(), specs);
-    for difference in &differences {
-        change.add(Cause::of_difference(difference), new.place_in_spec(difference));
-    }
     let references =
         control_planes.map(|holder| HeldReference { holder, to: ControlPlaneSpec::of(holder.view).infrastructure() });
+    for difference in &differences {
+        let place = new.place_in_spec(difference);
+        if difference.field == control_plane::infrastructure(specs.after).field {
+            change.add(templates::cause_of_move(planner, references.clone(), difference), place);
+        } else if reaches_joined_machines(control_planes.before, difference) {
+            change.add(Cause::rollout(Trigger::Field(difference.into()), None), place.clone());
+            change.add(Cause::Unknown(Unforeseeable::FirstMachineMayStay), place);
+        } else {
+            change.add(restart::cause_of(difference), place);
+        }
+    }
     templates::add(planner, TemplateRole::Infrastructure, references, change);
+    add_refused_upgrade(planner, control_planes, change);
 
     let mut compared = control_plane::never_in_place(specs);
     compared.extend(differences.iter().map(|difference| difference.field));
@@ -55,4 +65,22 @@ fn compare(planner: &Planner<'_>, control_planes: Change<Declared<'_>>, change: 
     holds::add_gitops_mark(new, change);
     planner.in_place_extension.add_to(new, change);
     change.pace = Some(Pace::of_control_plane(new.kind()));
+}
+
+/// Whether the difference is only in how machines join, and some machine has. All but the first do.
+fn reaches_joined_machines(old: Declared<'_>, difference: &Difference) -> bool {
+    difference.doubt == Some(Doubt::OneKindOfMachine)
+        && difference.first_key() == "joinConfiguration"
+        && as_count(old.replicas().value).is_some_and(|replicas| replicas > 1)
+}
+
+fn add_refused_upgrade(planner: &Planner<'_>, control_planes: Change<Declared<'_>>, change: &mut ChangeBuilder) {
+    let new = control_planes.after;
+    let versions = control_planes.map(|it| text(&it.spec().value["version"]));
+    if versions.differs() && is_kubeadm(new.kind()) {
+        let before = planner.stored_text(new.object, &["spec", "version"]).unwrap_or(versions.before);
+        if let Some(refusal) = upgrade::of_control_plane(Change { before, ..versions }) {
+            change.stall(Held::Everything, Blocker::UpgradeRefused(refusal), new.place("/spec/version"));
+        }
+    }
 }

@@ -3,7 +3,8 @@
 use model::Change;
 use model::manifest::{NodeGroupSpec, TemplateRole, as_count, text};
 use model::objects::keys::GroupKind;
-use model::rollout::node_group;
+use model::rollout::machine_pool::{VersionIgnored, version_ignored};
+use model::rollout::{Difference, Doubt, node_group};
 use node_autoscaling_policy::RequestError;
 
 use super::owner::WithCluster;
@@ -14,9 +15,9 @@ use crate::plan::outcome::cause::{InPlaceEdit, Unforeseeable};
 use crate::plan::outcome::{Cause, GroupChange, Pace};
 use crate::plan::planned_group::PlannedGroup;
 use crate::plan::planner::Planner;
-use crate::plan::references::HeldReference;
+use crate::plan::references::{HeldReference, ReferredObject};
 use crate::plan::replicas::AdmittedReplicas;
-use crate::plan::{holds, in_place};
+use crate::plan::{holds, in_place, restart};
 
 pub(in crate::plan) fn plan_node_group(
     planner: &Planner<'_>,
@@ -55,17 +56,23 @@ fn compare(planner: &Planner<'_>, kind: GroupKind, groups: Change<Declared<'_>>,
     let specs = groups.map(|group| group.spec().value);
     let differences =
         if kind == GroupKind::MachinePool { node_group::of_pool(specs) } else { node_group::of_deployment(specs) };
+    let references =
+        |role| groups.map(|holder| HeldReference { holder, to: NodeGroupSpec::of(holder.view).template(role) });
     for difference in &differences {
-        let cause = match kind {
-            GroupKind::MachineSet => Cause::InPlace(InPlaceEdit::OfMachineSet(difference.into())),
-            GroupKind::MachineDeployment | GroupKind::MachinePool => Cause::of_difference(difference),
+        let moved = |role| templates::cause_of_move(planner, references(role), difference);
+        let cause = match (kind, difference.field) {
+            (GroupKind::MachineSet, _) => Cause::InPlace(InPlaceEdit::OfMachineSet(difference.into())),
+            (GroupKind::MachinePool, NodeGroupSpec::VERSION) => {
+                upgrade_of_pool(planner, references(TemplateRole::Infrastructure), difference)
+            }
+            (_, NodeGroupSpec::INFRASTRUCTURE) => moved(TemplateRole::Infrastructure),
+            (_, NodeGroupSpec::BOOTSTRAP) => moved(TemplateRole::Bootstrap),
+            _ => restart::cause_of(difference),
         };
         change.add(cause, groups.after.place_in_spec(difference));
     }
     for role in [TemplateRole::Infrastructure, TemplateRole::Bootstrap] {
-        let references =
-            groups.map(|holder| HeldReference { holder, to: NodeGroupSpec::of(holder.view).template(role) });
-        templates::add(planner, role, references, change);
+        templates::add(planner, role, references(role), change);
     }
     if groups.map(|group| group.cluster_name().value).differs() {
         let place = groups.after.place(groups.after.cluster_name().pointer);
@@ -77,6 +84,20 @@ fn compare(planner: &Planner<'_>, kind: GroupKind, groups: Change<Declared<'_>>,
     change.extend(in_place::of_object(groups, &compared));
     holds::add_pause(Some(groups.before), groups.after, change);
     holds::add_gitops_mark(groups.after, change);
+}
+
+/// What a MachinePool's new version does to the cloud's pool behind these references.
+fn upgrade_of_pool(planner: &Planner<'_>, references: Change<HeldReference<'_>>, version: &Difference) -> Cause {
+    let ReferredObject::Kept(pools) = ReferredObject::of(planner, references.as_ref()) else {
+        return Cause::of_difference(version);
+    };
+    match version_ignored(pools.after.kind(), pools.map(|pool| pool.provider_spec().value)) {
+        None => Cause::of_difference(version),
+        Some(VersionIgnored::Perhaps) => Cause::of_difference(&version.clone().with_doubt(Doubt::PoolProviderDecides)),
+        Some(why) => {
+            Cause::InPlace(InPlaceEdit::PoolVersion { edit: version.into(), pool: pools.after.kind_and_name(), why })
+        }
+    }
 }
 
 fn add_strategy(deployments: Change<Declared<'_>>, count_in_dump: Option<i32>, change: &mut ChangeBuilder) {

@@ -4,10 +4,9 @@ use model::Change;
 
 use crate::plan::builder::ChangeBuilder;
 use crate::plan::declared::Declared;
-use crate::plan::outcome::Effect;
 use crate::plan::outcome::cause::Existence;
 use crate::plan::planner::Planner;
-use crate::plan::{existence, holds};
+use crate::plan::{existence, holds, recreation};
 use crate::{Key, Sourced};
 
 /// An object and its Cluster, each on the sides that have it.
@@ -20,19 +19,18 @@ pub(super) struct WithCluster<'a> {
 impl<'a> WithCluster<'a> {
     pub(super) fn find(planner: &'a Planner<'a>, objects: Change<Option<Declared<'a>>>, cluster: &str) -> Self {
         let cluster_of = |object: Declared<'a>| {
-            planner.follow(object.object, &Key::new(planner.api_group, "Cluster", object.namespace(), cluster))
+            planner.follow(object, &Key::new(planner.api_group, "Cluster", object.namespace(), cluster))
         };
         Self { planner, objects, clusters: objects.map(|object| cluster_of(object?)) }
     }
 
     /// Why the object comes or goes, by itself or with its Cluster.
     pub(super) fn existence(&self) -> Option<Sourced<Existence>> {
-        let own = existence::of_object(self.planner, self.objects);
-        if own.as_ref().is_some_and(|own| own.value.effect() == Effect::Delete) {
-            return own;
-        }
-        let of_cluster = self.removed_cluster().map(|cluster| existence::of_removed(self.planner, cluster));
-        of_cluster.filter(|it| !matches!(it.value, Existence::Kept { .. })).or(own)
+        let of_cluster = match self.clusters.both() {
+            Some(clusters) => self.objects.before.and_then(|_| recreation::of_object(clusters, false)),
+            None => self.removed_cluster().map(|cluster| existence::of_removed(self.planner, cluster)),
+        };
+        existence::gravest(existence::of_object(self.planner, self.objects), of_cluster)
     }
 
     /// A builder that has the Cluster's pause, or the end of it.

@@ -7,9 +7,9 @@ use model::patches::TemplateHolder;
 use serde_json::Value;
 
 use super::class::{EntryClass, ResolvedClass};
+use crate::Place;
 use crate::plan::declared::Declared;
 use crate::plan::outcome::GroupName;
-use crate::{Key, Place};
 
 /// What a plan calls a topology's control plane, which has no name of its own.
 const CONTROL_PLANE_NAME: &str = "control-plane";
@@ -29,12 +29,6 @@ pub(super) struct ResolvedEntry<'a> {
     pub view: TopologyEntry<'a>,
     /// `None` if the manifests lack the class, or the class lacks the worker class.
     pub class: Option<&'a EntryClass<'a>>,
-}
-
-/// The ClusterClass that a Cluster names.
-pub(super) fn key_of_class(cluster: Declared<'_>, api_group: &str) -> Key {
-    let class = ClusterSpec::of(cluster.view).class();
-    Key::new(api_group, "ClusterClass", class.namespace.unwrap_or(cluster.namespace()), class.name)
 }
 
 impl<'a> ResolvedCluster<'a> {

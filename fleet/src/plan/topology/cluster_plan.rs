@@ -12,10 +12,10 @@ use super::cluster::{ResolvedCluster, ResolvedEntry};
 use super::cluster_update::ClusterUpdate;
 use super::replica_cache::{ReplicaCache, ReplicaInputs};
 use super::{entry_update, missing};
-use crate::plan::builder::ChangeBuilder;
+use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::declared::Declared;
-use crate::plan::outcome::GroupChange;
-use crate::plan::outcome::cause::Existence;
+use crate::plan::outcome::cause::{Blocker, Existence};
+use crate::plan::outcome::{Cause, GroupChange};
 use crate::plan::planned_group::PlannedGroup;
 use crate::plan::planner::Planner;
 use crate::plan::replicas::{AdmittedReplicas, CountField, ReplicaSpec};
@@ -23,8 +23,11 @@ use crate::plan::{existence, holds};
 
 /// What happens to a Cluster as a whole.
 enum Transition<'a> {
-    Added { holds: ChangeBuilder },
+    Added {
+        holds: ChangeBuilder,
+    },
     Updated(ClusterUpdate<'a>),
+    /// It has left the manifests, or its Namespace has.
     Removed,
 }
 
@@ -39,7 +42,7 @@ pub(super) struct ClusterPlan<'a> {
 }
 
 impl<'a> ClusterPlan<'a> {
-    /// `None` if neither the Cluster nor its class has changed.
+    /// `None` if neither the Cluster nor its class has changed, and its Namespace stays.
     pub(super) fn new(
         planner: &'a Planner<'a>,
         comparisons: &'a ComparisonCache,
@@ -48,7 +51,10 @@ impl<'a> ClusterPlan<'a> {
     ) -> Option<Self> {
         let transition = match clusters {
             Change { before: Some(before), after: Some(after) } => {
-                Transition::Updated(ClusterUpdate::new(planner, comparisons, Change { before, after })?)
+                match ClusterUpdate::new(planner, comparisons, Change { before, after }) {
+                    Some(update) => Transition::Updated(update),
+                    None => existence::of_namespace(planner, before.declared).map(|_| Transition::Removed)?,
+                }
             }
             Change { before: None, after: Some(new) } => Transition::Added { holds: holds_of_new(new) },
             Change { after: None, .. } => Transition::Removed,
@@ -58,6 +64,21 @@ impl<'a> ClusterPlan<'a> {
 
     /// The control plane's comes first.
     pub(super) fn changes(mut self) -> Result<Vec<GroupChange>, RequestError> {
+        let changes = self.each_entry()?;
+        let failed_patch = changes.iter().flat_map(|change| &change.causes).find_map(|cause| match &cause.value {
+            Cause::Blocked(blocker @ Blocker::PatchFails { .. }) => Some((blocker.clone(), cause.place.clone())),
+            _ => None,
+        });
+        let (Some((blocker, place)), Transition::Updated(update)) = (failed_patch, &mut self.transition) else {
+            return Ok(changes);
+        };
+        // One entry's patch stops the work on all of them.
+        update.shared.hold(Held::Everything, blocker, place);
+        self.admitted = None;
+        self.each_entry()
+    }
+
+    fn each_entry(&mut self) -> Result<Vec<GroupChange>, RequestError> {
         let mut changes = Vec::from_iter(self.control_plane());
         for holder in TemplateHolder::WORKERS {
             changes.extend(self.workers(holder)?);

@@ -1,7 +1,8 @@
 //! A Cluster that is on both sides of the change: what all of its entries share.
 
 use model::Change;
-use model::manifest::{AnyObject, ClusterSpec};
+use model::manifest::{AnyObject, ClusterSpec, text};
+use model::rollout::upgrade;
 use serde_json::{Value, json};
 
 use super::cache::ComparisonCache;
@@ -10,6 +11,7 @@ use super::missing;
 use super::variables::StoredVariables;
 use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::holds;
+use crate::plan::outcome::Cause;
 use crate::plan::outcome::cause::Blocker;
 use crate::plan::planner::Planner;
 
@@ -48,6 +50,7 @@ impl<'a> ClusterUpdate<'a> {
             let place = new.declared.place(new.spec.topology().pointer);
             shared.hold(Held::Everything, Blocker::TopologyComesOrGoes, place);
         }
+        add_refused_upgrade(planner, clusters, classes.is_same, &mut shared);
         missing::add_what_is_lost(planner, clusters, &classes, &mut shared);
         missing::add_unknown_worker_class(new, &mut shared);
 
@@ -58,6 +61,29 @@ impl<'a> ClusterUpdate<'a> {
         );
         let is_untouched = has_same_manifest && variables.are_untouched();
         Some(Self { planner, cache, variables, has_same_class: classes.is_same, is_untouched, shared })
+    }
+}
+
+fn add_refused_upgrade(
+    planner: &Planner<'_>,
+    clusters: Change<&ResolvedCluster<'_>>,
+    has_same_class: bool,
+    shared: &mut ChangeBuilder,
+) {
+    let new = clusters.after;
+    let versions = clusters.map(|cluster| text(cluster.spec.version().value));
+    if versions.is_equal() {
+        return;
+    }
+    let before = planner.stored_text(new.declared.object, &["spec", "topology", "version"]).unwrap_or(versions.before);
+    let class = new.class.map(|class| class.declared.view);
+    let Some(refusal) = upgrade::of_topology(Change { before, ..versions }, new.declared.view, class) else { return };
+    let (blocker, place) = (Blocker::UpgradeRefused(refusal), new.declared.place(new.spec.version().pointer));
+    if has_same_class {
+        shared.stall(Held::Everything, blocker, place);
+    } else {
+        // What has changed in the class reaches the Cluster all the same.
+        shared.add(Cause::Blocked(blocker), place);
     }
 }
 

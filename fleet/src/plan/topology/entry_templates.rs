@@ -65,7 +65,7 @@ fn for_entry(cause: Sourced<Cause>, entries: Change<&ResolvedEntry<'_>>) -> Sour
         _ => None,
     };
     let worker_classes = entries.map(ResolvedEntry::worker_class);
-    if worker_classes.is_equal() {
+    if worker_classes.is_equal() || matches!(cause.value, Cause::Blocked(_)) {
         return cause.value.at(of_variable.unwrap_or(cause.place));
     }
     let moved =

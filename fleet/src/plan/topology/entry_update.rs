@@ -3,6 +3,7 @@
 use model::Change;
 use model::manifest::as_count;
 use model::patches::TemplateHolder;
+use model::rollout::machine_pool::version_ignored;
 use model::rollout::{Doubt, ValueChange, control_plane, node_group};
 use serde_json::Value;
 
@@ -13,7 +14,7 @@ use crate::Place;
 use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::outcome::cause::{Blocker, InPlaceEdit, Trigger, Unforeseeable};
 use crate::plan::outcome::{Cause, Effect, Pace};
-use crate::plan::{holds, in_place};
+use crate::plan::{holds, in_place, restart};
 
 /// `count_in_dump` is how many machines the entry has now, if a dump shows that.
 pub(super) fn compare(
@@ -71,7 +72,7 @@ fn add_version(entries: Change<&ResolvedEntry<'_>>, change: &mut ChangeBuilder) 
         }
         return;
     };
-    let doubt = version.doubt.or_else(|| doubt_about_upgrade(new));
+    let doubt = version.doubt.or_else(|| doubt_about_upgrade(new)).or_else(|| doubt_about_pool(entries));
     change.add(Cause::rollout(Trigger::Field((&version).into()), doubt), new.cluster.declared.place_in_spec(&version));
     if new.view.is_upgrade_deferred {
         let place = new.cluster.declared.place(new.view.annotations().pointer);
@@ -86,6 +87,13 @@ fn doubt_about_upgrade(entry: &ResolvedEntry<'_>) -> Option<Doubt> {
     control_plane::doubt_about_upgrades(template.kind(), spec)
 }
 
+/// Set for a MachinePool whose template ignores the version. A patch may still make an image of that.
+fn doubt_about_pool(entries: Change<&ResolvedEntry<'_>>) -> Option<Doubt> {
+    let templates = entries.map(|entry| entry.class?.infrastructure.object).both()?;
+    let specs = templates.map(|template| template.provider_spec().value);
+    version_ignored(templates.after.kind(), specs).map(|_| Doubt::PoolProviderDecides)
+}
+
 /// Adds the fields that the entry, or else its class, hands to the machine template.
 fn add_machine_fields(entries: Change<&ResolvedEntry<'_>>, change: &mut ChangeBuilder) {
     let fields = entries.map(|entry| entry.view.machine_fields(entry.class_view()));
@@ -96,7 +104,7 @@ fn add_machine_fields(entries: Change<&ResolvedEntry<'_>>, change: &mut ChangeBu
         let difference = difference
             .with_doubt_if(class_may_agree, Doubt::ClassMayAgree)
             .with_doubt_if(is_machine_pool, Doubt::PoolProviderDecides);
-        change.add(Cause::of_difference(&difference), place_of(entries, difference.field));
+        change.add(restart::cause_of(&difference), place_of(entries, difference.field));
     }
 }
 

@@ -5,7 +5,7 @@ use model::patches::TemplateHolder;
 use model::syntax::placeholder;
 
 use super::class_comparison::ClassComparison;
-use super::cluster::{ResolvedCluster, ResolvedEntry, key_of_class};
+use super::cluster::{ResolvedCluster, ResolvedEntry};
 use crate::Sourced;
 use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::existence;
@@ -31,7 +31,7 @@ pub(super) fn add_what_is_lost(
 /// Whether the manifests had the Cluster's class, and the one that it names now is nowhere.
 fn has_lost_class(planner: &Planner<'_>, clusters: Change<&ResolvedCluster<'_>>) -> bool {
     let Change { before: Some(old_class), after: None } = clusters.map(|cluster| cluster.class) else { return false };
-    let keys = clusters.map(|cluster| key_of_class(cluster.declared, planner.api_group));
+    let keys = clusters.map(|cluster| cluster.declared.key_of_class(planner.api_group));
     if keys.after.name.is_empty() || placeholder::is_in(&keys.after.name) || planner.may_miss_new_objects() {
         return false;
     }

@@ -1,8 +1,9 @@
 //! A class's patches, applied to one template as Cluster API's patch engine does.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use model::go_template::{Allowance, FieldChain, GoTemplate};
+use model::go_template::{Allowance, FieldChain, GoTemplate, NotUnderstood, TemplateData};
 use model::manifest::{AnyObject, ObjectReference};
 use model::patches::{
     ClassPatch, ExternalPatch, PatchOperation, PatchSelector, TemplateHolder, ValueSource, builtin, look_up, value_at,
@@ -31,16 +32,23 @@ pub(super) struct PatchStep<'a> {
 }
 
 /// All that decides what a step does, but for the data.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct StepSource<'a> {
     enabled_if: Option<&'a str>,
     action: StepAction<'a>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum StepAction<'a> {
     Inline(PatchOperation<'a, &'a Value>),
     External(ExternalPatch<'a, &'a Value>),
+}
+
+/// What the steps of one template read.
+pub(super) struct StepData<'d> {
+    variables: &'d Value,
+    /// The same as Go's templates have it, once one has asked.
+    for_templates: OnceCell<TemplateData>,
 }
 
 /// A step whose result is not known.
@@ -51,7 +59,7 @@ pub(super) struct UnresolvedStep<'a> {
     pub attempt: Attempt<'a>,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 pub(super) enum Attempt<'a> {
     /// The operation could not be worked out from these inputs.
     Render { source: StepSource<'a>, inputs: Value },
@@ -116,11 +124,16 @@ impl<'a> PatchStep<'a> {
     }
 
     /// Applies it, if it is enabled. Where its result is not known, the template stays as it was.
-    pub(super) fn apply(&self, template: &mut Value, data: &Value, read_yaml: ReadYaml) -> Option<UnresolvedStep<'_>> {
+    pub(super) fn apply(
+        &self,
+        template: &mut Value,
+        data: &StepData<'_>,
+        read_yaml: ReadYaml,
+    ) -> Option<UnresolvedStep<'_>> {
         let operation = match self.operation(data, read_yaml) {
             Ok(operation) => operation?,
             Err(why) => {
-                let attempt = Attempt::Render { source: self.source, inputs: self.inputs(data) };
+                let attempt = Attempt::Render { source: self.source, inputs: self.inputs(data.variables) };
                 return Some(UnresolvedStep { step: self, why, attempt });
             }
         };
@@ -133,13 +146,14 @@ impl<'a> PatchStep<'a> {
     }
 
     /// The operation of a JSON patch that it comes to. `None` if the patch is not enabled.
-    fn operation(&self, data: &Value, read_yaml: ReadYaml) -> Result<Option<Value>, WhyUnresolved> {
+    fn operation(&self, data: &StepData<'_>, read_yaml: ReadYaml) -> Result<Option<Value>, WhyUnresolved> {
         let render = |template: &GoTemplate| {
             let allowance = Allowance::of_bytes(MOST_BYTES_COPIED);
+            let data = data.for_templates.get_or_init(|| TemplateData::new(data.variables.clone()));
             let text = template.render(data, &allowance).map_err(WhyUnresolved::NotUnderstood)?;
             read_yaml(&text).ok_or(WhyUnresolved::NotYaml)
         };
-        if self.may_branch() && placeholder::is_in_value(&self.inputs(data)) {
+        if self.may_branch() && placeholder::is_in_value(&self.inputs(data.variables)) {
             return Err(WhyUnresolved::RestsOnPlaceholder);
         }
         if let Some(condition) = &self.parsed_condition
@@ -150,9 +164,9 @@ impl<'a> PatchStep<'a> {
         let StepAction::Inline(operation) = self.source.action else { return Err(WhyUnresolved::External) };
         let value = match operation.source {
             ValueSource::Literal(value) => value.clone(),
-            ValueSource::Variable(name) => {
-                look_up(data, name).ok_or_else(|| WhyUnresolved::MissingVariable { name: name.to_owned() })?.clone()
-            }
+            ValueSource::Variable(name) => look_up(data.variables, name)
+                .ok_or_else(|| WhyUnresolved::MissingVariable { name: name.to_owned() })?
+                .clone(),
             ValueSource::Template(_) => render(self.parsed_value.as_ref().expect("it was parsed with the class"))?,
         };
         Ok(Some(json!({ "op": operation.op, "path": operation.path, "value": value })))
@@ -181,7 +195,18 @@ impl<'a> StepAction<'a> {
     }
 }
 
+impl<'d> StepData<'d> {
+    pub(super) fn new(variables: &'d Value) -> Self {
+        Self { variables, for_templates: OnceCell::new() }
+    }
+}
+
 impl UnresolvedStep<'_> {
+    /// Whether Cluster API cannot work it out either.
+    pub(super) fn fails(&self) -> bool {
+        self.why == WhyUnresolved::NotUnderstood(NotUnderstood::Incomparable)
+    }
+
     pub(super) fn uncertainty(&self) -> Uncertainty {
         Uncertainty::UnresolvedPatch { name: self.step.patch_name.to_owned(), why: self.why.clone() }
     }

@@ -1,5 +1,7 @@
 //! Whether one of an entry's templates is another once it is patched, and what has brought that about.
 
+use std::collections::HashSet;
+
 use model::Change;
 use model::document::pointer;
 use model::go_template::FieldChain;
@@ -8,11 +10,12 @@ use model::rollout::{self, Difference, Doubt, FieldDefaults, most_certain, templ
 use serde_json::Value;
 
 use super::class::ClassTemplate;
-use super::patch_step::{PatchStep, UnresolvedStep};
+use super::patch_step::{PatchStep, StepData, UnresolvedStep};
 use super::variables;
+use crate::plan::builder::MOST_CAUSES;
 use crate::plan::input::ReadYaml;
 use crate::plan::outcome::Cause;
-use crate::plan::outcome::cause::{InPlaceEdit, PatchInput, PatchResult, Trigger, Uncertainty};
+use crate::plan::outcome::cause::{Blocker, FieldEdits, InPlaceEdit, PatchInput, PatchResult, Trigger, Uncertainty};
 use crate::plan::references;
 use crate::{Place, Sourced};
 
@@ -38,13 +41,18 @@ impl<'a> TemplateComparison<'a> {
         }
         let patched = self.templates.zip_with(self.data, |template, data| self.patch(template, data));
         let unresolved = patched.as_ref().map(|patched| &patched.unresolved[..]);
+        if let Some(UnresolvedStep { step, .. }) = unresolved.after.iter().find(|step| step.fails()) {
+            let blocker = Blocker::PatchFails { name: step.patch_name.to_owned() };
+            return vec![Cause::Blocked(blocker).at(self.place_in_class(&step.pointer))];
+        }
         // Steps that are tried alike on both sides do the same on both, whatever that is.
         let attempts = unresolved.map(|steps| steps.iter().map(|step| &step.attempt));
         let are_tried_alike = attempts.before.eq(attempts.after);
 
         let mut differences = self.differences(patched.as_ref().map(|patched| &patched.json));
+        let unknown_writes = UnknownWrites::of(unresolved, are_tried_alike);
         for difference in &mut differences {
-            if unresolved.any(|steps| steps.iter().any(|it| may_hide(it.step, difference, are_tried_alike))) {
+            if unknown_writes.may_hide(difference) {
                 difference.doubt.get_or_insert(Doubt::MayBeOverwritten);
             }
         }
@@ -55,7 +63,7 @@ impl<'a> TemplateComparison<'a> {
             Some(_) => are_tried_alike,
         };
         if let Some(difference) = most_certain(&differences).filter(is_answer) {
-            return self.changed_inputs(Some(difference), difference.doubt.map(Uncertainty::Doubt));
+            return self.changed_inputs(FieldEdits::of(&differences), difference.doubt.map(Uncertainty::Doubt));
         }
         if let Some(step) = step_to_blame(unresolved).filter(|_| !differences.is_empty() || !are_tried_alike) {
             return self.changed_inputs(None, Some(step.uncertainty()));
@@ -75,7 +83,7 @@ impl<'a> TemplateComparison<'a> {
         let reference = &self.templates.after.reference;
         let trigger = match self.templates.map(|template| template.object) {
             Change { before: Some(_), after: Some(_) } => return None,
-            _ if self.is_moved() => Trigger::OtherTemplate { template: reference.kind_and_name(), edit: None },
+            _ if self.is_moved() => Trigger::OtherTemplate { template: reference.kind_and_name(), edits: None },
             Change { before: None, after: Some(_) } => Trigger::TemplateArrives(reference.kind_and_name()),
             Change { before: Some(_), after: None } => Trigger::TemplateLeaves(reference.kind_and_name()),
             // It is kept elsewhere all along, so only its patches can have changed.
@@ -86,7 +94,9 @@ impl<'a> TemplateComparison<'a> {
 
     fn patch(&self, template: &'a ClassTemplate<'a>, data: &Value) -> PatchedTemplate<'a> {
         let mut json = template.json().cloned().unwrap_or_default();
-        let unresolved = template.steps.iter().filter_map(|step| step.apply(&mut json, data, self.read_yaml)).collect();
+        let data = StepData::new(data);
+        let unresolved =
+            template.steps.iter().filter_map(|step| step.apply(&mut json, &data, self.read_yaml)).collect();
         PatchedTemplate { json, unresolved }
     }
 
@@ -96,7 +106,7 @@ impl<'a> TemplateComparison<'a> {
 
     /// A cause for each thing that has changed, of those that a patched template is made of: the template, the patches
     /// and the variables. `result` is how the patched templates differ, if that is known.
-    fn changed_inputs(&self, result: Option<&Difference>, doubt: Option<Uncertainty>) -> Vec<Sourced<Cause>> {
+    fn changed_inputs(&self, result: Option<FieldEdits>, doubt: Option<Uncertainty>) -> Vec<Sourced<Cause>> {
         let mut triggers = Vec::from_iter(self.changed_template());
         let mut inputs = Vec::from_iter(self.changed_patch());
         inputs.extend(self.changed_variables());
@@ -104,7 +114,7 @@ impl<'a> TemplateComparison<'a> {
             inputs.push(Sourced { value: PatchInput::Order, place: self.place_in_class("/spec/patches") });
         }
         let template_kind = self.templates.after.kind();
-        let result = result.map(|it| PatchResult { template_kind: template_kind.to_owned(), edit: it.into() });
+        let result = result.map(|edits| PatchResult { template_kind: template_kind.to_owned(), edits });
         for Sourced { value: input, place } in inputs {
             triggers.push(Sourced { value: Trigger::Patches { input, result: result.clone() }, place });
         }
@@ -115,13 +125,13 @@ impl<'a> TemplateComparison<'a> {
     fn changed_template(&self) -> Option<Sourced<Trigger>> {
         let objects = self.templates.map(|template| template.object).both()?;
         let differences = self.differences(objects.map(|object| object.json));
-        let difference = most_certain(&differences)?;
+        let (difference, edits) = most_certain(&differences).zip(FieldEdits::of(&differences))?;
         let reference = &self.templates.after.reference;
         Some(if self.is_moved() {
-            let value = Trigger::OtherTemplate { template: reference.kind_and_name(), edit: Some(difference.into()) };
+            let value = Trigger::OtherTemplate { template: reference.kind_and_name(), edits: Some(edits) };
             Sourced { value, place: reference.place_of_name() }
         } else {
-            let value = Trigger::InTemplate { template: objects.after.kind_and_name(), edit: difference.into() };
+            let value = Trigger::InTemplate { template: objects.after.kind_and_name(), edits };
             Sourced { value, place: objects.after.place(template::pointer_from_root(difference)) }
         })
     }
@@ -140,13 +150,12 @@ impl<'a> TemplateComparison<'a> {
 
     /// Each variable that a step reads and that has another value, with the place of the first such step.
     fn changed_variables(&self) -> Vec<Sourced<PatchInput>> {
-        let mut seen = Vec::new();
+        let mut seen = HashSet::new();
         let mut changed = Vec::new();
         let steps = self.templates.after.steps.iter();
         for step in steps.filter(|step| self.data.map(|data| step.inputs(data)).differs()) {
             for chain in step.uses.iter().filter_map(|used| self.first_difference_below(used)) {
-                if !seen.contains(&chain) {
-                    seen.push(chain.clone());
+                if changed.len() < MOST_CAUSES && seen.insert(chain.clone()) {
                     let values = self.data.map(|data| value_at(data, &chain));
                     let place = self.place_in_class(&step.pointer);
                     changed.push(Sourced { value: variables::as_changed_input(chain, values), place });
@@ -171,30 +180,52 @@ impl<'a> TemplateComparison<'a> {
 }
 
 fn first_step_only_in<'a>(template: &'a ClassTemplate<'a>, other: &ClassTemplate<'a>) -> Option<&'a PatchStep<'a>> {
-    let is_in_other = |step: &PatchStep<'a>| other.steps.iter().any(|it| it.source == step.source);
-    template.steps.iter().map(|step| &**step).find(|step| !is_in_other(step))
+    let in_other: HashSet<_> = other.steps.iter().map(|step| step.source).collect();
+    template.steps.iter().map(|step| &**step).find(|step| !in_other.contains(&step.source))
 }
 
 /// The first unresolved step that the old side did not try in the same way, or else any.
 fn step_to_blame<'s, 'a>(unresolved: Change<&'s [UnresolvedStep<'a>]>) -> Option<&'s UnresolvedStep<'a>> {
     let Change { before, after } = unresolved;
-    let is_new = |step: &&UnresolvedStep<'a>| !before.iter().any(|old| old.attempt == step.attempt);
-    after.iter().find(is_new).or(after.first()).or(before.first())
+    let tried: HashSet<_> = before.iter().map(|old| &old.attempt).collect();
+    after.iter().find(|step| !tried.contains(&step.attempt)).or(after.first()).or(before.first())
 }
 
-/// Whether an unresolved step could make the two templates agree where they now differ.
-fn may_hide(step: &PatchStep<'_>, difference: &Difference, is_tried_alike: bool) -> bool {
-    let appends_to_list = step.path().ends_with("/-");
-    if is_tried_alike && appends_to_list {
-        return false;
+/// Where the unresolved steps write, each as its [`keys_above_lists`].
+#[derive(Default)]
+struct UnknownWrites<'a> {
+    fields: HashSet<Vec<&'a str>>,
+    /// Those fields, and each that they are in.
+    with_parents: HashSet<Vec<&'a str>>,
+}
+
+impl<'a> UnknownWrites<'a> {
+    fn of(unresolved: Change<&[UnresolvedStep<'a>]>, are_tried_alike: bool) -> Self {
+        let mut writes = Self::default();
+        for path in unresolved.before.iter().chain(unresolved.after).map(|it| it.step.path()) {
+            let appends_to_list = path.ends_with("/-");
+            if !(are_tried_alike && appends_to_list) {
+                let keys: Vec<_> = keys_above_lists(path.strip_prefix(template::SPEC).unwrap_or(path)).collect();
+                writes.with_parents.extend((0..=keys.len()).map(|length| keys[..length].to_vec()));
+                writes.fields.insert(keys);
+            }
+        }
+        writes
     }
-    let written = step.path().strip_prefix(template::SPEC).unwrap_or(step.path());
-    let differing = difference.pointer();
-    keys_above_lists(written).zip(keys_above_lists(&differing)).all(|(one, other)| one == other)
+
+    /// Whether one of them could make the two templates agree where they now differ.
+    fn may_hide(&self, difference: &Difference) -> bool {
+        let pointer = difference.pointer();
+        let keys: Vec<_> = keys_above_lists(&pointer).collect();
+        self.with_parents.contains(&keys) || (0..keys.len()).any(|length| self.fields.contains(&keys[..length]))
+    }
 }
 
 /// The start of a pointer, as far as it means the same in any template. Positions in a list shift, and kubeadm's flags
 /// are a map in one API version and a list in the other.
 fn keys_above_lists(pointer: &str) -> impl Iterator<Item = &str> {
-    pointer.split('/').take_while(|step| step.parse::<usize>().is_err() && *step != "-" && !step.ends_with("Args"))
+    /// No template is deeper, and the work grows with the square of the depth.
+    const MOST_KEYS: usize = 32;
+    let is_key = |step: &&str| step.parse::<usize>().is_err() && *step != "-" && !step.ends_with("Args");
+    pointer.split('/').take_while(is_key).take(MOST_KEYS)
 }

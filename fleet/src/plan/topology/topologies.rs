@@ -8,7 +8,7 @@ use node_autoscaling_policy::RequestError;
 
 use super::cache::ComparisonCache;
 use super::class::ResolvedClass;
-use super::cluster::{ResolvedCluster, key_of_class};
+use super::cluster::ResolvedCluster;
 use super::cluster_plan::ClusterPlan;
 use super::replica_cache::ReplicaCache;
 use crate::ObjectId;
@@ -51,8 +51,8 @@ impl<'a> Topologies<'a> {
     /// The class that a Cluster names, which is read when the first Cluster asks for it.
     fn class_of(&mut self, cluster: Declared<'_>) -> Option<Rc<ResolvedClass<'a>>> {
         let planner = self.planner;
-        let id = cluster.object.follow(&key_of_class(cluster, planner.api_group))?.id();
-        let read = || Rc::new(ResolvedClass::read(planner, planner.cache.read(planner.input.object(id))));
-        Some(Rc::clone(self.classes.entry(id).or_insert_with(read)))
+        let class = planner.follow(cluster, &cluster.key_of_class(planner.api_group))?;
+        let read = || Rc::new(ResolvedClass::read(planner, class));
+        Some(Rc::clone(self.classes.entry(class.object.id()).or_insert_with(read)))
     }
 }

@@ -1,6 +1,6 @@
 //! Fills an ApplicationSet's templates, which are Go's or plain `{{name}}`.
 
-use model::go_template::{Allowance, GoTemplate, NotUnderstood, fields_used};
+use model::go_template::{Allowance, GoTemplate, NotUnderstood, TemplateData, fields_used};
 use serde_json::{Map, Value};
 
 use crate::gitops::json::items;
@@ -49,7 +49,7 @@ impl Templates {
             return Ok(template.to_owned());
         }
         let filled = if self.are_go {
-            GoTemplate::parse(template).render(parameters, &self.allowance)
+            GoTemplate::parse(template).render(&TemplateData::new(parameters.clone()), &self.allowance)
         } else {
             self.fill_plain(template, parameters)
         };

@@ -167,7 +167,9 @@ cases:
 
   # What is compared, and what is not.
   - {name: a later restart, given: &restarted {web/spec/rollout/after: "2026-02-01T00:00:00Z"}, change: {web/spec/rollout/after: "2026-03-01T00:00:00Z"}, plan: *replaced}
-  - {name: an earlier one, given: *restarted, change: {web/spec/rollout/after: "2026-01-01T00:00:00Z"}, plan: {web: "unknown 0 ? 0"}, why: [the rollout comes sooner]}
+  - {name: an earlier one when that has passed, given: {web/spec/rollout/after: "2020-02-01T00:00:00Z"}, change: &sooner {web/spec/rollout/after: "2020-01-01T00:00:00Z"}, plan: *stays, says: [has begun already]}
+  - {name: and when it has not, given: {web/spec/rollout/after: "2999-01-01T00:00:00Z"}, change: *sooner, plan: *replaced}
+  - {name: the same for a control plane, given: {plane/spec/rollout/after: "2999-01-01T00:00:00Z"}, change: {plane/spec/rollout/after: "2020-01-01T00:00:00Z"}, plan: *plane}
   - {name: one in another zone, given: *restarted, change: {web/spec/rollout/after: "2026-01-31T23:00:00-05:00"}, plan: *replaced}
   - {name: one that stays, given: {web/spec/rollout/after: "2026-01-31T23:00:00-05:00"}, change: &labelled {web/metadata/labels: {a: b}}, plan: *stays}
   - {name: an empty failure domain, change: {web/spec/template/spec/failureDomain: ""}, plan: *stays}
@@ -205,7 +207,7 @@ cases:
   - {name: a paused Cluster does not, given: {cluster/spec/paused: true}, change: {web/spec/replicas: 1}, plan: *stalls}
   - {name: a stalled rollout has no pace, given: {web/spec/paused: true}, change: *moved, plan: *stalls, says: [is paused], never_says: ['"pace"']}
   - {name: a label beside more machines, change: {<<: *labelled, web/spec/replicas: 4}, plan: {web: "grow,inPlace 1 0 0"}}
-  - {name: a Cluster that is not pruned, given: {cluster/metadata/annotations: {helm.sh/resource-policy: keep}}, change: {cluster: null}}
+  - {name: a Cluster that is not pruned, given: {cluster/metadata/annotations: &helms {helm.sh/resource-policy: keep, meta.helm.sh/release-name: prod}}, change: {cluster: null}}
   - {name: a group that goes with its Cluster, change: {cluster: null, web: null}, plan: {web: delete 0 0 3, plane: delete 0 0 3}, says: [MachineDeployment "web" left]}
   - name: an extension that only the dump has
     change: *upgraded
@@ -277,3 +279,110 @@ cases:
   - {name: commands change places, given: {plane/spec/kubeadmConfigSpec/preKubeadmCommands: [a, b]}, change: {plane/spec/kubeadmConfigSpec/preKubeadmCommands: [b, a]}, plan: *plane, says: ["preKubeadmCommands[0]"]}
   - {name: false may be the default, change: {plane/spec/kubeadmConfigSpec/ntp/enabled: false}, plan: *plane-unknown, why: [may be the provider's default]}
   - {name: and so may 0, change: {plane/spec/kubeadmConfigSpec/verbosity: 0}, plan: *plane-unknown, why: [may be the provider's default]}
+  - name: how machines join
+    given: &old-plane {plane/apiVersion: controlplane.cluster.x-k8s.io/v1beta1, plane/spec/kubeadmConfigSpec: {joinConfiguration: {discovery: {timeout: 5m}}}}
+    change: &patient {plane/spec/kubeadmConfigSpec/joinConfiguration/discovery/timeout: 15m}
+    plan: {plane: "replace,unknown 0 3 0"}
+    says: ['discovery.timeout changes from "5m" to "15m"']
+    why: [so it stays if it still runs]
+  - {name: where none may have, given: {<<: *old-plane, plane/spec/replicas: 1}, change: *patient, plan: *plane-unknown, why: [the first machine goes by initConfiguration]}
+  - name: that timeout as v1beta2 spells it
+    given: *old-plane
+    change: {plane/apiVersion: controlplane.cluster.x-k8s.io/v1beta2, plane/spec/kubeadmConfigSpec/joinConfiguration: {timeouts: {tlsBootstrapSeconds: 300}}}
+  - {name: the rest of discovery, given: *old-plane, change: {plane/spec/kubeadmConfigSpec/joinConfiguration/discovery/tlsBootstrapToken: abc.def}, plan: {plane: inPlace 0 0 0}, never_says: [abc.def]}
+  - {name: a feature gate that is on anyway, change: &gate-on {plane/spec/kubeadmConfigSpec/clusterConfiguration/featureGates: {ControlPlaneKubeletLocalMode: true}}}
+  - {name: is turned off, change: {plane/spec/kubeadmConfigSpec/clusterConfiguration/featureGates: {ControlPlaneKubeletLocalMode: false}}, plan: *plane}
+  - {name: or on before 1.31, given: {plane/spec/version: v1.30.9}, change: *gate-on, plan: *plane}
+  - {name: or after 1.35, given: {plane/spec/version: v1.36.0}, change: *gate-on, plan: *plane}
+
+  # Upgrades that are refused.
+  - {name: the next minor version, change: {plane/spec/version: v1.35.9}, plan: *plane}
+  - {name: one is skipped, change: &skipped {plane/spec/version: v1.36.0-rc.1}, plan: &plane-stalls {plane: stalls 0 0 0}, says: [skips a minor version]}
+  - {name: unless it runs already, change: *skipped, live: [{kind: KubeadmControlPlane, metadata: {name: plane, namespace: default}, spec: {replicas: 3, version: v1.35.0}}], plan: *plane}
+  - {name: or the provider is another, given: {plane/kind: RKE2ControlPlane}, change: *skipped, plan: *plane}
+  - {name: a control plane may go back, change: {plane/spec/version: v1.34.0}, plan: *plane}
+  - {name: a version lacks its patch number, change: {plane/spec/version: v1.35}, plan: *plane-stalls, says: [without its patch number]}
+
+  # Marks for pruning and force.
+  - name: only Helm honours its mark
+    given: &helm-keep {web/metadata/annotations: {helm.sh/resource-policy: keep}, web/metadata/labels: {app.kubernetes.io/managed-by: Helm}}
+    change: {web: null}
+    plan: {web: "unknown 0 0 ?"}
+    why: [Helm would keep it]
+  - {name: and Helm installed it, given: {web/metadata/annotations: *helms}, change: {web: null}, plan: *stays}
+  - {name: as the dump shows, given: *helm-keep, change: {web: null}, live: [{kind: MachineDeployment, metadata: {name: web, namespace: default, annotations: *helms}}], plan: *stays}
+  - {name: Argo CD minds the case, given: {web/metadata/annotations: {argocd.argoproj.io/sync-options: prune=false}}, change: {web: null}, plan: &deleted {web: delete 0 0 3}}
+  - {name: Flux does not, given: {web/metadata/annotations: {kustomize.toolkit.fluxcd.io/prune: Disabled}}, change: {web: null}, plan: *stays}
+  - {name: but reads no list, given: {web/metadata/annotations: {kustomize.toolkit.fluxcd.io/prune: "a,disabled"}}, change: {web: null}, plan: *deleted}
+  - {name: Flux forces an update that is refused, given: &forced {web/metadata/labels: {kustomize.toolkit.fluxcd.io/force: enabled}}, change: {web/spec/clusterName: other}, plan: &again {web: "delete,create 3 0 3"}}
+  - {name: by the mark that runs, given: *forced, change: {web/spec/clusterName: other, web/metadata/labels: null}, plan: *again}
+  - {name: and no other, given: *forced, change: *upgraded, plan: *replaced}
+  - {name: Argo CD's Force does the same, given: {plane/metadata/annotations: {argocd.argoproj.io/sync-options: Force=true}}, change: *skipped, plan: {plane: "delete,create 3 0 3"}, says: [so Argo CD deletes it, skips a minor]}
+  - {name: with Replace it takes any change, given: {web/metadata/annotations: &recreates {argocd.argoproj.io/sync-options: "Force=true, Replace=true"}}, change: {web/spec/replicas: 5}, plan: {web: "delete,create 5 0 3"}}
+  - {name: but not none, given: {web/metadata/annotations: *recreates}}
+  - {name: Replace alone is an update, given: {web/metadata/annotations: {argocd.argoproj.io/sync-options: Replace=true}}, change: *labelled, plan: *stays}
+  - {name: a Cluster that is made again loses its groups, given: {cluster/metadata/annotations: *recreates}, change: {cluster/metadata/labels: {a: b}}, plan: &all-deleted {web: delete 0 0 3, plane: delete 0 0 3}}
+
+  # What takes a group along.
+  - name: its Namespace, whatever its own mark
+    given: &in-namespace {<<: *kept, namespace: {apiVersion: v1, kind: Namespace, metadata: {name: shop}}, web/metadata/namespace: shop}
+    change: {namespace: null}
+    plan: *deleted
+    says: [Namespace "shop" left]
+  - {name: unless that is not pruned, given: {<<: *in-namespace, namespace/metadata/labels: {kustomize.toolkit.fluxcd.io/prune: disabled}}, change: {namespace: null}}
+  - {name: or cannot be deleted, given: {namespace: {apiVersion: v1, kind: Namespace, metadata: {name: default}}}, change: {namespace: null}}
+  - {name: a Cluster whose groups are out of sight, given: &only-cluster {web: null, plane: null}, change: {cluster: null}, plan: {prod: "delete 0 0 ?"}}
+  - name: or only in the dump
+    given: *only-cluster
+    change: {cluster: null}
+    live:
+      - &stored-web {<<: *web, metadata: {name: web, namespace: default}}
+      - {<<: *web, kind: MachineSet, metadata: {name: web-1, ownerReferences: [{controller: true}]}}
+      - {apiVersion: cluster.x-k8s.io/v1beta2, kind: MachineDeployment, metadata: {name: elsewhere}, spec: {clusterName: other, replicas: 9}}
+      - {apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane, metadata: {name: plane}, spec: {replicas: 5, machineTemplate: {infrastructureRef: *infra}}}
+    plan: {web: delete 0 0 3, plane: delete 0 0 5}
+  - {name: a Namespace with groups that only the dump has, given: {<<: *in-namespace, web: null}, change: {namespace: null}, live: [{<<: *web, metadata: {name: web, namespace: shop}}], plan: *deleted}
+
+  # Templates.
+  - name: another template is named with every harmless value
+    given: {small/spec/template/spec: {instanceType: s, ami: {id: a}, userData: one}, large/spec/template/spec: {instanceType: l, ami: {id: b}, userData: secret}}
+    change: *moved
+    plan: *replaced
+    says: ['to "large", where ami.id changes from "a" to "b", and instanceType changes from "s" to "l"']
+    never_says: [secret]
+  - {name: so is a control plane's, given: {large/spec/template/spec/instanceType: l}, change: {plane/spec/machineTemplate/spec/infrastructureRef/name: small}, plan: *plane, says: ['where instanceType changes from "l" to "s"']}
+  - name: and each value in a list
+    given: {web/spec/template/spec/taints: [{key: a, effect: NoSchedule}]}
+    change: {web/spec/template/spec/taints: [{key: b, effect: NoExecute}]}
+    plan: *stays
+    says: ['to "b"', 'to "NoExecute"']
+  - {name: a missing template arrives, given: {small: null}, change: {small: *small}, plan: *unknown, why: [a rollout that waited for it]}
+  - {name: which the cluster had all along, given: {small: null}, change: {small: *small}, live: [*small]}
+  - name: a template that no group in sight uses
+    given: {web: null}
+    change: &small-edited {small/spec/template/spec/instanceType: xl}
+    plan: &small-unknown {small: "unknown ? ? ?"}
+    why: &unused [may be used by groups that are not among the manifests]
+  - {name: is removed, given: {web: null}, change: {small: null}, plan: *small-unknown, why: *unused}
+  - {name: or only labelled, given: {web: null}, change: {small/metadata/labels: {a: b}}}
+  - {name: or added, given: {web: null, small: null}, change: {small: *small}}
+  - {name: or removed as its group moves on, change: {<<: *moved, small: null}, plan: *replaced}
+  - name: the dump shows that none does
+    given: {web: null}
+    change: *small-edited
+    live: [&stored-cluster {kind: Cluster, metadata: {name: prod}, spec: {controlPlaneRef: {kind: KubeadmControlPlane, name: plane}}}, &other-group {kind: MachineDeployment, metadata: {name: other}}]
+  - {name: unless it lacks a control plane, given: *only-cluster, change: *small-edited, live: [*stored-cluster, *other-group], plan: *small-unknown, why: *unused}
+  - {name: or it shows which one does, given: {web: null}, change: *small-edited, live: [*stored-cluster, *stored-web], plan: *stays}
+
+  # A cloud's pool.
+  - name: a version leaves a pool that names its image
+    given: &pinned
+      web/kind: MachinePool
+      web/spec/template/spec/infrastructureRef/kind: AWSMachinePool
+      asg: {<<: *small, kind: AWSMachinePool, spec: {awsLaunchTemplate: {ami: {id: ami-1}}}}
+    change: *upgraded
+    plan: *stays
+    says: [keeps the image that it names]
+  - {name: unless that changes too, given: *pinned, change: {<<: *upgraded, asg/spec/awsLaunchTemplate/ami/id: ami-2}, plan: {web: "replace,unknown 0 3 0"}, why: ['to "ami-2"']}
+  - {name: or it names none, given: {<<: *pinned, asg/spec: {}}, change: *upgraded, plan: *replaced}
+  - {name: one that is never refreshed, given: {<<: *pinned, asg/spec: {refreshPreferences: {disable: true}}}, change: *upgraded, plan: *stays, says: [instance refresh disabled]}

@@ -214,7 +214,7 @@ cases:
   - {name: but not its class, given: *ignored, change: *edited, plan: *workers}
   - {name: a topology is taken away, change: {cluster/spec/topology: null}, plan: *all-stall}
   - {name: or added, given: {cluster/spec/topology: null}, change: {cluster: *cluster}, plan: *all-stall}
-  - {name: a class that is not pruned, given: {class/metadata/annotations: {helm.sh/resource-policy: keep}}, change: {class: null}, plan: *all-unknown, why: [the class comes or goes]}
+  - {name: a class that is not pruned, given: {class/metadata/annotations: {argocd.argoproj.io/sync-options: Prune=false}}, change: {class: null}, plan: *all-unknown, why: [the class comes or goes]}
   - {name: a class that a variable names, change: {cluster/spec/topology/classRef/name: "${C}"}, plan: *all-unknown, says: [the class changes from "standard"], why: [do not have its templates in ClusterClass]}
   - name: a class that only the cluster has
     change: {cluster/spec/topology/classRef/name: next}
@@ -292,7 +292,7 @@ cases:
   - {name: a new default that the Cluster overrides, change: {class/spec/variables/0/schema/openAPIV3Schema/default: xl}}
 
   - name: a template leaves the manifests, and is not pruned
-    given: {boot/metadata/annotations: {helm.sh/resource-policy: keep}, <<: *edited}
+    given: {boot/metadata/annotations: {argocd.argoproj.io/sync-options: Prune=false}, <<: *edited}
     change: {boot: null}
     plan: *both-unknown
     why: [the class loses its KubeadmConfigTemplate "boot"]
@@ -302,3 +302,82 @@ cases:
     change: {large/spec/template/spec: {instanceType: l}}
     plan: *batch-unknown
     why: ['"large", spec is added']
+  - name: every harmless value of another template
+    given: {large/spec/template/spec: {instanceType: l, ami: b, rootVolume: {size: 8}}, twin/spec/template/spec/rootVolume: {size: 9}}
+    change: {class/spec/workers/machineDeployments/1/infrastructure/templateRef/name: twin}
+    plan: *batch
+    says: ['ami changes from "b" to "a", and instanceType changes from "l" to "s", and rootVolume.size changes from 8 to 9']
+  - name: a variable's number is no integer to Go, which stops the whole Cluster
+    change:
+      <<: *edited
+      class/spec/patches/0/definitions/0/jsonPatches/0/valueFrom: {template: "{{ if gt .disk 100 }}l{{ else }}m{{ end }}"}
+    plan: {web: stalls 0 0 0, batch: stalls 0 0 0}
+    says: [compares values of two types]
+  - {name: but it is a float, change: {class/spec/patches/0/definitions/0/jsonPatches/0/valueFrom: {template: "{{ if gt .disk 100.0 }}l{{ else }}m{{ end }}"}}}
+  - name: a comment hides nothing that a template reads
+    given: {class/spec/patches/0/definitions/0/jsonPatches/0/valueFrom: {template: '{{/* with a suffix */}}{{ index . "size" }}'}, other: {<<: *cluster, metadata: {name: staging}}}
+    change: {<<: *unused, other/spec/topology/variables/0/value: l}
+    plan: *web
+    says: ['"cluster":"staging"']
+    never_says: ['"cluster":"prod"']
+  - {name: a feature gate that may be on anyway, change: {plane/spec/template/spec/kubeadmConfigSpec/clusterConfiguration/featureGates/ControlPlaneKubeletLocalMode: true}, plan: {control-plane: "unknown 0 ? 0"}, why: [may be the provider's default]}
+  - name: an earlier restart
+    given: {cluster/spec/topology/workers/machineDeployments/0/rollout/after: "2999-01-01T00:00:00Z"}
+    change: {cluster/spec/topology/workers/machineDeployments/0/rollout/after: "2020-01-01T00:00:00Z"}
+    plan: *web
+  - name: a cloud's pool that names its image
+    given:
+      asg: {<<: *machines, kind: AWSMachinePoolTemplate, metadata: {name: asg}, spec: {template: {spec: {awsLaunchTemplate: {ami: {id: ami-1}}}}}}
+      class/spec/workers/machinePools: [{<<: *general, infrastructure: {templateRef: {<<: *machines, kind: AWSMachinePoolTemplate, name: asg}}}]
+      cluster/spec/topology/workers: {machinePools: [{name: web, class: general, replicas: 4}]}
+    change: *upgraded
+    plan: {<<: *unknown, control-plane: replace 0 3 0}
+    why: [a MachinePool's provider decides]
+
+  # Upgrades that are refused
+  - {name: a minor version is skipped, change: &skipped {cluster/spec/topology/version: v1.36.0}, plan: *all-stall, says: [skips a minor version]}
+  - {name: unless the class lists the way, given: &listed {class/spec/kubernetesVersions: [v1.34.1, v1.35.0, v1.36.0]}, change: *skipped, plan: &all-replaced {<<: *workers, control-plane: replace 0 3 0}}
+  - {name: or an extension does, given: {class/spec/upgrade/external/generateUpgradePlanExtension: plan.ext}, change: *skipped, plan: *all-replaced}
+  - {name: or the class is out of sight, given: {class: null}, change: *skipped, plan: *all-replaced}
+  - {name: a version that the class does not list, given: *listed, change: *upgraded, plan: *all-stall, says: [kubernetesVersions]}
+  - {name: a lower version, change: &lowered {cluster/spec/topology/version: v1.34.0}, plan: *all-stall, says: [refuses to lower]}
+  - {name: with the check turned off, given: {cluster/metadata/annotations: {unsafe.topology.cluster.x-k8s.io/disable-update-version-check: ""}}, change: *lowered, plan: *all-replaced}
+  - {name: or above the one that runs, change: *lowered, live: [{kind: Cluster, metadata: {name: prod}, spec: {topology: {version: v1.33.0}}}], plan: *all-replaced}
+  - {name: a refusal does not hold up the class, change: {<<: [*lowered, *edited]}, plan: {control-plane: "replace,stalls 0 3 0", web: "replace,stalls 0 4 0", batch: "replace,stalls 0 2 0"}}
+  - name: and Flux may force it
+    given: {cluster/metadata/annotations: {kustomize.toolkit.fluxcd.io/force: Enabled}}
+    change: *lowered
+    plan: {control-plane: "delete,create 3 0 3", web: "delete,create 4 0 4", batch: "delete,create 2 0 2"}
+  - name: its Namespace is removed
+    given: {namespace: {apiVersion: v1, kind: Namespace, metadata: {name: shop}}, cluster/metadata/namespace: shop, cluster/spec/topology/classRef/namespace: default}
+    change: {namespace: null}
+    plan: {control-plane: delete 0 0 3, web: delete 0 0 4, batch: delete 0 0 2}
+
+  # Clusters that the manifests lack
+  - name: a class reaches a Cluster that only the dump has
+    given: &no-cluster {cluster: null}
+    change: *edited
+    live:
+      - *cluster
+      - apiVersion: cluster.x-k8s.io/v1beta2
+        kind: MachineDeployment
+        metadata: {name: x, labels: {topology.cluster.x-k8s.io/deployment-name: web}}
+        spec: {clusterName: prod, replicas: 200, template: {spec: {bootstrap: {configRef: {<<: *configs, name: boot}}}}}
+    plan: {web: replace 0 200 0, batch: replace 0 2 0}
+  - name: and so do its limits
+    given: {<<: *no-cluster, class/spec/workers/machineDeployments/0/metadata/annotations: {*min : "1", *max : "9"}}
+    change: {class/spec/workers/machineDeployments/0/metadata/annotations: {*min : "1", *max : "5"}}
+    live: [{<<: *cluster, spec: {topology: {classRef: {name: standard}, workers: {machineDeployments: [{name: web, class: general}]}}}}]
+    plan: {web: limits 0 0 0}
+  - {name: one that both have is planned once, change: *edited, live: [*cluster], plan: *workers, never_says: ['"file":"live"']}
+  - {name: one that is being deleted is not, given: *no-cluster, change: *edited, live: [{<<: *cluster, metadata: {name: prod, deletionTimestamp: now}}, &some-group {kind: MachineDeployment, metadata: {name: x}}]}
+  - name: a class that no Cluster in sight uses
+    given: *no-cluster
+    change: &class-edited {class/spec/workers/machineDeployments/0/failureDomain: a}
+    plan: &class-unknown {standard: "unknown ? ? ?"}
+    why: &out-of-sight [may be used by groups that are not among the manifests]
+  - {name: or its template, given: *no-cluster, change: *edited, plan: {boot: "unknown ? ? ?"}, why: *out-of-sight}
+  - {name: or it is removed, given: *no-cluster, change: {class: null}, plan: *class-unknown, why: *out-of-sight}
+  - {name: the dump shows that none does, given: *no-cluster, change: *class-edited, live: [{kind: Cluster, metadata: {name: other}}]}
+  - {name: unless it has no Clusters, given: *no-cluster, change: *class-edited, live: [*some-group], plan: *class-unknown, why: *out-of-sight}
+  - {name: or one that cannot be planned, given: *no-cluster, change: *class-edited, live: [{kind: Cluster, metadata: {name: other}, spec: {topology: {class: standard}}}], plan: *class-unknown, why: *out-of-sight}

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::variables::PatchTarget;
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes, yaml};
-use crate::go_template::{Allowance, GoTemplate};
+use crate::go_template::{Allowance, GoTemplate, TemplateData};
 use crate::objects::Object;
 use crate::objects::keys::Keys;
 use crate::objects::kubelet::{Flag, Kubelet};
@@ -148,9 +148,10 @@ impl<'a> NodePatch<'a> {
         allowance: &Allowance,
     ) -> Option<()> {
         let data = target.data(&self.uses, allowance)?;
+        let render = |template: &GoTemplate| template.render(&TemplateData::new(data.clone()), allowance).ok();
         let is_enabled = match &self.enabled {
             Enabled::Always => Some(true),
-            Enabled::If(template) => template.render(&data, allowance).ok().map(|it| it.trim() == "true"),
+            Enabled::If(template) => render(template).map(|it| it.trim() == "true"),
             Enabled::Unknown => None,
         };
         match is_enabled {
@@ -162,7 +163,7 @@ impl<'a> NodePatch<'a> {
         let text = match &self.value {
             PatchValue::Literal(json) => json.to_value().to_string(),
             PatchValue::Variable(name) => look_up(&data, name).unwrap_or(&Value::Null).to_string(),
-            PatchValue::Template { parsed, .. } => parsed.render(&data, allowance).ok()?,
+            PatchValue::Template { parsed, .. } => render(parsed)?,
         };
         allowance.spend(text.len().saturating_mul(COST_OF_YAML)).ok()?;
         let arena = Arena::new();
