@@ -14,6 +14,7 @@ const ROUNDS: usize = 7;
 const SIZES: [usize; 2] = [1_000, 10_000];
 const MAX_GROWTH: f64 = 12.0;
 const MAX_MEGABYTES: u64 = 300;
+const PLAN: &str = "head --previous base --plan --fail-on replace";
 
 /// Each file's path and text.
 type Files = Vec<(String, String)>;
@@ -33,19 +34,18 @@ const fn shape(name: &'static str, files: fn(usize) -> Files, arguments: &'stati
 }
 
 /// The smallest come first, since Linux counts this program's own peak memory in its children's.
-const SHAPES: [Shape; 9] = [
+const SHAPES: [Shape; 11] = [
     shape("unrelated files", unrelated_files, "head", 0),
+    shape("items of a list that a patch looks up", indexed_list, PLAN, 1),
     shape("faulty labels that 100 pool entries inherit", inherited_faults, "head --settings settings", 1),
     Shape { max_seconds: 2.0, ..shape("node groups in one file", groups, "head", 1) },
     shape("groups of one name, each in a folder, with a base", namesakes, "head --previous base", 0),
     shape("pools, 10 to a Cluster, whose class changes", changed_class, "head --previous base", 0),
-    Shape {
-        max_ratio: 2.0,
-        ..shape("the same with `--plan`", changed_class, "head --previous base --plan --fail-on replace", 1)
-    },
+    Shape { max_ratio: 2.0, ..shape("the same with `--plan`", changed_class, PLAN, 1) },
     shape("classes of one name, each with a Cluster", class_namesakes, "head --settings settings", 1),
     shape("Clusters of one class with as many entries", large_class, "head --settings settings", 1),
     shape("Clusters that a change to that class breaks", large_class, "head --previous base --settings settings", 1),
+    shape("operations in a class's patches, 10 to a patch", many_patches, PLAN, 1),
 ];
 
 fn main() -> Result<()> {
@@ -165,6 +165,50 @@ fn changed_class(pools: usize) -> Files {
         )
     };
     ["base", "head"].map(side).into()
+}
+
+/// Each patch copies a variable of its own, ten times. The last operation changes.
+fn many_patches(operations: usize) -> Files {
+    let side = |side| {
+        let operation = |n: usize| {
+            let suffix = if n + 1 == operations { side } else { "" };
+            json!({ "op": "add", "path": format!("/spec/template/spec/additionalTags/t{n}"), "valueFrom": { "template": format!("{{{{ .v{} }}}}{suffix}", n / 10) } })
+        };
+        let patches = (0..operations / 10).map(|patch| Value::from_iter((0..10).map(|n| operation(patch * 10 + n))));
+        let variables = (0..operations / 10).map(|n| json!({ "name": format!("v{n}"), "value": "a" }));
+        (format!("{side}/all.json"), patched_cluster(patches, variables.collect()))
+    };
+    ["base", "head"].map(side).into()
+}
+
+/// The last item changes.
+fn indexed_list(items: usize) -> Files {
+    let template = "{{ range $i, $_ := .l }}{{ index $.l $i }}{{ end }}";
+    let operations = json!([{ "op": "add", "path": "/spec/template/spec/additionalTags/all", "valueFrom": { "template": template } }]);
+    let side = |side| {
+        let list = Value::from_iter((1..items).map(|_| "a").chain([side]));
+        (format!("{side}/all.json"), patched_cluster([operations.clone()], json!([{ "name": "l", "value": list }])))
+    };
+    ["base", "head"].map(side).into()
+}
+
+/// A Cluster of one pool, with its class and its template. Each patch is given as the list of its operations.
+fn patched_cluster(patches: impl IntoIterator<Item = Value>, variables: Value) -> String {
+    let (api_version, kind) = ("infrastructure.cluster.x-k8s.io/v1beta2", "AWSMachineTemplate");
+    let spec = json!({ "template": { "spec": { "additionalTags": {} } } });
+    let template = json!({ "apiVersion": api_version, "kind": kind, "metadata": { "name": "t" }, "spec": spec });
+    let every_class = json!({ "machineDeploymentClass": { "names": ["*"] } });
+    let selector = json!({ "apiVersion": api_version, "kind": kind, "matchResources": every_class });
+    let patch = |(n, operations): (usize, Value)| json!({ "name": format!("p{n}"), "definitions": [{ "selector": selector, "jsonPatches": operations }] });
+    let reference = json!({ "templateRef": { "apiVersion": api_version, "kind": kind, "name": "t" } });
+    let class = json!({
+        "workers": { "machineDeployments": [{ "class": "c", "infrastructure": reference }] },
+        "patches": Value::from_iter(patches.into_iter().enumerate().map(patch)),
+    });
+    let workers = json!({ "machineDeployments": [{ "name": "a", "class": "c", "replicas": 3 }] });
+    let topology = json!({ "classRef": { "name": "base" }, "variables": variables, "workers": workers });
+    let cluster = object("Cluster", "a", json!({ "topology": topology }));
+    format!("{template}\n{}{cluster}", object("ClusterClass", "base", class))
 }
 
 fn inherited_faults(count: usize) -> Files {
