@@ -45,6 +45,10 @@ pub fn plan(before: &[Value], after: &[Value], live: &[Value]) -> Planned {
 }
 
 impl Planned {
+    pub fn moves_no_machine(&self) -> bool {
+        self.0.values().all(|counts| *counts == [Some(0); 3])
+    }
+
     fn of(&self, group: &str) -> [Option<i32>; 3] {
         self.0.get(group).copied().unwrap_or([Some(0); 3])
     }

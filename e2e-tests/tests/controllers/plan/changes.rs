@@ -1,5 +1,7 @@
 //! What is done to a pool: the table of what Cluster API was first seen to do, and random changes on top of it.
 
+use std::process::Command;
+
 use fastrand::Rng;
 use serde_json::json;
 
@@ -86,7 +88,7 @@ const REPEATABLE: [Row; 16] = [
     row("a provider's field that is new", On::Entry, |it| _ = it.edit_template(MACHINES, "tenancy")),
 ];
 
-const ONCE: [Row; 14] = [
+const ONCE: [Row; 16] = [
     scaled("max below the running count", On::Both, |it| it.size(None, Some([1, 2]))),
     scaled("both limits dropped", On::Both, |it| it.size(None, None)),
     scaled("a count over the autoscaler's", On::Group, |it| it.size(Some(1), Some([1, 6]))),
@@ -108,6 +110,18 @@ const ONCE: [Row; 14] = [
     ),
     last("paused", On::Group, |_| {}, |it| it.copy_template(MACHINES).spec()["paused"] = true.into()),
     last("paused from the start", On::Group, |it| it.spec()["paused"] = true.into(), |it| _ = it.copy_template(CONFIG)),
+    last(
+        "a rollout that comes sooner",
+        On::Group,
+        |it| it.spec()["rollout"]["after"] = "2999-01-01T00:00:00Z".into(),
+        |it| it.spec()["rollout"]["after"] = now().into(),
+    ),
+    last(
+        "an earlier time for a rollout that is over",
+        On::Group,
+        |it| it.spec()["rollout"]["after"] = "2020-02-01T00:00:00Z".into(),
+        |it| it.spec()["rollout"]["after"] = "2020-01-01T00:00:00Z".into(),
+    ),
     last(
         "a template that does not exist",
         On::Group,
@@ -138,6 +152,12 @@ const ONCE: [Row; 14] = [
         },
     ),
 ];
+
+/// As Kubernetes writes a time.
+fn now() -> String {
+    let date = Command::new("date").args(["-u", "+%Y-%m-%dT%H:%M:%SZ"]).output().unwrap();
+    String::from_utf8(date.stdout).unwrap().trim().to_owned()
+}
 
 pub(super) fn table() -> impl Iterator<Item = Row> {
     REPEATABLE.into_iter().chain(ONCE)

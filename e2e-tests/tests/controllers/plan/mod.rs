@@ -71,6 +71,9 @@ pub(crate) fn changes_to_a_whole_cluster(management: &Management) {
     ["first", "second"].into_iter().for_each(|name| next.add_entry(name));
     run.round(&next, both("created"));
 
+    run.refused_upgrade("v1.99.0", "version cannot be increased");
+    run.refused_upgrade("v1.20.0", "version cannot be decreased");
+
     next.cluster["spec"]["topology"]["version"] = NEXT_VERSION.into();
     next.entries()[1]["metadata"]["annotations"]["topology.cluster.x-k8s.io/defer-upgrade"] = "".into();
     run.round(&next, both("a topology's version, deferred for the second"));
@@ -149,6 +152,15 @@ impl<'m> Run<'m> {
         let outcome = planned.wait_for_outcome(&machines, || self.look());
         self.tally.add(&changes, &planned, [&machines, &outcome]);
         self.applied = next.clone();
+    }
+
+    /// The plan says that no machine moves, and the webhook refuses the Cluster with these words.
+    fn refused_upgrade(&self, version: &str, refusal: &str) {
+        let mut next = self.applied.clone();
+        next.cluster["spec"]["topology"]["version"] = version.into();
+        assert!(plan(&self.applied.objects(), &next.objects(), &[self.workload.stored()]).moves_no_machine());
+        let run = self.workload.apply(&next.cluster);
+        assert!(!run.succeeded && run.stderr.contains(refusal), "{}", run.stderr);
     }
 
     fn look(&self) -> Progress {
