@@ -57,7 +57,7 @@ impl ValueChange {
 
     /// Whether it has a value to print.
     pub fn shows_value(&self) -> bool {
-        matches!(self, Self::FromTo(_) | Self::SetTo(_))
+        matches!(self, Self::FromTo(_) | Self::SetTo(_) | Self::Items { .. })
     }
 }
 
