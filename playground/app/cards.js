@@ -1,6 +1,6 @@
 // The cards: one object's verdict and findings, or a message that is about no object.
 
-import { button, element } from "./dom.js";
+import { button, counted, element } from "./dom.js";
 import { fixedYaml } from "./fixed-yaml.js";
 import { numbered } from "./folds.js";
 import { explainRule } from "./rules.js";
@@ -77,7 +77,7 @@ function ruleFold(rule, folds, name) {
  * @returns {HTMLElement}
  */
 function findingItem(finding, explanation, reveal) {
-  const { level, rule, path, problem, excuse, changedBy, related } = finding;
+  const { level, rule, path, problem, excuse, changedBy, related, breaks } = finding;
   const title = element("span", element("strong", `${LEVELS[level]} `), element("code", rule));
   return element(
     `div.finding.${level}`,
@@ -86,10 +86,21 @@ function findingItem(finding, explanation, reveal) {
     element("p", sentence(problem)),
     element("p", level === "fix" ? describeChange(finding) : finding.remedy),
     related && element("p.heading", `See also ${related.kind} ${related.name}.`, lineButton(related, reveal)),
+    breaks && brokenClusters(breaks, reveal),
     excuse && element("p.note", `Not denied: ${excuse}.`),
     changedBy && element("p.note", `Changed by ${changedBy}.`),
     explanation,
   );
+}
+
+/**
+ * @param {NonNullable<Finding["breaks"]>} clusters
+ * @param {Reveal} reveal
+ * @returns {HTMLElement}
+ */
+function brokenClusters(clusters, reveal) {
+  const others = clusters.length > 1 ? ` and ${counted(clusters.length - 1, "other")}` : "";
+  return element("p.heading", `This breaks Cluster ${clusters[0].name}${others}.`, lineButton(clusters[0], reveal));
 }
 
 /**
@@ -117,5 +128,6 @@ function sentence(clause) {
  * @returns {HTMLElement | false}
  */
 export function lineButton(position, reveal) {
-  return position.line !== null && button(`Line ${position.line}`, (pressed) => reveal(position, pressed));
+  const label = `${position.file === "before" ? "Before, line" : "Line"} ${position.line}`;
+  return position.line !== null && button(label, (pressed) => reveal(position, pressed));
 }

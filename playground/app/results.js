@@ -15,6 +15,7 @@ import { byId, counted, element } from "./dom.js";
  * @property {string} basis What it rests on.
  * @property {Node[]} cards
  * @property {Mark[]} marks For the manifests.
+ * @property {Mark[]} [marksBefore] For the base of a plan.
  */
 
 /** @type {HTMLElement | null} The button whose line the user last went to see. */
@@ -106,6 +107,16 @@ export function revealIn(editor, card = null) {
 }
 
 /**
+ * For a place that may be on either side of a plan.
+ * @param {Workspace} workspace
+ * @param {Folds | null} card
+ * @returns {Reveal}
+ */
+export function revealOnItsSide({ before, manifests }, card = null) {
+  return (position, pressed) => revealIn(position.file === "before" ? before : manifests, card)(position, pressed);
+}
+
+/**
  * @param {string} why With the punctuation before it.
  * @returns {View}
  */
@@ -118,8 +129,9 @@ function nothingChecked(why) {
  * @param {Workspace} workspace
  * @returns {void}
  */
-function show({ summary, basis, cards, marks }, workspace) {
+function show({ summary, basis, cards, marks, marksBefore = [] }, workspace) {
   workspace.manifests.mark(marks);
+  workspace.before.mark(marksBefore);
   byId("summary").replaceChildren(...summary);
   byId("basis").textContent = basis;
   byId("objects").replaceChildren(...cards);

@@ -2,11 +2,11 @@
 
 /** @typedef {"check" | "plan" | "why"} Mode */
 /** @typedef {"manifests" | "settings" | "before"} EditorName */
-/** @typedef {{ manifests: string, settings: string }} Texts What an example brings. */
+/** @typedef {{ manifests: string, settings: string, before?: string }} Texts Without `before`, that editor is left alone. */
 /** @typedef {Texts & { name: string }} NamedTexts */
 /** @typedef {Texts & { mode: Mode, before: string, namespace: string, user: string, groups: string[] }} Input */
 /** @typedef {{ example: NamedTexts | null, settings: string, ownSettings: string | null }} Setup What goes with the manifests. */
-/** @typedef {{ line: number | null, column: number | null }} Position */
+/** @typedef {{ line: number | null, column: number | null, file?: string }} Position `file` names an editor. */
 /** @typedef {"denied" | "unreadable" | "warned" | "fixed" | "accepted" | "notJudged"} Verdict */
 
 /**
@@ -21,6 +21,7 @@
  * @property {string} [excuse] Why a denial became a warning.
  * @property {string} [changedBy] The override that changed the finding.
  * @property {Position & { kind: string, name: string }} [related] A second place that the finding rests on.
+ * @property {(Position & { name: string })[]} [breaks] The Clusters that this change to their class breaks.
  */
 /** @typedef {Position & FindingFields} Finding */
 

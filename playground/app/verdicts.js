@@ -1,9 +1,10 @@
 // The answer to "would the policy accept these?": a summary, a card per object, and marks in the editor.
 
 import { messageCard, objectCard, VERDICTS } from "./cards.js";
-import { button, counted, element } from "./dom.js";
+import { counted, element } from "./dom.js";
 import { FoldsByCard } from "./folds.js";
-import { keepWayBack, revealIn } from "./results.js";
+import { Pages } from "./pages.js";
+import { keepWayBack, revealIn, revealOnItsSide } from "./results.js";
 
 /** @import { Mark } from "./editor.js" */
 /** @import { Folds } from "./folds.js" */
@@ -12,14 +13,12 @@ import { keepWayBack, revealIn } from "./results.js";
 /** @import { Workspace } from "./workspace.js" */
 /** @typedef {{ object: CheckedObject, folds: Folds }} Listed */
 
-/** How many objects are listed at a time. Those that are denied or unreadable are always listed. */
-const PAGE_SIZE = 200;
 const SEVERITIES = /** @type {const} */ ({ deny: "error", warn: "warning", fix: "info" });
 const ORDER = /** @type {Verdict[]} */ (Object.keys(VERDICTS));
 
 // These two outlast an edit.
 const foldsByCard = new FoldsByCard();
-let pagesShown = 1;
+const pages = new Pages((count) => `Not listed yet: ${counted(count, "object")}, none of them denied.`);
 
 /**
  * @param {Verdicts} verdicts
@@ -32,38 +31,27 @@ export function verdictsView({ objects, notes }, input, workspace) {
     const basis = "There is no object in the manifests. Paste some, or pick an example.";
     return { summary: ["Nothing was checked."], basis, cards: [], marks: [] };
   }
-  const folds = foldsByCard.follow(objects.map(({ kind, namespace, name }) => `${kind} ${namespace} ${name}`));
-  const listed = objects.map((object, place) => ({ object, folds: folds[place] }));
+  const listed = withFolds(objects);
   const sorted = ORDER.flatMap((verdict) => listed.filter(({ object }) => object.verdict === verdict));
-  const refused = objects.filter(({ verdict }) => verdict === "denied" || verdict === "unreadable");
+  // These sort first, and are always listed.
+  const refused = objects.filter(({ verdict }) => verdict === "denied" || verdict === "unreadable").length;
+  const cardOf = (/** @type {Listed} */ item) => card(item, workspace);
   const noteCards = notes.map((note) => messageCard("notJudged", "Note", note, revealIn(workspace.manifests)));
   return {
     summary: summary(objects),
     basis: basis(input, workspace.usesExampleSettings),
-    cards: [...noteCards, cards(sorted, refused.length + pagesShown * PAGE_SIZE, workspace)],
+    cards: [...noteCards, ...sorted.slice(0, refused).map(cardOf), pages.list(sorted.slice(refused), cardOf)],
     marks: objects.flatMap(marksOf),
   };
 }
 
 /**
- * @param {Listed[]} listed
- * @param {number} count How many to list before a button for more.
- * @param {Workspace} workspace
- * @returns {DocumentFragment}
+ * @param {CheckedObject[]} objects
+ * @returns {Listed[]} Each with what the user has opened on its card.
  */
-function cards(listed, count, workspace) {
-  const list = new DocumentFragment();
-  for (const item of listed.slice(0, count)) list.append(card(item, workspace));
-  const rest = listed.slice(count);
-  if (rest.length > 0) {
-    const more = button("Show more", () => {
-      pagesShown++;
-      row.replaceWith(cards(rest, PAGE_SIZE, workspace));
-    });
-    const row = element("p.heading", `Not listed yet: ${counted(rest.length, "object")}, none of them denied.`, more);
-    list.append(row);
-  }
-  return list;
+export function withFolds(objects) {
+  const folds = foldsByCard.follow(objects.map(({ kind, namespace, name }) => `${kind} ${namespace} ${name}`));
+  return objects.map((object, place) => ({ object, folds: folds[place] }));
 }
 
 /**
@@ -71,8 +59,8 @@ function cards(listed, count, workspace) {
  * @param {Workspace} workspace
  * @returns {HTMLElement}
  */
-function card({ object, folds }, workspace) {
-  const made = objectCard(object, folds, revealIn(workspace.manifests, folds));
+export function card({ object, folds }, workspace) {
+  const made = objectCard(object, folds, revealOnItsSide(workspace, folds));
   keepWayBack(folds, made);
   return made;
 }
@@ -108,7 +96,7 @@ function basis({ settings, user, groups }, usesExampleSettings) {
  * @param {CheckedObject} object
  * @returns {Mark[]}
  */
-function marksOf({ verdict, line, column, reason = "", findings }) {
+export function marksOf({ verdict, line, column, reason = "", findings }) {
   if (verdict === "unreadable") return [{ line, column, severity: "error", message: reason }];
   return findings.map((it) => ({ ...it, severity: SEVERITIES[it.level], message: `${it.rule}: ${it.problem}` }));
 }

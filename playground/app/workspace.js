@@ -35,8 +35,11 @@ export class Workspace {
     const early = { manifests: storage.earlyText("manifests"), settings: storage.earlyText("settings") };
     this.manifests = new Editor("manifests", saved?.manifests, (update) => this.#manifestsChanged(update));
     this.settings = new Editor("settings", saved?.settings, (update) => this.#settingsChanged(update));
-    /** The base of a plan. No example takes its place unless it is asked for. */
-    this.before = new Editor("before", saved?.before, onChange);
+    /** The base of a plan. */
+    this.before = new Editor("before", saved?.before, (update) => {
+      if (replacesMostText(update) || bringsObject(update)) rewindResults();
+      onChange();
+    });
     if (saved) {
       for (const radio of this.#modes) radio.checked = radio.value === (saved.mode ?? "check");
       this.drafts = saved.drafts;
@@ -49,11 +52,7 @@ export class Workspace {
       this.openOwn({ manifests: early.manifests || this.manifests.text, settings });
     }
     byId("request").addEventListener("input", onChange);
-    byId("modes").addEventListener("change", () => {
-      // So that the next edit is the change to plan.
-      if (this.mode === "plan" && this.before.text === "") this.before.replace(this.manifests.text);
-      onChange();
-    });
+    byId("modes").addEventListener("change", onChange);
   }
 
   /** @returns {Mode} */
@@ -65,8 +64,7 @@ export class Workspace {
   get input() {
     const [namespace, user, groups] = this.#fields.map((field) => field.value.trim());
     const groupNames = groups.split(",").map((group) => group.trim());
-    const { mode, before } = this;
-    return { ...this.#texts, mode, before: before.text, namespace, user, groups: groupNames.filter(Boolean) };
+    return { ...this.#texts, mode: this.mode, namespace, user, groups: groupNames.filter(Boolean) };
   }
 
   /** @returns {boolean} */
@@ -76,9 +74,7 @@ export class Workspace {
 
   /** @returns {NamedTexts | undefined} The example or draft that the editors hold, unedited. */
   get shown() {
-    const { manifests, settings } = this.#texts;
-    const candidates = this.example ? [this.example] : this.drafts;
-    return candidates.find((it) => it.manifests === manifests && it.settings === settings);
+    return this.#findShown(this.example ? [this.example] : this.drafts);
   }
 
   /** @returns {boolean} False if the browser could not store it. */
@@ -98,13 +94,15 @@ export class Workspace {
 
   /**
    * Opens the first example for a visitor who has not begun: one who has clicked into an editor is about to paste.
+   * In a plan an empty side has a meaning, so only Check gets it.
    * @param {NamedTexts[]} examples
    * @returns {void}
    */
   setExamples(examples) {
     this.examples = examples;
-    const hasBegun = [this.manifests, this.settings].some((editor) => editor.view.hasFocus || editor.text !== "");
-    if (!hasBegun) this.openExample(examples[0]);
+    const editors = [this.manifests, this.settings, this.before];
+    const hasBegun = editors.some((editor) => editor.view.hasFocus || editor.text !== "" || editor.depth > 0);
+    if (!hasBegun && this.mode === "check") this.openExample(examples[0]);
   }
 
   /**
@@ -113,24 +111,26 @@ export class Workspace {
    */
   openExample(example) {
     const ownSettings = this.#ownSettings ?? this.settings.text;
-    this.#open(example.manifests, { example, settings: example.settings, ownSettings });
+    this.#open(example, { example, settings: example.settings, ownSettings });
   }
 
   /**
    * @param {Texts} texts
    * @returns {void}
    */
-  openOwn({ manifests, settings }) {
-    this.#open(manifests, { example: null, settings, ownSettings: null });
+  openOwn(texts) {
+    this.#open(texts, { example: null, settings: texts.settings, ownSettings: null });
   }
 
   /**
-   * @param {string} manifests
+   * @param {Texts} texts
    * @param {Setup} setup
    * @returns {void}
    */
-  #open(manifests, setup) {
-    this.#setTextAside();
+  #open({ manifests, before = this.before.text }, setup) {
+    const changesBefore = before !== this.before.text;
+    this.#setTextAside(changesBefore);
+    if (changesBefore) this.before.replace(before);
     const { depth } = this.manifests;
     this.#write(this.manifests, manifests);
     // One empty text for another makes no step.
@@ -138,18 +138,34 @@ export class Workspace {
     else this.#apply(setup);
   }
 
-  /** @returns {Texts} */
+  /** @returns {Required<Texts>} */
   get #texts() {
-    return { manifests: this.manifests.text, settings: this.settings.text };
+    return { manifests: this.manifests.text, settings: this.settings.text, before: this.before.text };
   }
 
-  /** @returns {void} */
-  #setTextAside() {
+  /**
+   * @param {NamedTexts[]} candidates
+   * @returns {NamedTexts | undefined} The one that the editors hold.
+   */
+  #findShown(candidates) {
+    const { manifests, settings, before } = this.#texts;
+    return candidates.find(
+      (it) => it.manifests === manifests && it.settings === settings && (it.before ?? before) === before,
+    );
+  }
+
+  /**
+   * @param {boolean} changesBefore Whether the base of a plan is about to be replaced too.
+   * @returns {void}
+   */
+  #setTextAside(changesBefore) {
     showNotice();
     const texts = this.#texts;
-    if (texts.manifests === "" && texts.settings === "") return;
-    if (this.example && this.shown) return;
-    const draft = this.shown ?? { ...texts, name: draftName(this.drafts.length + 1, texts) };
+    const isEmpty = texts.manifests === "" && texts.settings === "";
+    const isExample = this.example && this.shown;
+    const losesBefore = changesBefore && texts.before !== "";
+    if ((isEmpty || isExample) && !losesBefore) return;
+    const draft = this.#findShown(this.drafts) ?? { ...texts, name: draftName(this.drafts.length + 1, texts) };
     if (!this.drafts.includes(draft)) this.drafts.push(draft);
     showNotice(
       `What you had is kept in the Example list, as “${draft.name}”.`,
@@ -268,8 +284,8 @@ function showNotice(...content) {
  * @param {Texts} texts
  * @returns {string}
  */
-function draftName(number, { manifests }) {
-  const firstName = manifests.match(/\bname"?: *"?([\w.-]{1,40})/)?.[1];
+function draftName(number, { manifests, before = "" }) {
+  const firstName = (manifests || before).match(/\bname"?: *"?([\w.-]{1,40})/)?.[1];
   return `Your text ${number}${firstName ? `: ${firstName}` : ""}`;
 }
 

@@ -13,9 +13,13 @@ pub(crate) fn under_settings(text: &str, answer: impl FnOnce(&Policy) -> Value) 
     report.to_string()
 }
 
-/// Each file has the name of its editor. An empty namespace means `default`.
 pub(crate) fn read(manifests: &str, namespace: &str) -> Store {
+    read_editor("manifests", manifests, namespace)
+}
+
+/// Each file has the name of its editor. An empty namespace means `default`.
+pub(crate) fn read_editor(editor: &str, text: &str, namespace: &str) -> Store {
     let mut store = if namespace.is_empty() { Store::default() } else { Store::in_namespace(namespace) };
-    store.head.add("manifests", manifests);
+    store.head.add(editor, text);
     store
 }

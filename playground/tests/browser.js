@@ -8,7 +8,7 @@ import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
 
 /** @import { Locator, Page } from "playwright-core" */
-/** @typedef {"Manifests" | "Settings"} EditorLabel */
+/** @typedef {"Manifests" | "Settings" | "Before"} EditorLabel */
 
 const SCREENS = {
   phone: { viewport: { width: 390, height: 720 }, isMobile: true, hasTouch: true },
