@@ -26,4 +26,6 @@ pub use groups::*;
 pub use pick::Pick;
 pub use place::{ObjectId, Place, Side, Sourced};
 pub use scheduling::Taint;
-pub use snapshot::{Content, Gaps, Key, Lookups, Object, Snapshot, SnapshotInput, Unread, UnreadCause, pair};
+pub use snapshot::{
+    Content, Environment, Gaps, Key, Lookups, Object, Snapshot, SnapshotInput, Unread, UnreadCause, pair,
+};

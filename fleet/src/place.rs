@@ -1,5 +1,7 @@
 //! Where a value comes from.
 
+use model::Change;
+
 /// Which state of the fleet an object is part of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
@@ -10,6 +12,15 @@ pub enum Side {
     Base,
     /// What runs now, beside a plan.
     Live,
+}
+
+impl Side {
+    pub const OF_CHANGE: Change<Self> = Change { before: Self::Base, after: Self::Head };
+
+    /// This side's half of a change.
+    pub fn of<T>(self, change: &Change<T>) -> &T {
+        if self == Self::Base { &change.before } else { &change.after }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

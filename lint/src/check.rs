@@ -62,6 +62,8 @@ pub fn check(policy: &Policy, mut store: Store, options: &Options) -> Report {
     if options.wants_plan {
         let live = &store.snapshot(Side::Live, policy, &options.user);
         Planning { store, snapshots: snapshots.as_ref(), pairs: &pairs, live }.add_to(&mut report);
+    } else {
+        report.add_notes(store.unrendered.iter().map(|it| (Place::whole_file(&it.file), it.message.clone())));
     }
     report.nothing_checked = (report.checked == 0).then(|| report.why_nothing());
     report

@@ -16,6 +16,9 @@ pub mod gitops;
 #[cfg(feature = "cli")]
 pub mod sources;
 
+#[cfg(feature = "cli")]
+pub mod repository;
+
 mod base;
 mod settings;
 
@@ -38,5 +41,7 @@ pub use report::{
     PredictedNode, Report, ReportedCause, ReportedChange, TotalRow, UnreadKind, Verdict, counted, rules, some_of,
 };
 pub use settings::{Settings, read_policy, read_settings};
-pub use store::{FluxKustomization, Kinds, Kustomization, Manifest, Manifests, Store, Unrendered, Wants};
+pub use store::{
+    Edit, FluxKustomization, Kinds, Kustomization, Manifest, Manifests, Rendering, Store, Unrendered, Wants,
+};
 pub use why::{is_wanted_for_why, kinds_for_why, why};

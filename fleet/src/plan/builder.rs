@@ -106,6 +106,7 @@ impl ChangeBuilder {
             before: resize.before,
             after: resize.after,
             machines: MachineCounts { added: resize.added, replaced, deleted: resize.deleted },
+            replaces_only_some: takes_effect(Effect::Replace) && self.extent != Extent::AllMachines,
             pace: self.pace.filter(|_| takes_effect(Effect::Replace)),
             nodes: self.drifting,
             causes: gravest_first(self.causes, &effects),

@@ -7,6 +7,14 @@ use serde_json::Value;
 use super::key::Key;
 use crate::place::ObjectId;
 
+/// Objects that were rendered for one cluster. Their namesakes in another environment are other objects.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Environment {
+    pub name: String,
+    /// Whether the user has marked it off. If not, an object with a namespace may move to another and stay itself.
+    pub is_sealed: bool,
+}
+
 /// The store keeps each object in a form of its own, which knows lines and columns.
 pub trait Content {
     fn id(&self) -> ObjectId;
@@ -15,6 +23,12 @@ pub trait Content {
 
     /// The file that it is written in, or was rendered from. Its folder tells one environment from another.
     fn origin(&self) -> &Path;
+
+    /// `None` if only its folder can tell.
+    fn known_environment(&self) -> Option<&Environment>;
+
+    /// Whether the objects of other environments may refer to it.
+    fn is_shared(&self) -> bool;
 
     /// The field that these names lead to, or null. Each `${VAR:=default}` has lost its default, as the rules expect.
     fn field(&self, names: &[&str]) -> Value;

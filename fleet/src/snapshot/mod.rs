@@ -14,7 +14,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use class::Class;
-pub use content::Content;
+pub use content::{Content, Environment};
 pub use gaps::{Gaps, Unread, UnreadCause};
 use index::Index;
 pub use key::Key;

@@ -38,7 +38,7 @@ impl<'s> Object<'s> {
 
     /// Another object of the same snapshot. Of several, the one in the nearest folder.
     pub fn find(self, key: &Key) -> Option<Self> {
-        self.snapshot.index.find(key, self.origin()).map(|content| Self::new(self.snapshot, content))
+        self.snapshot.index.find(key, self.content).map(|content| Self::new(self.snapshot, content))
     }
 
     /// As [`find`](Self::find), for an object that this one needs. If that is not there, the snapshot has a gap.

@@ -1,12 +1,13 @@
 //! Pairs each object with the older one that it replaces. An old object is paired once at most, so a
 //! copy in a new environment is new.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Component;
 
 use model::Change;
 
 use super::Snapshot;
+use super::content::Environment;
 use super::key::Key;
 use super::object::Object;
 
@@ -26,7 +27,7 @@ pub fn pair<'s>(snapshots: Change<&'s Snapshot<'s>>) -> Vec<Change<Option<Object
     let mut pairs: Vec<_> = new.iter().map(|object| Change { before: None, after: Some(*object) }).collect();
     let mut paired = HashSet::new();
     for namesakes in by_key.into_values() {
-        pair_namesakes(namesakes, |positions| {
+        pair_by_environment(namesakes, &mut |positions| {
             pairs[positions.after].before = Some(old[positions.before]);
             paired.insert(positions.before);
         });
@@ -40,12 +41,20 @@ struct Candidate<'m> {
     position: usize,
     folder: Vec<Component<'m>>,
     file: Option<Component<'m>>,
+    environment: Option<&'m Environment>,
+    has_namespace: bool,
 }
 
 impl<'m> Candidate<'m> {
     fn new(position: usize, object: Object<'m>) -> Self {
         let mut folder: Vec<_> = object.origin().components().collect();
-        Self { position, file: folder.pop(), folder }
+        let (environment, has_namespace) = (object.known_environment(), !object.key().namespace.is_empty());
+        Self { position, file: folder.pop(), folder, environment, has_namespace }
+    }
+
+    /// Every cluster may have a NodePool "default", but a name in a namespace is seldom used twice.
+    fn may_move(&self) -> bool {
+        self.environment.is_none_or(|it| self.has_namespace && !it.is_sealed)
     }
 
     /// The last folders of its path, and perhaps the file.
@@ -55,8 +64,38 @@ impl<'m> Candidate<'m> {
     }
 }
 
-/// Those whose folders end most alike are paired first, then those with one file name, then the least deep.
-fn pair_namesakes(namesakes: Change<Vec<Candidate<'_>>>, mut join: impl FnMut(Change<usize>)) {
+type Namesakes<'m> = Change<Vec<Candidate<'m>>>;
+
+/// Within each environment first. What is left may have moved, unless both environments are known to be other clusters.
+fn pair_by_environment(namesakes: Namesakes<'_>, join: &mut dyn FnMut(Change<usize>)) {
+    let mut by_environment: BTreeMap<_, Namesakes<'_>> = BTreeMap::new();
+    namesakes.before.into_iter().for_each(|old| by_environment.entry(old.environment).or_default().before.push(old));
+    namesakes.after.into_iter().for_each(|new| by_environment.entry(new.environment).or_default().after.push(new));
+    let mut left = Namesakes::default();
+    for unpaired in by_environment.into_values().map(|together| pair_namesakes(together, join)) {
+        left.before.extend(unpaired.before);
+        left.after.extend(unpaired.after);
+    }
+
+    type Test = fn(&Candidate<'_>) -> bool;
+    let (is_loose, may_move, any): (Test, Test, Test) = (|it| it.environment.is_none(), |it| it.may_move(), |_| true);
+    for (before, after) in [(is_loose, any), (any, is_loose), (may_move, may_move)] {
+        let taking_part = Change {
+            before: left.before.extract_if(.., |it| before(it)).collect(),
+            after: left.after.extract_if(.., |it| after(it)).collect(),
+        };
+        let unpaired = pair_namesakes(taking_part, join);
+        left.before.extend(unpaired.before);
+        left.after.extend(unpaired.after);
+    }
+}
+
+/// Those whose folders end most alike are paired first, then those with one file name, then the least deep. Returns
+/// the others.
+fn pair_namesakes<'m>(namesakes: Namesakes<'m>, join: &mut dyn FnMut(Change<usize>)) -> Namesakes<'m> {
+    if namesakes.as_ref().any(Vec::is_empty) {
+        return namesakes;
+    }
     let Change { before: mut old_ones, after: mut new_ones } = namesakes;
     new_ones.sort_by_key(|it| it.folder.len());
     old_ones.sort_by_key(|it| it.folder.len());
@@ -76,4 +115,6 @@ fn pair_namesakes(namesakes: Change<Vec<Candidate<'_>>>, mut join: impl FnMut(Ch
             found.is_none()
         });
     }
+    let unpaired = old_ones.into_iter().zip(is_taken).filter(|(_, is_taken)| !is_taken);
+    Change { before: unpaired.map(|(old_one, _)| old_one).collect(), after: new_ones }
 }

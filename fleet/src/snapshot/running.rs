@@ -101,7 +101,7 @@ impl Snapshot<'_> {
         self.running.get_or_init(|| RunningIndex::new(self))
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.objects.is_empty() && self.cluster.kinds().next().is_none()
     }
 

@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::{ArgGroup, CommandFactory, Parser, ValueEnum};
 use fleet::plan::Effect;
 use globset::{Glob, GlobBuilder};
+use node_autoscaling_lint::repository::Each;
 use node_autoscaling_lint::sources::is_stdin;
 use node_autoscaling_policy::User;
 
 /// Checks Kubernetes manifests with the rules of node-autoscaling-policy.
 #[derive(Parser)]
+#[command(group(ArgGroup::new("older").args(["base", "previous"])))]
 #[command(version, after_help = "Exit status: 0 with no denial, 1 with one, 2 for unreadable input or bad usage.")]
 pub(crate) struct Arguments {
     /// YAML or JSON files, folders of them, or - for standard input
-    #[arg(required_unless_present = "explain", value_name = "PATH")]
+    #[arg(required_unless_present_any = ["explain", "base"], value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
     /// Pass over the files and folders whose path ends like this, as in vendor or '*.gen.yaml' (may be repeated)
@@ -37,6 +39,26 @@ pub(crate) struct Arguments {
     /// Older manifests; an object found there is judged as an update (may be repeated)
     #[arg(long, value_name = "PATH")]
     pub previous: Vec<PathBuf>,
+
+    /// Compare the working tree with the merge base of this revision and HEAD, and render both; PATH defaults to .
+    #[arg(long, value_name = "REV", conflicts_with_all = ["previous", "stdin_name", "list", "why"], value_parser = NonEmptyStringValueParser::new())]
+    pub base: Option<String>,
+
+    /// Let the renderers fetch remote charts, dependencies and bases
+    #[arg(long, requires = "base")]
+    pub fetch: bool,
+
+    /// Files or folders, from the repository's top, each of which --render turns into one environment (may be repeated)
+    #[arg(long, value_name = "GLOB", requires_all = ["base", "render"], value_parser = path_from_top)]
+    each: Vec<Glob>,
+
+    /// The command for the --each at the same position; it runs at each side's top, with the match in $SOURCE
+    #[arg(long, value_name = "COMMAND", requires = "each")]
+    render: Vec<String>,
+
+    /// How long one renderer may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, requires = "base")]
+    pub render_timeout: u64,
 
     /// The namespace of objects that name none
     #[arg(long, short, default_value = "default", value_parser = NonEmptyStringValueParser::new())]
@@ -66,8 +88,8 @@ pub(crate) struct Arguments {
     #[arg(long, conflicts_with_all = ["previous", "show_fixes", "deny_warnings"])]
     pub list: bool,
 
-    /// Also say what the change since --previous does to machines
-    #[arg(long, requires = "previous")]
+    /// Also say what the change since --base or --previous does to machines
+    #[arg(long, requires = "older")]
     pub plan: bool,
 
     /// A dump of the cluster, for the plan's running counts and Nodes (may be repeated)
@@ -113,6 +135,10 @@ impl Arguments {
             arguments.paths.iter().chain(&arguments.previous).chain(&arguments.settings).chain(&arguments.live);
         let conflict = if inputs.filter(|path| is_stdin(path)).count() > 1 {
             "- may be given only once"
+        } else if arguments.each.len() != arguments.render.len() {
+            "each --each needs a --render of its own"
+        } else if arguments.base.is_some() && arguments.paths.iter().any(|path| is_stdin(path)) {
+            "--base reads the repository, and not standard input"
         } else if arguments.list && !matches!(arguments.format, Format::Text | Format::Json) {
             "--list prints text or json"
         } else if arguments.why && !matches!(arguments.format, Format::Text | Format::Json) {
@@ -123,6 +149,11 @@ impl Arguments {
             return arguments;
         };
         Self::command().error(ErrorKind::ArgumentConflict, conflict).exit()
+    }
+
+    pub(crate) fn each(&self) -> Vec<Each> {
+        let pairs = self.each.iter().zip(&self.render);
+        pairs.map(|(glob, command)| Each { glob: glob.compile_matcher(), command: command.clone() }).collect()
     }
 
     pub(crate) fn user(&self) -> User {
@@ -137,6 +168,10 @@ fn rule_ids() -> PossibleValuesParser {
 fn effects() -> impl TypedValueParser<Value = Effect> {
     let names = ["create", "delete", "grow", "shrink", "replace", "limits", "inPlace", "stalls", "unknown"];
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}
+
+fn path_from_top(pattern: &str) -> Result<Glob, globset::Error> {
+    GlobBuilder::new(pattern.trim_start_matches("./").trim_end_matches('/')).literal_separator(true).build()
 }
 
 /// A pattern matches the end of a path, so that it serves a tree and its base alike.

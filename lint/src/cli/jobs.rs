@@ -1,6 +1,9 @@
 //! Fills the store from the sources that the arguments name, and runs the job that they ask for.
 
+use std::time::Duration;
+
 use model::Change;
+use node_autoscaling_lint::repository::{self, Limits, SinceBase};
 use node_autoscaling_lint::sources::{self, LiveDumps, ObjectSource, Paths};
 use node_autoscaling_lint::{
     InputError, Kinds, Options, Pick, Report, Settings, Store, is_wanted_for_why, kinds_for_why,
@@ -54,17 +57,16 @@ fn list(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Argument
 }
 
 fn check(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Result<Report, InputError> {
-    let base = Paths { paths: &arguments.previous, base: &[], ..head };
-    head.add_to(&mut store.head);
-    base.add_to(&mut store.base);
-    sources::refuse_own_base(&store.head, &store.base)?;
+    match &arguments.base {
+        Some(revision) => add_since_base(revision, head.kinds, &mut store, arguments)?,
+        None => add_since_previous(head, &mut store, arguments)?,
+    }
     if arguments.plan {
         LiveDumps(&arguments.live).add_to(&mut store.live);
         // A dump that is cut off would give wrong counts, so any fault in one ends the run.
         if let Some(error) = store.live.errors.first() {
             return Err(error.clone());
         }
-        store.unrendered = sources::changed_files(Change { before: base, after: head }, &store);
     }
     let options = Options {
         user: arguments.user(),
@@ -73,5 +75,33 @@ fn check(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Argumen
         base_name: arguments.previous.first().map(|path| path.display().to_string()),
         wants_plan: arguments.plan,
     };
-    Ok(node_autoscaling_lint::check(policy, store, &options))
+    let mut report = node_autoscaling_lint::check(policy, store, &options);
+    // Most changes reach no object that the rules read, and that is no sign of a wrong path.
+    report.nothing_checked.take_if(|_| arguments.base.is_some());
+    Ok(report)
+}
+
+fn add_since_base(revision: &str, kinds: &Kinds, store: &mut Store, arguments: &Arguments) -> Result<(), InputError> {
+    let whole_repository = [".".into()];
+    let source = SinceBase {
+        revision,
+        paths: if arguments.paths.is_empty() { &whole_repository } else { &arguments.paths },
+        exclude: &arguments.exclude,
+        each: &arguments.each(),
+        limits: Limits { may_fetch: arguments.fetch, timeout: Duration::from_secs(arguments.render_timeout) },
+        kinds,
+        wants_whole_fleet: !arguments.live.is_empty(),
+    };
+    source.add_to(store)
+}
+
+fn add_since_previous(head: Paths<'_>, store: &mut Store, arguments: &Arguments) -> Result<(), InputError> {
+    let base = Paths { paths: &arguments.previous, base: &[], ..head };
+    head.add_to(&mut store.head);
+    base.add_to(&mut store.base);
+    sources::refuse_own_base(&store.head, &store.base)?;
+    if arguments.plan {
+        repository::add_unread(Change { before: base, after: head }, store);
+    }
+    Ok(())
 }

@@ -21,6 +21,7 @@ pub(crate) fn diagnostic(finding: &Finding, manifest: &Manifest, lookups: &Looku
         object: manifest.object(),
         cluster: subject.cluster.clone(),
         pool: subject.pool.clone().filter(|pool| *pool != subject.name || subject.kind == "Cluster"),
+        folder: manifest.build_name(),
         rule: finding.rule,
         level,
         path: finding.path.clone(),

@@ -78,9 +78,11 @@ fn phrase(effect: Effect, changes: &[&ReportedChange]) -> String {
         },
         Effect::Replace => {
             let pace = first.pace.as_ref().map(|pace| format!(", {pace}")).unwrap_or_default();
-            let replaced = sum(|it| it.replaced);
-            let all = if replaced.is_unknown() && !first.is_node_pool() { "all " } else { "" };
-            format!("{all}{} replaced{pace}", replaced.counted(noun))
+            match sum(|it| it.replaced) {
+                replaced if !replaced.is_unknown() => format!("{} replaced{pace}", replaced.counted(noun)),
+                _ if first.replaces_only_some => format!("only Nodes that fail a requirement replaced, if any{pace}"),
+                _ => format!("all {noun}s replaced{pace}"),
+            }
         }
         Effect::Shrink => format!("shrinks{}: {} deleted", from_to(changes), sum(|it| it.deleted).counted(noun)),
         Effect::Grow => format!("grows{}: {} added", from_to(changes), sum(|it| it.added).counted(noun)),

@@ -11,19 +11,23 @@ mod outline;
 
 use std::collections::{HashMap, HashSet};
 
-use fleet::plan::cause::{Blocker, Unforeseeable};
+use fleet::plan::cause::Blocker;
 use fleet::plan::{Cause, PlanInput};
 use fleet::{Content, Key, Object, ObjectId, Snapshot, Unread, UnreadCause};
 use model::Change;
 pub use outline::{Outline, OutlineLine, OutlineSection};
 
 use self::placing::Placer;
-use crate::read::{self, Place};
+use crate::read::{self, InputError, Place};
 use crate::report::{Level, Plan, Report, ReportedCause, ReportedChange, Verdict};
 use crate::store::{Entry, Manifest, Manifests, Store};
 
 const PLACEHOLDER_NOTE: &str =
     "the plan takes each ${VAR} to have the same value before and after; render them to be sure";
+
+const UNREADABLE_BASE: &str = "this part of the base could not be read, so it was not compared";
+const NO_GROUP_IN_SIGHT: &str = "files have changed, and no node group, Cluster or NodePool can be seen on either side, \
+                                 so nothing shows what becomes of the machines; check the path, and how they are rendered";
 
 /// The change that is planned, with the store that knows its files.
 pub(crate) struct Planning<'m> {
@@ -47,16 +51,30 @@ impl Planning<'_> {
         let mut changes = Vec::with_capacity(plan.changes.len());
         for change in plan.changes {
             let object = input.object(change.group.place.object);
-            let folder = repeated_keys.contains(object.key()).then(|| object.environment());
+            let by_place = || repeated_keys.contains(object.key()).then(|| object.environment());
+            let folder = store.manifest(object.id()).build_name().or_else(by_place);
             let mut reported = placer.change(change, folder);
             reported.causes.extend(denials.get(&object.id()).cloned());
             changes.push(reported);
         }
         changes.sort_by(|a, b| (&a.namespace, &a.cluster, &a.folder).cmp(&(&b.namespace, &b.cluster, &b.folder)));
         changes.extend(self.files_not_compared());
+        let is_blind = plan.compared == 0
+            && !store.has_unrendered_groups
+            && live.is_empty()
+            && changes.is_empty()
+            && report.errors.is_empty();
+        let unseen = store.first_changed_file.iter().filter(|_| is_blind);
+        changes.extend(unseen.map(|file| ReportedChange::of_file(Place::whole_file(file), NO_GROUP_IN_SIGHT, false)));
 
         report.add_notes(plan.with_placeholder.map(|place| (store.place(&place), PLACEHOLDER_NOTE.to_owned())));
-        report.plan = Some(Plan { planned: plan.compared, changes, is_whole: report.errors.is_empty() });
+        report.plan = Some(Plan {
+            planned: plan.compared,
+            changes,
+            unread: store.unrendered.iter().map(|it| InputError::in_file(&it.file, &it.message)).collect(),
+            has_more_groups: store.has_unrendered_groups,
+            is_whole: report.errors.is_empty(),
+        });
     }
 
     /// Notes a gap for each kind that the change has misspelled, so that its object does not pass for a deleted one.
@@ -99,11 +117,10 @@ impl Planning<'_> {
     fn files_not_compared(&self) -> Vec<ReportedChange> {
         let mut changes = Vec::new();
         for error in &self.store.base.errors {
-            changes.push(ReportedChange::of_file(error.place.clone(), Unforeseeable::UnreadableBase, true));
+            changes.push(ReportedChange::of_file(error.place.clone(), UNREADABLE_BASE, true));
         }
         for file in &self.store.unrendered {
-            let why = Unforeseeable::NotRendered { what: file.what };
-            changes.push(ReportedChange::of_file(Place::whole_file(&file.file), why, file.is_only_in_base));
+            changes.push(ReportedChange::of_file(Place::whole_file(&file.file), &file.message, file.is_only_in_base));
         }
         changes
     }

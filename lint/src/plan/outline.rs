@@ -47,6 +47,7 @@ pub struct OutlineLine<'p> {
 #[derive(PartialEq, Eq, Hash)]
 struct Appearance<'p> {
     effects: &'p [Effect],
+    replaces_only_some: bool,
     pace: Option<&'p str>,
     messages: Vec<&'p str>,
     /// Set for a group that belongs to no cluster, since those are listed by their kind.
@@ -81,6 +82,7 @@ impl<'p> Appearance<'p> {
     fn of(change: &'p ReportedChange) -> Self {
         Self {
             effects: &change.effects,
+            replaces_only_some: change.replaces_only_some,
             pace: change.pace.as_deref(),
             messages: change.causes.iter().map(|cause| cause.message.as_str()).collect(),
             kind: change.cluster.is_none().then_some(&change.kind),

@@ -20,6 +20,7 @@ struct FieldInFile {
     place: Place,
     /// As in `spec.taints[0].key`.
     path: String,
+    is_in_base: bool,
 }
 
 impl<'m> Placer<'m> {
@@ -30,7 +31,8 @@ impl<'m> Placer<'m> {
     /// `folder` is set where several environments have an object of that name.
     pub(super) fn change(&mut self, change: GroupChange, folder: Option<String>) -> ReportedChange {
         let causes = change.causes.iter().map(|cause| self.cause(cause, &change)).collect();
-        let GroupChange { group, effects, before, after, machines, pace, nodes, causes: _ } = change;
+        let GroupChange { group, effects, before, after, machines, replaces_only_some, pace, nodes, causes: _ } =
+            change;
         ReportedChange {
             place: place_without_excerpt(self.store.manifest(group.place.object), &group.place.pointer),
             kind: bounded(&group.kind),
@@ -43,6 +45,7 @@ impl<'m> Placer<'m> {
             before,
             after,
             machines,
+            replaces_only_some,
             pace: pace.map(|pace| pace.to_string()),
             nodes,
             causes,
@@ -50,23 +53,16 @@ impl<'m> Placer<'m> {
     }
 
     fn cause(&mut self, cause: &Sourced<Cause>, change: &GroupChange) -> ReportedCause {
-        let FieldInFile { place, path } = self.field(&cause.place);
-        ReportedCause {
-            place,
-            path,
-            effect: cause.value.effect(),
-            message: change.message(&cause.value),
-            is_in_base: cause.place.object.side == Side::Base,
-        }
+        let FieldInFile { place, path, is_in_base } = self.field(&cause.place);
+        ReportedCause { place, path, effect: cause.value.effect(), message: change.message(&cause.value), is_in_base }
     }
 
     fn field(&mut self, place: &fleet::Place) -> FieldInFile {
         let look_up = || {
             let manifest = self.store.manifest(place.object);
-            FieldInFile {
-                place: place_without_excerpt(manifest, &place.pointer),
-                path: manifest.node.path_of(&place.pointer),
-            }
+            let own = || (place_without_excerpt(manifest, &place.pointer), place.object.side == Side::Base);
+            let (in_file, is_in_base) = manifest.edited_place(&place.pointer).unwrap_or_else(own);
+            FieldInFile { place: in_file, path: manifest.node.path_of(&place.pointer), is_in_base }
         };
         self.known.entry(place.clone()).or_insert_with(look_up).clone()
     }
@@ -74,6 +70,9 @@ impl<'m> Placer<'m> {
 
 /// The field, or else its nearest parent. A plan shows no excerpts, and to hide the secrets in one is slow.
 fn place_without_excerpt(manifest: &Manifest, pointer: &str) -> Place {
+    if manifest.rendered.is_some() {
+        return Place { excerpt: None, ..manifest.place(pointer) };
+    }
     let (span, _) = manifest.node.nearest(pointer);
     Place { excerpt: None, ..manifest.location.place(span.unwrap_or(manifest.location.start)) }
 }

@@ -14,14 +14,23 @@ pub(super) fn summary(plan: &Plan) -> String {
     let changes = &plan.changes[..];
     if changes.is_empty() {
         return match plan.planned {
+            0 if plan.has_more_groups && plan.is_whole => {
+                "Plan: no change, as the change reaches no node group.".to_owned()
+            }
             0 => format!("Nothing was planned: neither side has a node group, a Cluster or a NodePool.{unread}"),
             _ if !plan.is_whole => "Plan: not known, as some input could not be read.".to_owned(),
             planned => format!("Plan: no change to the machines of {}.", counted(planned, "object", "objects")),
         };
     }
-    let unknown = remark(changes, Effect::Unknown, "change is unknown", "changes are unknown");
+    let files = match plan.unread.len() {
+        0 => String::new(),
+        count => format!(" {} not read.", counted(count, "changed file was", "changed files were")),
+    };
+    // Those files are counted by themselves.
+    let others = &changes[..changes.len() - plan.unread.len()];
+    let unknown = remark(others, Effect::Unknown, "change is unknown", "changes are unknown");
     let stalled = remark(changes, Effect::Stalls, "change stalls", "changes stall");
-    format!("Plan: {}{}.{unknown}{stalled}{unread}", totals(changes), reach(changes))
+    format!("Plan: {}{}.{unknown}{stalled}{files}{unread}", totals(changes), reach(changes))
 }
 
 /// As in `6 to add, 14 or more to replace, 0 to delete`.

@@ -28,6 +28,8 @@ pub enum PassedOver {
     /// What a controller stamped out of another object.
     Copy,
     BeingDeleted,
+    /// A chart, a kustomization or the like that is the same on both sides.
+    NotReached,
 }
 
 /// A kind of Cluster API's or Karpenter's that is not read, or a near miss of one that is.

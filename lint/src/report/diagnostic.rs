@@ -26,6 +26,9 @@ pub struct Diagnostic {
     /// Left out where it is the object's own name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pool: Option<String>,
+    /// The build that rendered the object. Several may share its file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     pub rule: &'static str,
     pub level: Level,
     pub path: String,

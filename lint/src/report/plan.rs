@@ -1,16 +1,20 @@
 //! The plan as `--format json` prints it: placed in its files, and worded.
 
-use fleet::plan::cause::Unforeseeable;
 use fleet::plan::{Cause, Effect, MachineCounts, ReplicaCounts};
 use serde::Serialize;
 
-use crate::read::Place;
+use crate::read::{InputError, Place};
 
 #[derive(Serialize)]
 pub struct Plan {
     /// How many objects that have machines were compared.
     pub planned: usize,
     pub changes: Vec<ReportedChange>,
+    /// The changed files that were not read, and that may lead to machines. Each is among the changes too.
+    pub unread: Vec<InputError>,
+    /// Whether there are groups beside those that were compared.
+    #[serde(skip)]
+    pub has_more_groups: bool,
     /// False if some of the input could not be read, so that changes may be missing.
     #[serde(skip)]
     pub is_whole: bool,
@@ -36,6 +40,8 @@ pub struct ReportedChange {
     pub before: Option<ReplicaCounts>,
     pub after: Option<ReplicaCounts>,
     pub machines: MachineCounts,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replaces_only_some: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pace: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -67,8 +73,9 @@ impl ReportedChange {
     pub const FILE: &str = "File";
 
     /// The change that stands for a file, or a part of one, that could not be compared.
-    pub(crate) fn of_file(place: Place, why: Unforeseeable, is_in_base: bool) -> Self {
-        let cause = ReportedCause { is_in_base, ..ReportedCause::new(&Cause::Unknown(why), place, String::new()) };
+    pub(crate) fn of_file(place: Place, message: &str, is_in_base: bool) -> Self {
+        let (place, message) = (Place { excerpt: None, ..place }, message.to_owned());
+        let cause = ReportedCause { place, path: String::new(), effect: Effect::Unknown, message, is_in_base };
         Self {
             kind: Self::FILE.to_owned(),
             namespace: String::new(),
@@ -80,6 +87,7 @@ impl ReportedChange {
             before: None,
             after: None,
             machines: MachineCounts { added: None, replaced: None, deleted: None },
+            replaces_only_some: false,
             pace: None,
             nodes: Vec::new(),
             place: cause.place.clone(),

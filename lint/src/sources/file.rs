@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::read::{InputError, MAX_FILE_BYTES, Source};
 
+pub(super) const STDIN_NAME: &str = "<stdin>";
+
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
@@ -15,7 +17,7 @@ pub fn read_named(path: &Path, stdin_name: Option<&Path>) -> Result<Source, Inpu
     if !is_stdin(path) {
         return read_file(path);
     }
-    let source = read(stdin_name.unwrap_or("<stdin>".as_ref()), Ok(io::stdin()))?;
+    let source = read(stdin_name.unwrap_or(STDIN_NAME.as_ref()), Ok(io::stdin()))?;
     Ok(source.piped(stdin_name.filter(|name| name.is_dir()).map(Path::to_owned)))
 }
 

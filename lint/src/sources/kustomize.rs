@@ -38,7 +38,7 @@ pub(super) fn built_from(folder: &Path) -> HashSet<PathBuf> {
     reached
 }
 
-pub(super) fn is_kustomization(file: &Path) -> bool {
+fn is_kustomization(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 

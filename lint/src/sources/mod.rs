@@ -12,12 +12,9 @@ mod walk;
 mod live;
 mod paths;
 
-mod unrendered;
-
 pub use file::{is_stdin, read_named};
 pub use live::LiveDumps;
 pub use paths::{Paths, refuse_own_base};
-pub use unrendered::changed_files;
 
 use crate::store::Manifests;
 

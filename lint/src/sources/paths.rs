@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use globset::Glob;
 
-use super::file::{absolute, is_stdin, read_named, real};
+use super::file::{STDIN_NAME, absolute, is_stdin, read_named, real};
 use super::{ObjectSource, dump, flux, walk};
 use crate::read::{InputError, WHOLE_FILE_BYTES};
-use crate::store::{Kinds, Manifests, Wants};
+use crate::store::{Kinds, Manifests, Store, Wants};
 
 /// A file that is named must be readable. In a folder, what is no manifest of ours is passed over.
 #[derive(Clone, Copy)]
@@ -48,9 +48,20 @@ impl ObjectSource for Paths<'_> {
 }
 
 impl Paths<'_> {
-    pub(super) fn bounds(&self) -> walk::Bounds<'_> {
+    /// With the hidden files, which a kustomization may read. What cannot be read is reported with the manifests.
+    pub(crate) fn all_files_below(&self, folder: &Path) -> Vec<PathBuf> {
+        let bounds = walk::Bounds { takes_hidden_files: true, ..self.bounds() };
+        walk::files_below(folder, &bounds, &mut Store::default().head)
+    }
+
+    /// As a report names a file that was given.
+    pub(crate) fn name_of(&self, path: &Path) -> String {
+        if is_stdin(path) { self.stdin_name.unwrap_or(STDIN_NAME.as_ref()) } else { path }.display().to_string()
+    }
+
+    fn bounds(&self) -> walk::Bounds<'_> {
         let named = self.paths.iter().map(|path| absolute(path)).collect();
-        walk::Bounds { exclude: self.exclude, base: self.base, named }
+        walk::Bounds { exclude: self.exclude, base: self.base, named, takes_hidden_files: false }
     }
 
     /// Returns whether it has read the file.

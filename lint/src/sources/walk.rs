@@ -26,6 +26,7 @@ pub(super) struct Bounds<'a> {
     pub base: &'a [PathBuf],
     /// The absolute paths that are read in their own right.
     pub named: HashSet<PathBuf>,
+    pub takes_hidden_files: bool,
 }
 
 pub(super) fn add_folder(
@@ -68,7 +69,7 @@ pub(super) fn files_below(folder: &Path, bounds: &Bounds<'_>, manifests: &mut Ma
         let is_hidden = path != folder && path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
         match entry {
             Ok(_) if bounds.named.len() > 1 && bounds.named.contains(&absolute(&path)) => {}
-            _ if is_hidden => manifests.pass_over(PassedOver::Hidden),
+            _ if is_hidden && (is_folder || !bounds.takes_hidden_files) => manifests.pass_over(PassedOver::Hidden),
             _ if exclude.iter().any(|glob| glob.is_match(&path)) => manifests.pass_over(PassedOver::Excluded),
             Ok(_) if (is_folder || base_has_files) && !base.is_empty() && base.contains(&real(&path)) => {
                 manifests.pass_over(PassedOver::Previous);
@@ -107,12 +108,8 @@ impl Links {
     }
 }
 
-pub(super) fn has_template_ending(file: &Path) -> bool {
+fn has_template_ending(file: &Path) -> bool {
     ends_in(file, &TEMPLATE_ENDINGS)
-}
-
-pub(super) fn may_give_manifests(file: &Path) -> bool {
-    ends_in(file, &MANIFEST_ENDINGS) || has_template_ending(file) || kustomize::is_kustomization(file)
 }
 
 fn ends_in(file: &Path, endings: &[&str]) -> bool {

@@ -21,8 +21,6 @@ impl Manifests {
         }
         let documents = read::documents(source);
         let has_template = is_chart_template || documents.iter().any(|it| it.is_template);
-        self.unrendered_files
-            .extend(documents.first().filter(|_| has_template).map(|it| it.location.source.name.clone()));
         // Many templates parse as they are, with an action in quotes in the place of each value.
         let mut has_action = once_for_each_text(template::has_action);
         let is_template = |it: &Parsed| it.is_template || (has_template && has_action(&it.location));

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use fleet::{Content, Key, ObjectId};
+use fleet::{Content, Environment, Key, ObjectId};
 use serde_json::Value;
 
+use super::rendering::Rendered;
 use crate::read::{AsWritten, Location, Node, Place, Span, TextWarning, bounded};
 use crate::report::{Document, Object, Verdict};
 
@@ -14,6 +15,7 @@ pub struct Manifest {
     pub(crate) location: Location,
     pub(crate) node: Node,
     pub(super) warnings: Vec<TextWarning>,
+    pub(crate) rendered: Option<Rendered>,
 }
 
 impl Manifest {
@@ -26,12 +28,13 @@ impl Manifest {
     ) -> Self {
         // The API server works out field owners afresh from a manifest.
         node.remove(&["metadata", "managedFields"]);
-        Self { id, key: key_of(&node, default_namespace), location, node, warnings }
+        Self { id, key: key_of(&node, default_namespace), location, node, warnings, rendered: None }
     }
 
     /// Another object in the same place.
     pub(crate) fn with_node(&self, node: Node) -> Self {
-        Self::new(self.id, self.location.clone(), node, Vec::new(), self.namespace())
+        let rendered = self.rendered.clone();
+        Self { rendered, ..Self::new(self.id, self.location.clone(), node, Vec::new(), self.namespace()) }
     }
 
     /// Replaces the namespace that it names, if any.
@@ -82,7 +85,8 @@ impl Manifest {
 
     /// The field that a JSON pointer leads to, or else its nearest parent.
     pub(crate) fn place(&self, pointer: &str) -> Place {
-        self.place_at(self.node.nearest(pointer).0.unwrap_or(self.location.start))
+        let in_text = || self.place_at(self.node.nearest(pointer).0.unwrap_or(self.location.start));
+        self.written_place(pointer).unwrap_or_else(in_text)
     }
 
     pub(super) fn place_at(&self, span: Span) -> Place {
@@ -100,8 +104,19 @@ impl Content for Manifest {
     }
 
     fn origin(&self) -> &Path {
+        if let Some(rendered) = &self.rendered {
+            return &rendered.rendering.origin;
+        }
         let Location { source, origin, .. } = &self.location;
         Path::new(origin.as_deref().filter(|_| source.is_piped()).unwrap_or(&source.name))
+    }
+
+    fn known_environment(&self) -> Option<&Environment> {
+        self.rendered.as_ref()?.rendering.environment.as_ref()
+    }
+
+    fn is_shared(&self) -> bool {
+        self.rendered.as_ref().is_none_or(|it| it.rendering.is_shared || it.rendering.environment.is_none())
     }
 
     fn field(&self, names: &[&str]) -> Value {

@@ -1,10 +1,11 @@
 //! The objects on one side of the store, and what its sources could not make objects of.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use fleet::cluster::ClusterState;
 use fleet::{Content, ObjectId, Side};
+use model::syntax::placeholder;
 
 use super::dumps::Streamed;
 use super::flux::FluxKustomization;
@@ -15,7 +16,7 @@ use crate::report::{Document, PassedOver, Report, Verdict};
 
 pub struct Manifests {
     next_id: ObjectId,
-    default_namespace: String,
+    pub(super) default_namespace: String,
     /// In the order of their ids.
     pub(super) objects: Vec<Manifest>,
     /// Every document, in the order of the input.
@@ -25,8 +26,6 @@ pub struct Manifests {
     pub errors: Vec<InputError>,
     /// Whether to keep, from a folder, the templates and NodeClasses of any API group. A plan needs them.
     pub keeps_templates: bool,
-    /// The files in folders that hold a document which another program must render first.
-    pub unrendered_files: HashSet<String>,
     pub flux_kustomizations: Vec<FluxKustomization>,
     /// Those that were named, and so were expected to hold something.
     empty_files: Vec<Place>,
@@ -50,7 +49,6 @@ impl Manifests {
             streamed: Streamed::default(),
             errors: Vec::new(),
             keeps_templates: false,
-            unrendered_files: HashSet::new(),
             flux_kustomizations: Vec::new(),
             empty_files: Vec::new(),
             passed_over: BTreeMap::new(),
@@ -126,6 +124,24 @@ impl Manifests {
         }
     }
 
+    /// Gives the objects of a file another text with the same lines, where `is_wanted` says so of the old object.
+    pub fn replace_text(&mut self, source: Source, is_wanted: impl Fn(&serde_json::Value) -> bool) {
+        let name = source.name().to_owned();
+        let mut documents = read::documents(source);
+        for old in self.objects.iter_mut().filter(|it| it.location.source.name() == name && is_wanted(&it.json())) {
+            let Some(at) = documents.iter().position(|it| it.location.start.line == old.location.start.line) else {
+                continue;
+            };
+            if let Parsed { location, content: Ok(node), warnings, .. } = documents.remove(at) {
+                let mut new = Manifest::new(old.id(), location, node, warnings, old.namespace());
+                if !placeholder::is_in(old.namespace()) {
+                    new.move_to_namespace(old.namespace());
+                }
+                *old = new;
+            }
+        }
+    }
+
     /// A report with all that reading the manifests has shown.
     pub(crate) fn start_report(&mut self, kinds: &Kinds) -> Report {
         self.errors.extend(self.objects.iter().filter_map(|it| kinds.fault_in_shape(it)));
@@ -140,6 +156,11 @@ impl Manifests {
         report.add_notes(self.empty_files.drain(..).map(|file| (file, "this file holds no objects".to_owned())));
         report.add_notes(self.flux_kustomizations.iter().filter_map(FluxKustomization::note));
         report
+    }
+
+    /// The text that some objects were read from.
+    pub fn source_named(&self, name: &str) -> Option<&Source> {
+        self.objects.iter().map(|it| &*it.location.source).find(|source| source.name() == name)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Manifest> {

@@ -9,6 +9,7 @@ mod manifest;
 mod manifests;
 mod misplaced_keys;
 mod places;
+mod rendering;
 mod text_warnings;
 mod unknown_fields;
 
@@ -18,10 +19,13 @@ pub use flux::FluxKustomization;
 pub use kinds::Kinds;
 pub use kustomization::Kustomization;
 pub use manifest::Manifest;
+#[cfg(feature = "cli")]
+pub(crate) use manifest::group_and_version;
 pub(crate) use manifests::Entry;
 pub use manifests::Manifests;
 use node_autoscaling_policy::{Policy, User};
 pub(crate) use places::note_on_missing;
+pub use rendering::{Edit, Rendering};
 
 use crate::read::InputError;
 
@@ -31,13 +35,17 @@ pub struct Store {
     pub live: Manifests,
     /// The files that differ between the base and the head, and that no source has made objects of.
     pub unrendered: Vec<Unrendered>,
+    /// If no group can be seen, nothing shows that this file is harmless.
+    pub first_changed_file: Option<String>,
+    /// Whether there are groups that the change does not reach, and that were left out for that reason.
+    pub has_unrendered_groups: bool,
 }
 
-/// A file that has changed, and that another program makes manifests from.
+/// A file that has changed, that may lead to machines, and that was not read.
 pub struct Unrendered {
     pub file: String,
-    /// As in `kustomize patch`.
-    pub what: &'static str,
+    /// Why it was not read, and what to do.
+    pub message: String,
     pub is_only_in_base: bool,
     /// Whether whole objects may have moved into it, or out of it.
     pub may_hold_objects: bool,
@@ -57,6 +65,8 @@ impl Store {
             base: Manifests::new(Side::Base, namespace),
             live: Manifests::new(Side::Live, namespace),
             unrendered: Vec::new(),
+            first_changed_file: None,
+            has_unrendered_groups: false,
         }
     }
 

@@ -45,20 +45,28 @@ impl Manifest {
     }
 
     pub(crate) fn diagnostic_of(&self, warning: &Warning<'_>) -> Diagnostic {
-        let (rule, span, path, problem, remedy) = match warning {
+        let (rule, place, path, problem, remedy) = match warning {
             Warning::OfReader(warning) => {
                 let rule = if warning.is_repeated_key() { KEY_REPEATED } else { CHARACTER_LOOKALIKE };
-                (rule, warning.span, self.path_of_warning(warning), warning.problem(), warning.remedy().to_owned())
+                (
+                    rule,
+                    self.place_at(warning.span),
+                    self.path_of_warning(warning),
+                    warning.problem(),
+                    warning.remedy().to_owned(),
+                )
             }
             Warning::UnknownField(field) => {
-                (FIELD_UNKNOWN, field.span, self.node.path_of(&field.pointer), field.problem(), field.remedy())
+                let place = self.written_place(&field.pointer).unwrap_or_else(|| self.place_at(field.span));
+                (FIELD_UNKNOWN, place, self.node.path_of(&field.pointer), field.problem(), field.remedy())
             }
         };
         Diagnostic {
-            place: self.place_at(span),
+            place,
             object: self.object(),
             cluster: None,
             pool: None,
+            folder: self.build_name(),
             rule,
             level: Level::Warn,
             path,

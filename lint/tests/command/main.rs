@@ -18,6 +18,7 @@ mod settings;
 mod snapshots;
 mod text;
 mod transcript;
+mod unread;
 mod why;
 
 use std::fs;

@@ -63,6 +63,27 @@ fn the_headlines_say_when_only_limits_or_budgets_change() {
 }
 
 #[test]
+fn the_headline_says_whether_all_nodes_are_replaced() {
+    let architecture = (
+        "node.kubernetes.io/instance-type, operator: In, values: [m5.large, c5.large]",
+        "kubernetes.io/arch, operator: In, values: [amd64]",
+    );
+    let (image, other_types) = (("v20250101", "v20250601"), (".large", ".xlarge"));
+    says(&plan(&[architecture]), "! apps  only Nodes that fail a requirement replaced, if any, 10% at a time\n");
+    for edits in [&[image][..], &[other_types], &[architecture, image]] {
+        says(&plan(edits), "! apps  all Nodes replaced, 10% at a time\n");
+    }
+}
+
+#[test]
+fn a_group_whose_count_is_not_known_has_all_its_machines_replaced() {
+    let spec = json!({ "clusterName": "prod", "template": { "spec": { "version": "v1.34.1" } } });
+    let autoscaled = format!("{}spec: {spec}\n", group("'1'", "'9'"));
+    let run = plan_folders(&[("prod", autoscaled)], &[("v1.34.1", "v1.34.2")]);
+    says(&run, "! a  all machines replaced, 1 at a time\n");
+}
+
+#[test]
 fn a_change_that_many_folders_share_is_shown_once() {
     let image = [("v20250101", "v20250601")];
     let folders = ["a", "b", "c", "d"].map(|folder| (folder, format!("{POOL}---\n{CLASS}")));

@@ -23,13 +23,6 @@ fn changes(files: &[(&str, &str)]) -> Vec<String> {
     report(PLAN, files)["changes"].as_array().unwrap().iter().map(describe).collect()
 }
 
-/// What [`changes`] gives for a changed file that would have to be rendered.
-fn not_rendered(file: &str, what: &str) -> String {
-    format!(
-        "head/{file} is unknown: this {what} changed, and is not rendered here; render both sides, and plan the output"
-    )
-}
-
 #[test]
 fn the_guides_show_what_the_example_prints() {
     let run = lint_in(&corpus::project_path("examples/plan"), "after --previous before --plan --live live.yaml", "")
@@ -82,7 +75,9 @@ fn no_change_is_told_from_nothing_to_plan() {
         &lint(PLAN, &[("base/a.yaml", &same), ("head/moved.yaml", &same)]),
         "Plan: no change to the machines of 1 object.",
     );
-    says(&lint(PLAN, &[("base/a.yaml", "a: b"), ("head/a.yaml", "a: c")]), "Nothing was planned");
+    says(&lint(PLAN, &[("base/a.yaml", "a: b"), ("head/a.yaml", "a: b # a comment")]), "Nothing was planned");
+    let blind = lint(&format!("{PLAN} --fail-on unknown"), &[("base/a.yaml", "a: b"), ("head/a.yaml", "a: c")]);
+    says(&blind.code(1), "no node group, Cluster or NodePool can be seen on either side");
     let broken = format!("{HEAD}metadata: [\n");
     let run = lint(PLAN, &[("base/a.yaml", &same), ("head/a.yaml", &same), ("head/b.yaml", &broken)]);
     says(&run, "Plan: not known, as some input could not be read.");
@@ -135,64 +130,12 @@ fn a_file_that_no_longer_parses_is_never_a_deletion() {
     let template = format!("{HEAD}{{{{- if .Values.on }}}}\nmetadata: {{name: web}}\n{{{{- end }}}}\n");
     assert_eq!(
         changes(&[("base/a.yaml", &group), ("head/a.yaml", &template)]),
-        [may_be_gone, &not_rendered("a.yaml", "template")]
+        [
+            may_be_gone,
+            "head/a.yaml is unknown: this names a kind of node group or of its class, and is no plain manifest; \
+             render both sides and plan the output, or --exclude it"
+        ]
     );
-}
-
-#[test]
-fn a_change_to_what_is_not_rendered_is_unknown() {
-    let (group, other) = (workers("web", 3, "v1"), workers("new", 1, "v1"));
-    let listing = |resources: &str| {
-        format!("resources:\n{resources}patches:\n- path: p.yaml\n  target: {{kind: MachineDeployment}}\n")
-    };
-    let same = [
-        ("k/a.yaml", group.clone()),
-        ("k/app.yaml", "kind: ConfigMap".to_owned()),
-        ("k/p.yaml", "- {op: replace, path: /spec/replicas, value: 3}".to_owned()),
-        ("k/kustomization.yaml", listing("- a.yaml\n")),
-        ("chart/Chart.yaml", "name: fleet".to_owned()),
-        ("chart/values.yaml", "replicas: 3".to_owned()),
-        ("chart/templates/a.yaml", format!("{HEAD}spec: {{replicas: {{{{ .Values.replicas }}}} }}")),
-        ("app/kustomization.yaml", "images: []".to_owned()),
-    ];
-    let with = |edits: &[(&str, &str)]| {
-        let sides = ["base", "head"]
-            .iter()
-            .flat_map(|side| same.iter().map(move |(name, text)| (format!("{side}/{name}"), text.as_str())));
-        let files: Vec<_> = sides.chain(edits.iter().map(|(name, text)| (format!("head/{name}"), *text))).collect();
-        changes(&files.iter().map(|(name, text)| (name.as_str(), *text)).collect::<Vec<_>>())
-    };
-    assert_eq!(
-        with(&[("k/p.yaml", "- {op: replace, path: /spec/replicas, value: 0}")]),
-        [not_rendered("k/p.yaml", "kustomize patch")]
-    );
-    assert_eq!(
-        with(&[("k/kustomization.yaml", &listing(""))]),
-        [not_rendered("k/kustomization.yaml", "kustomization")]
-    );
-    assert_eq!(with(&[("chart/values.yaml", "replicas: 0")]), [not_rendered("chart/values.yaml", "part of a chart")]);
-    assert_eq!(
-        with(&[("k/b.yaml", &other), ("k/kustomization.yaml", &listing("- a.yaml\n- b.yaml\n- app.yaml\n"))]),
-        [r#"new is create: MachineDeployment "new" is new"#]
-    );
-    let flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec: ";
-    for (name, what, text) in [
-        ("pool.yaml.j2", "template", "kind: NodePool".to_owned()),
-        ("flux.yaml", "GitOps tool's object", format!("{flux}{{patches: [{{target: {{kind: NodePool}}}}]}}")),
-        ("prod/kustomization.yaml", "kustomization", "resources:\n- ../k\nnamePrefix: prod-\n".to_owned()),
-    ] {
-        assert_eq!(with(&[(name, &text)]), [not_rendered(name, what)]);
-    }
-    for (name, text) in [
-        ("flux.yaml", format!("{flux}{{path: apps}}")),
-        ("web/Chart.yaml", "name: web".to_owned()),
-        ("notes.md", "kind: NodePool".to_owned()),
-        ("k/kustomization.yaml", format!("# a comment\n\nkind: Kustomization\n{}", listing("- a.yaml\n"))),
-        ("prod/kustomization.yaml", "resources:\n- ../app\nnamePrefix: prod-\n".to_owned()),
-    ] {
-        assert_eq!(with(&[(name, &text)]), [""; 0], "{name}");
-    }
-    assert_eq!(with(&[("app/kustomization.yaml", "images: [a]"), ("chart/values.yaml", "replicas: 3\r\n")]), [""; 0]);
 }
 
 #[test]
@@ -302,7 +245,7 @@ fn each_headline_says_what_happens_and_the_summary_adds_up() {
         "# paused  stalls: nothing happens yet\n",
         "+ odd     grows from 1 to 2: 1 machine added; not all is known\n",
         "which may replace machines: it rests on a ${VAR}, whose value is not known",
-        "NodePools\n! spot  Nodes replaced, 10% at a time\n",
+        "NodePools\n! spot  all Nodes replaced, 10% at a time\n",
         "takes each ${VAR} to have the same value",
         "Plan: 5 to add, 2 or more to replace, 2 to delete, in 1 cluster and 1 NodePool. 1 change is unknown. 2 changes stall.\n",
     ] {

@@ -29,6 +29,8 @@ pub struct GroupChange {
     /// `None` for a group that is no longer there.
     pub after: Option<ReplicaCounts>,
     pub machines: MachineCounts,
+    /// Whether a rollout takes only those of a NodePool's Nodes that have drifted, where it otherwise takes all.
+    pub replaces_only_some: bool,
     /// Set if machines are replaced.
     pub pace: Option<Pace>,
     /// The Nodes that drift, where a dump has them.

@@ -38,7 +38,8 @@ pub(super) fn subject(finding: &Diagnostic) -> String {
     let owners = owners.filter(|_| !finding.object.kind.starts_with("Cluster"));
     let owners: Vec<_> = owners.filter_map(|(what, name)| Some(format!("{what} {}", name.as_ref()?))).collect();
     let owners = if owners.is_empty() { String::new() } else { format!(" ({})", owners.join(", ")) };
-    format!("{}{owners}, {}", finding.object, finding.path)
+    let folder = finding.folder.as_ref().map(|it| format!(" of {it}")).unwrap_or_default();
+    format!("{}{owners}{folder}, {}", finding.object, finding.path)
 }
 
 pub(super) fn broken_clusters(finding: &Diagnostic) -> Option<String> {
@@ -89,6 +90,7 @@ fn passed_over(why: PassedOver, count: usize) -> String {
         PassedOver::Hidden => ("hidden path", "hidden paths"),
         PassedOver::ReachedAgain => ("folder that a link reached again", "folders that links reached again"),
         PassedOver::OtherDocument => ("document that no rule reads", "documents that no rule reads"),
+        PassedOver::NotReached => ("build that the change does not reach", "builds that the change does not reach"),
         PassedOver::Copy => ("controller's copy", "controllers' copies"),
         PassedOver::BeingDeleted => ("object that is being deleted", "objects that are being deleted"),
     };

@@ -1,0 +1,133 @@
+//! Changed files that are a part of no build. A plain manifest is read, and any other may be for some other tool.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use model::Change;
+
+use super::feeders::{self, TERRAFORM};
+use super::values::{self, Likeness};
+use super::{Evidence, Holds};
+use crate::repository::build::Build;
+use crate::repository::each::Matches;
+use crate::repository::facts::{Named, Shape};
+use crate::repository::path;
+
+/// Most changes need none of the indexes, so each is made when it is first asked.
+struct Strays<'s> {
+    evidence: &'s Evidence<'s>,
+    matches: &'s Matches,
+    claimed: HashSet<&'s str>,
+    /// The ConfigMaps that deployers read, and the files that hold deployers. Their variables are followed.
+    needed: BTreeSet<&'s Named>,
+    with_deployers: HashSet<&'s str>,
+    feeders: OnceCell<Change<BTreeMap<String, String>>>,
+    chart_keys: OnceCell<BTreeMap<String, String>>,
+    placeholders: OnceCell<BTreeMap<String, String>>,
+}
+
+impl Evidence<'_> {
+    /// `remedy` says how to have such a file rendered.
+    pub(in crate::repository) fn check_strays(
+        &mut self,
+        is_in_scope: impl Fn(&str) -> bool,
+        matches: &Matches,
+        remedy: &str,
+    ) {
+        let strays = Strays {
+            evidence: self,
+            matches,
+            claimed: self.builds().flat_map(Build::claims).map(String::as_str).collect(),
+            needed: self.builds().flat_map(|it| &it.definition.needs).collect(),
+            with_deployers: self.builds().map(|it| it.defined_in.as_str()).collect(),
+            feeders: OnceCell::new(),
+            chart_keys: OnceCell::new(),
+            placeholders: OnceCell::new(),
+        };
+        let changed = self.change.sides.changed.iter().filter(|file| self.counts(file) && is_in_scope(file));
+        let doubted = changed.filter_map(|file| Some((file, strays.doubt(file)?)));
+        let doubted: Vec<_> = doubted.filter(|(file, _)| self.change.says_something_new(file)).collect();
+        for (file, (why, holds)) in doubted {
+            let remedy =
+                if path::ends_in(file, &TERRAFORM) { "plan the output of `terraform show -json`" } else { remedy };
+            self.add(file, &format!("{why}; {remedy}, or --exclude it"), holds);
+        }
+    }
+
+    fn builds(&self) -> impl Iterator<Item = &Build> {
+        self.change.pairs.iter().flat_map(|pair| pair.builds())
+    }
+}
+
+impl Strays<'_> {
+    fn is_rendered(&self, file: &str) -> bool {
+        self.claimed.contains(file) || self.matches.renders(file)
+    }
+
+    fn doubt(&self, file: &str) -> Option<(String, Holds)> {
+        let facts = self.evidence.change.files.map(|files| files.facts(file));
+        let facts = facts.as_ref();
+        let is_manifest = facts.any(|it| it.shape == Shape::Manifests) && !path::is_hidden(file);
+        let is_read_by_command = self.matches.may_read(file) && !path::ends_in(file, &TERRAFORM);
+        let is_unfollowed_config_map = !self.with_deployers.contains(file)
+            && facts.any(|it| it.declares.iter().any(|it| it.object.kind == "ConfigMap"))
+            && !facts.any(|it| it.declares.iter().any(|it| self.needed.contains(&it.object)));
+        let as_config_map = || is_unfollowed_config_map.then(|| self.sets_variable(file))?;
+
+        let why = if self.is_rendered(file) {
+            as_config_map()
+        } else if !is_read_by_command
+            && facts.any(|it| it.names_machines && !(is_manifest && it.shape == Shape::Manifests))
+        {
+            let holds = if facts.any(|it| it.shape == Shape::Text) { Holds::Objects } else { Holds::Settings };
+            return Some((
+                "this names a kind of node group or of its class, and is no plain manifest".to_owned(),
+                holds,
+            ));
+        } else if is_manifest && facts.map(|it| &it.wrappers).differs() {
+            Some("this holds a node group or its class inside another object".to_owned())
+        } else if is_manifest {
+            as_config_map()
+        } else if is_read_by_command {
+            None
+        } else {
+            self.as_values(file)
+                .or_else(|| self.sets_variable(file))
+                .or_else(|| self.feeds(file))
+                .or_else(|| self.filters(file))
+        };
+        Some((why?, Holds::Settings))
+    }
+
+    fn as_values(&self, file: &str) -> Option<String> {
+        let files = self.evidence.change.files;
+        let chart_keys = self.chart_keys.get_or_init(|| values::chart_keys(files.after, self.evidence.builds()));
+        Some(match values::likeness(file, files, chart_keys)? {
+            Likeness::ValuesOf(chart) => format!("this may hold values for {}", self.evidence.shown(chart)),
+            Likeness::Groups => "this seems to describe node groups, for a tool that is not known".to_owned(),
+            Likeness::Values => "this seems to hold values for a chart that is out of sight".to_owned(),
+        })
+    }
+
+    fn sets_variable(&self, file: &str) -> Option<String> {
+        let files = self.evidence.change.files;
+        let placeholders = self.placeholders.get_or_init(|| values::placeholders(files.after));
+        let assigned = values::assigned_names(files.map(|files| files.tree.text(file)));
+        let (name, user) = assigned.iter().find_map(|name| placeholders.get_key_value(name))?;
+        Some(format!("this may set ${{{name}}}, which {} has", self.evidence.shown(user)))
+    }
+
+    fn feeds(&self, file: &str) -> Option<String> {
+        let find = || self.evidence.change.files.map(|files| feeders::find(files, &|file| self.is_rendered(file)));
+        let template = self.feeders.get_or_init(find).as_ref().map(|feeders| feeders.get(file)).latest()?;
+        Some(format!("this may feed {}", self.evidence.shown(template)))
+    }
+
+    fn filters(&self, file: &str) -> Option<String> {
+        let facts = |file| self.evidence.change.files.after.facts(file);
+        let has_machines =
+            || self.claimed.iter().any(|it| path::is_within(path::folder_of(file), it) && facts(it).names_machines);
+        (path::name_of(file) == ".sourceignore" && has_machines())
+            .then(|| "this says which files Flux applies".to_owned())
+    }
+}

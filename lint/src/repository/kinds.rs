@@ -1,0 +1,96 @@
+//! The kinds of object that lead to machines, and those by which GitOps tools deploy others.
+
+use serde_json::Value;
+
+use crate::store::group_and_version;
+
+const GROUPS: [&str; 6] = ["MachineDeployment", "MachineSet", "MachinePool", "NodePool", "Provisioner", "Cluster"];
+/// Of the kinds that groups refer to, in whatever API group their provider has.
+const PROVIDERS_ENDINGS: [&str; 7] = [
+    "ClusterClass",
+    "NodeClass",
+    "AWSNodeTemplate",
+    "MachineTemplate",
+    "ConfigTemplate",
+    "ControlPlaneTemplate",
+    "MachinePool",
+];
+
+/// An object that has a GitOps tool render and apply others.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Deployer {
+    Kustomization,
+    HelmRelease,
+    Application,
+    ApplicationSet,
+}
+
+impl Deployer {
+    pub(super) fn of(object: &Value) -> Option<Self> {
+        let group = api_group(object);
+        Self::by_kind(kind(object)).filter(|deployer| match deployer {
+            Self::Kustomization => group == "kustomize.toolkit.fluxcd.io",
+            Self::HelmRelease => group == "helm.toolkit.fluxcd.io",
+            Self::Application | Self::ApplicationSet => group == "argoproj.io",
+        })
+    }
+
+    pub(super) fn by_kind(kind: &str) -> Option<Self> {
+        match kind {
+            "Kustomization" => Some(Self::Kustomization),
+            "HelmRelease" => Some(Self::HelmRelease),
+            "Application" => Some(Self::Application),
+            "ApplicationSet" => Some(Self::ApplicationSet),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a deployer may take its source, its values or its variables from the object.
+pub(super) fn is_read_by_deployers(object: &Value) -> bool {
+    api_group(object) == "source.toolkit.fluxcd.io" || matches!(kind(object), "ConfigMap" | "Secret")
+}
+
+/// Whether objects of this type are machines, or say what machines are like. An empty group may be any.
+pub(super) fn is_of_machines(group: &str, kind: &str) -> bool {
+    let is_known_project = group.is_empty()
+        || group.contains("cluster.x-k8s.io")
+        || group.starts_with("karpenter.")
+        || group == "provisioning.cattle.io";
+    // Many other projects have a Cluster, a Provisioner or a control plane.
+    if matches!(kind, "Cluster" | "Machine" | "Provisioner") || kind.ends_with("ControlPlane") {
+        return is_known_project;
+    }
+    GROUPS.contains(&kind)
+        || PROVIDERS_ENDINGS.iter().any(|ending| kind.ends_with(ending))
+        || group.starts_with("rke-machine-config.")
+}
+
+/// For a kind of machines: whether it has machines itself.
+pub(super) fn is_group(kind: &str) -> bool {
+    GROUPS.contains(&kind) || kind.ends_with("ControlPlane")
+}
+
+pub(super) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub(super) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn kind(object: &Value) -> &str {
+    text(&object["kind"])
+}
+
+pub(super) fn api_group(object: &Value) -> &str {
+    group_and_version(text(&object["apiVersion"])).0
+}
+
+pub(super) fn name(object: &Value) -> &str {
+    text(&object["metadata"]["name"])
+}
+
+pub(super) fn namespace(object: &Value) -> &str {
+    text(&object["metadata"]["namespace"])
+}

@@ -1,0 +1,212 @@
+//! `--base`: both sides from git, rendered as far as the change reaches.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use fleet::Side;
+use globset::{Glob, GlobSet};
+use model::Change;
+
+use super::build::{BuildId, Pair};
+use super::comparison::Comparison;
+use super::deployers::OwnRepository;
+use super::discovery::Discovery;
+use super::each::{Each, Matches};
+use super::evidence::Evidence;
+use super::files::Files;
+use super::filling::{Filler, add_plain};
+use super::outputs::Outputs;
+use super::path;
+use super::render::{Limits, Renderer};
+use super::roots::{Deployed, Roots};
+use super::selection::{self, Plain, Selection};
+use super::tree::{Checkout, Sides};
+use crate::read::InputError;
+use crate::report::PassedOver;
+use crate::store::{Kinds, Store};
+
+/// Each round renders one more level of deployers, so this is far above real use.
+const MOST_ROUNDS: usize = 50;
+
+pub struct SinceBase<'s> {
+    pub revision: &'s str,
+    /// The parts of the repository that are asked about.
+    pub paths: &'s [PathBuf],
+    pub exclude: &'s [Glob],
+    pub each: &'s [Each],
+    pub limits: Limits,
+    pub kinds: &'s Kinds,
+    /// Whether to render every build with machines, as a dump can be matched only to a name that is unique.
+    pub wants_whole_fleet: bool,
+}
+
+/// What is known of the change, while it is rendered.
+struct Run<'r> {
+    sides: &'r Sides,
+    files: Change<&'r Files<'r>>,
+    matches: &'r Matches,
+    is_excluded: &'r dyn Fn(&str) -> bool,
+    /// The folders and the files that are asked about.
+    scope: Vec<String>,
+    wants_whole_fleet: bool,
+}
+
+/// Whether `--exclude` takes a file, or a folder above it.
+fn exclusions(globs: &[Glob]) -> impl Fn(&str) -> bool {
+    let globs = GlobSet::new(globs).expect("each glob was checked");
+    move |file| !globs.is_empty() && path::ancestors(file).chain([file]).any(|it| globs.is_match(it))
+}
+
+impl SinceBase<'_> {
+    pub fn add_to(&self, store: &mut Store) -> Result<(), InputError> {
+        let refuse = |message| InputError::in_file(self.revision, message);
+        let first = self.paths.first().map_or(Path::new("."), PathBuf::as_path);
+        let around = first.ancestors().find(|it| it.is_dir()).unwrap_or(".".as_ref());
+        let checkout = Checkout::around(around, self.limits.may_fetch).map_err(refuse)?;
+        let (sides, submodules) = checkout.sides(self.revision).map_err(refuse)?;
+        let scope = self.paths.iter().map(|it| in_repository(it, &checkout.top, &sides)).collect::<Result<_, _>>()?;
+
+        let head = Files::new(&sides.trees.after);
+        let base = Files::beside(&head, &sides.trees.before, &sides.changed);
+        let files = Change { before: &base, after: &head };
+        let own = OwnRepository { urls: &checkout.remote_urls(), trees: sides.trees.as_ref() };
+        let (matches, is_excluded) = (&Matches::find(self.each, &sides).map_err(refuse)?, &exclusions(self.exclude));
+        let discoveries =
+            Side::OF_CHANGE.map(|side| Discovery::new(side, *side.of(&files), &own, &sides.changed, is_excluded));
+        let roots = Roots { discoveries: discoveries.as_ref(), matches, is_excluded };
+        let run = Run { sides: &sides, files, matches, is_excluded, scope, wants_whole_fleet: self.wants_whole_fleet };
+
+        let (renderer, mut outputs) = (Renderer::new(sides.trees.as_ref(), self.limits), Outputs::default());
+        for _ in 0..MOST_ROUNDS {
+            let deployed = roots.deployed(&outputs);
+            let pairs = Deployed::pairs(&deployed);
+            let selection = run.select(&deployed, &pairs, &outputs);
+            if !render_next(&selection, &renderer, &mut outputs) {
+                run.fill(store, &deployed, &selection, &outputs, self.kinds);
+                run.weigh(store, &deployed, &selection, &outputs, &submodules);
+                return Ok(());
+            }
+        }
+        Err(refuse(format!("deployers are nested more than {MOST_ROUNDS} deep")))
+    }
+}
+
+fn in_repository(given: &Path, top: &Path, sides: &Sides) -> Result<String, InputError> {
+    let refuse = |message| InputError::in_file(&given.display().to_string(), message);
+    // The change may have removed it.
+    let absolute = std::path::absolute(given).map_err(|_| refuse("this is no path"))?;
+    let real = absolute.ancestors().find_map(|it| Some(it.canonicalize().ok()?.join(absolute.strip_prefix(it).ok()?)));
+    let inside = real.and_then(|it| path::join("", it.strip_prefix(top).ok()?.to_str()?));
+    let inside = inside.ok_or_else(|| refuse("with --base, each path must lie in the same repository"))?;
+    let exists = inside.is_empty() || sides.trees.as_ref().any(|tree| !tree.at_or_below(&inside).is_empty());
+    if exists { Ok(inside) } else { Err(refuse("neither side has this path")) }
+}
+
+/// Returns whether anything is new. What a build holds may change which others there are, so parents go first.
+fn render_next(selection: &Selection<'_>, renderer: &Renderer<'_>, outputs: &mut Outputs) -> bool {
+    let with_sides = |is_wanted: &dyn Fn(Pair<'_>) -> bool| -> Vec<_> {
+        selection.selected().filter(|(pair, _)| is_wanted(*pair)).flat_map(|(pair, _)| pair.with_sides()).collect()
+    };
+    let has_deployers = |pair: Pair<'_>| pair.builds().any(|it| it.survey.has_deployers);
+    outputs.add(&with_sides(&has_deployers), renderer) || outputs.add(&with_sides(&|_| true), renderer)
+}
+
+impl Run<'_> {
+    fn is_in_scope(&self, path: &str) -> bool {
+        self.scope.iter().any(|it| path::is_within(it, path))
+    }
+
+    /// A build is asked about if it, its deployer or one of its changed files lies in a path that was given.
+    fn pairs_in_scope(&self, pairs: &[Pair<'_>]) -> Vec<bool> {
+        let mut known: HashMap<&BuildId, bool> = HashMap::new();
+        for build in pairs.iter().flat_map(|pair| pair.builds()) {
+            let mut paths =
+                build.definition.recipe.folder().into_iter().chain(build.changed.iter().map(String::as_str));
+            let is_inherited = build.parent.as_ref().is_some_and(|parent| known.get(parent) == Some(&true));
+            let is_in_scope =
+                is_inherited || self.is_in_scope(&build.defined_in) || paths.any(|it| self.is_in_scope(it));
+            *known.entry(&build.id).or_default() |= is_in_scope;
+        }
+        pairs.iter().map(|pair| known[&pair.latest().id]).collect()
+    }
+
+    fn plain_files<'d>(&'d self, deployed: &'d Change<Deployed>, side: Side) -> impl Iterator<Item = &'d String> {
+        let (tree, claimed) = (side.of(&self.sides.trees), &side.of(deployed).claimed);
+        tree.paths().iter().filter(move |file| {
+            let is_left_out = path::is_hidden(file) || (self.is_excluded)(file) || self.matches.renders(file);
+            path::is_yaml_or_json(file) && self.is_in_scope(file) && !is_left_out && !claimed.contains(*file)
+        })
+    }
+
+    fn select<'s>(&self, deployed: &Change<Deployed>, pairs: &'s [Pair<'s>], outputs: &Outputs) -> Selection<'s> {
+        let (mut plain, mut declared) = (Plain::default(), BTreeSet::new());
+        for file in [Side::Base, Side::Head].into_iter().flat_map(|side| self.plain_files(deployed, side)) {
+            let facts = self.files.map(|files| files.facts(file));
+            plain.refers.extend(facts.after.refers.iter().cloned());
+            declared.extend(facts.after.declares.iter().map(|it| it.object.clone()));
+            if self.sides.changed.contains(file) {
+                plain.changed.extend(selection::differences(facts.as_ref().map(|it| &*it.declares)));
+            }
+        }
+        plain.refers.retain(|it| !declared.contains(it));
+
+        let is_in_scope = self.pairs_in_scope(pairs);
+        let mut selection = Selection::new(pairs, &is_in_scope, &plain, outputs);
+        let is_blind = !self.sides.changed.is_empty() && !self.sees_groups(deployed, pairs, outputs);
+        selection.add_for_context(|position| {
+            let survey = &pairs[position].latest().survey;
+            let may_have_groups = (self.wants_whole_fleet && survey.names_machines)
+                || ((self.wants_whole_fleet || is_blind) && survey.inputs.is_open_ended);
+            survey.hides_deployers || (is_in_scope[position] && may_have_groups)
+        });
+        selection
+    }
+
+    /// Whether there is a group anywhere, rendered or not.
+    fn sees_groups(&self, deployed: &Change<Deployed>, pairs: &[Pair<'_>], outputs: &Outputs) -> bool {
+        let in_plain =
+            |side| self.plain_files(deployed, side).any(|file| side.of(&self.files).facts(file).has_groups());
+        let in_scope = pairs.iter().zip(self.pairs_in_scope(pairs)).filter(|it| it.1).flat_map(|it| it.0.builds());
+        let mut builds = in_scope.map(|build| (build, outputs.usable(build)));
+        builds.any(|(build, output)| build.survey.has_groups() || output.is_some_and(|it| it.facts.has_groups()))
+            || Side::OF_CHANGE.any(in_plain)
+    }
+
+    fn fill(
+        &self,
+        store: &mut Store,
+        deployed: &Change<Deployed>,
+        selection: &Selection<'_>,
+        outputs: &Outputs,
+        kinds: &Kinds,
+    ) {
+        for (side, manifests) in [(Side::Base, &mut store.base), (Side::Head, &mut store.head)] {
+            manifests.keeps_templates = true;
+            self.plain_files(deployed, side)
+                .for_each(|file| add_plain(file, side.of(&self.sides.trees), kinds, manifests));
+        }
+        let change = Comparison { sides: self.sides, files: self.files, pairs: selection.pairs };
+        let mut filler = Filler { change, outputs, kinds, edits: HashMap::new() };
+        selection.selected().for_each(|(pair, _)| filler.add(pair, store));
+        selection.needs.iter().filter(|need| need.is_none()).for_each(|_| store.head.pass_over(PassedOver::NotReached));
+        // Each was followed, so there is nothing to note of its targetNamespace.
+        store.head.flux_kustomizations.clear();
+    }
+
+    fn weigh(
+        &self,
+        store: &mut Store,
+        deployed: &Change<Deployed>,
+        selection: &Selection<'_>,
+        outputs: &Outputs,
+        submodules: &[String],
+    ) {
+        let change = Comparison { sides: self.sides, files: self.files, pairs: selection.pairs };
+        let mut evidence = Evidence::new(change, self.is_excluded);
+        selection.selected().for_each(|(pair, need)| evidence.check_rendered(pair, need, outputs));
+        evidence.check_strays(|file| self.is_in_scope(file), self.matches, "render it with --each and --render");
+        submodules.iter().filter(|it| self.is_in_scope(it)).for_each(|path| evidence.add_submodule(path));
+        evidence.add_to(store, |file| self.is_in_scope(file));
+        store.has_unrendered_groups = self.sees_groups(deployed, selection.pairs, outputs);
+    }
+}

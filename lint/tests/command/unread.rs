@@ -1,0 +1,180 @@
+//! With `--previous` nothing is rendered, so "no change" needs every changed file to be read, or to be harmless.
+
+use super::*;
+
+const POOL: &str = "apiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {name: apps}\nspec:\n  template:\n    spec:\n      \
+                    nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: apps}\n      requirements: []\n";
+const CLASS: &str = "apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {name: apps}\nspec:\n  \
+                     amiSelectorTerms:\n    - alias: al2023@${IMAGE}\n";
+const FLUX: &str = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: a}\nspec: ";
+const NOTHING: [&str; 0] = [];
+
+/// The head has the base's files, with these edits. An empty text removes a file.
+fn planned(arguments: &str, base: &[(&str, &str)], edits: &[(&str, &str)]) -> Assert {
+    let kept = base.iter().filter(|(name, _)| edits.iter().all(|(edited, _)| edited != name));
+    let head =
+        kept.chain(edits).filter(|(_, text)| !text.is_empty()).map(|(name, text)| (format!("head/{name}"), *text));
+    let files: Vec<_> = base.iter().map(|(name, text)| (format!("base/{name}"), *text)).chain(head).collect();
+    let files: Vec<_> = files.iter().map(|(name, text)| (name.as_str(), *text)).collect();
+    lint(&format!("head --previous base --plan {arguments}"), &files)
+}
+
+fn unread(base: &[(&str, &str)], edits: &[(&str, &str)]) -> Vec<String> {
+    let report = json_of(&planned("--format json", base, edits));
+    report["unread"].as_array().unwrap().iter().map(|it| it["file"].as_str().unwrap().replace("head/", "")).collect()
+}
+
+#[test]
+fn what_a_kustomization_does_to_machines_is_unknown() {
+    let listing =
+        |resources: &str| format!("resources: [{resources}]\npatches:\n- path: p.yaml\n  target: {{kind: NodePool}}\n");
+    let base = [
+        ("k/a.yaml", POOL),
+        ("k/app.yaml", "apiVersion: v1\nkind: Service\nmetadata: {name: a}"),
+        ("k/p.yaml", "- {op: add, path: /spec/weight, value: 3}"),
+        ("k/kustomization.yaml", &listing("a.yaml")),
+        ("app/kustomization.yaml", "images: []"),
+    ];
+    for (name, text) in [
+        ("k/p.yaml", "- {op: add, path: /spec/weight, value: 4}\r\n"),
+        ("k/kustomization.yaml", &listing("")),
+        ("k/kustomization.yaml", &(listing("a.yaml") + "namePrefix: new-")),
+        // The patch may go by a position that has moved.
+        ("k/a.yaml", &POOL.replace("[]", "[{key: a, operator: Exists}]")),
+        ("prod/kustomization.yaml", "resources: [../k]\nnamePrefix: prod-\n"),
+    ] {
+        assert_eq!(unread(&base, &[(name, text)]), [name], "{text}");
+    }
+    let with_more = listing("a.yaml, b.yaml, app.yaml");
+    for edits in [
+        &[("k/b.yaml", &*POOL.replace("{name: apps}", "{name: new}")), ("k/kustomization.yaml", &with_more)][..],
+        &[(
+            "k/kustomization.yaml",
+            &format!("# a comment\nkind: Kustomization\nimages: [{{name: a}}]\n{}", listing("'a.yaml'")),
+        )],
+        &[("prod/kustomization.yaml", "resources: [../app]\nnamePrefix: prod-\n")],
+        &[("app/kustomization.yaml", "images: [{name: a}]"), ("notes.md", POOL)],
+    ] {
+        assert_eq!(unread(&base, edits), NOTHING, "{edits:?}");
+    }
+}
+
+#[test]
+fn a_generators_file_counts_only_where_a_replacement_may_copy_it() {
+    let generator = "resources: [a.yaml]\nconfigMapGenerator: [{name: v, envs: [.env]}]\n";
+    let copying = format!("{generator}replacements: [{{source: {{kind: ConfigMap}}}}]");
+    let base = |kustomization| [("a.yaml", POOL), (".env", "A=1"), ("kustomization.yaml", kustomization)];
+    assert_eq!(unread(&base(&copying), &[(".env", "A=2")]), [".env"]);
+    assert_eq!(unread(&base(generator), &[(".env", "A=2")]), NOTHING);
+}
+
+#[test]
+fn a_chart_with_machines_and_what_may_be_its_values_are_unknown() {
+    let template = CLASS.replace("${IMAGE}", "{{ .Values.image }}");
+    let base = [
+        ("pool.yaml", POOL),
+        ("chart/Chart.yaml", "name: fleet"),
+        ("chart/values.yaml", "role: a"),
+        ("chart/templates/a.yaml", &template),
+        ("web/Chart.yaml", "name: web"),
+        ("web/values.yaml", "replicas: 1"),
+    ];
+    for (name, text) in [
+        ("chart/values.yaml", "role: b"),
+        ("envs/prod.yaml", "image: v2"),
+        ("east.yaml", "cloud: {nodeGroups: [{count: 1}]}"),
+        ("east/values.yaml", "size: 1"),
+        (
+            "web/Chart.yaml",
+            "name: web\ndependencies: [{name: a, version: 1.0.0, repository: 'https://charts.example.invalid'}]",
+        ),
+    ] {
+        assert_eq!(unread(&base, &[(name, text)]), [name]);
+    }
+    let harmless =
+        [("web/values.yaml", "replicas: 2"), ("chart/values.yaml", "role: 'a' # same\r\n"), ("mkdocs.yml", "site: a")];
+    assert_eq!(unread(&base, &harmless), NOTHING);
+}
+
+#[test]
+fn a_module_that_names_a_kind_is_unknown_with_all_that_feeds_it() {
+    let class = format!("resource \"kubectl_manifest\" \"a\" {{\n  yaml_body = <<-YAML\n{CLASS}YAML\n}}\n");
+    let base = [
+        ("pool.yaml", POOL),
+        ("modules/nodes/class.tf", &class),
+        ("modules/nodes/locals.tf", "locals { data = file(\"${path.module}/user-data.sh\") }"),
+        ("modules/nodes/user-data.sh", "true"),
+        ("prod/main.tf", "module \"nodes\" { source = \"../modules/nodes\" }"),
+        ("dns/main.tf", "resource \"zone\" \"a\" {}"),
+        ("jsonnet/pool.jsonnet", "local sizes = import 'sizes.libsonnet'; { kind: 'NodePool' }"),
+        ("jsonnet/sizes.libsonnet", "{}"),
+        ("jsonnet/alerts.jsonnet", "{ alerts: lib.kubernetesControlPlane.rules }"),
+    ];
+    let edited = |name: &str| {
+        let old = base.iter().find(|it| it.0 == name).map_or("", |it| it.1);
+        unread(&base, &[(name, &format!("{old}\nmore"))])
+    };
+    let feeders = [
+        "modules/nodes/locals.tf",
+        "modules/nodes/user-data.sh",
+        "prod/main.tf",
+        "prod/a.tfvars",
+        "jsonnet/sizes.libsonnet",
+    ];
+    feeders.into_iter().chain(["modules/nodes/class.tf"]).for_each(|name| assert_eq!(edited(name), [name]));
+    ["dns/main.tf", "jsonnet/alerts.jsonnet"].into_iter().for_each(|name| assert_eq!(edited(name), NOTHING));
+}
+
+#[test]
+fn flux_variables_are_filled_in() {
+    let sync = format!("{FLUX}{{path: ./pools, postBuild: {{substituteFrom: [{{kind: ConfigMap, name: vars}}]}}}}");
+    let variables =
+        |image| format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: vars}}\ndata: {{IMAGE: {image}}}");
+    let base =
+        [("pools/a.yaml", POOL), ("pools/b.yaml", CLASS), ("sync.yaml", &sync), ("vars.yaml", &variables("v20250101"))];
+    let new_image = [("vars.yaml", &*variables("v20250601"))];
+    let run = planned("--fail-on replace", &base, &new_image).code(1);
+    says(&run, r#"changes from "al2023@v20250101" to "al2023@v20250601""#);
+    never_says(&run, "not read");
+
+    // Nothing says which value each environment gets, or that this is one.
+    let second = sync.replace("{name: a}", "{name: b}").replace("substituteFrom", "substitute: {X: a}, substituteFrom");
+    assert_eq!(unread(&[&base[..], &[("second.yaml", &second)]].concat(), &new_image), ["vars.yaml"]);
+    assert_eq!(unread(&[base[0], base[1], base[3]], &new_image), ["vars.yaml"]);
+    assert_eq!(unread(&base[..2], &[("prod.env", "export IMAGE=v2"), ("other.env", "COLOUR=red")]), ["prod.env"]);
+    assert_eq!(unread(&base, &[("sync.yaml", "")]), ["base/sync.yaml"]);
+}
+
+#[test]
+fn a_deployer_counts_only_if_what_it_deploys_has_changed() {
+    let application = |version: &str, limit: &str| {
+        let source = format!("{{repoURL: 'https://charts.example.invalid', chart: a, targetRevision: {version}}}");
+        let head = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}";
+        format!("{head}\nspec: {{source: {source}}}\n---\n{POOL}  limits: {{cpu: {limit}}}\n")
+    };
+    let base = [
+        ("all.yaml", &*application("1.0.0", "64")),
+        ("apps/web.yaml", "apiVersion: v1\nkind: Service\nmetadata: {name: a}"),
+    ];
+    assert_eq!(unread(&base, &[("all.yaml", &application("1.0.0", "96"))]), NOTHING);
+    assert_eq!(unread(&base, &[("all.yaml", &application("2.0.0", "64"))]), ["all.yaml"]);
+    assert_eq!(unread(&base, &[("flux.yaml", &format!("{FLUX}{{path: apps}}"))]), NOTHING);
+}
+
+#[test]
+fn a_group_inside_another_object_or_in_a_script_is_unknown() {
+    let wrapped = format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata: {{pool: {POOL:?}}}");
+    for (name, text) in
+        [("map.yaml", &*wrapped), ("apply.sh", &format!("kubectl apply -f - <<END\n{POOL}END")), ("a.yaml.j2", POOL)]
+    {
+        assert_eq!(unread(&[("pool.yaml", POOL)], &[(name, text)]), [name]);
+    }
+}
+
+#[test]
+fn the_last_line_counts_them_and_exclude_passes_them_over() {
+    let (base, edits) = ([("pool.yaml", POOL)], [("a.yaml.j2", POOL), ("gen/b.yaml.j2", POOL)]);
+    says(&planned("--fail-on unknown", &base, &edits).code(1), "Plan: not known. 2 changed files were not read.\n");
+    says(&planned("--fail-on unknown --exclude gen", &base, &edits).code(1), "1 changed file was not read.\n");
+    says(&planned("--fail-on unknown --exclude *.j2", &base, &edits).success(), "Plan: no change");
+}
