@@ -30,7 +30,7 @@ pub(super) fn has_machines(object: &Node) -> bool {
 }
 
 /// Whether machines may go when an object of this type does.
-pub(super) fn may_take_machines(api_version: &str, kind: &str) -> bool {
+pub(crate) fn may_take_machines(api_version: &str, kind: &str) -> bool {
     let deploys = matches!(
         (api_version.split('/').next().unwrap_or_default(), kind),
         ("kustomize.toolkit.fluxcd.io" | "helm.toolkit.fluxcd.io", _)
@@ -43,7 +43,7 @@ pub(super) fn may_take_machines(api_version: &str, kind: &str) -> bool {
 pub(super) fn entry_without_dash(object: &Node, text: &str) -> Option<Span> {
     let pool_lists = POOL_LISTS.iter().filter(|_| has_machines(object)).filter_map(|path| {
         let (list, parents) = path.split_last()?;
-        object.at(parents)?.child(list)
+        object.at(parents)?.child(list).filter(|(_, entry)| entry.at(&["name"]).or(entry.at(&["class"])).is_some())
     });
     let items = object.child("items").filter(|(_, item)| has_machines(item));
     pool_lists.chain(items).find_map(|(key, entry)| {

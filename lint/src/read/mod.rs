@@ -6,7 +6,7 @@ pub(crate) mod embedded;
 mod excerpt;
 mod input_error;
 pub(crate) mod lookalike;
-mod lost_text;
+pub(crate) mod lost_text;
 mod node;
 mod origin;
 mod scalar;
