@@ -2,32 +2,32 @@
 
 use serde_json::{Map, Value};
 
-pub(super) fn text(value: &Value) -> &str {
+pub(crate) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
 /// `None` for an empty string too.
-pub(super) fn filled(value: &Value) -> Option<&str> {
+pub(crate) fn filled(value: &Value) -> Option<&str> {
     value.as_str().filter(|it| !it.is_empty())
 }
 
-pub(super) fn items(value: &Value) -> &[Value] {
+pub(crate) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-pub(super) fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+pub(crate) fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
 
 /// A string, or a number or a boolean that was meant as one.
-pub(super) fn scalar_text(value: &Value) -> String {
+pub(crate) fn scalar_text(value: &Value) -> String {
     match value {
         Value::Number(_) | Value::Bool(_) => value.to_string(),
         _ => text(value).to_owned(),
     }
 }
 
-pub(super) fn into_map(value: Value) -> Map<String, Value> {
+pub(crate) fn into_map(value: Value) -> Map<String, Value> {
     match value {
         Value::Object(members) => members,
         _ => Map::new(),
@@ -35,7 +35,7 @@ pub(super) fn into_map(value: Value) -> Map<String, Value> {
 }
 
 /// The list at `key`, which is made if there is none.
-pub(super) fn list_at<'m>(map: &'m mut Map<String, Value>, key: &str) -> &'m mut Vec<Value> {
+pub(crate) fn list_at<'m>(map: &'m mut Map<String, Value>, key: &str) -> &'m mut Vec<Value> {
     let slot = map.entry(key).or_insert(Value::Null);
     if !slot.is_array() {
         *slot = Value::Array(Vec::new());
@@ -44,7 +44,7 @@ pub(super) fn list_at<'m>(map: &'m mut Map<String, Value>, key: &str) -> &'m mut
 }
 
 /// Merges maps key by key. Anything else in `over` replaces what was there, even a null.
-pub(super) fn merge(under: &mut Value, over: &Value) {
+pub(crate) fn merge(under: &mut Value, over: &Value) {
     match (under, over) {
         (Value::Object(under), Value::Object(over)) => {
             for (key, value) in over {
@@ -56,7 +56,7 @@ pub(super) fn merge(under: &mut Value, over: &Value) {
 }
 
 /// As [`merge`], but a null removes its key.
-pub(super) fn merge_patch(target: &mut Value, patch: &Value) {
+pub(crate) fn merge_patch(target: &mut Value, patch: &Value) {
     let Value::Object(patch) = patch else { return *target = patch.clone() };
     let mut merged = into_map(target.take());
     for (key, value) in patch {

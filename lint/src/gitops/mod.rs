@@ -2,7 +2,8 @@
 
 // Each module uses only those above it.
 
-mod json;
+pub(crate) mod digest;
+pub(crate) mod json;
 mod pattern;
 
 pub mod argo;

@@ -1,21 +1,17 @@
 //! The substitution of a Flux Kustomization's `postBuild`.
 
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
-use std::sync::LazyLock;
 
 use model::syntax::placeholder;
 use serde_json::Value;
 
 use super::data::{Lookup, Reference};
 use super::expression::{self, Expression, Part};
+use crate::gitops::digest::digest;
 use crate::gitops::json::{items, members, scalar_text};
 use crate::read::MAX_FILE_BYTES;
 
 const SUBSTITUTE_MARK: &str = "kustomize.toolkit.fluxcd.io/substitute";
-
-/// New for each run, so that a digest in a report cannot be checked against guesses.
-static DIGEST_KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
 
 #[derive(Clone, Hash, PartialEq, Eq)]
 pub struct Variables {
@@ -33,10 +29,6 @@ enum Variable {
 /// Whether Flux substitutes in the object, which may have a mark against it.
 pub fn is_substituted(object: &Value) -> bool {
     ["labels", "annotations"].iter().all(|field| object["metadata"][field][SUBSTITUTE_MARK] != "disabled")
-}
-
-fn digest(value: &str) -> u32 {
-    DIGEST_KEY.hash_one(value) as u32
 }
 
 impl Variables {
