@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{ArgGroup, CommandFactory, Parser, ValueEnum};
+use clap::{CommandFactory, Parser, ValueEnum};
 use fleet::plan::Effect;
 use globset::{Glob, GlobBuilder};
 use node_autoscaling_lint::repository::Each;
@@ -13,7 +13,6 @@ use node_autoscaling_policy::User;
 
 /// Checks Kubernetes manifests with the rules of node-autoscaling-policy.
 #[derive(Parser)]
-#[command(group(ArgGroup::new("older").args(["base", "previous"])))]
 #[command(version, after_help = "Exit status: 0 with no denial, 1 with one, 2 for unreadable input or bad usage.")]
 pub(crate) struct Arguments {
     /// YAML or JSON files, folders of them, or - for standard input
@@ -88,8 +87,8 @@ pub(crate) struct Arguments {
     #[arg(long, conflicts_with_all = ["previous", "show_fixes", "deny_warnings"])]
     pub list: bool,
 
-    /// Also say what the change since --base or --previous does to machines
-    #[arg(long, requires = "older")]
+    /// Also say what the change since --base or --previous, or in the output of `terraform show -json`, does to machines
+    #[arg(long, conflicts_with_all = ["list", "why"])]
     pub plan: bool,
 
     /// A dump of the cluster, for the plan's running counts and Nodes (may be repeated)

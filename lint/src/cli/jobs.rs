@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use model::Change;
 use node_autoscaling_lint::repository::{self, Limits, SinceBase};
-use node_autoscaling_lint::sources::{self, LiveDumps, ObjectSource, Paths};
+use node_autoscaling_lint::sources::{self, LiveDumps, ObjectSource, Paths, TerraformPlan};
 use node_autoscaling_lint::{
     InputError, Kinds, Options, Pick, Report, Settings, Store, is_wanted_for_why, kinds_for_why,
 };
@@ -59,6 +59,7 @@ fn list(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Argument
 fn check(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Result<Report, InputError> {
     match &arguments.base {
         Some(revision) => add_since_base(revision, head.kinds, &mut store, arguments)?,
+        None if arguments.plan && arguments.previous.is_empty() => add_terraform_plans(&mut store, arguments)?,
         None => add_since_previous(head, &mut store, arguments)?,
     }
     if arguments.plan {
@@ -93,6 +94,16 @@ fn add_since_base(revision: &str, kinds: &Kinds, store: &mut Store, arguments: &
         wants_whole_fleet: !arguments.live.is_empty(),
     };
     source.add_to(store)
+}
+
+fn add_terraform_plans(store: &mut Store, arguments: &Arguments) -> Result<(), InputError> {
+    for path in &arguments.paths {
+        let message = "--plan needs --base or --previous, unless each path is the output of `terraform show -json`";
+        let plan =
+            TerraformPlan::read(path).ok_or_else(|| InputError::in_file(&path.display().to_string(), message))??;
+        plan.excluding(&arguments.exclude).add_to(store);
+    }
+    Ok(())
 }
 
 fn add_since_previous(head: Paths<'_>, store: &mut Store, arguments: &Arguments) -> Result<(), InputError> {

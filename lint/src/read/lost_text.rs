@@ -29,14 +29,18 @@ pub(super) fn has_machines(object: &Node) -> bool {
     is_of_machines(object.text_at(&["apiVersion"]), object.text_at(&["kind"]))
 }
 
+/// Whether an object of this type has Flux or Argo CD apply others.
+pub(crate) fn is_deployer(api_version: &str, kind: &str) -> bool {
+    match api_version.split('/').next().unwrap_or_default() {
+        "kustomize.toolkit.fluxcd.io" | "helm.toolkit.fluxcd.io" => true,
+        "argoproj.io" => matches!(kind, "Application" | "ApplicationSet"),
+        _ => false,
+    }
+}
+
 /// Whether machines may go when an object of this type does.
 pub(crate) fn may_take_machines(api_version: &str, kind: &str) -> bool {
-    let deploys = matches!(
-        (api_version.split('/').next().unwrap_or_default(), kind),
-        ("kustomize.toolkit.fluxcd.io" | "helm.toolkit.fluxcd.io", _)
-            | ("argoproj.io", "Application" | "ApplicationSet")
-    );
-    deploys || is_of_machines(api_version, kind)
+    is_deployer(api_version, kind) || is_of_machines(api_version, kind)
 }
 
 /// The first key of a list's only entry, if that has no dash and so has become a map. `text` is the whole file's.

@@ -11,10 +11,12 @@ mod walk;
 
 mod live;
 mod paths;
+mod terraform;
 
 pub use file::{is_stdin, read_named};
 pub use live::LiveDumps;
 pub use paths::{Paths, refuse_own_base};
+pub use terraform::TerraformPlan;
 
 use crate::store::Manifests;
 

@@ -16,6 +16,7 @@ mod repository;
 mod secrets;
 mod settings;
 mod snapshots;
+mod terraform;
 mod text;
 mod transcript;
 mod unread;

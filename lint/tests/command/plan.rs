@@ -52,7 +52,7 @@ fn only_the_named_effects_fail_the_run() {
 #[test]
 fn the_flags_need_each_other() {
     for arguments in [
-        "a --plan",
+        "a --plan --list",
         "a --previous b --live c",
         "a --previous b --fail-on delete",
         "a --previous b --plan --format sarif",
