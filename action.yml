@@ -28,6 +28,8 @@ inputs:
     description: Patterns of sources that a command of yours renders, one on each line
   render:
     description: The command for each of those patterns, one on each line. It finds the match in $SOURCE.
+  render-timeout:
+    description: How many seconds one renderer may take
   live:
     description: Dumps of the cluster, one on each line
   base:
@@ -79,7 +81,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/action/plan"'
       env:
         APPROVAL: ${{ steps.approval.outputs.state }}
-        BASE: ${{ steps.base.outputs.commit }}
+        BASE_COMMIT: ${{ steps.base.outputs.commit }}
         LINTER: ${{ steps.linter.outputs.path }}
         INPUT_EACH: ${{ inputs.each }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
@@ -90,6 +92,7 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_POLICY: ${{ inputs.policy }}
         INPUT_RENDER: ${{ inputs.render }}
+        INPUT_RENDER_TIMEOUT: ${{ inputs.render-timeout }}
         INPUT_SETTINGS: ${{ inputs.settings }}
         # The job may have set these.
         GH_TOKEN: ""

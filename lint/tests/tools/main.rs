@@ -1,5 +1,6 @@
-//! The linter beside other programs: kubectl, pre-commit, and a CI job. Run by `make test-lint-tools`.
+//! The linter beside other programs: kubectl, pre-commit, and GitHub Actions. Run by `make test-lint-tools`.
 
+mod action;
 mod delivery;
 mod kubectl;
 
@@ -16,6 +17,23 @@ fn run(command: &mut Command, folder: &Path) -> Output {
     std::fs::write(&config, text).unwrap();
     let output = command.current_dir(folder).env("KUBECONFIG", config.path()).output();
     output.unwrap_or_else(|error| panic!("cannot run {:?}: {error}; use make test-lint-tools", command.get_program()))
+}
+
+/// As GitHub Actions runs a step that says `shell: bash`.
+fn bash(script: &str) -> Command {
+    let mut command = Command::new("bash");
+    command.args(["--noprofile", "--norc", "-eo", "pipefail", "-c", script]);
+    command
+}
+
+#[track_caller]
+fn expect(output: &Output, status: i32, text: &str) {
+    assert!(
+        output.status.code() == Some(status) && words(output).contains(text),
+        "{}\n{}",
+        output.status,
+        words(output)
+    );
 }
 
 fn words(output: &Output) -> String {

@@ -1,6 +1,7 @@
 //! The output formats.
 
 mod github;
+mod job_summary;
 mod markdown;
 mod plan;
 mod sarif;
@@ -20,7 +21,7 @@ pub(crate) fn print(report: &Report, format: Format, out: &mut impl Write) -> Re
     match format {
         Format::Text => text::print(report, out),
         Format::Json => json(report, out),
-        Format::Github => github::print(report, out),
+        Format::Github => github::print(report, out).and_then(|()| job_summary::append(report)),
         Format::Markdown => markdown::print(report, out),
         Format::Sarif => json(&sarif::log(report), out),
     }
