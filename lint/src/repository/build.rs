@@ -27,6 +27,10 @@ pub(super) struct Build {
     /// The file that holds its deployer, or else its own kustomization or Chart.yaml.
     pub defined_in: String,
     pub definition: Definition,
+    /// The files with the sources and the ConfigMaps that its deployer reads.
+    pub consulted: Vec<String>,
+    /// The files from which its ApplicationSet makes Applications.
+    pub parameter_files: Rc<[String]>,
     pub survey: Rc<Survey>,
     /// The changed files that it reads.
     pub changed: Vec<String>,
@@ -108,7 +112,7 @@ impl Build {
     pub(super) fn claims(&self) -> impl Iterator<Item = &String> {
         let inputs = self.survey.inputs.files.iter().filter(|(_, role)| **role != Role::Possible).map(|(file, _)| file);
         let is_command = matches!(self.definition.recipe, Recipe::Command { .. });
-        inputs.chain(self.definition.also_reads.iter().filter(move |_| !is_command))
+        inputs.chain(self.definition.also_reads.iter().filter(move |_| !is_command)).chain(&*self.parameter_files)
     }
 
     /// As in `HelmRelease "pools"`, or `the chart charts/pools`.

@@ -2,7 +2,7 @@
 
 use model::Change;
 
-use super::build::Pair;
+use super::build::{Build, Pair};
 use super::facts::values_in;
 use super::files::Files;
 use super::path;
@@ -44,25 +44,23 @@ impl<'c> Comparison<'c> {
     }
 
     fn behind_deployer(&self, pair: Pair<'_>) -> Vec<String> {
-        let (definition, changed) = (&pair.latest().definition, &self.sides.changed);
-        let is_needed = |file: &&String| {
-            self.files.any(|files| files.facts(file).declares.iter().any(|it| definition.needs.contains(&it.object)))
-        };
-        let own = pair.builds().map(|it| &it.defined_in).filter(|file| changed.contains(*file));
-        let config_maps = changed.iter().filter(|_| !definition.needs.is_empty()).filter(is_needed);
-        let direct: Vec<_> = own.chain(config_maps).cloned().collect();
-        if !direct.is_empty() || !definition.has_deployer() {
+        let build = pair.latest();
+        let named =
+            pair.builds().flat_map(|it| it.consulted.iter().chain(&*it.parameter_files).chain([&it.defined_in]));
+        let direct: Vec<_> = named.filter(|file| self.sides.changed.contains(*file)).cloned().collect();
+        if !direct.is_empty() {
             return direct;
         }
-        // A patch or a generator of its parent's, or else its source.
-        let is_parent = |it: &&Pair<'_>| pair.latest().parent.as_ref() == Some(&it.latest().id);
-        let depth = |it: Pair<'_>| it.latest().depth;
-        match self.pairs.iter().find(is_parent).filter(|parent| parent.differs() && depth(**parent) < depth(pair)) {
-            Some(parent) => self.causes(*parent),
-            None => {
-                let is_for_deployers = |file: &&String| self.files.any(|files| !files.facts(file).gitops.is_empty());
-                changed.iter().filter(is_for_deployers).cloned().collect()
-            }
-        }
+        // A patch or a generator, of a build above it or of one that makes its ConfigMaps.
+        let is_parent = |other: &Build| build.parent.as_ref() == Some(&other.id) && other.depth < build.depth;
+        let makes_values = |other: &Build| {
+            other.id.root == build.id.root && build.definition.needs.iter().any(|it| other.survey.declares.contains(it))
+        };
+        let behind = |other: &Pair<'_>| match other.latest() {
+            parent if is_parent(parent) && other.differs() => self.causes(*other),
+            maker if makes_values(maker) => maker.changed.clone(),
+            _ => Vec::new(),
+        };
+        self.pairs.iter().flat_map(behind).collect()
     }
 }

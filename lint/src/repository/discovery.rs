@@ -69,6 +69,8 @@ impl<'d> Discovery<'d> {
             defined_in: defined_in.to_owned(),
             job: Job::new(recipe, &survey, (!changed.is_empty()).then_some(self.side)),
             definition,
+            consulted: Vec::new(),
+            parameter_files: Rc::default(),
             survey,
             changed,
         }
@@ -93,12 +95,8 @@ impl<'d> Discovery<'d> {
                         continue;
                     }
                     let object = own_versions.get(&identity).unwrap_or(&object);
-                    let find =
-                        |kind: &str, namespace: &str, name: &str| self.find(&known, [kind, namespace, name], &file);
-                    let context = Context { files: self.files, own: self.own, defined_in: &file, find: &find };
-                    let mut definitions = deployers::definitions(deployer, object, &context);
-                    definitions.retain(|it| seen.insert((it.identity.clone(), it.destination.clone())));
-                    children.extend(definitions.into_iter().map(|it| self.child(parent, &file, it)));
+                    let made = self.children(parent, deployer, object, &file, &known).into_iter();
+                    children.extend(made.filter(|it| seen.insert((it.id.clone(), it.definition.destination.clone()))));
                 }
                 builds.extend(children);
                 next += 1;
@@ -109,6 +107,25 @@ impl<'d> Discovery<'d> {
             (known, own_versions) = (found, found_versions);
         }
         unreachable!("the last pass returns")
+    }
+
+    fn children(&self, parent: &Build, deployer: Deployer, object: &Value, file: &str, known: &Known) -> Vec<Build> {
+        let consulted = RefCell::new(Vec::new());
+        let find = |kind: &str, namespace: &str, name: &str| {
+            let (found_in, found) = self.find(known, [kind, namespace, name], file)?;
+            consulted.borrow_mut().push(found_in);
+            Some(found)
+        };
+        let parameter_files = RefCell::default();
+        let context = Context { files: self.files, own: self.own, defined_in: file, find: &find, parameter_files };
+        let definitions = deployers::definitions(deployer, object, &context);
+        let parameter_files: Rc<[_]> = context.parameter_files.take().into();
+        let child = |definition| Build {
+            consulted: consulted.borrow().clone(),
+            parameter_files: parameter_files.clone(),
+            ..self.child(parent, file, definition)
+        };
+        definitions.into_iter().map(child).collect()
     }
 
     fn child(&self, parent: &Build, defined_in: &str, definition: Definition) -> Build {
@@ -159,12 +176,12 @@ impl<'d> Discovery<'d> {
     }
 
     /// In its own environment, or else where nothing else could be meant.
-    fn find(&self, known: &Known, [kind, namespace, name]: [&str; 3], file: &str) -> Option<Value> {
+    fn find(&self, known: &Known, [kind, namespace, name]: [&str; 3], file: &str) -> Option<(String, Value)> {
         let in_environment = known.namesakes(kind, namespace, name);
         let anywhere = self.anywhere.namesakes(kind, namespace, name);
         let are_alike = anywhere.iter().all(|it| it.1 == anywhere[0].1);
         let beside = || anywhere.iter().find(|it| are_alike || path::folder_of(&it.0) == path::folder_of(file));
-        in_environment.first().or_else(beside).map(|it| it.1.clone())
+        in_environment.first().or_else(beside).copied().cloned()
     }
 }
 

@@ -97,32 +97,59 @@ fn a_chart_with_machines_and_what_may_be_its_values_are_unknown() {
 }
 
 #[test]
-fn a_module_that_names_a_kind_is_unknown_with_all_that_feeds_it() {
-    let class = format!("resource \"kubectl_manifest\" \"a\" {{\n  yaml_body = <<-YAML\n{CLASS}YAML\n}}\n");
+fn of_terraform_only_what_machines_rest_on_is_unknown() {
+    let body = CLASS.replace("${IMAGE}", "${local.image}");
+    let class =
+        format!("resource \"kubectl_manifest\" \"a\" {{\n yaml_body = <<END\n{body}END\n depends_on = [db.a]\n}}\n");
+    let call = "module \"nodes\" {\n  source = \"../modules/nodes\"\n  image = module.images.latest\n  db = \"one\"\n}\n\
+                module \"images\" {\n  source = \"../modules/images\"\n}\n";
     let base = [
         ("pool.yaml", POOL),
         ("modules/nodes/class.tf", &class),
-        ("modules/nodes/locals.tf", "locals { data = file(\"${path.module}/user-data.sh\") }"),
-        ("modules/nodes/user-data.sh", "true"),
-        ("prod/main.tf", "module \"nodes\" { source = \"../modules/nodes\" }"),
-        ("dns/main.tf", "resource \"zone\" \"a\" {}"),
+        (
+            "modules/nodes/locals.tf",
+            "locals {\n  image = \"${var.image}${file(\"${path.module}/suffix.txt\")}\"\n  size = 1\n}\n",
+        ),
+        ("modules/nodes/suffix.txt", "one"),
+        ("modules/nodes/db.tf", "resource \"db\" \"a\" {\n  size = local.size\n  name = var.db\n}\n"),
+        ("modules/images/main.tf", "output \"latest\" {\n  value = \"v1\"\n}\noutput \"old\" {\n  value = \"v0\"\n}\n"),
+        ("prod/main.tf", call),
+    ];
+    let edited = |name: &str, old: &str, new: &str| {
+        let text = base.iter().find(|it| it.0 == name).unwrap().1;
+        assert!(text.contains(old));
+        unread(&base, &[(name, &text.replace(old, new))])
+    };
+    for (name, old, new) in [
+        ("modules/nodes/class.tf", "al2023", "al2"),
+        ("modules/nodes/locals.tf", "size = 1", "size = [1"),
+        ("modules/nodes/suffix.txt", "one", "two"),
+        ("modules/images/main.tf", "v1", "v2"),
+        ("prod/main.tf", "images.latest", "images.old"),
+        ("prod/main.tf", "\"nodes\" {", "\"renamed\" {"),
+    ] {
+        assert_eq!(edited(name, old, new), [name], "{new}");
+    }
+    for (name, old, new) in [
+        ("modules/nodes/locals.tf", "size = 1", "size = 2"),
+        ("modules/nodes/db.tf", "local.size", "3"),
+        ("modules/images/main.tf", "v0", "v2"),
+        ("prod/main.tf", "\"one\"", "\"two\""),
+    ] {
+        assert_eq!(edited(name, old, new), NOTHING, "{name}");
+    }
+}
+
+#[test]
+fn what_a_template_with_machines_imports_is_unknown() {
+    let base = [
+        ("pool.yaml", POOL),
         ("jsonnet/pool.jsonnet", "local sizes = import 'sizes.libsonnet'; { kind: 'NodePool' }"),
         ("jsonnet/sizes.libsonnet", "{}"),
         ("jsonnet/alerts.jsonnet", "{ alerts: lib.kubernetesControlPlane.rules }"),
     ];
-    let edited = |name: &str| {
-        let old = base.iter().find(|it| it.0 == name).map_or("", |it| it.1);
-        unread(&base, &[(name, &format!("{old}\nmore"))])
-    };
-    let feeders = [
-        "modules/nodes/locals.tf",
-        "modules/nodes/user-data.sh",
-        "prod/main.tf",
-        "prod/a.tfvars",
-        "jsonnet/sizes.libsonnet",
-    ];
-    feeders.into_iter().chain(["modules/nodes/class.tf"]).for_each(|name| assert_eq!(edited(name), [name]));
-    ["dns/main.tf", "jsonnet/alerts.jsonnet"].into_iter().for_each(|name| assert_eq!(edited(name), NOTHING));
+    assert_eq!(unread(&base, &[("jsonnet/sizes.libsonnet", "{ a: 1 }")]), ["jsonnet/sizes.libsonnet"]);
+    assert_eq!(unread(&base, &[("jsonnet/alerts.jsonnet", "{ alerts: lib.kubernetesControlPlane.all }")]), NOTHING);
 }
 
 #[test]

@@ -20,6 +20,7 @@ impl Repository for Context<'_> {
     }
 
     fn read(&self, path: &str) -> Option<Value> {
+        self.parameter_files.borrow_mut().push(path.to_owned());
         self.files.value(path).as_deref().cloned()
     }
 }

@@ -4,6 +4,8 @@ mod argo;
 mod flux;
 mod own;
 
+use std::cell::RefCell;
+
 pub(super) use own::OwnRepository;
 use serde_json::Value;
 
@@ -55,6 +57,8 @@ pub(super) struct Context<'c> {
     pub defined_in: &'c str,
     /// Finds an object by its kind, its namespace and its name.
     pub find: &'c dyn Fn(&str, &str, &str) -> Option<Value>,
+    /// The files that an ApplicationSet's generators have read.
+    pub parameter_files: RefCell<Vec<String>>,
 }
 
 pub(super) fn definitions(deployer: Deployer, object: &Value, context: &Context<'_>) -> Vec<Definition> {

@@ -1,24 +1,25 @@
-//! The files that may feed a template or a module which names a kind of machines, and which nothing here renders.
+//! The files that may feed a template which names a kind of machines, and which nothing here renders.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::terraform;
 use crate::repository::facts::Shape;
 use crate::repository::files::{CHART, Files};
 use crate::repository::{mentions, path};
 
-pub(super) const TERRAFORM: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
-/// Each of these tools reads a folder's files together.
-const MODULES: [&[&str]; 2] = [&TERRAFORM, &["cue"]];
 /// Of the files that can hand values to another.
-const CALLERS: [&str; 13] =
-    ["tf", "tofu", "hcl", "jsonnet", "libsonnet", "cue", "gotmpl", "j2", "jinja", "jinja2", "tmpl", "nix", "bzl"];
+const CALLERS: [&str; 10] = ["jsonnet", "libsonnet", "cue", "gotmpl", "j2", "jinja", "jinja2", "tmpl", "nix", "bzl"];
 
 /// Each with the template that it may feed.
 pub(super) fn find(files: &Files<'_>, is_rendered: &dyn Fn(&str) -> bool) -> BTreeMap<String, String> {
     let tree = files.tree;
     let is_template = |file: &&String| {
         let is_text = || files.facts(file).shape == Shape::Text || files.is_chart_template(file);
-        !path::is_hidden(file) && !is_script(file) && files.facts(file).names_machines && is_text()
+        !path::is_hidden(file)
+            && !is_script(file)
+            && !path::ends_in(file, &terraform::ENDINGS)
+            && files.facts(file).names_machines
+            && is_text()
     };
     // A chart's values are told by their keys. Here it only leads to the programs that render it.
     let as_called = |file: &String| match path::ancestors(file).find(|it| files.is_chart(it)) {
@@ -58,11 +59,9 @@ fn is_caller(file: &str) -> bool {
 fn module_of(file: &str, files: &Files<'_>) -> Vec<String> {
     let folder = path::folder_of(file);
     let is_ytt = |file: &str| path::is_yaml_or_json(file) && files.tree.text(file).contains("#@");
-    let is_beside = |other: &&String| match MODULES.iter().find(|endings| path::ends_in(file, endings)) {
-        Some(endings) => {
-            path::ends_in(other, endings) && (path::folder_of(other) == folder || other.ends_with(".tfvars"))
-        }
-        None => *other == file || (is_ytt(file) && is_ytt(other)),
+    let is_in_package = |file: &str| path::ends_in(file, &["cue"]) && path::folder_of(file) == folder;
+    let is_beside = |other: &&String| {
+        *other == file || (is_in_package(file) && is_in_package(other)) || (is_ytt(file) && is_ytt(other))
     };
     files.tree.below(folder).iter().filter(is_beside).cloned().collect()
 }

@@ -3,6 +3,7 @@
 mod feeders;
 mod rendered;
 mod strays;
+mod terraform;
 mod unrendered;
 mod values;
 

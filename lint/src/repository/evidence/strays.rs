@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use model::Change;
 
-use super::feeders::{self, TERRAFORM};
+use super::terraform::{self, Share};
 use super::values::{self, Likeness};
-use super::{Evidence, Holds};
+use super::{Evidence, Holds, feeders};
 use crate::repository::build::Build;
 use crate::repository::each::Matches;
 use crate::repository::facts::{Named, Shape};
 use crate::repository::path;
+
+const FOR_TERRAFORM: &str = "plan the output of `terraform show -json`";
 
 /// Most changes need none of the indexes, so each is made when it is first asked.
 struct Strays<'s> {
@@ -22,6 +24,7 @@ struct Strays<'s> {
     needed: BTreeSet<&'s Named>,
     with_deployers: HashSet<&'s str>,
     feeders: OnceCell<Change<BTreeMap<String, String>>>,
+    terraform: OnceCell<Change<BTreeMap<String, Share>>>,
     chart_keys: OnceCell<BTreeMap<String, String>>,
     placeholders: OnceCell<BTreeMap<String, String>>,
 }
@@ -41,16 +44,19 @@ impl Evidence<'_> {
             needed: self.builds().flat_map(|it| &it.definition.needs).collect(),
             with_deployers: self.builds().map(|it| it.defined_in.as_str()).collect(),
             feeders: OnceCell::new(),
+            terraform: OnceCell::new(),
             chart_keys: OnceCell::new(),
             placeholders: OnceCell::new(),
         };
+        let message = |file: &str| {
+            let by_terraform = || Some((strays.terraform_doubt(file)?, FOR_TERRAFORM));
+            let ((why, holds), remedy) = strays.doubt(file).map(|it| (it, remedy)).or_else(by_terraform)?;
+            self.change.says_something_new(file).then(|| (format!("{why}; {remedy}, or --exclude it"), holds))
+        };
         let changed = self.change.sides.changed.iter().filter(|file| self.counts(file) && is_in_scope(file));
-        let doubted = changed.filter_map(|file| Some((file, strays.doubt(file)?)));
-        let doubted: Vec<_> = doubted.filter(|(file, _)| self.change.says_something_new(file)).collect();
-        for (file, (why, holds)) in doubted {
-            let remedy =
-                if path::ends_in(file, &TERRAFORM) { "plan the output of `terraform show -json`" } else { remedy };
-            self.add(file, &format!("{why}; {remedy}, or --exclude it"), holds);
+        let doubted: Vec<_> = changed.filter_map(|file| Some((file, message(file)?))).collect();
+        for (file, (message, holds)) in doubted {
+            self.add(file, &message, holds);
         }
     }
 
@@ -65,10 +71,13 @@ impl Strays<'_> {
     }
 
     fn doubt(&self, file: &str) -> Option<(String, Holds)> {
+        if path::ends_in(file, &terraform::ENDINGS) {
+            return None;
+        }
         let facts = self.evidence.change.files.map(|files| files.facts(file));
         let facts = facts.as_ref();
         let is_manifest = facts.any(|it| it.shape == Shape::Manifests) && !path::is_hidden(file);
-        let is_read_by_command = self.matches.may_read(file) && !path::ends_in(file, &TERRAFORM);
+        let has_unread_machines = facts.any(|it| it.names_machines && !(is_manifest && it.shape == Shape::Manifests));
         let is_unfollowed_config_map = !self.with_deployers.contains(file)
             && facts.any(|it| it.declares.iter().any(|it| it.object.kind == "ConfigMap"))
             && !facts.any(|it| it.declares.iter().any(|it| self.needed.contains(&it.object)));
@@ -76,9 +85,7 @@ impl Strays<'_> {
 
         let why = if self.is_rendered(file) {
             as_config_map()
-        } else if !is_read_by_command
-            && facts.any(|it| it.names_machines && !(is_manifest && it.shape == Shape::Manifests))
-        {
+        } else if has_unread_machines && !self.matches.may_read(file) {
             let holds = if facts.any(|it| it.shape == Shape::Text) { Holds::Objects } else { Holds::Settings };
             return Some((
                 "this names a kind of node group or of its class, and is no plain manifest".to_owned(),
@@ -88,15 +95,29 @@ impl Strays<'_> {
             Some("this holds a node group or its class inside another object".to_owned())
         } else if is_manifest {
             as_config_map()
-        } else if is_read_by_command {
+        } else if self.matches.may_read(file) {
             None
         } else {
-            self.as_values(file)
-                .or_else(|| self.sets_variable(file))
-                .or_else(|| self.feeds(file))
-                .or_else(|| self.filters(file))
+            let as_settings = self.as_values(file).or_else(|| self.sets_variable(file));
+            as_settings.or_else(|| self.feeds(file)).or_else(|| self.filters(file))
         };
         Some((why?, Holds::Settings))
+    }
+
+    fn terraform_doubt(&self, file: &str) -> Option<(String, Holds)> {
+        let files = self.evidence.change.files;
+        let find = || files.map(|files| terraform::shares(files.tree, self.placeholders()));
+        let shares = self.terraform.get_or_init(find).as_ref().map(|shares| shares.get(file));
+        let share = shares.latest().filter(|_| shares.map_present(|it| &it.parts).differs())?;
+        Some(if files.any(|files| files.facts(file).names_machines) {
+            ("Terraform applies a node group or its class from this".to_owned(), Holds::Objects)
+        } else {
+            (format!("Terraform takes from this into {}", self.evidence.shown(&share.feeds)), Holds::Settings)
+        })
+    }
+
+    fn placeholders(&self) -> &BTreeMap<String, String> {
+        self.placeholders.get_or_init(|| values::placeholders(self.evidence.change.files.after))
     }
 
     fn as_values(&self, file: &str) -> Option<String> {
@@ -111,9 +132,12 @@ impl Strays<'_> {
 
     fn sets_variable(&self, file: &str) -> Option<String> {
         let files = self.evidence.change.files;
-        let placeholders = self.placeholders.get_or_init(|| values::placeholders(files.after));
+        // Any file has keys in lower case, so those count only where variables are expected.
+        let is_for_variables =
+            files.any(|it| it.facts(file).shape == Shape::Manifests) || path::name_of(file).contains("env");
         let assigned = values::assigned_names(files.map(|files| files.tree.text(file)));
-        let (name, user) = assigned.iter().find_map(|name| placeholders.get_key_value(name))?;
+        let mut variables = assigned.iter().filter(|name| is_for_variables || !name.contains(char::is_lowercase));
+        let (name, user) = variables.find_map(|name| self.placeholders().get_key_value(name))?;
         Some(format!("this may set ${{{name}}}, which {} has", self.evidence.shown(user)))
     }
 
@@ -124,10 +148,10 @@ impl Strays<'_> {
     }
 
     fn filters(&self, file: &str) -> Option<String> {
-        let facts = |file| self.evidence.change.files.after.facts(file);
-        let has_machines =
-            || self.claimed.iter().any(|it| path::is_within(path::folder_of(file), it) && facts(it).names_machines);
-        (path::name_of(file) == ".sourceignore" && has_machines())
+        let names_machines = |file| self.evidence.change.files.after.facts(file).names_machines;
+        let is_above_machines =
+            || self.claimed.iter().any(|it| path::is_within(path::folder_of(file), it) && names_machines(it));
+        (path::name_of(file) == ".sourceignore" && is_above_machines())
             .then(|| "this says which files Flux applies".to_owned())
     }
 }
