@@ -1,7 +1,8 @@
-//! The linter beside other programs: kubectl, pre-commit, and GitHub Actions. Run by `make test-lint-tools`.
+//! The linter beside other programs: kubectl, Flux, pre-commit, and GitHub Actions. Run by `make test-lint-tools`.
 
 mod action;
 mod delivery;
+mod flux;
 mod kubectl;
 
 use std::net::TcpListener;
