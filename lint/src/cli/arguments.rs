@@ -155,6 +155,11 @@ impl Arguments {
         pairs.map(|(glob, command)| Each { glob: glob.compile_matcher(), command: command.clone() }).collect()
     }
 
+    /// A plan with no older side is of files that hold both.
+    pub(crate) fn plans_terraform(&self) -> bool {
+        self.plan && self.base.is_none() && self.previous.is_empty()
+    }
+
     pub(crate) fn user(&self) -> User {
         User::impersonating(self.user.clone().unwrap_or_default(), self.groups.clone())
     }

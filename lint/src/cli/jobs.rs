@@ -59,7 +59,7 @@ fn list(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Argument
 fn check(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Result<Report, InputError> {
     match &arguments.base {
         Some(revision) => add_since_base(revision, head.kinds, &mut store, arguments)?,
-        None if arguments.plan && arguments.previous.is_empty() => add_terraform_plans(&mut store, arguments)?,
+        None if arguments.plans_terraform() => add_terraform_plans(&mut store, arguments)?,
         None => add_since_previous(head, &mut store, arguments)?,
     }
     if arguments.plan {
@@ -78,7 +78,7 @@ fn check(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Argumen
     };
     let mut report = node_autoscaling_lint::check(policy, store, &options);
     // Most changes reach no object that the rules read, and that is no sign of a wrong path.
-    report.nothing_checked.take_if(|_| arguments.base.is_some());
+    report.nothing_checked.take_if(|_| arguments.base.is_some() || arguments.plans_terraform());
     Ok(report)
 }
 

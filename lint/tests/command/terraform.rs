@@ -218,6 +218,7 @@ fn a_change_with_no_group_in_sight_is_unknown() {
     assert_eq!(effects(std::slice::from_ref(&class)), [UNKNOWN]);
     assert_eq!(effects(&[class, unchanged("kubectl_manifest.other", workers("v1.34.1"))]), [UNKNOWN]);
     assert_eq!(effects(&[resource("null_resource.a", "create", Value::Null, json!({}))]), [UNKNOWN]);
+    never_says(&plan(&[], "").success(), "In a folder");
 }
 
 #[test]
