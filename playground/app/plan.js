@@ -100,10 +100,10 @@ function causeMarks(changes, file) {
 
 /**
  * @param {Placed} cause
- * @returns {string} Without the command's name for a dump, as the page has no flags.
+ * @returns {string} Without the advice to give a dump or the flag for one, as the page takes none.
  */
 function wordsOf({ message }) {
-  return message.replace(/ --live\b/, " a dump of the cluster");
+  return message.replace(/, or [^,;]* --live$/, "").replace(/ --live$/, " a dump of the cluster");
 }
 
 /**

@@ -198,8 +198,19 @@ onEachScreen("every cause is listed, and none names a flag", async (user) => {
   assert.doesNotMatch(await user.page.locator("#objects").innerText(), /--\w/);
 
   await plan(user, group("web", 1, 9), workers("web", 4));
-  await user.sees("how many run is not known");
-  assert.doesNotMatch(await user.page.locator("#objects").innerText(), /--\w/);
+  await user.sees(/how many run is not known without a dump of the cluster$/);
+
+  for (const [apiVersion, kind, advice] of [
+    ["karpenter.k8s.aws/v1", "EC2NodeClass", /; give its NodePools$/],
+    ["infrastructure.cluster.x-k8s.io/v1beta2", "AWSMachineTemplate", /; give those too$/],
+  ]) {
+    const unused = (/** @type {string} */ role) => {
+      const spec = kind === "EC2NodeClass" ? { role } : { template: { spec: { iamInstanceProfile: role } } };
+      return JSON.stringify({ apiVersion, kind, metadata: { name: "unused" }, spec });
+    };
+    await plan(user, unused("old"), unused("new"));
+    await user.sees(advice);
+  }
 });
 
 onEachScreen("a long plan can be read to its end", async (user) => {
