@@ -63,7 +63,10 @@ pub fn check(policy: &Policy, mut store: Store, options: &Options) -> Report {
         let live = &store.snapshot(Side::Live, policy, &options.user);
         Planning { store, snapshots: snapshots.as_ref(), pairs: &pairs, live }.add_to(&mut report);
     } else {
-        report.add_notes(store.unrendered.iter().map(|it| (Place::whole_file(&it.file), it.message.clone())));
+        // With no plan to be unknown, what may hold objects and was not checked must not look like a pass.
+        let (failed, doubted): (Vec<_>, Vec<_>) = store.unrendered.iter().partition(|it| it.is_failure);
+        report.errors.extend(failed.into_iter().map(|it| InputError::in_file(&it.file, &it.message)));
+        report.add_notes(doubted.into_iter().map(|it| (Place::whole_file(&it.file), it.message.clone())));
     }
     report.nothing_checked = (report.checked == 0).then(|| report.why_nothing());
     report

@@ -12,7 +12,7 @@ mod report;
 mod store;
 
 #[cfg(feature = "cli")]
-pub mod gitops;
+mod gitops;
 #[cfg(feature = "cli")]
 pub mod sources;
 

@@ -6,5 +6,5 @@ pub(crate) mod digest;
 pub(crate) mod json;
 mod pattern;
 
-pub mod argo;
-pub mod flux;
+pub(crate) mod argo;
+pub(crate) mod flux;

@@ -49,6 +49,8 @@ pub struct Unrendered {
     pub is_only_in_base: bool,
     /// Whether whole objects may have moved into it, or out of it.
     pub may_hold_objects: bool,
+    /// Whether a renderer has failed on the head.
+    pub is_failure: bool,
 }
 
 impl Default for Store {

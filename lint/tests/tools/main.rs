@@ -1,6 +1,7 @@
-//! The linter beside other programs: kubectl, Flux, pre-commit, and GitHub Actions. Run by `make test-lint-tools`.
+//! The linter beside other programs: git, the renderers, Flux, pre-commit and GitHub Actions. Run by `make test-lint-tools`.
 
 mod action;
+mod base;
 mod delivery;
 mod flux;
 mod kubectl;

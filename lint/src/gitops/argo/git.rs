@@ -12,7 +12,7 @@ use crate::gitops::pattern::{Dialect, Pattern};
 const MAX_NAME_CHARACTERS: usize = 253;
 
 /// One side of the repository that is planned.
-pub trait Repository {
+pub(crate) trait Repository {
     fn is_ours(&self, url: &str) -> bool;
     /// Sorted, relative to the root, and with `/`.
     fn files(&self) -> &[String];

@@ -15,6 +15,6 @@ mod generators;
 
 mod set;
 
-pub use git::Repository;
-pub use set::{applications, template_sources};
-pub use source::{Directory, Helm, Source, Tool, sources, with_overrides, without_globs};
+pub(crate) use git::Repository;
+pub(crate) use set::{applications, template_sources};
+pub(crate) use source::{Source, Tool, sources, with_overrides, without_globs};

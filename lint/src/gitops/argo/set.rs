@@ -14,7 +14,7 @@ use crate::read;
 /// With it, the deletion of an Application deletes its objects.
 const RESOURCES_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
-pub fn applications(set: &Value, repository: &dyn Repository) -> Result<Vec<Value>, String> {
+pub(crate) fn applications(set: &Value, repository: &dyn Repository) -> Result<Vec<Value>, String> {
     let templates = Templates::of(set);
     let generators = Generators { repository, templates: &templates };
     let (mut applications, mut names) = (Vec::new(), BTreeSet::new());
@@ -32,7 +32,7 @@ pub fn applications(set: &Value, repository: &dyn Repository) -> Result<Vec<Valu
 }
 
 /// The sources of the set's templates, with their `{{ }}` left in.
-pub fn template_sources(set: &Value) -> Vec<Source> {
+pub(crate) fn template_sources(set: &Value) -> Vec<Source> {
     let templates = items(&set["spec"]["generators"]).iter().map(|entry| template_for(entry, set));
     let mut distinct = Vec::new();
     for source in templates.flat_map(|template| sources(&template)) {

@@ -10,7 +10,7 @@ use crate::gitops::json::{filled, items, merge_patch, scalar_text, text};
 use crate::gitops::pattern::{Dialect, Pattern};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Source {
+pub(crate) struct Source {
     pub repo_url: String,
     pub revision: String,
     pub path: Option<String>,
@@ -28,14 +28,14 @@ pub struct Source {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tool {
+pub(crate) enum Tool {
     Helm,
     Kustomize,
     Directory,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Helm {
+pub(crate) struct Helm {
     pub release_name: String,
     pub namespace: String,
     /// Each is relative to the source's path, or to the repository if it starts with `/` or `$name/`. It may be a glob.
@@ -51,20 +51,20 @@ pub struct Helm {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Directory {
+pub(crate) struct Directory {
     pub recurse: bool,
     include: Option<String>,
     exclude: Option<String>,
 }
 
-pub fn sources(application: &Value) -> Vec<Source> {
+pub(crate) fn sources(application: &Value) -> Vec<Source> {
     let written: Vec<_> = source_pointers(application).iter().filter_map(|it| application.pointer(it)).collect();
     let references: Vec<_> = written.iter().filter_map(|source| filled(&source["ref"])).collect();
     written.iter().map(|source| Source::read(&BuildVariables { application, source }, &references)).collect()
 }
 
 /// The Application with a `.argocd-source.yaml` merged into each source. That file cannot say where a source is.
-pub fn with_overrides(application: &Value, override_file: &Value) -> Value {
+pub(crate) fn with_overrides(application: &Value, override_file: &Value) -> Value {
     let mut overrides = override_file.as_object().cloned().unwrap_or_default();
     overrides.retain(|key, _| !matches!(key.as_str(), "repoURL" | "path" | "chart" | "targetRevision" | "ref"));
     let (mut merged, overrides) = (application.clone(), overrides.into());
@@ -80,7 +80,7 @@ pub fn with_overrides(application: &Value, override_file: &Value) -> Value {
 ///
 /// A file is given once, and one that is also named outright keeps that place. A glob that matches nothing stays, and so
 /// is a missing file.
-pub fn without_globs(value_files: &[String], files: &[String]) -> Vec<String> {
+pub(crate) fn without_globs(value_files: &[String], files: &[String]) -> Vec<String> {
     let mut expanded = Vec::new();
     for value_file in value_files {
         let pattern = value_file.contains(['*', '?', '[']).then(|| Pattern::new(value_file, Dialect::DoubleStar));
@@ -134,7 +134,7 @@ impl Source {
     }
 
     /// The folder's kustomization as Argo CD leaves it. `exists` is asked about paths relative to that folder.
-    pub fn kustomization_for(&self, existing: Value, exists: &dyn Fn(&str) -> bool) -> Value {
+    pub(crate) fn kustomization_for(&self, existing: Value, exists: &dyn Fn(&str) -> bool) -> Value {
         let mut fields = self.kustomize.clone();
         if let Some(Value::Array(components)) = fields.get_mut("components") {
             components.retain(|it| !self.ignores_missing_components || exists(text(it)));
@@ -197,7 +197,7 @@ fn with_commas_escaped(value: &str) -> String {
 
 impl Directory {
     /// Whether Argo CD reads the file at this path below the source's folder. That may be Jsonnet.
-    pub fn takes(&self, relative_path: &str) -> bool {
+    pub(crate) fn takes(&self, relative_path: &str) -> bool {
         let matches = |pattern: &String| Pattern::new(pattern, Dialect::GreedyWithBraces).matches(relative_path);
         [".yaml", ".yml", ".json", ".jsonnet"].iter().any(|extension| relative_path.ends_with(extension))
             && (self.recurse || !relative_path.contains('/'))

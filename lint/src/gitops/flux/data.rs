@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::gitops::json::{members, scalar_text, text};
 
 /// Finds an object by its kind and name, in the namespace of the one that refers to it.
-pub type Lookup<'a> = &'a dyn Fn(&str, &str) -> Option<Value>;
+pub(crate) type Lookup<'a> = &'a dyn Fn(&str, &str) -> Option<Value>;
 
 /// How SOPS starts each value that it has encrypted.
 const SOPS_MARK: &str = "ENC[AES256_GCM,";

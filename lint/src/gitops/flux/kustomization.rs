@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::gitops::json::{filled, into_map, items, list_at, merge, text};
 
 /// `existing` is the folder's own, or else one that lists its manifests.
-pub fn kustomization_for(flux: &Value, existing: Value) -> Value {
+pub(crate) fn kustomization_for(flux: &Value, existing: Value) -> Value {
     let (spec, mut kustomization) = (&flux["spec"], into_map(existing));
     if kustomization.get("resources").is_none_or(|it| items(it).is_empty()) {
         // kustomize refuses one that sets nothing.
@@ -35,7 +35,7 @@ pub fn kustomization_for(flux: &Value, existing: Value) -> Value {
 
 /// The Flux Kustomization without the components that it lets be missing, and that are. `exists` is asked about paths
 /// relative to its folder.
-pub fn without_missing_components(flux: &Value, exists: &dyn Fn(&str) -> bool) -> Value {
+pub(crate) fn without_missing_components(flux: &Value, exists: &dyn Fn(&str) -> bool) -> Value {
     let mut flux = flux.clone();
     if flux["spec"]["ignoreMissingComponents"] == true
         && let Some(Value::Array(components)) = flux.pointer_mut("/spec/components")

@@ -10,7 +10,6 @@ mod kustomization;
 mod release;
 mod variables;
 
-pub use data::Lookup;
-pub use kustomization::{kustomization_for, without_missing_components};
-pub use release::{ReleaseValues, release_name, release_namespace, release_values};
-pub use variables::{Variables, is_substituted};
+pub(crate) use kustomization::{kustomization_for, without_missing_components};
+pub(crate) use release::{release_name, release_namespace, release_values};
+pub(crate) use variables::{Variables, is_substituted};

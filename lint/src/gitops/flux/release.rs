@@ -13,7 +13,7 @@ use crate::read;
 const MAX_NAME_BYTES: usize = 53;
 const KEPT_NAME_BYTES: usize = 40;
 
-pub struct ReleaseValues {
+pub(crate) struct ReleaseValues {
     pub values: Value,
     /// The sources that are not in the repository, are encrypted or cannot be read, such as `Secret "settings"`.
     pub missing: Vec<String>,
@@ -22,7 +22,7 @@ pub struct ReleaseValues {
 }
 
 /// Flux merges `valuesFrom` in order, then `values`, and sets each `targetPath` last.
-pub fn release_values(release: &Value, find: Lookup<'_>) -> ReleaseValues {
+pub(crate) fn release_values(release: &Value, find: Lookup<'_>) -> ReleaseValues {
     let mut result = ReleaseValues { values: json!({}), missing: Vec::new(), secrets: Vec::new() };
     let entries = items(&release["spec"]["valuesFrom"]).iter();
     let (targeted, whole): (Vec<_>, Vec<_>) = entries.partition(|it| filled(&it["targetPath"]).is_some());
@@ -71,7 +71,7 @@ fn add_strings(value: &Value, strings: &mut Vec<String>) {
 }
 
 /// A name that is too long is cut as Flux cuts it. Its suffix is not Flux's, but changes when that would.
-pub fn release_name(release: &Value) -> String {
+pub(crate) fn release_name(release: &Value) -> String {
     let (spec, own_name) = (&release["spec"], text(&release["metadata"]["name"]));
     let name = match (filled(&spec["releaseName"]), filled(&spec["targetNamespace"])) {
         (Some(name), _) => name.to_owned(),
@@ -89,7 +89,7 @@ pub fn release_name(release: &Value) -> String {
     )
 }
 
-pub fn release_namespace(release: &Value) -> String {
+pub(crate) fn release_namespace(release: &Value) -> String {
     let namespace = filled(&release["spec"]["targetNamespace"]).or(filled(&release["metadata"]["namespace"]));
     namespace.unwrap_or("default").to_owned()
 }

@@ -14,7 +14,7 @@ use crate::read::MAX_FILE_BYTES;
 const SUBSTITUTE_MARK: &str = "kustomize.toolkit.fluxcd.io/substitute";
 
 #[derive(Clone, Hash, PartialEq, Eq)]
-pub struct Variables {
+pub(crate) struct Variables {
     values: BTreeMap<String, Variable>,
     unseen_sources: Vec<String>,
 }
@@ -27,13 +27,13 @@ enum Variable {
 }
 
 /// Whether Flux substitutes in the object, which may have a mark against it.
-pub fn is_substituted(object: &Value) -> bool {
+pub(crate) fn is_substituted(object: &Value) -> bool {
     ["labels", "annotations"].iter().all(|field| object["metadata"][field][SUBSTITUTE_MARK] != "disabled")
 }
 
 impl Variables {
     /// `None` where Flux substitutes nothing, not even a default.
-    pub fn of(flux: &Value, find: Lookup<'_>) -> Option<Self> {
+    pub(crate) fn of(flux: &Value, find: Lookup<'_>) -> Option<Self> {
         let post_build = &flux["spec"]["postBuild"];
         let (mut values, mut unseen_sources) = (BTreeMap::new(), Vec::new());
         for reference in items(&post_build["substituteFrom"]).iter().map(Reference) {
@@ -58,12 +58,12 @@ impl Variables {
 
     /// The sources that are not in the repository, such as `Secret "settings"`. Where two sides differ in these, a
     /// `${VAR}` that both leave may not keep its value.
-    pub fn unseen_sources(&self) -> &[String] {
+    pub(crate) fn unseen_sources(&self) -> &[String] {
         &self.unseen_sources
     }
 
     /// A variable that an unseen source may set stays as `${VAR}`. A hidden one becomes `${VAR_<digest>}`.
-    pub fn substitute(&self, document: &str) -> Result<String, String> {
+    pub(crate) fn substitute(&self, document: &str) -> Result<String, String> {
         if !self.values.keys().all(|name| is_valid_name(name)) {
             return Err(
                 "Flux refuses a postBuild variable whose name is not letters, digits and underscores".to_owned()

@@ -25,6 +25,8 @@ pub(super) struct Evidence<'e> {
 #[derive(Clone, Copy, PartialEq)]
 enum Holds {
     Objects,
+    /// Objects of the head that a renderer should have given.
+    UncheckedObjects,
     Settings,
 }
 
@@ -49,7 +51,8 @@ impl<'e> Evidence<'e> {
                 file: self.shown(file).to_owned(),
                 message: message.to_owned(),
                 is_only_in_base: trees.before.has_file(file) && !trees.after.has_file(file),
-                may_hold_objects: holds == Holds::Objects,
+                may_hold_objects: holds != Holds::Settings,
+                is_failure: holds == Holds::UncheckedObjects,
             };
             self.unread.insert(file.to_owned(), unrendered);
         }

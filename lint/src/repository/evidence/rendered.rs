@@ -23,7 +23,8 @@ impl Evidence<'_> {
         if let Some(why) = failures.latest() {
             if pair.may_lead_to_machines() {
                 let side = if failures.after.is_none() && pair.0.after.is_some() { " as the base has it" } else { "" };
-                self.add_for(pair, &format!("{title} was not rendered{side}: {why}"), Holds::Objects);
+                let holds = if failures.after.is_some() { Holds::UncheckedObjects } else { Holds::Objects };
+                self.add_for(pair, &format!("{title} was not rendered{side}: {why}"), holds);
             }
         } else if let Some(why) = self.doubt(pair, pair.0.map(|build| outputs.usable(build?))) {
             self.add_for(pair, &format!("{title} {why}"), Holds::Settings);

@@ -116,5 +116,5 @@ fn has_namesakes(outcomes: &[Outcome]) -> bool {
 }
 
 fn not_read(file: String, message: &str) -> Unrendered {
-    Unrendered { file, message: message.to_owned(), is_only_in_base: false, may_hold_objects: false }
+    Unrendered { file, message: message.to_owned(), is_only_in_base: false, may_hold_objects: false, is_failure: false }
 }
