@@ -161,6 +161,13 @@ fn a_component_is_found_from_the_folder_and_may_be_missing() {
 }
 
 #[test]
+fn common_metadata_reaches_each_object() {
+    let limits =
+        |max| flux(&format!("commonMetadata: {{annotations: {{{}: '1', {}: '{max}'}}}}", corpus::MIN, corpus::MAX));
+    agrees(vec![group("fleet/a.yaml", "a", "null"), limits(5)], vec![limits(9)], 1);
+}
+
+#[test]
 fn variables_come_from_config_maps_then_from_the_kustomization_then_from_defaults() {
     let post_build = |inline: &str| {
         flux(&format!("postBuild: {{substituteFrom: [{{kind: ConfigMap, name: settings}}], substitute: {inline}}}"))

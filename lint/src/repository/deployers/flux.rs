@@ -12,7 +12,7 @@ use crate::repository::path;
 use crate::repository::recipe::{Chart, Helm, Kustomize, Overlay, Package, Recipe, Remote, Values};
 
 /// The fields of a Kustomization that shape its build.
-const BUILD_FIELDS: [&str; 9] = [
+const BUILD_FIELDS: [&str; 10] = [
     "targetNamespace",
     "namePrefix",
     "nameSuffix",
@@ -22,6 +22,7 @@ const BUILD_FIELDS: [&str; 9] = [
     "images",
     "components",
     "ignoreMissingComponents",
+    "commonMetadata",
 ];
 /// These say only when and how the output is applied.
 const TIMING_FIELDS: [&str; 8] =
