@@ -22,6 +22,8 @@ pub(crate) use dump::DumpPart;
 pub use dump::{Dump, MAX_DUMP_BYTES, WHOLE_FILE_BYTES, too_large};
 pub use input_error::InputError;
 pub(crate) use node::{AsWritten, Node};
+#[cfg(feature = "cli")]
+pub(crate) use origin::without_credentials;
 pub use source::{Excerpt, MAX_FILE_BYTES, Place, Source};
 pub(crate) use source::{Location, Span, bounded};
 pub(crate) use stand_ins::{StandIns, Template};

@@ -24,10 +24,19 @@ pub(super) fn from_kustomize(object: &Node, source: &Source) -> Option<Rc<str>> 
     let field = |name| origin.lines().find_map(|line| line.strip_prefix(name)).map(|it| it.trim_matches(['\'', '"']));
     let path = field("path: ").or_else(|| field("configuredIn: "))?;
     bounded(match (field("repo: "), &source.folder) {
-        (Some(repository), _) => format!("{repository}//{path}"),
+        (Some(repository), _) => format!("{}//{path}", without_credentials(repository)),
+        // Kustomize has taken an address for a path, and dropped one of its slashes.
+        _ if path.contains(":/") => without_credentials(&path.replacen("://", ":/", 1).replacen(":/", "://", 1)),
         (None, Some(folder)) => joined(folder, path),
         (None, None) => path.to_owned(),
     })
+}
+
+/// An address without its user, its password and its query, any of which may be a token.
+pub(crate) fn without_credentials(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let rest = rest.split('?').next().unwrap_or(rest);
+    format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or(rest))
 }
 
 fn bounded(path: String) -> Option<Rc<str>> {

@@ -7,6 +7,7 @@ use globset::GlobMatcher;
 use model::Change;
 
 use super::deployers::{Definition, Identity};
+use super::files::CHART;
 use super::recipe::Recipe;
 use super::tree::{Sides, Tree};
 use super::{mentions, path};
@@ -58,10 +59,13 @@ impl Matches {
     }
 
     fn define(&mut self, source: &str, command: &str, position: usize, tree: &Tree) -> (String, Definition) {
-        let named = mentions::in_text(&command.replace("${SOURCE}", source).replace("$SOURCE", source), "", tree);
+        let filled = command.replace("${SOURCE}", source).replace("$SOURCE", source);
+        // In a command, a plain word may be a chart's folder too.
+        let charts =
+            filled.split_whitespace().filter(|word| tree.has_file(&path::child(word, CHART))).map(str::to_owned);
+        let named: Vec<_> = charts.chain(mentions::in_text(&filled, "", tree)).collect();
         let reached = mentions::reached_from(named.into_iter().chain([source.to_owned()]), tree);
-        let is_in_chart =
-            |file: &&String| path::ancestors(file).any(|it| reached.contains(&path::child(it, "Chart.yaml")));
+        let is_in_chart = |file: &&String| path::ancestors(file).any(|it| reached.contains(&path::child(it, CHART)));
         self.rendered.extend(tree.at_or_below(source).iter().chain(reached.iter().filter(is_in_chart)).cloned());
         let beside = Some(path::folder_of(source)).filter(|folder| tree.has_file(source) && !folder.is_empty());
         self.read.extend(reached.iter().chain(beside.into_iter().flat_map(|folder| tree.below(folder))).cloned());

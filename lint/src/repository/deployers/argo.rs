@@ -47,6 +47,7 @@ pub(super) fn application_set(set: &Value, context: &Context<'_>) -> Vec<Definit
     let value_files = sources.iter().flat_map(|source| {
         source.helm.value_files.iter().filter_map(|file| match file.strip_prefix('$') {
             Some(referred) => path::from_top(path::fixed_part(referred.split_once('/')?.1)),
+            None if file.starts_with('/') => path::from_top(path::fixed_part(file)),
             None => path::join(path::fixed_part(source.path.as_ref()?), path::fixed_part(file)),
         })
     });

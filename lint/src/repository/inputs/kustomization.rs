@@ -6,8 +6,9 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{Aim, Inputs, Patch, Role, chart, without_credentials};
+use super::{Aim, Inputs, Patch, Role, chart};
 use crate::gitops::flux;
+use crate::read::without_credentials;
 use crate::repository::facts::{Named, Shape, values_in};
 use crate::repository::files::{Files, KUSTOMIZATIONS};
 use crate::repository::kinds::{items, kind, text};

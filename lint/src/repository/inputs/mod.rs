@@ -15,6 +15,7 @@ use super::facts::Named;
 use super::files::Files;
 use super::path;
 use super::recipe::{Chart, Helm, Package, Recipe, Values};
+use crate::read::without_credentials;
 
 #[derive(Default)]
 pub(super) struct Inputs {
@@ -165,11 +166,4 @@ impl Inputs {
     pub(super) fn with_role(&self, role: Role) -> impl Iterator<Item = &String> {
         self.files.iter().filter(move |(_, it)| **it == role).map(|(file, _)| file)
     }
-}
-
-/// An address without its user, its password and its query, any of which may be a token.
-pub(super) fn without_credentials(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
-    let rest = rest.split('?').next().unwrap_or(rest);
-    format!("{scheme}://{}", rest.rsplit('@').next().unwrap_or(rest))
 }

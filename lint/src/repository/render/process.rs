@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process_group};
 use wait_timeout::ChildExt;
 
-use crate::read::{MAX_FILE_BYTES, Source};
-use crate::repository::inputs::without_credentials;
+use crate::read::{MAX_FILE_BYTES, Source, without_credentials};
 
 const SIZE_CHECKED_EVERY: Duration = Duration::from_millis(100);
 const LONGEST_MESSAGE: usize = 400;

@@ -69,7 +69,7 @@ fn an_application_of_applications_is_followed_through_its_chart() {
     ]);
     assert_eq!(repository.edit("old/a.yaml", "34.1", "34.3").plan(), ["fleet: a replace at old/a.yaml:9"]);
     assert_eq!(
-        repository.reset().edit("apps/values.yaml", "old", "new").plan(),
+        repository.reset().edit("apps/values.yaml", ": old", ": new").plan(),
         ["fleet: a replace at apps/values.yaml:2"]
     );
 }

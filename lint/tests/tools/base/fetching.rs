@@ -58,19 +58,19 @@ impl Server {
 #[test]
 fn a_remote_chart_is_fetched_only_with_the_flag() {
     let dependency =
-        "apiVersion: v2\nname: a\nversion: 1.0.0\ndependencies: [{name: fleet, repository: 'URL', version: 1.0.1}]";
+        "apiVersion: v2\nname: a\nversion: 1.0.0\ndependencies: [{name: fleet, repository: 'SERVER', version: 1.0.1}]";
     let application = object(
         "argoproj.io/v1alpha1",
         "Application",
         "a",
-        "spec: {source: {repoURL: 'URL', chart: fleet, targetRevision: 1.0.1}}",
+        "spec: {source: {repoURL: 'SERVER', chart: fleet, targetRevision: 1.0.1}}",
     );
     let chart = "spec: {chart: {spec: {chart: fleet, version: 1.0.1, sourceRef: {kind: HelmRepository, name: a}}}}";
     let release = object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "a", chart)
-        + &object("source.toolkit.fluxcd.io/v1", "HelmRepository", "a", "spec: {url: 'URL'}");
+        + &object("source.toolkit.fluxcd.io/v1", "HelmRepository", "a", "spec: {url: 'SERVER'}");
     for (file, text) in [("a/Chart.yaml", dependency), ("application.yaml", &application), ("release.yaml", &release)] {
         let server = Server::with_charts();
-        let repository = Repository::new(&[(file, &text.replace("URL", &server.url))]);
+        let repository = Repository::new(&[(file, &text.replace("SERVER", &server.url))]);
         repository.edit(file, " 1.0.1", " 1.0.2").is_unread(&[], file, "it needs the chart \"fleet\"; pass --fetch");
         assert!(!server.was_asked());
         expect(&repository.run(&["--fetch"]), 0, &format!("from \"v1.34.1\" to \"v1.34.2\"  {file}:"));

@@ -77,7 +77,7 @@ fn a_release_is_rendered_with_its_values_and_its_post_renderers() {
         "  valuesFrom: [{{kind: ConfigMap, name: values}}]\n  postRenderers: [{{kustomize: {{patches: [{patch}]}}}}]"
     );
     let repository = Repository::with_chart(&[("prod/release.yaml", &release(&more)), ("prod/values.yaml", &values)]);
-    assert_eq!(repository.edit("chart/values.yaml", "34.1", "34.2").plan(), NOTHING);
+    expect(&repository.edit("chart/values.yaml", "34.1", "34.2").run(&[]), 0, "Plan: no change");
     assert_eq!(
         repository.reset().edit("prod/values.yaml", "33.1", "33.2").plan(),
         ["prod/a: a replace at prod/values.yaml:7"]
@@ -87,9 +87,9 @@ fn a_release_is_rendered_with_its_values_and_its_post_renderers() {
 
 #[test]
 fn a_secrets_value_is_never_shown() {
-    let secret = object("v1", "Secret", "hidden", "stringData: {values.yaml: 'version: v1.hunter1', IMAGE: hunter1}");
+    let secret = object("v1", "Secret", "hidden", "stringData: {VALUES: 'version: v1.hunter1', IMAGE: hunter1}");
     let repository = Repository::with_chart(&[
-        ("release.yaml", &release("  valuesFrom: [{kind: Secret, name: hidden}]")),
+        ("release.yaml", &release("  valuesFrom: [{kind: Secret, name: hidden, valuesKey: VALUES}]")),
         ("sync.yaml", &kustomization("b", "pools", "  postBuild: {substituteFrom: [{kind: Secret, name: hidden}]}")),
         ("pools/all.yaml", &format!("{}---\n{}", pool(), class("${IMAGE}"))),
         ("secret.yaml", &secret),

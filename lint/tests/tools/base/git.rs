@@ -58,7 +58,7 @@ fn a_link_inside_the_repository_is_followed() {
     ]);
     std::os::unix::fs::symlink("../shared", repository.path().join("prod/in")).unwrap();
     repository.commit().edit("shared/a.yaml", "34.1", "34.2");
-    assert_eq!(repository.plan(), ["a replace at shared/a.yaml:9", "prod: a replace at prod/in/a.yaml:9"]);
+    assert_eq!(repository.plan(), ["prod: a replace at prod/in/a.yaml:9", "shared: a replace at shared/a.yaml:9"]);
 }
 
 #[test]

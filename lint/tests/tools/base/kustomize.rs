@@ -23,7 +23,7 @@ fn overlays() -> Repository {
 #[test]
 fn each_overlay_is_planned_by_itself_and_a_cause_leads_to_the_changed_line() {
     let repository = overlays();
-    assert_eq!(repository.edit("base/class.yaml", "0101", "0201").plan(), ["test: apps replace at base/class.yaml:6"]);
+    assert_eq!(repository.edit("base/class.yaml", "0101", "0201").plan(), ["test: apps replace at base/class.yaml:5"]);
     assert_eq!(
         repository.reset().edit("prod/image.yaml", "0301", "0401").plan(),
         ["prod: apps replace at prod/image.yaml:3"]
@@ -86,7 +86,7 @@ fn a_class_reaches_the_groups_of_other_builds_but_another_environments_class_doe
     ]);
     assert_eq!(
         repository.edit("classes/class.yaml", "0101", "0201").plan(),
-        ["pools: apps replace at classes/class.yaml:6"]
+        ["pools: apps replace at classes/class.yaml:5"]
     );
 
     let repository = overlays();
