@@ -29,6 +29,8 @@ with_kubernetes = $(call with,etcd,etcd) \
 with_helm = helm=$$(scripts/conda-install helm 'kubernetes-helm>=4') && export PATH="$$helm:$$PATH" &&
 # Never the kubectl on PATH: older versions refuse some files that begin as JSON and go on as YAML.
 with_pinned_kubectl = kubectl=$$(scripts/conda-install kubectl kubernetes-client=$(KUBERNETES)) && export PATH="$$kubectl:$$PATH" &&
+with_renderers = $(with_helm) $(call with,kustomize,kustomize)
+with_flux_build = flux_build=$$(scripts/go-module cluster-api build flux-build ./flux-build) && export PATH="$$PATH:$$flux_build" &&
 with_go = $(call with,go,'go-nocgo>=1.26')
 with_control_plane = $(with_kubernetes) \
 	$(call with,kube-scheduler,kubernetes-server=$(KUBERNETES)) \
@@ -58,7 +60,7 @@ policy.wasm: FORCE
 
 # With these two done, the test targets can run side by side: none installs what another needs, or waits for its build.
 test-tools:
-	@$(with_pinned_kubectl) $(with_helm) $(call with,oras,oras) $(with_cluster_api) $(with_karpenter) true
+	@$(with_pinned_kubectl) $(with_renderers) $(call with,oras,oras) $(with_cluster_api) $(with_flux_build) $(with_karpenter) true
 
 test-programs:
 	$(CARGO_TEST) --no-run
@@ -102,7 +104,8 @@ test-crds:
 	$(CARGO_TEST) --test agreement -- --ignored --nocapture
 
 test-lint-tools: lint-archive
-	@$(with_pinned_kubectl) $(call with,pre-commit,pre-commit) $(CARGO_TEST) --test tools -- --nocapture
+	@$(with_pinned_kubectl) $(with_renderers) $(with_flux_build) $(call with,jq,jq) $(call with,curl,curl) \
+		$(call with,pre-commit,pre-commit) $(CARGO_TEST) --test tools -- --nocapture $${ONLY:+"$$ONLY"}
 
 test-publish: policy.wasm
 	@$(with_helm) $(call with,oras,oras) $(CARGO_TEST) --test publish -- --nocapture
@@ -153,7 +156,7 @@ lint: playground-site
 	scripts/go-module cluster-api lint
 	scripts/go-module karpenter lint
 	@$(with_helm) helm lint --strict charts/node-autoscaling-policy --set 'repository=host/org,covers={cluster-api,scale}'
-	@$(call with,shellcheck,shellcheck) $(call with,actionlint,actionlint) shellcheck scripts/* .ci/run && actionlint
+	@$(call with,shellcheck,shellcheck) $(call with,actionlint,actionlint) shellcheck scripts/* action/* .ci/run && actionlint
 
 # The code is safe Rust, so no sanitizer and no nightly compiler are needed.
 fuzz:
@@ -183,6 +186,7 @@ bench: policy.wasm
 	$(E2E_RUN) bench --release
 	cargo bench --locked --package node-autoscaling-lint --bench scale
 	$(call with,jq,jq) cargo bench --locked --package node-autoscaling-lint --bench why
+	@$(with_renderers) cargo bench --locked --package node-autoscaling-lint --bench repository
 
 clean:
 	rm -rf policy.wasm target fuzz/target .tools

@@ -18,7 +18,7 @@ pub(crate) use budget::DisruptionBudget;
 pub(crate) use machines::Machine;
 pub(crate) use metadata::{DO_NOT_DISRUPT, Metadata, NamespacedName, SAFE_TO_EVICT, SAFE_VOLUMES, SCALE_DOWN_DISABLED};
 pub(crate) use node::{DISRUPTED_TAINT, Node};
-pub use parse::FieldError;
+pub use parse::{FieldError, drop_nulls};
 pub(crate) use pod::Pod;
 pub use state::{Added, ClusterState, KINDS};
 pub(crate) use workload::Workload;

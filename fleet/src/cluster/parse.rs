@@ -33,7 +33,8 @@ fn parse_slowly<T: DeserializeOwned>(json: &str) -> Result<T, FieldError> {
     })
 }
 
-fn drop_nulls(value: &mut Value) {
+/// A null is how Go and Terraform leave a field out.
+pub fn drop_nulls(value: &mut Value) {
     match value {
         Value::Object(members) => {
             members.retain(|_, member| !member.is_null());

@@ -118,7 +118,7 @@ pub(crate) enum Format {
     Text,
     /// One JSON object
     Json,
-    /// Annotations for GitHub Actions
+    /// Annotations for GitHub Actions, and the job's summary
     Github,
     /// SARIF 2.1.0, for code scanning
     Sarif,

@@ -91,7 +91,7 @@ fn add_since_base(revision: &str, kinds: &Kinds, store: &mut Store, arguments: &
         each: &arguments.each(),
         limits: Limits { may_fetch: arguments.fetch, timeout: Duration::from_secs(arguments.render_timeout) },
         kinds,
-        wants_whole_fleet: !arguments.live.is_empty(),
+        dumps: &arguments.live,
     };
     source.add_to(store)
 }

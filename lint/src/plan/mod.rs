@@ -52,7 +52,11 @@ impl Planning<'_> {
         for change in plan.changes {
             let object = input.object(change.group.place.object);
             let by_place = || repeated_keys.contains(object.key()).then(|| object.environment());
-            let folder = store.manifest(object.id()).build_name().or_else(by_place);
+            let folder = store
+                .manifest(object.id())
+                .build_name()
+                .or_else(by_place)
+                .map(|it| if it.is_empty() { ".".to_owned() } else { it });
             let mut reported = placer.change(change, folder);
             reported.causes.extend(denials.get(&object.id()).cloned());
             changes.push(reported);

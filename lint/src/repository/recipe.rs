@@ -6,6 +6,8 @@ use super::files::Files;
 use super::path;
 use crate::gitops::argo::{Source, Tool};
 
+const ARGO_SKIP_MARK: &str = "+argocd:skip-file-rendering";
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Recipe {
     Kustomize(Kustomize),
@@ -136,7 +138,14 @@ impl ArgoFolder {
             }
             Tool::Directory => {
                 let is_taken = |file: &&String| path::below(&folder, file).is_some_and(|it| source.directory.takes(it));
-                let files = files.tree.below(&folder).iter().filter(is_taken).cloned().collect();
+                let files = files
+                    .tree
+                    .below(&folder)
+                    .iter()
+                    .filter(is_taken)
+                    .filter(|it| !files.tree.text(it).contains(ARGO_SKIP_MARK))
+                    .cloned()
+                    .collect();
                 Recipe::Directory { folder, files }
             }
         }

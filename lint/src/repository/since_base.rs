@@ -36,8 +36,9 @@ pub struct SinceBase<'s> {
     pub each: &'s [Each],
     pub limits: Limits,
     pub kinds: &'s Kinds,
-    /// Whether to render every build with machines, as a dump can be matched only to a name that is unique.
-    pub wants_whole_fleet: bool,
+    /// Dumps of the cluster, which may lie in the checkout. One can be matched only to a name that is unique, so beside
+    /// them every build with machines is rendered.
+    pub dumps: &'s [PathBuf],
 }
 
 /// What is known of the change, while it is rendered.
@@ -51,10 +52,13 @@ struct Run<'r> {
     wants_whole_fleet: bool,
 }
 
-/// Whether `--exclude` takes a file, or a folder above it.
-fn exclusions(globs: &[Glob]) -> impl Fn(&str) -> bool {
+/// Whether `--exclude` takes a file, or a folder above it. A dump is left out too.
+fn exclusions(globs: &[Glob], dumps: Vec<String>) -> impl Fn(&str) -> bool {
     let globs = GlobSet::new(globs).expect("each glob was checked");
-    move |file| !globs.is_empty() && path::ancestors(file).chain([file]).any(|it| globs.is_match(it))
+    move |file| {
+        dumps.iter().any(|it| it == file)
+            || (!globs.is_empty() && path::ancestors(file).chain([file]).any(|it| globs.is_match(it)))
+    }
 }
 
 impl SinceBase<'_> {
@@ -66,15 +70,18 @@ impl SinceBase<'_> {
         let (sides, submodules) = checkout.sides(self.revision).map_err(refuse)?;
         let scope = self.paths.iter().map(|it| in_repository(it, &checkout.top, &sides)).collect::<Result<_, _>>()?;
 
+        let dumps = self.dumps.iter().filter_map(|it| in_repository(it, &checkout.top, &sides).ok());
+
         let head = Files::new(&sides.trees.after);
         let base = Files::beside(&head, &sides.trees.before, &sides.changed);
         let files = Change { before: &base, after: &head };
         let own = OwnRepository { urls: &checkout.remote_urls(), trees: sides.trees.as_ref() };
-        let (matches, is_excluded) = (&Matches::find(self.each, &sides).map_err(refuse)?, &exclusions(self.exclude));
+        let (matches, is_excluded) =
+            (&Matches::find(self.each, &sides).map_err(refuse)?, &exclusions(self.exclude, dumps.collect()));
         let discoveries =
             Side::OF_CHANGE.map(|side| Discovery::new(side, *side.of(&files), &own, &sides.changed, is_excluded));
         let roots = Roots { discoveries: discoveries.as_ref(), matches, is_excluded };
-        let run = Run { sides: &sides, files, matches, is_excluded, scope, wants_whole_fleet: self.wants_whole_fleet };
+        let run = Run { sides: &sides, files, matches, is_excluded, scope, wants_whole_fleet: !self.dumps.is_empty() };
 
         let (renderer, mut outputs) = (Renderer::new(sides.trees.as_ref(), self.limits), Outputs::default());
         for _ in 0..MOST_ROUNDS {

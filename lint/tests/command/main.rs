@@ -67,7 +67,11 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
 
 fn lint_in(folder: &Path, arguments: &str, stdin: &str) -> Assert {
     let mut command = cargo_bin_cmd!("node-autoscaling-lint");
-    command.args(arguments.split_whitespace()).env_remove("CLICOLOR_FORCE").current_dir(folder);
+    command
+        .args(arguments.split_whitespace())
+        .env_remove("CLICOLOR_FORCE")
+        .env_remove("GITHUB_STEP_SUMMARY")
+        .current_dir(folder);
     command.write_stdin(stdin).assert()
 }
 

@@ -311,13 +311,6 @@ pub enum Unforeseeable {
     UnreadableObject {
         error: String,
     },
-
-    // A file cannot be compared.
-    UnreadableBase,
-    /// `what` is the kind of file, as in `kustomize patch`.
-    NotRendered {
-        what: &'static str,
-    },
 }
 
 impl Cause {

@@ -330,10 +330,6 @@ impl Display for Unforeseeable {
             Self::Nameless => f.write_str("it has no name, so nothing says which object it is"),
             Self::UnknownController => f.write_str("it has changed, and what its controller then does is not known"),
             Self::UnreadableObject { error } => f.write_str(error),
-            Self::UnreadableBase => f.write_str("this part of the base could not be read, so it was not compared"),
-            Self::NotRendered { what } => {
-                write!(f, "this {what} changed, and is not rendered here; render both sides, and plan the output")
-            }
         }
     }
 }

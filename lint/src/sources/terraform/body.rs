@@ -1,5 +1,6 @@
 //! The Kubernetes object that a resource manages, on one side of the plan.
 
+use fleet::cluster::drop_nulls;
 use serde_json::Value;
 
 use super::marks::{self, hide_sensitive};
@@ -102,17 +103,5 @@ impl Body {
         let before = self.written.as_ref().map(|_| self.object.clone());
         edit(&mut self.object);
         self.written.take_if(|_| before.as_ref() != Some(&self.object));
-    }
-}
-
-/// A null is how Terraform leaves a field out.
-fn drop_nulls(value: &mut Value) {
-    match value {
-        Value::Object(members) => {
-            members.retain(|_, member| !member.is_null());
-            members.values_mut().for_each(drop_nulls);
-        }
-        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
-        _ => {}
     }
 }

@@ -72,7 +72,7 @@ fn a_parents_patch_may_send_a_child_elsewhere() {
 #[test]
 fn a_release_is_rendered_with_its_values_and_its_post_renderers() {
     let values = object("v1", "ConfigMap", "values", "data:\n  values.yaml: |\n    version: v1.33.1");
-    let patch = "{target: {kind: MachineDeployment}, patch: '[{op: replace, path: /spec/replicas, value: 5}]'}";
+    let patch = "{target: {kind: MachineDeployment}, patch: '- {op: replace, path: /spec/replicas, value: 5}'}";
     let more = format!(
         "  valuesFrom: [{{kind: ConfigMap, name: values}}]\n  postRenderers: [{{kustomize: {{patches: [{patch}]}}}}]"
     );

@@ -95,3 +95,10 @@ fn with_no_group_in_sight_a_change_is_unknown() {
         "can be seen on either side",
     );
 }
+
+#[test]
+fn a_dump_in_the_checkout_is_no_manifest() {
+    let repository = Repository::new(&[("a.yaml", &workers("a", "v1.34.1"))]);
+    repository.write("live.yaml", &workers("a, namespace: default", "v1.34.1")).edit("a.yaml", "34.1", "34.2");
+    assert_eq!(changes(&repository.report(&["--live", "live.yaml"])), ["a replace at a.yaml:9"]);
+}
