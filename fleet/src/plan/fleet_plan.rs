@@ -16,7 +16,9 @@ use super::topology::Topologies;
 use super::unused::Usage;
 use super::vanishing::VanishingClusters;
 use super::{karpenter, only_in_dump, rancher, recreation, renamed_files, standalone};
-use crate::{Key, Side};
+use crate::{Key, Object, Side};
+
+const RELEASE_NAME: &str = "meta.helm.sh/release-name";
 
 /// Works out what the change does to each group.
 pub fn plan(input: PlanInput<'_>) -> FleetPlan {
@@ -79,6 +81,8 @@ impl Run<'_> {
         for object in objects.before.into_iter().chain(objects.after) {
             self.usage.add(self.planner, object);
         }
+        let doubt = objects.both().and_then(|both| doubt_of_identity(both.map(|it| it.object)));
+        self.plan.changes.extend(doubt.and_then(|why| unknown(latest, why)));
         match self.changes(kind, objects) {
             Ok(changes) => {
                 self.plan.changes.extend(changes);
@@ -115,6 +119,18 @@ impl Run<'_> {
         plan.changes.extend(vanishing.not_shown_by(&plan.changes));
         plan.changes.extend(usage.unused(planner).into_iter().filter_map(|(object, why)| unknown(object, why)));
         plan
+    }
+}
+
+/// Why two objects of one name may not be one object that lasts.
+fn doubt_of_identity(objects: Change<Object<'_>>) -> Option<Unforeseeable> {
+    let environments = objects.map(|it| it.known_environment().map(|it| &it.name));
+    let releases =
+        objects.map(|it| Some(it.text(&["metadata", "annotations", RELEASE_NAME])).filter(|it| !it.is_empty()));
+    if environments.both().is_some_and(|it| it.differs()) {
+        Some(Unforeseeable::OtherEnvironment)
+    } else {
+        releases.both().is_some_and(|it| it.differs()).then_some(Unforeseeable::OtherRelease)
     }
 }
 

@@ -8,13 +8,15 @@ use super::key::Key;
 use crate::place::ObjectId;
 
 /// Objects that were rendered for one cluster. Their namesakes in another environment are other objects.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Environment {
+    /// Empty for the deployers that lie anywhere, and name no cluster but their own.
     pub name: String,
-    /// Whether the user has marked it off. If not, an object with a namespace may move to another and stay itself.
-    pub is_sealed: bool,
+    /// Whether only one side has it, so that it may be one of the other side's under a new name.
+    pub may_be_renamed: bool,
+    /// Whether the repository says how it is deployed.
+    pub has_deployer: bool,
 }
-
 /// The store keeps each object in a form of its own, which knows lines and columns.
 pub trait Content {
     fn id(&self) -> ObjectId;

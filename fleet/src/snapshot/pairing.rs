@@ -42,21 +42,13 @@ struct Candidate<'m> {
     folder: Vec<Component<'m>>,
     file: Option<Component<'m>>,
     environment: Option<&'m Environment>,
-    has_namespace: bool,
 }
 
 impl<'m> Candidate<'m> {
     fn new(position: usize, object: Object<'m>) -> Self {
         let mut folder: Vec<_> = object.origin().components().collect();
-        let (environment, has_namespace) = (object.known_environment(), !object.key().namespace.is_empty());
-        Self { position, file: folder.pop(), folder, environment, has_namespace }
+        Self { position, file: folder.pop(), folder, environment: object.known_environment() }
     }
-
-    /// Every cluster may have a NodePool "default", but a name in a namespace is seldom used twice.
-    fn may_move(&self) -> bool {
-        self.environment.is_none_or(|it| self.has_namespace && !it.is_sealed)
-    }
-
     /// The last folders of its path, and perhaps the file.
     fn path_end(&self, folders: usize, with_file: bool) -> Option<Vec<Component<'m>>> {
         let end = &self.folder[self.folder.len().checked_sub(folders)?..];
@@ -66,23 +58,33 @@ impl<'m> Candidate<'m> {
 
 type Namesakes<'m> = Change<Vec<Candidate<'m>>>;
 
-/// Within each environment first. What is left may have moved, unless both environments are known to be other clusters.
+/// Within each environment first. What is left may have moved into a build, or with its whole environment.
 fn pair_by_environment(namesakes: Namesakes<'_>, join: &mut dyn FnMut(Change<usize>)) {
     let mut by_environment: BTreeMap<_, Namesakes<'_>> = BTreeMap::new();
-    namesakes.before.into_iter().for_each(|old| by_environment.entry(old.environment).or_default().before.push(old));
-    namesakes.after.into_iter().for_each(|new| by_environment.entry(new.environment).or_default().after.push(new));
+    namesakes
+        .before
+        .into_iter()
+        .for_each(|old| by_environment.entry(old.environment.map(|it| &it.name)).or_default().before.push(old));
+    namesakes
+        .after
+        .into_iter()
+        .for_each(|new| by_environment.entry(new.environment.map(|it| &it.name)).or_default().after.push(new));
     let mut left = Namesakes::default();
     for unpaired in by_environment.into_values().map(|together| pair_namesakes(together, join)) {
         left.before.extend(unpaired.before);
         left.after.extend(unpaired.after);
     }
 
-    type Test = fn(&Candidate<'_>) -> bool;
-    let (is_loose, may_move, any): (Test, Test, Test) = (|it| it.environment.is_none(), |it| it.may_move(), |_| true);
-    for (before, after) in [(is_loose, any), (any, is_loose), (may_move, may_move)] {
+    type Test = fn(Option<&Environment>) -> bool;
+    let is_plain: Test = |it| it.is_none();
+    let may_be_renamed: Test = |it| it.is_some_and(|it| it.may_be_renamed);
+    let was_only_a_folder: Test = |it| it.is_some_and(|it| it.may_be_renamed && !it.has_deployer);
+    let moves: [(Test, Test); 3] =
+        [(is_plain, |_| true), (was_only_a_folder, is_plain), (may_be_renamed, may_be_renamed)];
+    for (before, after) in moves {
         let taking_part = Change {
-            before: left.before.extract_if(.., |it| before(it)).collect(),
-            after: left.after.extract_if(.., |it| after(it)).collect(),
+            before: left.before.extract_if(.., |it| before(it.environment)).collect(),
+            after: left.after.extract_if(.., |it| after(it.environment)).collect(),
         };
         let unpaired = pair_namesakes(taking_part, join);
         left.before.extend(unpaired.before);

@@ -23,6 +23,8 @@ pub(super) struct Build {
     pub depth: usize,
     /// What a report calls it: a path, which need not be a folder's.
     pub label: String,
+    /// That of its starting point.
+    pub root_label: String,
     pub environment: Option<Environment>,
     /// The file that holds its deployer, or else its own kustomization or Chart.yaml.
     pub defined_in: String,
@@ -40,8 +42,10 @@ pub(super) struct Build {
 /// The same on both sides, for a build that both have.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct BuildId {
-    /// Its environment's name.
+    /// The file or the match that it was reached from.
     pub root: String,
+    /// The environment that its deployer runs in.
+    pub cluster: String,
     pub identity: Identity,
 }
 
@@ -108,6 +112,11 @@ impl Job {
 }
 
 impl Build {
+    /// Whether nothing says which cluster it is for.
+    pub(super) fn is_loose(&self) -> bool {
+        self.environment.as_ref().is_none_or(|it| it.name.is_empty())
+    }
+
     /// The files that are a part of it, and so are not applied by themselves.
     pub(super) fn claims(&self) -> impl Iterator<Item = &String> {
         let inputs = self.survey.inputs.files.iter().filter(|(_, role)| **role != Role::Possible).map(|(file, _)| file);

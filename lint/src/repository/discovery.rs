@@ -6,11 +6,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use fleet::{Environment, Side};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::build::{Build, BuildId, Job, Survey};
 use super::deployers::{self, Context, Definition, Identity, OwnRepository};
-use super::facts::{Document, values_in};
+use super::facts::{Document, digest, values_in};
 use super::files::Files;
 use super::kinds::{self, Deployer, kind, name};
 use super::outputs::Outputs;
@@ -32,6 +32,8 @@ pub(super) struct Discovery<'d> {
     is_excluded: &'d dyn Fn(&str) -> bool,
     /// What deployers may read, wherever it is in the tree.
     anywhere: Known,
+    /// The Secrets by which Argo CD knows its clusters, each with its file.
+    clusters: Vec<(String, Value)>,
     surveys: RefCell<HashMap<Recipe, Rc<Survey>>>,
 }
 
@@ -47,24 +49,29 @@ impl<'d> Discovery<'d> {
         changed: &'d BTreeSet<String>,
         is_excluded: &'d dyn Fn(&str) -> bool,
     ) -> Self {
-        let mut anywhere = Known::default();
+        let (mut anywhere, mut clusters) = (Known::default(), Vec::new());
         for file in files.tree.paths().iter().filter(|file| path::is_yaml_or_json(file) && !path::is_hidden(file)) {
-            files.facts(file).gitops.iter().for_each(|document| anywhere.add(file, &document.value));
+            for Document { value, .. } in files.facts(file).gitops.iter().map(Arc::as_ref) {
+                anywhere.add(file, value);
+                let is_cluster = value["metadata"]["labels"]["argocd.argoproj.io/secret-type"] == "cluster";
+                clusters.extend(is_cluster.then(|| (file.clone(), value.clone())));
+            }
         }
-        Self { side, files, own, changed, is_excluded, anywhere, surveys: RefCell::default() }
+        Self { side, files, own, changed, is_excluded, anywhere, clusters, surveys: RefCell::default() }
     }
 
-    pub(super) fn build(&self, root: &str, defined_in: &str, definition: Definition) -> Build {
+    pub(super) fn build(&self, root: &str, label: &str, defined_in: &str, definition: Definition) -> Build {
         let Definition { recipe, also_reads, identity, .. } = &definition;
         let new_survey = || Rc::new(Survey::of(recipe, self.files));
         let survey = self.surveys.borrow_mut().entry(recipe.clone()).or_insert_with(new_survey).clone();
         let read = survey.inputs.files.keys().chain(also_reads);
         let changed: Vec<_> = read.filter(|file| self.changed.contains(*file)).cloned().collect();
         Build {
-            id: BuildId { root: root.to_owned(), identity: identity.clone() },
+            id: BuildId { root: root.to_owned(), cluster: String::new(), identity: identity.clone() },
             parent: None,
             depth: 0,
-            label: path::shown(root).to_owned(),
+            label: path::shown(label).to_owned(),
+            root_label: label.to_owned(),
             environment: None,
             defined_in: defined_in.to_owned(),
             job: Job::new(recipe, &survey, (!changed.is_empty()).then_some(self.side)),
@@ -96,7 +103,7 @@ impl<'d> Discovery<'d> {
                     }
                     let object = own_versions.get(&identity).unwrap_or(&object);
                     let made = self.children(parent, deployer, object, &file, &known).into_iter();
-                    children.extend(made.filter(|it| seen.insert((it.id.clone(), it.definition.destination.clone()))));
+                    children.extend(made.filter(|it| seen.insert(it.id.clone())));
                 }
                 builds.extend(children);
                 next += 1;
@@ -118,7 +125,12 @@ impl<'d> Discovery<'d> {
         };
         let parameter_files = RefCell::default();
         let context = Context { files: self.files, own: self.own, defined_in: file, find: &find, parameter_files };
-        let definitions = deployers::definitions(deployer, object, &context);
+        let mut definitions = deployers::definitions(deployer, object, &context);
+        if deployer == Deployer::ApplicationSet && object["spec"]["generators"].to_string().contains("\"clusters\":") {
+            let (files, secrets): (Vec<_>, Vec<_>) = self.clusters.iter().cloned().unzip();
+            definitions.iter_mut().for_each(|it| it.assumed = json!([it.assumed, digest(&secrets)]));
+            consulted.borrow_mut().extend(files);
+        }
         let parameter_files: Rc<[_]> = context.parameter_files.take().into();
         let child = |definition| Build {
             consulted: consulted.borrow().clone(),
@@ -129,21 +141,19 @@ impl<'d> Discovery<'d> {
     }
 
     fn child(&self, parent: &Build, defined_in: &str, definition: Definition) -> Build {
-        let root = &parent.id.root;
         let Identity { name, position, .. } = &definition.identity;
-        let label = path::child(root, &if *position == 0 { name.clone() } else { format!("{name}-{position}") });
-        let elsewhere =
-            definition.destination.as_ref().map(|name| Environment { name: name.clone(), is_sealed: false });
-        let environment = elsewhere.or_else(|| parent.environment.clone());
-        Build {
-            parent: Some(parent.id.clone()),
-            depth: parent.depth + 1,
-            label,
-            environment,
-            ..self.build(root, defined_in, definition)
+        let name = if *position == 0 { name.clone() } else { format!("{name}-{position}") };
+        let Build { id: BuildId { root, .. }, root_label, environment, .. } = parent;
+        let elsewhere = definition.destination.clone().map(|name| Environment { name, ..Environment::default() });
+        let mut build = self.build(root, root_label, defined_in, definition);
+        // A deployer's file is often called as it is.
+        if path::name_of(root_label) != name {
+            build.label = path::child(root_label, &name);
         }
+        build.id.cluster = environment.as_ref().map(|it| it.name.clone()).unwrap_or_default();
+        build.environment = elsewhere.or_else(|| environment.clone());
+        Build { parent: Some(parent.id.clone()), depth: parent.depth + 1, ..build }
     }
-
     /// The deployers in a build and what they may read, each with its file. Until it is rendered, they are as written.
     fn documents(&self, build: &Build, outputs: &Outputs) -> Vec<(String, Value)> {
         let recipe = &build.definition.recipe;
@@ -190,7 +200,7 @@ impl Known {
         if kinds::is_read_by_deployers(object) {
             // Where it is written, and under which labels, does not change what a deployer reads.
             let mut read = object.clone();
-            read["metadata"] = serde_json::json!({ "name": name(object), "namespace": kinds::namespace(object) });
+            read["metadata"] = json!({ "name": name(object), "namespace": kinds::namespace(object) });
             self.0.entry((kind(object).to_owned(), name(object).to_owned())).or_default().push((file.to_owned(), read));
         }
     }

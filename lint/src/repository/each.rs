@@ -23,12 +23,12 @@ pub(super) struct Matches {
     definitions: Change<Vec<(String, Definition)>>,
     /// The files in a match, and the charts that a match or its command names.
     rendered: HashSet<String>,
-    /// Those, the other files that they name, and the files beside a match.
+    /// Those, and the other files that they name.
     read: HashSet<String>,
 }
 
 impl Matches {
-    pub(super) fn find(each: &[Each], sides: &Sides) -> Result<Self, String> {
+    pub(super) fn find(each: &[Each], sides: &Sides, is_excluded: &dyn Fn(&str) -> bool) -> Result<Self, String> {
         let mut matches = Self::default();
         for (position, Each { glob, command }) in each.iter().enumerate() {
             let found = sides.trees.as_ref().map(|tree| matching(glob, tree));
@@ -50,7 +50,11 @@ impl Matches {
         let Change { before, after } = &mut matches.definitions;
         let sources: HashSet<_> = before.iter().chain(&*after).map(|(source, _)| source.as_str()).collect();
         let is_in_match = |file: &str| sources.contains(file) || path::ancestors(file).any(|it| sources.contains(it));
-        let shared: Vec<_> = sides.changed.iter().filter(|it| !path::is_for_people(it) && !is_in_match(it)).collect();
+        let shared: Vec<_> = sides
+            .changed
+            .iter()
+            .filter(|it| !path::is_for_people(it) && !is_excluded(it) && !is_in_match(it))
+            .collect();
         for (_, definition) in before.iter_mut().chain(after) {
             definition.also_reads.retain(|file| sides.changed.contains(file) && !shared.contains(&file));
             definition.also_reads.extend(shared.iter().copied().cloned());
@@ -67,9 +71,7 @@ impl Matches {
         let reached = mentions::reached_from(named.into_iter().chain([source.to_owned()]), tree);
         let is_in_chart = |file: &&String| path::ancestors(file).any(|it| reached.contains(&path::child(it, CHART)));
         self.rendered.extend(tree.at_or_below(source).iter().chain(reached.iter().filter(is_in_chart)).cloned());
-        let beside = Some(path::folder_of(source)).filter(|folder| tree.has_file(source) && !folder.is_empty());
-        self.read.extend(reached.iter().chain(beside.into_iter().flat_map(|folder| tree.below(folder))).cloned());
-
+        self.read.extend(reached.iter().cloned());
         let recipe = Recipe::Command { command: command.to_owned(), source: source.to_owned() };
         let identity = Identity { name: "--each".to_owned(), position, ..Identity::default() };
         let also_reads = reached.into_iter().filter(|file| !path::is_within(source, file)).collect();
@@ -94,6 +96,7 @@ impl Matches {
 fn matching<'t>(glob: &GlobMatcher, tree: &'t Tree) -> BTreeSet<&'t str> {
     let paths = tree.paths().iter().flat_map(|file| path::ancestors(file).chain([file.as_str()]));
     // As in a shell, a wildcard leaves hidden names alone.
-    let wants_hidden = path::is_hidden(glob.glob().glob());
-    paths.filter(|it| !it.is_empty() && (wants_hidden || !path::is_hidden(it)) && glob.is_match(it)).collect()
+    let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.'));
+    let wants_hidden = is_hidden(glob.glob().glob());
+    paths.filter(|it| !it.is_empty() && (wants_hidden || !is_hidden(it)) && glob.is_match(it)).collect()
 }

@@ -18,12 +18,14 @@ pub(super) struct Facts {
     pub refers: Vec<Named>,
     /// Whether it holds an object of machines, in any form.
     pub names_machines: bool,
-    /// A digest of each document that holds such an object inside it, as values or a ConfigMap may.
+    /// A digest of each document that holds such an object or a deployer inside it, as values or a ConfigMap may.
     pub wrappers: Vec<u64>,
     /// Its deployers, and what they may read.
     pub gitops: Vec<Arc<Document>>,
     /// Whether a template in it makes a deployer.
     pub has_templated_deployer: bool,
+    /// Whether a document has lost its type, or has one that is nearly a deployer's.
+    pub has_mistyped_document: bool,
     /// The line of the first document that does not parse.
     pub broken_at: Option<u32>,
 }
@@ -132,6 +134,8 @@ impl Facts {
             let object = Named::new(kind(&value), kinds::name(&value));
             self.declares.push(Declared { object, digest: digest(&value) });
         }
+        let lacks_type = value["spec"].is_object() && (value["kind"].is_null() || value["apiVersion"].is_null());
+        self.has_mistyped_document |= lacks_type || Deployer::is_nearly(&value);
         if is_machines {
             self.names_machines = true;
             add_references(&value["spec"], &mut self.refers);
@@ -199,7 +203,7 @@ pub(super) fn wraps_machines(value: &Value) -> bool {
         }
         _ if value["apiVersion"].is_string()
             && !value["spec"].is_null()
-            && is_of_machines(api_group(value), kind(value)) =>
+            && (is_of_machines(api_group(value), kind(value)) || Deployer::of(value).is_some()) =>
         {
             true
         }

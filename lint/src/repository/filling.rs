@@ -47,10 +47,13 @@ impl Filler<'_> {
             let rendering = Rendering {
                 origin: path::child(&build.label, "-").into(),
                 environment: build.environment.clone(),
-                is_shared: !output.facts.has_groups(),
+                is_shared: !output.facts.has_groups() || build.is_loose(),
                 namespace: build.definition.namespace.clone(),
-                // What is pruned or forced now is for the deployer as it is now to say.
-                marks: pair.latest().definition.marks.clone(),
+                // What is pruned or forced now is for the deployer as it is now to say. A release keeps its own name.
+                marks: if matches!(build.definition.recipe, Recipe::Helm(_)) { build } else { pair.latest() }
+                    .definition
+                    .marks
+                    .clone(),
                 edits: edits.clone(),
             };
             let manifests = if side == Side::Base { &mut store.base } else { &mut store.head };

@@ -1,5 +1,6 @@
 //! The kinds of object that lead to machines, and those by which GitOps tools deploy others.
 
+use model::syntax::spelling::nearest;
 use serde_json::Value;
 
 use crate::store::group_and_version;
@@ -33,6 +34,13 @@ impl Deployer {
             Self::HelmRelease => group == "helm.toolkit.fluxcd.io",
             Self::Application | Self::ApplicationSet => group == "argoproj.io",
         })
+    }
+
+    /// Whether its kind or its API group is misspelled.
+    pub(super) fn is_nearly(object: &Value) -> bool {
+        let kinds = ["Kustomization", "HelmRelease", "Application", "ApplicationSet"];
+        let is_like_one = Self::by_kind(kind(object)).is_some() || nearest(kind(object), kinds).is_some();
+        is_like_one && Self::of(object).is_none() && api_group(object) != "kustomize.config.k8s.io"
     }
 
     pub(super) fn by_kind(kind: &str) -> Option<Self> {

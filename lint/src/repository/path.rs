@@ -53,19 +53,25 @@ pub(super) fn ends_in(path: &str, endings: &[&str]) -> bool {
     endings.iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
+/// The settings of a tool, or of CI. Some keep their manifests in a folder such as `.deploy`, so not every dot counts.
 pub(super) fn is_hidden(path: &str) -> bool {
-    path.split('/').any(|part| part.starts_with('.'))
+    name_of(path).starts_with('.') || path.split('/').any(|part| part.starts_with(".git") || part == ".circleci")
 }
-
 pub(super) fn is_yaml_or_json(path: &str) -> bool {
     ends_in(path, &["yaml", "yml", "json"])
 }
 
+pub(super) fn is_picture(path: &str) -> bool {
+    ends_in(path, &["pdf", "png", "jpg", "jpeg", "gif", "webp", "ico", "mp4"])
+}
+
 /// Prose and pictures, from which no tool makes manifests.
 pub(super) fn is_for_people(path: &str) -> bool {
-    let endings = ["md", "mdx", "rst", "adoc", "pdf", "png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "drawio"];
+    let endings = ["md", "mdx", "rst", "adoc", "svg", "drawio"];
     let names = ["LICENSE", "NOTICE", "COPYRIGHT", "CODEOWNERS", "OWNERS", "README"];
-    ends_in(path, &endings) || name_of(path).split(['.', '-']).next().is_some_and(|stem| names.contains(&stem))
+    is_picture(path)
+        || ends_in(path, &endings)
+        || name_of(path).split(['.', '-']).next().is_some_and(|stem| names.contains(&stem))
 }
 
 /// The folders that a path with a variable or a wildcard is sure to lie in.

@@ -153,6 +153,12 @@ impl ArgoFolder {
 }
 
 impl Recipe {
+    /// With its own values, and the name that `helm template` gives a release.
+    pub(super) fn of_chart(folder: &str) -> Self {
+        let chart = Chart::Folder { repository: None, folder: folder.to_owned() };
+        Self::Helm(Helm::new(chart, "release-name", "").into())
+    }
+
     /// The other repository that it renders.
     pub(super) fn repository(&self) -> Option<&Remote> {
         match self {

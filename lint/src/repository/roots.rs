@@ -13,10 +13,7 @@ use super::files::CHART;
 use super::kinds::Deployer;
 use super::outputs::Outputs;
 use super::path;
-use super::recipe::{Chart, Helm, Kustomize, Overlay, Recipe};
-
-/// The name that `helm template` gives a release.
-const UNNAMED_RELEASE: &str = "release-name";
+use super::recipe::{Kustomize, Overlay, Recipe};
 
 /// What one side deploys.
 pub(super) struct Deployed {
@@ -85,22 +82,25 @@ impl Roots<'_> {
         for candidate in sides.before.all.iter_mut().filter(|it| adopted.contains(&it.key) && !it.applies_itself()) {
             candidate.builds.iter_mut().for_each(|build| build.environment = None);
         }
-        sides.zip_with(not_applied, Candidates::into_deployed)
+        // Each starting point is a part of itself, so that says nothing of one that both sides have.
+        let on_both_sides = &sides.before.free & &sides.after.free;
+        let mut deployed =
+            sides.zip_with(not_applied, |side, not_applied| side.into_deployed(not_applied, &on_both_sides));
+        describe_environments(&mut deployed);
+        deployed
     }
 
     fn candidates(&self, discovery: &Discovery<'_>, outputs: &Outputs) -> Vec<Candidate> {
         let (files, mut candidates) = (discovery.files, Vec::new());
         let mut add = |kind, key: &str, root: &str, definition: Definition| {
-            let start = |environment: Option<Environment>| {
-                let (root, definition) = (root.to_owned(), definition.clone());
-                move || Build { environment: environment.clone(), ..discovery.build(&root, key, definition.clone()) }
-            };
-            let environment = Environment { name: root.to_owned(), is_sealed: kind == Kind::Match };
-            let mut candidate = Candidate::new(kind, key, discovery.follow(start(Some(environment)), outputs));
+            let environment = Some(Environment { name: path::shown(root).to_owned(), ..Environment::default() });
+            let start =
+                || Build { environment: environment.clone(), ..discovery.build(key, root, key, definition.clone()) };
+            let mut candidate = Candidate::new(kind, key, discovery.follow(start, outputs));
             // Only a deployer that applies itself marks off a cluster. Others may lie anywhere, and move.
             if kind == Kind::GitOps && !candidate.applies_itself() {
-                let in_own_cluster = |it: &&mut Build| it.environment.as_ref().is_some_and(|it| it.name == root);
-                candidate.builds.iter_mut().filter(in_own_cluster).for_each(|build| build.environment = None);
+                let in_own_cluster = candidate.builds.iter_mut().filter(|it| it.environment == environment);
+                in_own_cluster.for_each(|build| build.environment = Some(Environment::default()));
             }
             candidates.push(candidate);
         };
@@ -116,8 +116,7 @@ impl Roots<'_> {
                 let kustomize = Kustomize { repository: None, folder: folder.to_owned(), overlay: Overlay::None };
                 add(Kind::Kustomization, file, folder, own("", Recipe::Kustomize(kustomize)));
             } else if path::name_of(file) == CHART && files.value(file).is_none_or(|it| it["type"] != "library") {
-                let chart = Chart::Folder { repository: None, folder: folder.to_owned() };
-                add(Kind::Chart, file, folder, own(CHART, Recipe::Helm(Helm::new(chart, UNNAMED_RELEASE, "").into())));
+                add(Kind::Chart, file, folder, own(CHART, Recipe::of_chart(folder)));
             }
             // Flux's Kustomization is often in a file of kustomize's name.
             if path::is_yaml_or_json(file)
@@ -125,12 +124,30 @@ impl Roots<'_> {
             {
                 let recipe = Recipe::Directory { folder: folder.to_owned(), files: vec![file.clone()] };
                 // `flux bootstrap` writes into a folder below the cluster's.
-                let root = if path::name_of(folder) == "flux-system" { path::folder_of(folder) } else { folder };
+                let stem = file.rsplit_once('.').map_or(&**file, |(stem, _)| stem);
+                let root = if path::name_of(folder) == "flux-system" { path::folder_of(folder) } else { stem };
                 add(Kind::GitOps, file, root, own(file, recipe));
             }
         }
         candidates.sort_by_key(|it| it.kind);
         candidates
+    }
+}
+
+/// Sets what only both sides together can tell.
+fn describe_environments(sides: &mut Change<Deployed>) {
+    let name = |build: &Build| build.environment.as_ref().map(|it| it.name.clone());
+    let names = sides.as_ref().map(|side| side.builds.iter().filter_map(name).collect::<HashSet<_>>());
+    for builds in [&mut sides.before.builds, &mut sides.after.builds] {
+        let is_match = |build: &&Build| matches!(build.definition.recipe, Recipe::Command { .. });
+        let matches: HashSet<_> = builds.iter().filter(is_match).filter_map(name).collect();
+        for build in builds {
+            if let Some(environment) = &mut build.environment {
+                let is_lasting = names.as_ref().all(|side| side.contains(&environment.name));
+                environment.may_be_renamed = !is_lasting && !matches.contains(&environment.name);
+                environment.has_deployer = build.definition.has_deployer();
+            }
+        }
     }
 }
 
@@ -182,13 +199,10 @@ impl Candidates {
         self.keys.contains(key)
     }
 
-    fn into_deployed(self, not_applied: HashSet<String>) -> Deployed {
-        let Self { all, free, claimers, .. } = self;
-        let is_taken_out = |key: &String| not_applied.contains(key) && !claimers.contains_key(key);
-        let is_kept = |it: &Candidate| free.contains(&it.key) && (it.kind == Kind::Match || !is_taken_out(&it.key));
-        let mut seen = HashSet::new();
-        let mut builds: Vec<_> = all.into_iter().filter(is_kept).flat_map(|it| it.builds).collect();
-        builds.retain(|build| seen.insert(build.id.clone()));
+    fn into_deployed(self, not_applied: HashSet<String>, on_both_sides: &BTreeSet<String>) -> Deployed {
+        let is_applied = |key: &String| on_both_sides.contains(key) || !not_applied.contains(key);
+        let is_kept = |it: &Candidate| it.kind == Kind::Match || (self.free.contains(&it.key) && is_applied(&it.key));
+        let builds: Vec<_> = self.all.into_iter().filter(is_kept).flat_map(|it| it.builds).collect();
         let mut claimed = not_applied;
         claimed.extend(builds.iter().flat_map(Build::claims).cloned());
         Deployed { builds, claimed }

@@ -109,11 +109,11 @@ impl<'s> Selection<'s> {
                     .or_default()
                     .extend(refers.iter().chain(&build.definition.needs).cloned());
                 by_any.extend(refers.iter().cloned());
-                by_loose.extend(refers.iter().filter(|_| build.environment.is_none()).cloned());
+                by_loose.extend(refers.iter().filter(|_| build.is_loose()).cloned());
             }
             let is_provider = |pair: Pair<'_>| {
                 let (build, declares) = (pair.latest(), &pair.latest().survey.declares);
-                let is_shared = !build.survey.has_groups() || build.environment.is_none();
+                let is_shared = !build.survey.has_groups() || build.is_loose();
                 overlap(declares, if is_shared { &by_any } else { &by_loose })
                     || by_root.get(&*build.id.root).is_some_and(|asked| overlap(declares, asked))
             };

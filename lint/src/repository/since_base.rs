@@ -13,14 +13,15 @@ use super::deployers::OwnRepository;
 use super::discovery::Discovery;
 use super::each::{Each, Matches};
 use super::evidence::Evidence;
+use super::facts::Named;
 use super::files::Files;
 use super::filling::{Filler, add_plain};
 use super::outputs::Outputs;
-use super::path;
 use super::render::{Limits, Renderer};
 use super::roots::{Deployed, Roots};
 use super::selection::{self, Plain, Selection};
 use super::tree::{Checkout, Sides};
+use super::{kinds, path};
 use crate::read::InputError;
 use crate::report::PassedOver;
 use crate::store::{Kinds, Store};
@@ -49,6 +50,8 @@ struct Run<'r> {
     is_excluded: &'r dyn Fn(&str) -> bool,
     /// The folders and the files that are asked about.
     scope: Vec<String>,
+    /// What their objects refer to. It is read wherever it lies.
+    referred: BTreeSet<Named>,
     wants_whole_fleet: bool,
 }
 
@@ -68,7 +71,8 @@ impl SinceBase<'_> {
         let around = first.ancestors().find(|it| it.is_dir()).unwrap_or(".".as_ref());
         let checkout = Checkout::around(around, self.limits.may_fetch).map_err(refuse)?;
         let (sides, submodules) = checkout.sides(self.revision).map_err(refuse)?;
-        let scope = self.paths.iter().map(|it| in_repository(it, &checkout.top, &sides)).collect::<Result<_, _>>()?;
+        let scope: Vec<_> =
+            self.paths.iter().map(|it| in_repository(it, &checkout.top, &sides)).collect::<Result<_, _>>()?;
 
         let dumps = self.dumps.iter().filter_map(|it| in_repository(it, &checkout.top, &sides).ok());
 
@@ -76,12 +80,23 @@ impl SinceBase<'_> {
         let base = Files::beside(&head, &sides.trees.before, &sides.changed);
         let files = Change { before: &base, after: &head };
         let own = OwnRepository { urls: &checkout.remote_urls(), trees: sides.trees.as_ref() };
-        let (matches, is_excluded) =
-            (&Matches::find(self.each, &sides).map_err(refuse)?, &exclusions(self.exclude, dumps.collect()));
+        let is_excluded = &exclusions(self.exclude, dumps.collect());
+        let matches = &Matches::find(self.each, &sides, is_excluded).map_err(refuse)?;
         let discoveries =
             Side::OF_CHANGE.map(|side| Discovery::new(side, *side.of(&files), &own, &sides.changed, is_excluded));
         let roots = Roots { discoveries: discoveries.as_ref(), matches, is_excluded };
-        let run = Run { sides: &sides, files, matches, is_excluded, scope, wants_whole_fleet: !self.dumps.is_empty() };
+        let asked = scope.iter().filter(|it| !it.is_empty()).flat_map(|it| sides.trees.after.at_or_below(it));
+        let referred =
+            asked.filter(|file| path::is_yaml_or_json(file)).flat_map(|file| head.facts(file).refers.clone()).collect();
+        let run = Run {
+            sides: &sides,
+            files,
+            matches,
+            is_excluded,
+            scope,
+            referred,
+            wants_whole_fleet: !self.dumps.is_empty(),
+        };
 
         let (renderer, mut outputs) = (Renderer::new(sides.trees.as_ref(), self.limits), Outputs::default());
         for _ in 0..MOST_ROUNDS {
@@ -123,15 +138,23 @@ impl Run<'_> {
         self.scope.iter().any(|it| path::is_within(it, path))
     }
 
-    /// A build is asked about if it, its deployer or one of its changed files lies in a path that was given.
+    fn is_referred(&self, object: &Named) -> bool {
+        !kinds::is_group(&object.kind) && self.referred.iter().any(|it| it.may_be(object))
+    }
+
+    /// A build is asked about if its deployer or one of its files lies in a path that was given, or if it holds only
+    /// classes for those that do.
     fn pairs_in_scope(&self, pairs: &[Pair<'_>]) -> Vec<bool> {
         let mut known: HashMap<&BuildId, bool> = HashMap::new();
         for build in pairs.iter().flat_map(|pair| pair.builds()) {
-            let mut paths =
-                build.definition.recipe.folder().into_iter().chain(build.changed.iter().map(String::as_str));
+            let mut paths = build.definition.recipe.folder().into_iter().chain(build.claims().map(String::as_str));
             let is_inherited = build.parent.as_ref().is_some_and(|parent| known.get(parent) == Some(&true));
-            let is_in_scope =
-                is_inherited || self.is_in_scope(&build.defined_in) || paths.any(|it| self.is_in_scope(it));
+            let is_for_others =
+                !build.survey.has_groups() && build.survey.declares.iter().any(|it| self.is_referred(it));
+            let is_in_scope = is_inherited
+                || is_for_others
+                || self.is_in_scope(&build.defined_in)
+                || paths.any(|it| self.is_in_scope(it));
             *known.entry(&build.id).or_default() |= is_in_scope;
         }
         pairs.iter().map(|pair| known[&pair.latest().id]).collect()
@@ -141,7 +164,14 @@ impl Run<'_> {
         let (tree, claimed) = (side.of(&self.sides.trees), &side.of(deployed).claimed);
         tree.paths().iter().filter(move |file| {
             let is_left_out = path::is_hidden(file) || (self.is_excluded)(file) || self.matches.renders(file);
-            path::is_yaml_or_json(file) && self.is_in_scope(file) && !is_left_out && !claimed.contains(*file)
+            let is_for_others = || {
+                let facts = side.of(&self.files).facts(file);
+                !facts.has_groups() && facts.declares.iter().any(|it| self.is_referred(&it.object))
+            };
+            path::is_yaml_or_json(file)
+                && !is_left_out
+                && !claimed.contains(*file)
+                && (self.is_in_scope(file) || is_for_others())
         })
     }
 

@@ -116,7 +116,7 @@ impl Content for Manifest {
     }
 
     fn is_shared(&self) -> bool {
-        self.rendered.as_ref().is_none_or(|it| it.rendering.is_shared || it.rendering.environment.is_none())
+        self.rendered.as_ref().is_none_or(|it| it.rendering.is_shared)
     }
 
     fn field(&self, names: &[&str]) -> Value {

@@ -18,7 +18,7 @@ pub struct Rendering {
     /// A path whose folder is the build's name in a report.
     pub origin: PathBuf,
     pub environment: Option<Environment>,
-    /// Whether it has no groups, so that its classes must be for those of other builds.
+    /// Whether its classes may be for the groups of other environments.
     pub is_shared: bool,
     /// For the objects that name none.
     pub namespace: Option<String>,

@@ -205,3 +205,17 @@ fn the_last_line_counts_them_and_exclude_passes_them_over() {
     says(&planned("--fail-on unknown --exclude gen", &base, &edits).code(1), "1 changed file was not read.\n");
     says(&planned("--fail-on unknown --exclude *.j2", &base, &edits).success(), "Plan: no change");
 }
+
+#[test]
+fn terraform_may_apply_a_chart_or_a_folder() {
+    let release = "resource \"helm_release\" \"a\" {\n  chart = \"${path.module}/chart\"\n  values = [var.image]\n}\n";
+    let base = [
+        ("main.tf", release),
+        ("chart/Chart.yaml", "name: a"),
+        ("chart/templates/a.yaml", POOL),
+        ("a.tfvars.json", "{}"),
+    ];
+    assert_eq!(unread(&base, &[("main.tf", "")]), ["base/main.tf"]);
+    assert_eq!(unread(&base, &[("a.tfvars.json", r#"{"image": "v2"}"#)]), ["a.tfvars.json"]);
+    assert_eq!(unread(&base, &[("a.tfvars.json", r#"{"other": "v2"}"#)]), NOTHING);
+}

@@ -298,6 +298,9 @@ pub enum Unforeseeable {
 
     InPlaceExtension,
     OtherClusterName,
+    /// Its environment has gone, and a new one has an object of its name.
+    OtherEnvironment,
+    OtherRelease,
     FirstMachineMayStay,
 
     // A class or a template that no group in sight uses.

@@ -327,6 +327,10 @@ impl Display for Unforeseeable {
             Self::OtherClusterName => f.write_str(
                 "clusterName cannot change: the update is refused, unless the group is deleted and made again",
             ),
+            Self::OtherEnvironment => f.write_str(
+                "its environment is gone, and this one is new; unless both are one cluster, its machines there are deleted",
+            ),
+            Self::OtherRelease => f.write_str("it moves to another Helm release, and the old one's removal may delete it"),
             Self::Nameless => f.write_str("it has no name, so nothing says which object it is"),
             Self::UnknownController => f.write_str("it has changed, and what its controller then does is not known"),
             Self::UnreadableObject { error } => f.write_str(error),

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::own::short_name;
 use super::{Context, Definition, Identity, unknown};
 use crate::gitops::argo::{self, Repository, Source};
 use crate::repository::kinds::{self, text};
@@ -97,6 +98,7 @@ struct SourceReader<'r> {
     own_folder: Option<String>,
     missing: Vec<String>,
     also_reads: Vec<String>,
+    /// The repositories and the revisions that are taken to be this working tree.
     branches: Vec<String>,
 }
 
@@ -112,7 +114,8 @@ impl<'r> SourceReader<'r> {
         let overrides = also_reads.iter().filter_map(|file| context.files.value(file));
         let merged = overrides.fold(application.clone(), |merged, file| argo::with_overrides(&merged, &file));
         let source = argo::sources(&merged).swap_remove(index);
-        let branches = own_folder.iter().map(|_| source.revision.clone()).collect();
+        let branches =
+            own_folder.iter().flat_map(|_| [short_name(&source.repo_url), source.revision.clone()]).collect();
         Self { application, context, sources, source, own_folder, missing: Vec::new(), also_reads, branches }
     }
 
@@ -201,7 +204,7 @@ impl<'r> SourceReader<'r> {
             return file.map(if self.own_folder.is_some() { Values::File } else { Values::WithChart });
         };
         let referred = self.sources.iter().find(|it| it.reference.as_deref() == Some(name))?;
-        self.branches.push(referred.revision.clone());
+        self.branches.extend([short_name(&referred.repo_url), referred.revision.clone()]);
         self.context.own.may_be(&referred.repo_url).then(|| path::from_top(rest).map(Values::File))?
     }
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use serde_json::{Map, Value, json};
 
+use super::own::short_name;
 use super::{Context, Definition, Identity, unknown};
 use crate::gitops::flux::{self, Variables};
 use crate::repository::facts::{Named, digest};
@@ -159,7 +160,7 @@ fn locate(object: &Value, reference: &Value, written: &str, context: &Context<'_
         return Ok(Located {
             repository: None,
             folder,
-            branch: json!([only(spec, &["ref", "ignore", "include"]), artifact]),
+            branch: json!([only(spec, &["ref", "ignore", "include"]), short_name(text(&spec["url"])), artifact]),
         });
     }
     match path::from_top(written).filter(|_| git.is_some() && spec["ref"]["semver"].is_null()) {

@@ -11,6 +11,12 @@ pub(in crate::repository) struct OwnRepository<'o> {
     pub trees: Change<&'o Tree>,
 }
 
+/// The owner and the name in an address, which stay the same between https and ssh.
+pub(super) fn short_name(url: &str) -> String {
+    let parts: Vec<_> = url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).take(2).collect();
+    parts.join(" of ").to_lowercase()
+}
+
 impl OwnRepository<'_> {
     /// By the last part of the address, so that a fork and a mirror count.
     pub(super) fn may_be(&self, url: &str) -> bool {

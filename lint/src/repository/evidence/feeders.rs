@@ -17,7 +17,7 @@ pub(super) fn find(files: &Files<'_>, is_rendered: &dyn Fn(&str) -> bool) -> BTr
         let is_text = || files.facts(file).shape == Shape::Text || files.is_chart_template(file);
         !path::is_hidden(file)
             && !is_script(file)
-            && !path::ends_in(file, &terraform::ENDINGS)
+            && !terraform::is_own_file(file)
             && files.facts(file).names_machines
             && is_text()
     };

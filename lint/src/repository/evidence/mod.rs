@@ -7,11 +7,14 @@ mod terraform;
 mod unrendered;
 mod values;
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::build::Pair;
 use super::comparison::Comparison;
+use super::kinds::Deployer;
 use super::path;
+use crate::read::InputError;
 use crate::store::{Store, Unrendered};
 
 pub(super) struct Evidence<'e> {
@@ -69,7 +72,34 @@ impl<'e> Evidence<'e> {
         self.add(path, "this submodule is at another commit, and its files were not compared", Holds::Settings);
     }
 
+    /// A deployer that is no longer understood must not look removed, nor one that is mended look new.
+    fn add_broken_deployers(&self, store: &mut Store) {
+        for file in self.change.sides.changed.iter().filter(|file| self.counts(file) && path::is_yaml_or_json(file)) {
+            let facts = self.change.files.map(|files| files.facts(file));
+            let deployers =
+                facts.as_ref().map(|it| it.gitops.iter().filter(|it| Deployer::of(&it.value).is_some()).count());
+            let (broken, side) = match deployers.after.cmp(&deployers.before) {
+                _ if self.change.files.any(|files| files.is_chart_template(file)) => continue,
+                Ordering::Less => (&facts.after, &mut store.head),
+                Ordering::Greater => (&facts.before, &mut store.base),
+                Ordering::Equal => continue,
+            };
+            let fault = match broken.broken_at {
+                Some(_) => "does not parse",
+                None if broken.has_mistyped_document => "has a misspelled or missing kind or apiVersion",
+                None => continue,
+            };
+            let mut error =
+                InputError::in_file(self.shown(file), format!("a document {fault}, so what it deploys is not known"));
+            (error.place.line, error.place.column) = (broken.broken_at, broken.broken_at.and(Some(1)));
+            if side.errors.iter().all(|known| known.place.file != error.place.file) {
+                side.errors.push(error);
+            }
+        }
+    }
+
     pub(super) fn add_to(self, store: &mut Store, is_in_scope: impl Fn(&str) -> bool) {
+        self.add_broken_deployers(store);
         let matters = |file: &&String| self.counts(file) && is_in_scope(file) && !path::is_hidden(file);
         let first = self.change.sides.changed.iter().filter(matters).find(|file| self.change.says_something_new(file));
         store.first_changed_file = first.map(|file| self.shown(file).to_owned());

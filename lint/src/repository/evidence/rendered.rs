@@ -1,9 +1,12 @@
 //! What rendering has left open.
 
+use std::collections::HashSet;
+
 use model::Change;
 
-use super::{Evidence, Holds};
+use super::{Evidence, Holds, values};
 use crate::repository::build::{Build, Pair};
+use crate::repository::facts::Shape;
 use crate::repository::inputs::{Aim, Role};
 use crate::repository::outputs::Outputs;
 use crate::repository::path;
@@ -42,16 +45,35 @@ impl Evidence<'_> {
         if let Some(missing) = missing.filter(|_| has_machines) {
             Some(format!("was rendered without {missing}, which is not read"))
         } else if definitions.is_some_and(|it| it.map(|it| &it.assumed).differs()) && pair.may_lead_to_machines() {
-            Some("takes another branch, other files or other clusters than before".to_owned())
+            Some("takes another repository, another branch, other files or other clusters than before".to_owned())
         } else if has_machines && has_placeholder && unseen.is_some_and(|it| it.differs()) {
             Some("takes its variables from another source, which is not in the repository".to_owned())
         } else if rendered.map(|output| output.map_or(&[][..], |it| &it.facts.wrappers)).differs() {
             Some("changes an object that holds a node group or its class, for another program to apply".to_owned())
         } else {
             let build = pair.0.after.filter(|it| !it.definition.has_deployer())?;
+            if let Some(values) = self.other_values(build).filter(|_| has_machines) {
+                return Some(format!(
+                    "was rendered with its own values alone, and not with {values}. Use --each and --render"
+                ));
+            }
             let file = self.silent_file(build, rendered)?;
             Some(format!("gives nothing of {file} by itself. Say how it is deployed, with --each and --render"))
         }
+    }
+
+    /// A file that nothing names, and that seems to hold values for a chart that nothing names.
+    fn other_values(&self, build: &Build) -> Option<&String> {
+        let files = self.change.files.after;
+        let keys = values::chart_keys(files, build.definition.recipe.folder().into_iter());
+        let claimed: HashSet<_> = self.change.pairs.iter().flat_map(|pair| pair.latest().claims()).collect();
+        let candidates =
+            files.tree.paths().iter().filter(|it| !keys.is_empty() && !claimed.contains(it) && self.counts(it));
+        candidates.filter(|it| path::ends_in(it, &["yaml", "yml"]) && !path::is_hidden(it)).find(|file| {
+            let fields = files.value(file).filter(|_| files.facts(file).shape == Shape::Data);
+            let fields = fields.as_deref().and_then(|it| it.as_object());
+            fields.is_some_and(|it| 2 * it.keys().filter(|key| keys.contains_key(*key)).count() > it.len())
+        })
     }
 
     /// A template or a patch for machines that has come to nothing, since what turns it on is out of sight.

@@ -11,6 +11,7 @@ use super::{Evidence, Holds, feeders};
 use crate::repository::build::Build;
 use crate::repository::each::Matches;
 use crate::repository::facts::{Named, Shape};
+use crate::repository::files::CHART;
 use crate::repository::path;
 
 const FOR_TERRAFORM: &str = "plan the output of `terraform show -json`";
@@ -71,7 +72,7 @@ impl Strays<'_> {
     }
 
     fn doubt(&self, file: &str) -> Option<(String, Holds)> {
-        if path::ends_in(file, &terraform::ENDINGS) {
+        if terraform::is_own_file(file) {
             return None;
         }
         let facts = self.evidence.change.files.map(|files| files.facts(file));
@@ -122,7 +123,9 @@ impl Strays<'_> {
 
     fn as_values(&self, file: &str) -> Option<String> {
         let files = self.evidence.change.files;
-        let chart_keys = self.chart_keys.get_or_init(|| values::chart_keys(files.after, self.evidence.builds()));
+        let charts =
+            files.after.tree.paths().iter().filter(|it| path::name_of(it) == CHART).map(|it| path::folder_of(it));
+        let chart_keys = self.chart_keys.get_or_init(|| values::chart_keys(files.after, charts));
         Some(match values::likeness(file, files, chart_keys)? {
             Likeness::ValuesOf(chart) => format!("this may hold values for {}", self.evidence.shown(chart)),
             Likeness::Groups => "this seems to describe node groups, for a tool that is not known".to_owned(),

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use hcl_edit::Span;
 use hcl_edit::structure::{Attribute, Block, Body, Structure};
+use serde_json::Value;
 
+use crate::read;
 use crate::repository::facts::Facts;
 use crate::repository::tree::Tree;
 use crate::repository::{mentions, path};
 
-pub(super) const ENDINGS: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
+const ENDINGS: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
 /// The address of what holds for all of a module: whether it is called at all, and a file that does not parse.
 const WHOLE_MODULE: &str = "";
 
@@ -42,16 +44,25 @@ struct Modules<'t> {
     callees: HashMap<Address, String>,
 }
 
+/// Each may also be written as JSON.
+pub(super) fn is_own_file(file: &str) -> bool {
+    path::ends_in(file.trim_end_matches(".json"), &ENDINGS)
+}
+
 /// By file. `placeholders` are those of the manifests, which a ConfigMap of Terraform's may fill in.
 pub(super) fn shares(tree: &Tree, placeholders: &BTreeMap<String, String>) -> BTreeMap<String, Share> {
     let mut modules = Modules::default();
-    let files = tree.paths().iter().filter(|file| path::ends_in(file, &ENDINGS) && !path::is_hidden(file));
+    let files = tree.paths().iter().filter(|file| is_own_file(file) && !path::is_hidden(file));
     files.for_each(|file| modules.add_file(file, tree));
 
     let mut waiting = Vec::new();
     for position in 0..modules.parts.len() {
         let Part { file, module, ref text } = modules.parts[position];
-        let is_machines = |named: String| tree.has_file(&named) && Facts::of_text(&tree.text(&named)).names_machines;
+        let has_machines = |file: &String| {
+            !is_own_file(file) && !path::is_for_people(file) && Facts::of_text(&tree.text(file)).names_machines
+        };
+        let is_machines =
+            |named: String| !text.starts_with("source") && tree.at_or_below(&named).iter().any(has_machines);
         if Facts::of_text(text).names_machines || mentions::in_text(text, module, tree).into_iter().any(is_machines) {
             waiting.push((position, file.to_owned()));
         } else if ["config_map", "ConfigMap", "kubernetes_secret"].iter().any(|word| text.contains(word)) {
@@ -72,7 +83,7 @@ pub(super) fn shares(tree: &Tree, placeholders: &BTreeMap<String, String>) -> BT
         }
         let part = &modules.parts[position];
         let named = mentions::in_text(&part.text, part.module, tree).into_iter();
-        let data = named.flat_map(|it| tree.at_or_below(&it)).filter(|file| !path::ends_in(file, &ENDINGS));
+        let data = named.flat_map(|it| tree.at_or_below(&it)).filter(|file| !is_own_file(file));
         let data = data.filter(|_| !part.text.starts_with("source")).map(|file| (file.as_str(), tree.text(file)));
         for (file, text) in data.chain([(part.file, part.text.split_whitespace().collect())]) {
             let share = shares.entry(file.to_owned()).or_default();
@@ -107,6 +118,14 @@ impl<'t> Modules<'t> {
             modules.setters.entry((in_module.to_owned(), address.to_owned())).or_default().push(modules.parts.len());
             modules.parts.push(Part { file, module, text });
         };
+        if let Some(Value::Object(variables)) = file.ends_with(".tfvars.json").then(|| read::value(&source)).flatten() {
+            for ((name, value), folder) in
+                variables.iter().flat_map(|it| path::ancestors(file).map(move |folder| (it, folder)))
+            {
+                add(self, folder, &format!("var.{name}"), value.to_string());
+            }
+            return;
+        }
         let Ok(body) = source.parse::<Body>() else { return add(self, module, WHOLE_MODULE, source) };
         for structure in &body {
             match structure {

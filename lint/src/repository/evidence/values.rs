@@ -1,11 +1,11 @@
 //! Tells whether a file that nothing names may hold values or variables for machines.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use model::Change;
 use serde_json::Value;
 
-use crate::repository::build::Build;
+use crate::repository::build::Survey;
 use crate::repository::facts::children;
 use crate::repository::files::{CHART, Files};
 use crate::repository::inputs::Role;
@@ -53,7 +53,9 @@ pub(super) fn likeness<'k>(
     } else if changed.iter().any(|key| is_key_for_groups(key) || values.any(|it| has_key_for_groups(&it[key]))) {
         Some(Likeness::Groups)
     } else {
-        (is_yaml && is_called_values(file) && !changed.is_empty()).then_some(Likeness::Values)
+        // Had its chart any machines, it would have that chart's keys.
+        let is_in_chart = path::ancestors(file).any(|folder| !folder.is_empty() && files.after.is_chart(folder));
+        (is_yaml && is_called_values(file) && !is_in_chart && !changed.is_empty()).then_some(Likeness::Values)
     }
 }
 
@@ -68,17 +70,19 @@ fn has_key_for_groups(value: &Value) -> bool {
 }
 
 /// The top keys of the values that each chart with machines takes, with its Chart.yaml.
-pub(super) fn chart_keys<'b>(files: &Files<'_>, builds: impl Iterator<Item = &'b Build>) -> BTreeMap<String, String> {
-    let (mut keys, mut seen) = (BTreeMap::new(), HashSet::new());
-    let may_have_machines = |build: &&Build| build.survey.names_machines || build.survey.inputs.is_open_ended;
-    for build in builds.filter(|it| matches!(it.definition.recipe, Recipe::Helm(_))).filter(may_have_machines) {
-        let Some(folder) = build.definition.recipe.folder().filter(|it| seen.insert(*it)) else { continue };
+pub(super) fn chart_keys<'f>(files: &Files<'_>, folders: impl Iterator<Item = &'f str>) -> BTreeMap<String, String> {
+    let mut keys = BTreeMap::new();
+    for folder in folders.filter(|folder| files.is_chart(folder)) {
+        let survey = Survey::of(&Recipe::of_chart(folder), files);
+        if !survey.names_machines && !survey.inputs.is_open_ended {
+            continue;
+        }
         let mut add = |key: &str| _ = keys.insert(key.to_owned(), path::child(folder, CHART));
         let [metadata, values] =
             [CHART, "values.yaml"].map(|name| files.value(&path::child(folder, name)).unwrap_or_default());
         values.as_object().into_iter().flatten().for_each(|(key, _)| add(key));
         items(&metadata["dependencies"]).iter().for_each(|it| add(it["alias"].as_str().unwrap_or(text(&it["name"]))));
-        for template in build.survey.inputs.with_role(Role::Chart).filter(|file| files.is_chart_template(file)) {
+        for template in survey.inputs.with_role(Role::Chart).filter(|file| files.is_chart_template(file)) {
             files.tree.text(template).split(".Values.").skip(1).for_each(|after| add(leading_name(after)));
         }
     }

@@ -277,7 +277,11 @@ impl Walk<'_> {
             if texts(listed, &["name", "version", "repo", "releaseName", "nameTemplate"]).any(is_odd) {
                 return self.inputs.refuse(format!("{} gives a chart a name that Helm could misread", holder.0));
             }
-            let [name, version, repository] = ["name", "version", "repo"].map(|field| text(&listed[field]));
+            if ["name", "version", "repo"].iter().any(|field| fields(listed, field).count() > 1) {
+                return self.inputs.refuse(format!("{} repeats a field of a chart", holder.0));
+            }
+            let [name, version, repository] =
+                ["name", "version", "repo"].map(|field| fields(listed, field).next().map_or("", text));
             let is_versioned = !version.is_empty() && !repository.is_empty();
             let inside = if is_versioned { format!("{name}-{version}/{name}") } else { name.to_owned() };
             match self.locate(holder, &format!("{}/{inside}", homes.first().unwrap_or(&"charts"))) {

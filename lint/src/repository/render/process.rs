@@ -14,8 +14,19 @@ use crate::read::{MAX_FILE_BYTES, Source, without_credentials};
 const SIZE_CHECKED_EVERY: Duration = Duration::from_millis(100);
 const LONGEST_MESSAGE: usize = 400;
 /// Where a renderer starts to quote an object, a patch or a value.
-const QUOTATIONS: [&str; 7] = ["{", "map[", "[patch", "patch: ", "`", "\\n", "parse SM or JSON"];
-
+const QUOTATIONS: [&str; 11] = [
+    "{",
+    "map[",
+    "[patch",
+    "patch: ",
+    "`",
+    "\\n",
+    "parse SM or JSON",
+    "literal source",
+    "unknown anchor",
+    "invalid value",
+    "env source",
+];
 /// Its standard output. An error is a clause that starts with `name`.
 pub(super) fn run(name: &str, command: &mut Command, timeout: Duration) -> Result<String, String> {
     try_run(command, timeout)
@@ -62,8 +73,11 @@ fn text_of(file: &mut File) -> io::Result<String> {
 /// The line that says what went wrong, up to where it starts to quote the input, which may hold secrets.
 fn message(errors: &str) -> Option<String> {
     let mut lines = errors.lines().map(str::trim).filter(|line| !line.is_empty());
-    let is_error = |line: &&str| ["error", "fatal"].iter().any(|word| line.to_lowercase().starts_with(word));
-    let line = lines.clone().find(is_error).or_else(|| lines.next_back())?;
+    let first_with = |is_wanted: fn(&str) -> bool| lines.clone().find(|line| is_wanted(&line.to_lowercase()));
+    // What follows the error is often a listing of the input.
+    let line = first_with(|line| line.starts_with("error") || line.starts_with("fatal"))
+        .or_else(|| first_with(|line| line.contains("error") || line.contains("fail")))
+        .or_else(|| lines.next())?;
     let line = line.strip_prefix("Error: ").or_else(|| line.strip_prefix("error: ")).unwrap_or(line);
     let quotation = QUOTATIONS.iter().filter_map(|start| line.find(start)).min();
     let words: Vec<_> = line[..quotation.unwrap_or(line.len())].split(' ').map(without_credentials).collect();

@@ -3,11 +3,13 @@
 use std::io::{BufRead, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use model::Change;
 
 use super::links::Listing;
 use super::{Content, Sides};
+use crate::repository::path;
 
 const ABSENT: &str = "000000";
 const EXECUTABLE: &str = "100755";
@@ -76,7 +78,11 @@ impl Checkout {
                 return Err(format!("{path} has changed, and is not in the working tree. Is the checkout sparse?"));
             }
         }
-        let in_base: Vec<_> = differences.iter().filter(|it| it.modes.before != ABSENT).collect();
+        let in_base = differences.iter().filter(|it| it.modes.before != ABSENT);
+        // Pictures are large, and a partial clone leaves them out first.
+        let (pictures, in_base): (Vec<_>, Vec<_>) = in_base.partition(|it| path::is_picture(&it.path));
+        let blank = Content::InMemory { bytes: Arc::default(), is_executable: false };
+        old.files.extend(pictures.iter().map(|it| (it.path.clone(), blank.clone())));
         for (Difference { path, modes, .. }, bytes) in in_base.iter().zip(self.blobs(&in_base)?) {
             if modes.before == LINK {
                 old.links.insert(path.clone(), String::from_utf8_lossy(&bytes).into_owned());

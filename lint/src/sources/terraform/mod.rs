@@ -89,7 +89,7 @@ impl TerraformPlan {
         let name = format!("{}/{} {instance}", self.name, resource.address);
         Rendering {
             origin: origin.join(&resource.resource_type),
-            environment: Some(Environment { name, is_sealed: true }),
+            environment: Some(Environment { name, may_be_renamed: false, has_deployer: true }),
             is_shared: true,
             namespace: None,
             marks: Vec::new(),

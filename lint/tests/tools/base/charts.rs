@@ -56,3 +56,10 @@ fn helms_message_is_passed_on() {
     );
     repository.is_unread(&[], "chart/templates/workers.yaml", "set the size");
 }
+
+#[test]
+fn beside_values_that_nothing_names_its_own_are_not_enough() {
+    let repository = Repository::with_chart(&[("chart/values-prod.yaml", "version: v1.33.1")]);
+    repository.edit("chart/templates/workers.yaml", "metadata", "# a\nmetadata");
+    repository.is_unread(&[], "chart/templates/workers.yaml", "and not with chart/values-prod.yaml");
+}

@@ -55,3 +55,8 @@ fn the_flags_are_checked() {
     expect(&repository.run(&[&HELM[..], &["--each", "chart"]].concat()), 2, "each --each needs a --render");
     expect(&repository.run(&["--previous", "envs"]), 2, "cannot be used with");
 }
+
+#[test]
+fn values_that_the_glob_misses_are_unknown() {
+    environments().write("envs/north.yml", "version: v1.33.1").is_unread(&HELM, "envs/north.yml", "may hold values");
+}

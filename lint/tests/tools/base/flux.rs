@@ -2,12 +2,12 @@
 
 use super::*;
 
-fn kustomization(name: &str, path: &str, more: &str) -> String {
+pub(super) fn kustomization(name: &str, path: &str, more: &str) -> String {
     let spec = format!("spec:\n  path: ./{path}\n  sourceRef: {{kind: GitRepository, name: flux-system}}\n{more}");
     object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", name, &spec)
 }
 
-fn release(more: &str) -> String {
+pub(super) fn release(more: &str) -> String {
     let chart = "{chart: ./chart, sourceRef: {kind: GitRepository, name: flux-system}}";
     object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "a", &format!("spec:\n  chart: {{spec: {chart}}}\n{more}"))
 }
@@ -80,7 +80,7 @@ fn a_release_is_rendered_with_its_values_and_its_post_renderers() {
     expect(&repository.edit("chart/values.yaml", "34.1", "34.2").run(&[]), 0, "Plan: no change");
     assert_eq!(
         repository.reset().edit("prod/values.yaml", "33.1", "33.2").plan(),
-        ["prod/a: a replace at prod/values.yaml:7"]
+        ["prod/release/a: a replace at prod/values.yaml:7"]
     );
     expect(&repository.reset().edit("prod/release.yaml", "value: 5", "value: 4").run(&[]), 0, "shrinks from 5 to 4");
 }
@@ -95,7 +95,7 @@ fn a_secrets_value_is_never_shown() {
         ("secret.yaml", &secret),
     ]);
     let report = repository.edit("secret.yaml", "hunter1", "hunter2").report(&[]);
-    assert_eq!(changes(&report), ["b: apps unknown at secret.yaml:5", "secret.yaml unknown"]);
+    assert_eq!(changes(&report), ["sync/b: apps unknown at secret.yaml:5", "secret.yaml unknown"]);
     assert!(!report.to_string().contains("hunter"), "{report:#}");
 }
 
@@ -110,7 +110,7 @@ fn another_tag_or_branch_is_unknown() {
         )
     };
     for (old, new, why) in
-        [("{tag: v1}", "{tag: v2}", "pass --fetch"), ("{branch: a}", "{branch: b}", "takes another branch")]
+        [("{tag: v1}", "{tag: v2}", "pass --fetch"), ("{branch: a}", "{branch: b}", "another branch")]
     {
         let sync = kustomization("a", "pools", "");
         let repository = Repository::new(&[

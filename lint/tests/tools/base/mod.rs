@@ -6,6 +6,7 @@ mod each;
 mod fetching;
 mod flux;
 mod git;
+mod identity;
 mod kustomize;
 mod untrusted;
 

@@ -152,3 +152,27 @@ fn a_renderers_message_quotes_no_patch() {
         );
     }
 }
+
+#[test]
+fn a_renderers_message_quotes_no_secret() {
+    let repository =
+        Repository::with_chart(&[("k/a.yaml", &workers("a", "v1")), ("k/kustomization.yaml", "resources: [a.yaml]")]);
+    for (file, text) in [
+        ("k/kustomization.yaml", "resources: [a.yaml]\nsecretGenerator: [{name: a, literals: [A=hunter2, hunter3]}]"),
+        ("chart/templates/secret.yaml", "apiVersion: v1\nkind: Secret\nstringData: {a: *hunter2}"),
+    ] {
+        let output = repository.reset().write(file, text).run(&[]);
+        assert!(words(&output).contains(" fails: ") && !words(&output).contains("hunter"), "{}", words(&output));
+    }
+}
+
+#[test]
+fn a_field_in_another_case_does_not_hide_a_remote_chart() {
+    let (server, repository) = (Server::start(), Repository::with_chart(&[]));
+    let listing = format!(
+        "helmGlobals: {{chartHome: ..}}\nhelmCharts: [{{name: chart, Version: 1.0.0, repo: '{}'}}]",
+        server.url
+    );
+    repository.write("k/kustomization.yaml", &listing).is_unread(&[], "k/kustomization.yaml", "pass --fetch");
+    assert!(!server.was_asked());
+}
