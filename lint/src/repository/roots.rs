@@ -104,8 +104,12 @@ impl Roots<'_> {
             }
             candidates.push(candidate);
         };
+        let mut commands_so_far: HashMap<&String, usize> = HashMap::new();
         for (source, definition) in self.matches.definitions(discovery.side) {
-            add(Kind::Match, source, source, definition.clone());
+            // Each command makes an environment of its own, even of the same match.
+            let count = *commands_so_far.entry(source).and_modify(|count| *count += 1).or_insert(1);
+            let name = if count == 1 { source.clone() } else { format!("{source} ({count})") };
+            add(Kind::Match, source, &name, definition.clone());
         }
         let is_left_out = |file: &str| path::is_hidden(file) || (self.is_excluded)(file) || self.matches.renders(file);
         for file in files.tree.paths().iter().filter(|file| !is_left_out(file)) {

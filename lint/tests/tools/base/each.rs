@@ -60,3 +60,12 @@ fn the_flags_are_checked() {
 fn values_that_the_glob_misses_are_unknown() {
     environments().write("envs/north.yml", "version: v1.33.1").is_unread(&HELM, "envs/north.yml", "may hold values");
 }
+
+#[test]
+fn two_commands_make_two_environments_of_one_match() {
+    let repository = environments();
+    repository.edit("chart/values.yaml", "34.1", "34.2");
+    let [east, west] = ["east", "west"].map(|name| format!("helm template a chart --values envs/{name}.yaml"));
+    let report = repository.report(&["--each", "chart", "--render", &east, "--each", "chart", "--render", &west]);
+    assert_eq!(changes(&report), ["chart (2): a replace at chart/values.yaml:1"]);
+}
