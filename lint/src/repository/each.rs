@@ -53,7 +53,7 @@ impl Matches {
         let shared: Vec<_> = sides
             .changed
             .iter()
-            .filter(|it| !path::is_for_people(it) && !is_excluded(it) && !is_in_match(it))
+            .filter(|it| !path::is_for_people(it) && !it.starts_with(".git") && !is_excluded(it) && !is_in_match(it))
             .collect();
         for (_, definition) in before.iter_mut().chain(after) {
             definition.also_reads.retain(|file| sides.changed.contains(file) && !shared.contains(&file));

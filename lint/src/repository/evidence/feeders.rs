@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::terraform;
+use crate::repository::each::Matches;
 use crate::repository::facts::Shape;
 use crate::repository::files::{CHART, Files};
 use crate::repository::{mentions, path};
@@ -11,7 +12,11 @@ use crate::repository::{mentions, path};
 const CALLERS: [&str; 10] = ["jsonnet", "libsonnet", "cue", "gotmpl", "j2", "jinja", "jinja2", "tmpl", "nix", "bzl"];
 
 /// Each with the template that it may feed.
-pub(super) fn find(files: &Files<'_>, is_rendered: &dyn Fn(&str) -> bool) -> BTreeMap<String, String> {
+pub(super) fn find(
+    files: &Files<'_>,
+    is_rendered: &dyn Fn(&str) -> bool,
+    matches: &Matches,
+) -> BTreeMap<String, String> {
     let tree = files.tree;
     let is_template = |file: &&String| {
         let is_text = || files.facts(file).shape == Shape::Text || files.is_chart_template(file);
@@ -26,7 +31,8 @@ pub(super) fn find(files: &Files<'_>, is_rendered: &dyn Fn(&str) -> bool) -> BTr
         Some(chart) if files.is_chart_template(file) => Some((path::child(chart, CHART), file.clone())),
         _ => (!is_rendered(file)).then(|| (file.clone(), file.clone())),
     };
-    let mut waiting: Vec<_> = tree.paths().iter().filter(is_template).filter_map(as_called).collect();
+    let mut waiting: Vec<_> =
+        tree.paths().iter().filter(|file| !matches.renders(file)).filter(is_template).filter_map(as_called).collect();
     let callers = tree.paths().iter().filter(|file| !waiting.is_empty() && is_caller(file));
     let callers: Vec<_> = callers.map(|file| (file, mentions::in_file(file, tree))).collect();
 

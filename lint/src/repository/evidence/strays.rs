@@ -145,7 +145,9 @@ impl Strays<'_> {
     }
 
     fn feeds(&self, file: &str) -> Option<String> {
-        let find = || self.evidence.change.files.map(|files| feeders::find(files, &|file| self.is_rendered(file)));
+        let find = || {
+            self.evidence.change.files.map(|files| feeders::find(files, &|file| self.is_rendered(file), self.matches))
+        };
         let template = self.feeders.get_or_init(find).as_ref().map(|feeders| feeders.get(file)).latest()?;
         Some(format!("this may feed {}", self.evidence.shown(template)))
     }
