@@ -82,8 +82,8 @@ impl SinceBase<'_> {
         let own = OwnRepository { urls: &checkout.remote_urls(), trees: sides.trees.as_ref() };
         let is_excluded = &exclusions(self.exclude, dumps.collect());
         let matches = &Matches::find(self.each, &sides, is_excluded).map_err(refuse)?;
-        let discoveries =
-            Side::OF_CHANGE.map(|side| Discovery::new(side, *side.of(&files), &own, &sides.changed, is_excluded));
+        let discoveries = Side::OF_CHANGE
+            .zip_with(files, |side, files| Discovery::new(side, files, &own, &sides.changed, is_excluded));
         let roots = Roots { discoveries: discoveries.as_ref(), matches, is_excluded };
         let asked = scope.iter().filter(|it| !it.is_empty()).flat_map(|it| sides.trees.after.at_or_below(it));
         let referred =

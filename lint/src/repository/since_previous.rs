@@ -32,7 +32,7 @@ pub fn add_unread(paths: Change<Paths<'_>>, store: &mut Store) {
     // The walk has left them out.
     let (matches, is_excluded) = (&Matches::default(), &|_: &str| false);
     let discoveries =
-        Side::OF_CHANGE.map(|side| Discovery::new(side, *side.of(&files), &own, &sides.changed, is_excluded));
+        Side::OF_CHANGE.zip_with(files, |side, files| Discovery::new(side, files, &own, &sides.changed, is_excluded));
     let deployed = Roots { discoveries: discoveries.as_ref(), matches, is_excluded }.deployed(&Outputs::default());
     let pairs = Deployed::pairs(&deployed);
 
