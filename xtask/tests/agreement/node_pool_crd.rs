@@ -12,7 +12,7 @@ fn a_node_pool_has_the_fields_of_its_crd() {
     let Some(folder) = std::env::var_os("CRD_DIR").filter(|folder| !folder.is_empty()) else {
         return println!("CRD_DIR is not set, so the NodePool's fields were not compared");
     };
-    let crd = read_yaml(&project_path(folder).join("karpenter.sh_nodepools.yaml"));
+    let crd = read_yaml(project_path(folder).join("karpenter.sh_nodepools.yaml"));
     let served = crd["spec"]["versions"].as_array().unwrap().iter().find(|version| version["name"] == "v1").unwrap();
     let in_crd = paths_below(&served["schema"]["openAPIV3Schema"]["properties"]["spec"], "spec");
 
