@@ -219,3 +219,10 @@ fn terraform_may_apply_a_chart_or_a_folder() {
     assert_eq!(unread(&base, &[("a.tfvars.json", r#"{"image": "v2"}"#)]), ["a.tfvars.json"]);
     assert_eq!(unread(&base, &[("a.tfvars.json", r#"{"other": "v2"}"#)]), NOTHING);
 }
+
+#[test]
+fn a_plain_manifest_in_a_folder_that_terraform_names_is_read() {
+    let bootstrap = "resource \"flux_bootstrap_git\" \"a\" {\n  path = \"./cluster\"\n}\n";
+    let base = [("main.tf", bootstrap), ("cluster/pool.yaml", POOL)];
+    assert_eq!(unread(&base, &[("cluster/web.yaml", "apiVersion: v1\nkind: Service\nmetadata: {name: a}")]), NOTHING);
+}

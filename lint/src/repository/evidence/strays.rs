@@ -107,6 +107,12 @@ impl Strays<'_> {
 
     fn terraform_doubt(&self, file: &str) -> Option<(String, Holds)> {
         let files = self.evidence.change.files;
+        // A plain manifest is read, whoever applies it.
+        if !files.any(|it| {
+            it.tree.has_file(file) && (it.facts(file).shape != Shape::Manifests || it.is_chart_template(file))
+        }) {
+            return None;
+        }
         let find = || files.map(|files| terraform::shares(files.tree, self.placeholders()));
         let shares = self.terraform.get_or_init(find).as_ref().map(|shares| shares.get(file));
         let share = shares.latest().filter(|_| shares.map_present(|it| &it.parts).differs())?;
