@@ -219,6 +219,16 @@ impl Deployed {
         let mut old: HashMap<_, _> = sides.before.builds.iter().map(|build| (&build.id, build)).collect();
         let new = sides.after.builds.iter();
         let mut pairs: Vec<_> = new.map(|it| Pair(Change { before: old.remove(&it.id), after: Some(it) })).collect();
+        // A deployer that has only moved to another file.
+        let unpaired = sides.before.builds.iter().filter(|build| old.contains_key(&build.id));
+        let mut moved: HashMap<_, _> = unpaired.map(|it| ((&it.environment, &it.id.identity), it)).collect();
+        for Pair(Change { before, after }) in pairs.iter_mut().filter(|pair| pair.0.before.is_none()) {
+            let Some(new) = after.filter(|it| it.definition.has_deployer()) else { continue };
+            let found = moved.remove(&(&new.environment, &new.id.identity));
+            *before = found
+                .filter(|it| it.job == new.job && it.definition == new.definition)
+                .and_then(|it| old.remove(&it.id));
+        }
         let removed = sides.before.builds.iter().filter(|build| old.contains_key(&build.id));
         pairs.extend(removed.map(|build| Pair(Change { before: Some(build), after: None })));
         pairs

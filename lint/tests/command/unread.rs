@@ -226,3 +226,20 @@ fn a_plain_manifest_in_a_folder_that_terraform_names_is_read() {
     let base = [("main.tf", bootstrap), ("cluster/pool.yaml", POOL)];
     assert_eq!(unread(&base, &[("cluster/web.yaml", "apiVersion: v1\nkind: Service\nmetadata: {name: a}")]), NOTHING);
 }
+
+#[test]
+fn terraform_may_fill_in_the_files_that_a_data_source_lists() {
+    let module = "data \"list\" \"a\" {\n  pattern = \"${path.module}/pools/*.yaml\"\n}\n\
+                  resource \"manifest\" \"a\" {\n  for_each = data.list.a.matches\n  body = templatefile(each.key, { cpu = var.cpu })\n}\n";
+    let base = [("main.tf", module), ("pools/a.yaml", POOL)];
+    assert_eq!(unread(&base, &[("a.tfvars", "cpu = 8\n")]), ["a.tfvars"]);
+    assert_eq!(unread(&base, &[("a.tfvars", "other = 8\n")]), NOTHING);
+}
+
+#[test]
+fn a_deployer_that_only_moves_to_another_file_changes_nothing() {
+    let application = "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\n\
+                       spec: {source: {repoURL: 'https://charts.example.invalid', chart: a}}";
+    let base = [("pool.yaml", POOL), ("old/a.yaml", application)];
+    assert_eq!(unread(&base, &[("old/a.yaml", ""), ("new/a.yaml", application)]), NOTHING);
+}

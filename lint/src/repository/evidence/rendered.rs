@@ -49,7 +49,10 @@ impl Evidence<'_> {
         } else if has_machines && has_placeholder && unseen.is_some_and(|it| it.differs()) {
             Some("takes its variables from another source, which is not in the repository".to_owned())
         } else if rendered.map(|output| output.map_or(&[][..], |it| &it.facts.wrappers)).differs() {
-            Some("changes an object that holds a node group or its class, for another program to apply".to_owned())
+            Some(
+                "changes an object that holds a node group, its class or a deployer, for another program to apply"
+                    .to_owned(),
+            )
         } else {
             let build = pair.0.after.filter(|it| !it.definition.has_deployer())?;
             if let Some(values) = self.other_values(build).filter(|_| has_machines) {

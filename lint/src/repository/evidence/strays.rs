@@ -93,7 +93,7 @@ impl Strays<'_> {
                 holds,
             ));
         } else if is_manifest && facts.map(|it| &it.wrappers).differs() {
-            Some("this holds a node group or its class inside another object".to_owned())
+            Some("this holds a node group, its class or a deployer inside another object".to_owned())
         } else if is_manifest {
             as_config_map()
         } else if self.matches.may_read(file) {

@@ -55,7 +55,7 @@ pub(super) fn shares(tree: &Tree, placeholders: &BTreeMap<String, String>) -> BT
     let files = tree.paths().iter().filter(|file| is_own_file(file) && !path::is_hidden(file));
     files.for_each(|file| modules.add_file(file, tree));
 
-    let mut waiting = Vec::new();
+    let (mut waiting, mut holders) = (Vec::new(), HashSet::new());
     for position in 0..modules.parts.len() {
         let Part { file, module, ref text } = modules.parts[position];
         let has_machines = |file: &String| {
@@ -65,6 +65,7 @@ pub(super) fn shares(tree: &Tree, placeholders: &BTreeMap<String, String>) -> BT
             |named: String| !text.starts_with("source") && tree.at_or_below(&named).iter().any(has_machines);
         if Facts::of_text(text).names_machines || mentions::in_text(text, module, tree).into_iter().any(is_machines) {
             waiting.push((position, file.to_owned()));
+            holders.insert(position);
         } else if ["config_map", "ConfigMap", "kubernetes_secret"].iter().any(|word| text.contains(word)) {
             let setting = |line: &str| placeholders.get(line.split(['=', ':']).next()?.trim().trim_matches('"'));
             let settings: Vec<_> =
@@ -75,6 +76,8 @@ pub(super) fn shares(tree: &Tree, placeholders: &BTreeMap<String, String>) -> BT
             }
         }
     }
+
+    waiting.extend(modules.appliers(holders).map(|position| (position, modules.parts[position].file.to_owned())));
 
     let (mut shares, mut reached) = (BTreeMap::<String, Share>::new(), HashSet::new());
     while let Some((position, feeds)) = waiting.pop() {
@@ -180,6 +183,24 @@ impl<'t> Modules<'t> {
                 add(self, module, &address.join("."), text_of(block, source));
             }
         }
+    }
+
+    /// A data source or a local only holds manifests, or their names. The blocks that take them from it fill them in.
+    fn appliers(&self, mut holders: HashSet<usize>) -> impl Iterator<Item = usize> {
+        let only_holds = |position: &usize| {
+            let text = &self.parts[*position].text;
+            !["resource ", "module ", "source"].iter().any(|start| text.starts_with(start))
+        };
+        let mut found = Vec::new();
+        holders.retain(only_holds);
+        while !holders.is_empty() {
+            let is_user =
+                |at: &usize| !found.contains(at) && self.used_by(&self.parts[*at]).any(|it| holders.contains(&it));
+            let users: Vec<_> = (0..self.parts.len()).filter(is_user).collect();
+            holders = users.iter().copied().filter(only_holds).collect();
+            found.extend(users);
+        }
+        found.into_iter()
     }
 
     /// The parts that set what this one refers to.
