@@ -45,10 +45,8 @@ onEachScreen("curly quotes show as themselves, and are named", async (user) => {
 
 onEachScreen("an object that a missing separator hides is reported, with an explanation", async (user) => {
   await user.paste("Manifests", BAD + soundGroup("sound"));
-  assert.equal(await user.summary(), "1 accepted with warnings.");
-  await user.sees("---");
-  await user.page.getByText("About this rule").first().click();
-  await user.sees("Default action");
+  assert.equal(await user.summary(), "Nothing was checked: 1 unreadable.");
+  await user.sees("Put a line of --- between the two objects");
 });
 
 onEachScreen("a Flux Kustomization says that its namespace was not applied", async (user) => {
