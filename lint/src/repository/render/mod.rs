@@ -7,7 +7,7 @@ mod tools;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use fleet::Side;
@@ -41,13 +41,13 @@ pub(super) struct Renderer<'r> {
     limits: Limits,
     packages: Once<Package, PathBuf>,
     repositories: Once<Remote, Tree>,
-    /// A copy of each side, for the user's commands. They take turns, as they may write there.
-    copies: Change<OnceLock<Result<Mutex<Stage>, String>>>,
+    /// The copies of each side that no command is using. Commands may write there, so no two share one at a time.
+    free_copies: Change<Mutex<Vec<Stage>>>,
 }
 
 impl<'r> Renderer<'r> {
     pub(super) fn new(trees: Change<&'r Tree>, limits: Limits) -> Self {
-        Self { trees, limits, packages: Once::default(), repositories: Once::default(), copies: Change::default() }
+        Self { trees, limits, packages: Once::default(), repositories: Once::default(), free_copies: Change::default() }
     }
 
     /// An error is a clause that says why there is no output.
@@ -133,19 +133,16 @@ impl<'r> Renderer<'r> {
     }
 
     fn run_command(&self, command: &str, source: &str, side: Side) -> Result<String, String> {
-        let tree = *side.of(&self.trees);
-        let copy = || {
-            let stage = Stage::new()?;
-            let mut readable = tree.paths().iter().filter(|file| !tree.is_broken_link(file));
-            readable.try_for_each(|file| stage::copy(tree, file, &stage.path(file))).map(|()| Mutex::new(stage))
-        };
-        let stage = side.of(&self.copies).get_or_init(copy).as_ref()?.lock().expect("no command panics");
+        let free_copies = || side.of(&self.free_copies).lock().expect("no thread panics while it has the lock");
+        let (tree, free) = (*side.of(&self.trees), free_copies().pop());
+        let stage = free.map_or_else(|| Stage::with_all_of(tree), Ok)?;
         let mut shell = Command::new("bash");
         shell.args(["-o", "pipefail", "-ec", command]).env("SOURCE", source).current_dir(stage.path(""));
-        process::run("the command", &mut shell, self.limits.timeout).map_err(|error| stage.tidy(&error))
+        let output = process::run("the command", &mut shell, self.limits.timeout).map_err(|error| stage.tidy(&error));
+        free_copies().push(stage);
+        output
     }
 }
-
 fn joined(inputs: &Inputs, tree: &Tree) -> String {
     inputs.with_role(Role::Resource).map(|file| tree.text(file)).collect::<Vec<_>>().join("\n---\n")
 }

@@ -17,6 +17,13 @@ impl Stage {
         Ok(Self(folder))
     }
 
+    pub(super) fn with_all_of(tree: &Tree) -> Result<Self, String> {
+        let stage = Self::new()?;
+        let mut readable = tree.paths().iter().filter(|file| !tree.is_broken_link(file));
+        readable.try_for_each(|file| copy(tree, file, &stage.path(file)))?;
+        Ok(stage)
+    }
+
     /// A path of the repository.
     pub(super) fn path(&self, path: &str) -> PathBuf {
         self.own("repository").join(path)
