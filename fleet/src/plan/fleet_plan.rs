@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use model::Change;
+use model::manifest::gitops::HELM_RELEASE;
 use model::syntax::placeholder;
 
 use super::builder::{ChangeBuilder, Resize};
@@ -17,8 +18,6 @@ use super::unused::Usage;
 use super::vanishing::VanishingClusters;
 use super::{karpenter, only_in_dump, rancher, recreation, renamed_files, standalone};
 use crate::{Key, Object, Side};
-
-const RELEASE_NAME: &str = "meta.helm.sh/release-name";
 
 /// Works out what the change does to each group.
 pub fn plan(input: PlanInput<'_>) -> FleetPlan {
@@ -126,7 +125,7 @@ impl Run<'_> {
 fn doubt_of_identity(objects: Change<Object<'_>>) -> Option<Unforeseeable> {
     let environments = objects.map(|it| it.known_environment().map(|it| &it.name));
     let releases =
-        objects.map(|it| Some(it.text(&["metadata", "annotations", RELEASE_NAME])).filter(|it| !it.is_empty()));
+        objects.map(|it| Some(it.text(&["metadata", "annotations", HELM_RELEASE])).filter(|it| !it.is_empty()));
     if environments.both().is_some_and(|it| it.differs()) {
         Some(Unforeseeable::OtherEnvironment)
     } else {

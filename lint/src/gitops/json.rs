@@ -54,17 +54,3 @@ pub(crate) fn merge(under: &mut Value, over: &Value) {
         (under, over) => *under = over.clone(),
     }
 }
-
-/// As [`merge`], but a null removes its key.
-pub(crate) fn merge_patch(target: &mut Value, patch: &Value) {
-    let Value::Object(patch) = patch else { return *target = patch.clone() };
-    let mut merged = into_map(target.take());
-    for (key, value) in patch {
-        if value.is_null() {
-            merged.remove(key);
-        } else {
-            merge_patch(merged.entry(key).or_insert(Value::Null), value);
-        }
-    }
-    *target = merged.into();
-}

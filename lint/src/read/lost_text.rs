@@ -32,7 +32,8 @@ pub(super) fn has_machines(object: &Node) -> bool {
 /// Whether an object of this type has Flux or Argo CD apply others.
 pub(crate) fn is_deployer(api_version: &str, kind: &str) -> bool {
     match api_version.split('/').next().unwrap_or_default() {
-        "kustomize.toolkit.fluxcd.io" | "helm.toolkit.fluxcd.io" => true,
+        "kustomize.toolkit.fluxcd.io" => kind == "Kustomization",
+        "helm.toolkit.fluxcd.io" => kind == "HelmRelease",
         "argoproj.io" => matches!(kind, "Application" | "ApplicationSet"),
         _ => false,
     }

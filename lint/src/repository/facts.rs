@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::kinds::{self, Deployer, api_group, is_of_machines, kind};
+use crate::gitops::json::{items, members, text};
 use crate::read::{self, AsWritten, Source};
 use crate::store::group_and_version;
 
@@ -154,12 +155,16 @@ impl Facts {
         let code = || text.lines().filter(|line| !line.trim_start().starts_with(['#', '/']));
         let versions = code().flat_map(|line| values_of("apiVersion", line));
         let groups: Vec<_> = versions.map(|it| group_and_version(it).0).filter(|it| !it.is_empty()).collect();
-        if groups.contains(&"apiextensions.k8s.io") {
-            return;
-        }
+        let has_definitions = groups.contains(&"apiextensions.k8s.io");
+        let mut is_in_names = false;
         for line in code() {
             let is_at_top = line.starts_with("kind");
+            is_in_names |= has_definitions && values_of("names", line).next().is_some();
             for kind in values_of("kind", line) {
+                // The kind that a CustomResourceDefinition defines is no object.
+                if std::mem::take(&mut is_in_names) {
+                    continue;
+                }
                 let is_machines = is_of_machines("other", kind) || groups.iter().any(|it| is_of_machines(it, kind));
                 self.names_machines |= is_machines;
                 self.has_templated_deployer |= is_at_top && Deployer::by_kind(kind).is_some();
@@ -187,7 +192,7 @@ fn values_of<'t>(key: &'static str, line: &'t str) -> impl Iterator<Item = &'t s
 
 fn add_references(value: &Value, references: &mut Vec<Named>) {
     if value["name"].is_string() && kind(value) != "Cluster" && is_of_machines("", kind(value)) {
-        references.push(Named::new(kind(value), kinds::text(&value["name"])));
+        references.push(Named::new(kind(value), text(&value["name"])));
     }
     let topology = &value["topology"];
     let class = topology["class"].as_str().or(topology["classRef"]["name"].as_str());
@@ -212,5 +217,5 @@ pub(super) fn wraps_machines(value: &Value) -> bool {
 }
 
 pub(super) fn children(value: &Value) -> impl Iterator<Item = &Value> {
-    kinds::items(value).iter().chain(value.as_object().into_iter().flat_map(|members| members.values()))
+    items(value).iter().chain(members(value).map(|(_, member)| member))
 }

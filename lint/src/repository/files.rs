@@ -10,8 +10,8 @@ use super::facts::Facts;
 use super::path;
 use super::tree::Tree;
 use crate::read;
+use crate::sources::KUSTOMIZATIONS;
 
-pub(super) const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 pub(super) const CHART: &str = "Chart.yaml";
 
 pub(super) struct Files<'t> {

@@ -3,6 +3,8 @@
 use model::syntax::spelling::nearest;
 use serde_json::Value;
 
+use crate::gitops::json::text;
+use crate::read::lost_text::is_deployer;
 use crate::store::group_and_version;
 
 const GROUPS: [&str; 6] = ["MachineDeployment", "MachineSet", "MachinePool", "NodePool", "Provisioner", "Cluster"];
@@ -28,14 +30,8 @@ pub(super) enum Deployer {
 
 impl Deployer {
     pub(super) fn of(object: &Value) -> Option<Self> {
-        let group = api_group(object);
-        Self::by_kind(kind(object)).filter(|deployer| match deployer {
-            Self::Kustomization => group == "kustomize.toolkit.fluxcd.io",
-            Self::HelmRelease => group == "helm.toolkit.fluxcd.io",
-            Self::Application | Self::ApplicationSet => group == "argoproj.io",
-        })
+        Self::by_kind(kind(object)).filter(|_| is_deployer(text(&object["apiVersion"]), kind(object)))
     }
-
     /// Whether its kind or its API group is misspelled.
     pub(super) fn is_nearly(object: &Value) -> bool {
         let kinds = ["Kustomization", "HelmRelease", "Application", "ApplicationSet"];
@@ -77,14 +73,6 @@ pub(super) fn is_of_machines(group: &str, kind: &str) -> bool {
 /// For a kind of machines: whether it has machines itself.
 pub(super) fn is_group(kind: &str) -> bool {
     GROUPS.contains(&kind) || kind.ends_with("ControlPlane")
-}
-
-pub(super) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-pub(super) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 pub(super) fn kind(object: &Value) -> &str {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::file::{read_file, real};
 use crate::store::Kustomization;
 
-const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub(crate) const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// What the kustomizations in the folder, or above it, list as patches. A file that is also a resource is a whole object.
 pub(super) fn patches(folder: &Path, files: &[PathBuf]) -> HashSet<PathBuf> {
@@ -39,11 +39,11 @@ pub(super) fn built_from(folder: &Path) -> HashSet<PathBuf> {
 }
 
 fn is_kustomization(file: &Path) -> bool {
-    FILE_NAMES.iter().any(|name| file.ends_with(name))
+    KUSTOMIZATIONS.iter().any(|name| file.ends_with(name))
 }
 
 fn kustomization_in(folder: &Path) -> Option<PathBuf> {
-    FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.is_file())
+    KUSTOMIZATIONS.iter().map(|name| folder.join(name)).find(|file| file.is_file())
 }
 
 fn read(file: &Path) -> Kustomization {

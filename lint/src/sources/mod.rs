@@ -14,6 +14,7 @@ mod paths;
 mod terraform;
 
 pub use file::{is_stdin, read_named};
+pub(crate) use kustomize::KUSTOMIZATIONS;
 pub use live::LiveDumps;
 pub use paths::{Paths, refuse_own_base};
 pub use terraform::TerraformPlan;

@@ -199,6 +199,15 @@ fn a_group_inside_another_object_or_in_a_script_is_unknown() {
 }
 
 #[test]
+fn a_definition_in_a_script_is_no_group_and_hides_none() {
+    let definition =
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  names:\n    kind: NodePool\n";
+    let script = |text: &str| format!("kubectl apply -f - <<END\n{text}END\n");
+    assert_eq!(unread(&[("pool.yaml", POOL)], &[("apply.sh", &script(definition))]), NOTHING);
+    assert_eq!(unread(&[("pool.yaml", POOL)], &[("apply.sh", &(script(definition) + &script(POOL)))]), ["apply.sh"]);
+}
+
+#[test]
 fn the_last_line_counts_them_and_exclude_passes_them_over() {
     let (base, edits) = ([("pool.yaml", POOL)], [("a.yaml.j2", POOL), ("gen/b.yaml.j2", POOL)]);
     says(&planned("--fail-on unknown", &base, &edits).code(1), "Plan: not known. 2 changed files were not read.\n");
@@ -225,6 +234,17 @@ fn a_plain_manifest_in_a_folder_that_terraform_names_is_read() {
     let bootstrap = "resource \"flux_bootstrap_git\" \"a\" {\n  path = \"./cluster\"\n}\n";
     let base = [("main.tf", bootstrap), ("cluster/pool.yaml", POOL)];
     assert_eq!(unread(&base, &[("cluster/web.yaml", "apiVersion: v1\nkind: Service\nmetadata: {name: a}")]), NOTHING);
+}
+
+#[test]
+fn a_kustomization_in_a_folder_that_terraform_names_is_followed() {
+    let bootstrap = "resource \"flux_bootstrap_git\" \"a\" {\n  path = \"./cluster\"\n}\n";
+    let base =
+        [("main.tf", bootstrap), ("cluster/pool.yaml", POOL), ("cluster/kustomization.yaml", "resources: [pool.yaml]")];
+    let with =
+        |more: &str| unread(&base, &[("cluster/kustomization.yaml", &format!("resources: [pool.yaml]\n{more}"))]);
+    assert_eq!(with("images: [{name: a}]"), NOTHING);
+    assert_eq!(with("namePrefix: new-"), ["cluster/kustomization.yaml"]);
 }
 
 #[test]

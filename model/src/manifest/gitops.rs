@@ -29,7 +29,7 @@ pub struct Marked {
 }
 
 /// Helm puts it on each object that it installs. A chart writes the label `managed-by` under other tools too.
-const HELM_RELEASE: &str = "meta.helm.sh/release-name";
+pub const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
 const FLUX_NO_PRUNE: GitOpsMark = GitOpsMark::of_flux("kustomize.toolkit.fluxcd.io/prune", "disabled");
 const FLUX_NO_RECONCILE: GitOpsMark = GitOpsMark::of_flux("kustomize.toolkit.fluxcd.io/reconcile", "disabled");

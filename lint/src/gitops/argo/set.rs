@@ -8,7 +8,7 @@ use super::generators::{Generators, kind_of};
 use super::git::Repository;
 use super::source::{Source, sources};
 use super::template::Templates;
-use crate::gitops::json::{filled, into_map, items, members, merge_patch, text};
+use crate::gitops::json::{filled, into_map, items, members, text};
 use crate::read;
 
 /// With it, the deletion of an Application deletes its objects.
@@ -81,9 +81,9 @@ fn application(set: &Value, template: &Value, parameters: &Value, templates: &Te
     let mut application =
         json!({ "apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": metadata, "spec": spec });
     if let Some(patch) = filled(&set["spec"]["templatePatch"]) {
-        merge_patch(&mut application, &read_patch(&templates.fill_text(patch, parameters)?)?);
+        json_patch::merge(&mut application, &read_patch(&templates.fill_text(patch, parameters)?)?);
     }
-    merge_patch(&mut application, &json!({ "metadata": { "namespace": set["metadata"]["namespace"] } }));
+    json_patch::merge(&mut application, &json!({ "metadata": { "namespace": set["metadata"]["namespace"] } }));
     Ok(application)
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::build_variables::BuildVariables;
 use super::kustomize;
-use crate::gitops::json::{filled, items, merge_patch, scalar_text, text};
+use crate::gitops::json::{filled, items, scalar_text, text};
 use crate::gitops::pattern::{Dialect, Pattern};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,7 +70,7 @@ pub(crate) fn with_overrides(application: &Value, override_file: &Value) -> Valu
     let (mut merged, overrides) = (application.clone(), overrides.into());
     for pointer in source_pointers(application) {
         if let Some(source) = merged.pointer_mut(&pointer) {
-            merge_patch(source, &overrides);
+            json_patch::merge(source, &overrides);
         }
     }
     merged

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::data::{Lookup, Reference};
 use super::target_path;
-use crate::gitops::json::{filled, items, members, merge, text};
+use crate::gitops::json::{filled, items, merge, text};
 use crate::read;
 
 /// Helm refuses a longer one.
@@ -17,13 +17,11 @@ pub(crate) struct ReleaseValues {
     pub values: Value,
     /// The sources that are not in the repository, are encrypted or cannot be read, such as `Secret "settings"`.
     pub missing: Vec<String>,
-    /// The strings that came from Secrets, which must not be printed.
-    pub secrets: Vec<String>,
 }
 
 /// Flux merges `valuesFrom` in order, then `values`, and sets each `targetPath` last.
 pub(crate) fn release_values(release: &Value, find: Lookup<'_>) -> ReleaseValues {
-    let mut result = ReleaseValues { values: json!({}), missing: Vec::new(), secrets: Vec::new() };
+    let mut result = ReleaseValues { values: json!({}), missing: Vec::new() };
     let entries = items(&release["spec"]["valuesFrom"]).iter();
     let (targeted, whole): (Vec<_>, Vec<_>) = entries.partition(|it| filled(&it["targetPath"]).is_some());
     whole.into_iter().for_each(|entry| result.add(entry, find));
@@ -43,31 +41,24 @@ impl ReleaseValues {
             Some(datum) if datum.is_readable => self.add_text(entry, &datum.text),
             _ => None,
         };
-        match added {
-            Some(added) if reference.is_secret() => add_strings(&added, &mut self.secrets),
-            None if !self.missing.contains(&reference.label()) => self.missing.push(reference.label()),
-            _ => {}
+        if added.is_none() && !self.missing.contains(&reference.label()) {
+            self.missing.push(reference.label());
         }
     }
 
-    /// Gives back what it added, or `None` if Flux could not read it so.
-    fn add_text(&mut self, entry: &Value, text: &str) -> Option<Value> {
+    /// `None` if Flux could not read it so.
+    fn add_text(&mut self, entry: &Value, text: &str) -> Option<()> {
         if let Some(path) = filled(&entry["targetPath"]) {
             let value = if entry["literal"] == true { text.into() } else { target_path::value(text)? };
-            *target_path::slot(&mut self.values, path)? = value.clone();
-            return Some(value);
+            *target_path::slot(&mut self.values, path)? = value;
+            return Some(());
         }
         let values = read::value(text).filter(|it| it.is_object() || it.is_null())?;
         if values.is_object() {
             merge(&mut self.values, &values);
         }
-        Some(values)
+        Some(())
     }
-}
-
-fn add_strings(value: &Value, strings: &mut Vec<String>) {
-    strings.extend(filled(value).map(str::to_owned));
-    items(value).iter().chain(members(value).map(|(_, it)| it)).for_each(|it| add_strings(it, strings));
 }
 
 /// A name that is too long is cut as Flux cuts it. Its suffix is not Flux's, but changes when that would.
@@ -126,7 +117,7 @@ mod tests {
             result.values,
             json!({ "a": 7, "b": { "c": null, "d": "hunter2" }, "pools": pools, "zones": ["x", 2] })
         );
-        assert_eq!((result.missing, result.secrets), (vec![], vec!["hunter2".to_owned()]));
+        assert_eq!(result.missing, [""; 0]);
     }
 
     #[test]

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::own::short_name;
 use super::{Context, Definition, Identity, unknown};
 use crate::gitops::argo::{self, Repository, Source};
-use crate::repository::kinds::{self, text};
+use crate::gitops::json::text;
+use crate::repository::kinds;
 use crate::repository::path;
 use crate::repository::recipe::{ArgoFolder, Chart, Helm, Package, Recipe, Remote, Unknown, Values};
 

@@ -2,13 +2,15 @@
 
 use std::cell::RefCell;
 
+use model::manifest::gitops::HELM_RELEASE;
 use serde_json::{Map, Value, json};
 
 use super::own::short_name;
 use super::{Context, Definition, Identity, unknown};
 use crate::gitops::flux::{self, Variables};
+use crate::gitops::json::{items, text};
 use crate::repository::facts::{Named, digest};
-use crate::repository::kinds::{self, items, kind, text};
+use crate::repository::kinds::{self, kind};
 use crate::repository::path;
 use crate::repository::recipe::{Chart, Helm, Kustomize, Overlay, Package, Recipe, Remote, Values};
 
@@ -89,7 +91,7 @@ pub(super) fn release(object: &Value, context: &Context<'_>) -> Definition {
     };
     Definition {
         namespace: Some(namespace),
-        marks: vec![("meta.helm.sh/release-name", release)],
+        marks: vec![(HELM_RELEASE, release)],
         destination: destination(spec),
         needs: config_maps(&spec["valuesFrom"]),
         missing: values.missing,

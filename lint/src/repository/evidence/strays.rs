@@ -11,7 +11,8 @@ use super::{Evidence, Holds, feeders};
 use crate::repository::build::Build;
 use crate::repository::each::Matches;
 use crate::repository::facts::{Named, Shape};
-use crate::repository::files::CHART;
+use crate::repository::files::{CHART, Files};
+use crate::repository::inputs::Role;
 use crate::repository::path;
 
 const FOR_TERRAFORM: &str = "plan the output of `terraform show -json`";
@@ -107,10 +108,12 @@ impl Strays<'_> {
 
     fn terraform_doubt(&self, file: &str) -> Option<(String, Holds)> {
         let files = self.evidence.change.files;
-        // A plain manifest is read, whoever applies it.
-        if !files.any(|it| {
-            it.tree.has_file(file) && (it.facts(file).shape != Shape::Manifests || it.is_chart_template(file))
-        }) {
+        // A plain manifest is read, and a kustomization is followed, whoever applies it.
+        let is_plain =
+            |files: &Files<'_>| files.facts(file).shape == Shape::Manifests && !files.is_chart_template(file);
+        let is_for_kustomize =
+            |build: &Build| matches!(build.survey.inputs.files.get(file), Some(Role::Kustomization | Role::Patch));
+        if files.all(|it| !it.tree.has_file(file) || is_plain(it)) || self.evidence.builds().any(is_for_kustomize) {
             return None;
         }
         let find = || files.map(|files| terraform::shares(files.tree, self.placeholders()));

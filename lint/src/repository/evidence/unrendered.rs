@@ -6,10 +6,10 @@ use fleet::Side;
 use serde_json::{Value, json};
 
 use super::{Evidence, Holds};
+use crate::gitops::json::{items, text};
 use crate::repository::build::{Build, Pair};
 use crate::repository::files::Files;
 use crate::repository::inputs::{Aim, RESOURCE_LISTS, Role};
-use crate::repository::kinds::{items, text};
 use crate::repository::path;
 use crate::repository::recipe::Recipe;
 

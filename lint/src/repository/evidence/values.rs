@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use model::Change;
 use serde_json::Value;
 
+use crate::gitops::json::{items, text};
 use crate::repository::build::Survey;
 use crate::repository::facts::children;
 use crate::repository::files::{CHART, Files};
 use crate::repository::inputs::Role;
-use crate::repository::kinds::{items, text};
 use crate::repository::path;
 use crate::repository::recipe::Recipe;
 

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Inputs, Role};
+use crate::gitops::json::{items, text};
 use crate::repository::files::{CHART, Files};
-use crate::repository::kinds::{items, text};
 use crate::repository::path;
 use crate::repository::recipe::Package;
 

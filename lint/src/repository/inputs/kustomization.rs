@@ -8,12 +8,14 @@ use serde_json::{Value, json};
 
 use super::{Aim, Inputs, Patch, Role, chart};
 use crate::gitops::flux;
+use crate::gitops::json::{items, text};
 use crate::read::without_credentials;
 use crate::repository::facts::{Named, Shape, values_in};
-use crate::repository::files::{Files, KUSTOMIZATIONS};
-use crate::repository::kinds::{items, kind, text};
+use crate::repository::files::Files;
+use crate::repository::kinds::kind;
 use crate::repository::path;
 use crate::repository::recipe::{Kustomize, Overlay};
+use crate::sources::KUSTOMIZATIONS;
 
 pub(in crate::repository) const RESOURCE_LISTS: [&str; 3] = ["resources", "bases", "components"];
 const MOST_DEPTH: usize = 100;

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::repository::kinds::{self, Deployer, api_group, is_of_machines, kind};
+use crate::gitops::json::text;
+use crate::repository::kinds::{Deployer, api_group, is_of_machines, kind};
 
 pub(in crate::repository) struct Patch {
     /// The file that holds it: its own, or a kustomization.
@@ -25,7 +26,7 @@ impl Aim {
     /// A target counts before the patch's own type. `documents` is `None` if the patch does not parse.
     pub(super) fn of(target: &Value, documents: Option<&[Value]>) -> Self {
         if target.is_object() {
-            return Self::of_type(kinds::text(&target["group"]), kind(target));
+            return Self::of_type(text(&target["group"]), kind(target));
         }
         let Some(documents) = documents else { return Self::Anything };
         let mut aims =
