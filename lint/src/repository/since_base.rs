@@ -102,10 +102,12 @@ impl SinceBase<'_> {
         for _ in 0..MOST_ROUNDS {
             let deployed = roots.deployed(&outputs);
             let pairs = Deployed::pairs(&deployed);
-            let selection = run.select(&deployed, &pairs, &outputs);
+            let is_in_scope = run.pairs_in_scope(&pairs);
+            let selection = run.select(&deployed, &pairs, &is_in_scope, &outputs);
             if !render_next(&selection, &renderer, &mut outputs) {
                 run.fill(store, &deployed, &selection, &outputs, self.kinds);
-                run.weigh(store, &deployed, &selection, &outputs, &submodules);
+                run.weigh(store, &selection, &outputs, &submodules);
+                store.has_unrendered_groups = run.sees_groups(&deployed, &pairs, &is_in_scope, &outputs);
                 return Ok(());
             }
         }
@@ -131,6 +133,14 @@ fn render_next(selection: &Selection<'_>, renderer: &Renderer<'_>, outputs: &mut
     };
     let has_deployers = |pair: Pair<'_>| pair.builds().any(|it| it.survey.has_deployers);
     outputs.add(&with_sides(&has_deployers), renderer) || outputs.add(&with_sides(&|_| true), renderer)
+}
+
+/// The positions of the builds to render while no group has been seen. The first few mostly show one, so each round
+/// takes some times as many as were tried before.
+fn next_to_search(pairs: &[Pair<'_>], is_in_scope: &[bool], outputs: &Outputs) -> Vec<usize> {
+    let open_ended = (0..pairs.len()).filter(|at| is_in_scope[*at] && pairs[*at].latest().survey.inputs.is_open_ended);
+    let tried = open_ended.clone().filter(|at| outputs.get(pairs[*at].latest()).is_some()).count();
+    open_ended.take(4 * tried + 1).collect()
 }
 
 impl Run<'_> {
@@ -175,7 +185,13 @@ impl Run<'_> {
         })
     }
 
-    fn select<'s>(&self, deployed: &Change<Deployed>, pairs: &'s [Pair<'s>], outputs: &Outputs) -> Selection<'s> {
+    fn select<'s>(
+        &self,
+        deployed: &Change<Deployed>,
+        pairs: &'s [Pair<'s>],
+        is_in_scope: &[bool],
+        outputs: &Outputs,
+    ) -> Selection<'s> {
         let (mut plain, mut declared) = (Plain::default(), BTreeSet::new());
         for file in [Side::Base, Side::Head].into_iter().flat_map(|side| self.plain_files(deployed, side)) {
             let facts = self.files.map(|files| files.facts(file));
@@ -187,26 +203,36 @@ impl Run<'_> {
         }
         plain.refers.retain(|it| !declared.contains(it));
 
-        let is_in_scope = self.pairs_in_scope(pairs);
-        let mut selection = Selection::new(pairs, &is_in_scope, &plain, outputs);
-        let is_blind = !self.sides.changed.is_empty() && !self.sees_groups(deployed, pairs, outputs);
+        let mut selection = Selection::new(pairs, is_in_scope, &plain, outputs);
+        let is_blind = !self.sides.changed.is_empty() && !self.sees_groups(deployed, pairs, is_in_scope, outputs);
+        let searched = if is_blind { next_to_search(pairs, is_in_scope, outputs) } else { Vec::new() };
         selection.add_for_context(|position| {
             let survey = &pairs[position].latest().survey;
-            let may_have_groups = (self.wants_whole_fleet && survey.names_machines)
-                || ((self.wants_whole_fleet || is_blind) && survey.inputs.is_open_ended);
-            survey.hides_deployers || (is_in_scope[position] && may_have_groups)
+            let may_have_groups = survey.names_machines || survey.inputs.is_open_ended;
+            let is_of_fleet = self.wants_whole_fleet && is_in_scope[position] && may_have_groups;
+            survey.hides_deployers || is_of_fleet || searched.binary_search(&position).is_ok()
         });
         selection
     }
 
     /// Whether there is a group anywhere, rendered or not.
-    fn sees_groups(&self, deployed: &Change<Deployed>, pairs: &[Pair<'_>], outputs: &Outputs) -> bool {
+    fn sees_groups(
+        &self,
+        deployed: &Change<Deployed>,
+        pairs: &[Pair<'_>],
+        is_in_scope: &[bool],
+        outputs: &Outputs,
+    ) -> bool {
         let in_plain =
             |side| self.plain_files(deployed, side).any(|file| side.of(&self.files).facts(file).has_groups());
-        let in_scope = pairs.iter().zip(self.pairs_in_scope(pairs)).filter(|it| it.1).flat_map(|it| it.0.builds());
+        let in_scope = pairs.iter().zip(is_in_scope).filter(|it| *it.1).flat_map(|it| it.0.builds());
         let mut builds = in_scope.map(|build| (build, outputs.usable(build)));
         builds.any(|(build, output)| build.survey.has_groups() || output.is_some_and(|it| it.facts.has_groups()))
             || Side::OF_CHANGE.any(in_plain)
+    }
+
+    fn comparison<'c>(&'c self, selection: &Selection<'c>) -> Comparison<'c> {
+        Comparison { sides: self.sides, files: self.files, pairs: selection.pairs }
     }
 
     fn fill(
@@ -222,28 +248,18 @@ impl Run<'_> {
             self.plain_files(deployed, side)
                 .for_each(|file| add_plain(file, side.of(&self.sides.trees), kinds, manifests));
         }
-        let change = Comparison { sides: self.sides, files: self.files, pairs: selection.pairs };
-        let mut filler = Filler { change, outputs, kinds, edits: HashMap::new() };
+        let mut filler = Filler { change: self.comparison(selection), outputs, kinds, edits: HashMap::new() };
         selection.selected().for_each(|(pair, _)| filler.add(pair, store));
         selection.needs.iter().filter(|need| need.is_none()).for_each(|_| store.head.pass_over(PassedOver::NotReached));
         // Each was followed, so there is nothing to note of its targetNamespace.
         store.head.flux_kustomizations.clear();
     }
 
-    fn weigh(
-        &self,
-        store: &mut Store,
-        deployed: &Change<Deployed>,
-        selection: &Selection<'_>,
-        outputs: &Outputs,
-        submodules: &[String],
-    ) {
-        let change = Comparison { sides: self.sides, files: self.files, pairs: selection.pairs };
-        let mut evidence = Evidence::new(change, self.is_excluded);
+    fn weigh(&self, store: &mut Store, selection: &Selection<'_>, outputs: &Outputs, submodules: &[String]) {
+        let mut evidence = Evidence::new(self.comparison(selection), self.is_excluded);
         selection.selected().for_each(|(pair, need)| evidence.check_rendered(pair, need, outputs));
         evidence.check_strays(|file| self.is_in_scope(file), self.matches, "render it with --each and --render");
         submodules.iter().filter(|it| self.is_in_scope(it)).for_each(|path| evidence.add_submodule(path));
         evidence.add_to(store, |file| self.is_in_scope(file));
-        store.has_unrendered_groups = self.sees_groups(deployed, selection.pairs, outputs);
     }
 }

@@ -69,3 +69,22 @@ fn two_commands_make_two_environments_of_one_match() {
     let report = repository.report(&["--each", "chart", "--render", &east, "--each", "chart", "--render", &west]);
     assert_eq!(changes(&report), ["chart (2): a replace at chart/values.yaml:1"]);
 }
+
+#[test]
+fn the_search_for_a_group_ends_once_one_is_seen() {
+    let repository = Repository::with_chart(&[]);
+    (10..40).for_each(|number| _ = repository.write(&format!("envs/{number}.yaml"), "other: 1"));
+    repository.commit().write("envs/39.yaml", "other: 2");
+    let plan_and_runs = |with_group: &str| {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let render =
+            format!("if [ $SOURCE = {with_group} ]; then {}; else echo '{{kind: A, metadata: {{}}}}'; fi", HELM[3]);
+        let command = format!("echo >>'{}'; {render}", log.path().display());
+        let report = repository.report(&[HELM[0], HELM[1], HELM[2], &command]);
+        (changes(&report), std::fs::read_to_string(log).unwrap().lines().count())
+    };
+    // The changed match runs on both sides.
+    assert_eq!(plan_and_runs("envs/10.yaml"), (vec![], 3));
+    assert_eq!(plan_and_runs("envs/38.yaml"), (vec![], 31));
+    assert_eq!(plan_and_runs("none"), (vec!["envs/39.yaml unknown".to_owned()], 31));
+}
