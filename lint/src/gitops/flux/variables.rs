@@ -1,6 +1,6 @@
 //! The substitution of a Flux Kustomization's `postBuild`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use model::syntax::placeholder;
 use serde_json::Value;
@@ -17,6 +17,8 @@ const SUBSTITUTE_MARK: &str = "kustomize.toolkit.fluxcd.io/substitute";
 pub(crate) struct Variables {
     values: BTreeMap<String, Variable>,
     unseen_sources: Vec<String>,
+    /// The names that are set before such a source, which may set them anew.
+    overridable: BTreeSet<String>,
 }
 
 #[derive(Clone, Hash, PartialEq, Eq)]
@@ -35,31 +37,41 @@ impl Variables {
     /// `None` where Flux substitutes nothing, not even a default.
     pub(crate) fn of(flux: &Value, find: Lookup<'_>) -> Option<Self> {
         let post_build = &flux["spec"]["postBuild"];
-        let (mut values, mut unseen_sources) = (BTreeMap::new(), Vec::new());
+        let (mut values, mut unseen_sources, mut overridable) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
         for reference in items(&post_build["substituteFrom"]).iter().map(Reference) {
-            // Even an optional one may be in the cluster. It is taken not to override what the repository sets, as a
-            // change to such a value would otherwise go unseen.
+            // Even an optional one may be in the cluster. What the repository sets is still filled in, as a change to
+            // such a value would otherwise go unseen.
             let Some(data) = reference.data(find) else {
                 unseen_sources.push(reference.label());
+                overridable.extend(values.keys().cloned());
                 continue;
             };
             for (name, datum) in data {
                 let value = datum.text.replace('\n', "");
                 let is_hidden = !value.is_empty() && (reference.is_secret() || !datum.is_readable);
+                overridable.remove(&name);
                 values.insert(name, if is_hidden { Variable::Hidden(digest(&value)) } else { Variable::Known(value) });
             }
         }
         for (name, value) in members(&post_build["substitute"]) {
+            overridable.remove(name);
             values.insert(name.clone(), Variable::Known(scalar_text(value).replace('\n', "")));
         }
         let is_run = !values.is_empty() || !unseen_sources.is_empty() || post_build["substituteStrategy"] == "Always";
-        is_run.then_some(Self { values, unseen_sources })
+        is_run.then_some(Self { values, unseen_sources, overridable })
     }
 
     /// The sources that are not in the repository, such as `Secret "settings"`. Where two sides differ in these, a
     /// `${VAR}` that both leave may not keep its value.
     pub(crate) fn unseen_sources(&self) -> &[String] {
         &self.unseen_sources
+    }
+
+    /// Whether the text has a variable that the repository sets, and that an unseen source may override.
+    pub(crate) fn may_be_overridden_in(&self, text: &str) -> bool {
+        let is_outside_name = |it: char| !it.is_ascii_alphanumeric() && it != '_';
+        let mut names = text.split("${").skip(1).filter_map(|it| it.split(is_outside_name).next());
+        names.any(|name| self.overridable.contains(name))
     }
 
     /// A variable that an unseen source may set stays as `${VAR}`. A hidden one becomes `${VAR_<digest>}`.

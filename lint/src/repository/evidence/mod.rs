@@ -1,5 +1,6 @@
 //! The changed files that a plan has not read, and that may lead to machines.
 
+mod cluster_queries;
 mod feeders;
 mod rendered;
 mod strays;

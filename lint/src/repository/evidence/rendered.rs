@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use model::Change;
 
-use super::{Evidence, Holds, values};
+use super::{Evidence, Holds, cluster_queries, values};
+use crate::read::{self, Source};
 use crate::repository::build::{Build, Pair};
-use crate::repository::facts::Shape;
+use crate::repository::facts::{Facts, Shape};
 use crate::repository::inputs::{Aim, Role};
 use crate::repository::outputs::Outputs;
 use crate::repository::path;
@@ -48,6 +49,15 @@ impl Evidence<'_> {
             Some("takes another repository, another branch, other files or other clusters than before".to_owned())
         } else if has_machines && has_placeholder && unseen.is_some_and(|it| it.differs()) {
             Some("takes its variables from another source, which is not in the repository".to_owned())
+        } else if pair.0.zip_with(rendered, overridable_lines).both().is_some_and(|it| it.differs()) {
+            Some("changes where it uses a variable that a source outside the repository may override".to_owned())
+        } else if let Some(query) =
+            pair.0.zip_with(self.change.files, |build, files| cluster_queries::find(build?, files)).latest()
+        {
+            Some(format!(
+                "was rendered with no cluster, but {} uses {}. Use --each and --render",
+                query.file, query.word
+            ))
         } else if rendered.map(|output| output.map_or(&[][..], |it| &it.facts.wrappers)).differs() {
             Some(
                 "changes an object that holds a node group, its class or a deployer, for another program to apply"
@@ -101,6 +111,20 @@ impl Evidence<'_> {
             !rendered.any(|output| output.is_some_and(|it| it.text.contains(&source_line)))
         })
     }
+}
+
+/// The lines of machines whose value in the cluster may not be the one that the repository gives.
+fn overridable_lines(build: Option<&Build>, output: Option<&Output>) -> Option<Vec<String>> {
+    let (text, mut lines) = (&output?.text, Vec::new());
+    if let Some(variables) = build?.definition.variables.as_ref().filter(|it| it.may_be_overridden_in(text)) {
+        for document in read::documents(Source::file("", text)) {
+            let written = document.location.text();
+            if Facts::of_text(written).names_machines {
+                lines.extend(written.lines().filter(|line| variables.may_be_overridden_in(line)).map(str::to_owned));
+            }
+        }
+    }
+    Some(lines)
 }
 
 fn gives_machines(rendered: Rendered<'_>) -> bool {

@@ -121,3 +121,50 @@ fn another_tag_or_branch_is_unknown() {
         repository.write("source.yaml", &source(new)).is_unread(&[], "source.yaml", why);
     }
 }
+
+#[test]
+fn a_template_of_machines_that_asks_the_cluster_is_unknown() {
+    let helpers = "{{- define \"has\" }}{{ if .Capabilities.APIVersions.Has \"a/v1\" }}yes{{ end }}{{ end }}\n\
+                   {{- define \"always\" }}{{/* no lookup */}}yes{{ end }}";
+    let changed_under = |condition: &str| {
+        let template = format!("{{{{ if {condition} }}}}\n{}{{{{ end }}}}", workers("more", "v1.34.1"));
+        let repository = Repository::with_chart(&[
+            ("release.yaml", &release("")),
+            ("chart/templates/_helpers.tpl", helpers),
+            ("chart/templates/more.yaml", &template),
+        ]);
+        repository.edit("chart/templates/more.yaml", "34.1", "34.2");
+        repository
+    };
+    for (condition, why) in [
+        ("(lookup \"v1\" \"Namespace\" \"\" \"a\")", "more.yaml uses lookup"),
+        ("include \"has\" .", "_helpers.tpl uses .Capabilities.APIVersions"),
+        ("eq $.Capabilities.KubeVersion.Minor \"1\"", "more.yaml uses .Capabilities.KubeVersion"),
+    ] {
+        changed_under(condition).is_unread(&[], "chart/templates/more.yaml", why);
+    }
+    assert_eq!(
+        changed_under("include \"always\" .").plan(),
+        ["release/a: more replace at chart/templates/more.yaml:10"]
+    );
+}
+
+#[test]
+fn a_variable_that_an_unseen_source_may_override_is_not_its_value() {
+    let sync = |sources: [&str; 2]| {
+        let [first, last] = sources.map(|name| format!("{{kind: ConfigMap, name: {name}}}"));
+        kustomization("a", "pools", &format!("  postBuild: {{substituteFrom: [{first}, {last}]}}"))
+    };
+    let repository = Repository::new(&[
+        ("sync.yaml", &sync(["unseen", "vars"])),
+        ("vars.yaml", &variables("v20250101")),
+        ("pools/all.yaml", &format!("{}---\n{}", pool(), class("${IMAGE}"))),
+    ]);
+    assert_eq!(repository.edit("pools/all.yaml", "${IMAGE}", "v20250101").plan(), NOTHING);
+    repository.reset().write("sync.yaml", &sync(["vars", "unseen"])).is_unread(&[], "sync.yaml", "may override");
+    repository.commit().edit("pools/all.yaml", "${IMAGE}", "v20250101").is_unread(
+        &[],
+        "pools/all.yaml",
+        "may override",
+    );
+}
