@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use fleet::{Lookups, Object, Side};
-use model::Change;
 use node_autoscaling_policy::{Decision, Finding, Outcome, Policy, User};
 
 use crate::base;
@@ -30,8 +29,7 @@ pub fn check(policy: &Policy, mut store: Store, options: &Options) -> Report {
     let kinds = Kinds::of(policy);
     let mut report = store.head.start_report(&kinds);
     let store = &store;
-    let sides = Change { before: Side::Base, after: Side::Head };
-    let snapshots = sides.map(|side| store.snapshot(side, policy, &options.user));
+    let snapshots = Side::OF_CHANGE.map(|side| store.snapshot(side, policy, &options.user));
     let pairs = fleet::pair(snapshots.as_ref());
 
     report.add_notes(store.base.errors.iter().cloned().map(base::note_on_error));

@@ -16,7 +16,7 @@ use super::planner::Planner;
 use super::topology::Topologies;
 use super::unused::Usage;
 use super::vanishing::VanishingClusters;
-use super::{karpenter, only_in_dump, rancher, recreation, renamed_files, standalone};
+use super::{karpenter, managed_control_planes, only_in_dump, rancher, recreation, renamed_files, standalone};
 use crate::{Key, Object, Side};
 
 /// Works out what the change does to each group.
@@ -49,10 +49,7 @@ pub fn plan(input: PlanInput<'_>) -> FleetPlan {
         let json = object.as_written();
         let stored = Declared::new(object, &json);
         if only_in_dump::is_reached(&planner, kind, stored) {
-            run.add(
-                kind,
-                Change { before: Side::Base, after: Side::Head }.map(|side| Some(Declared { side, ..stored })),
-            );
+            run.add(kind, Side::OF_CHANGE.map(|side| Some(Declared { side, ..stored })));
         }
     }
     run.finish()
@@ -115,6 +112,7 @@ impl Run<'_> {
     fn finish(self) -> FleetPlan {
         let Self { planner, usage, vanishing, mut plan, .. } = self;
         plan.changes.extend(karpenter::plan_node_classes(planner));
+        plan.changes.extend(managed_control_planes::plan(planner, &usage));
         plan.changes.extend(vanishing.not_shown_by(&plan.changes));
         plan.changes.extend(usage.unused(planner).into_iter().filter_map(|(object, why)| unknown(object, why)));
         plan

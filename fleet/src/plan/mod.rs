@@ -40,6 +40,8 @@ mod only_in_dump;
 
 mod unused;
 
+mod managed_control_planes;
+
 mod fleet_plan;
 
 pub use fleet_plan::plan;

@@ -40,6 +40,10 @@ impl Usage {
         }
     }
 
+    pub(super) fn has(&self, object: ObjectId) -> bool {
+        self.0.contains(&object)
+    }
+
     /// Each class or template whose change may reach groups that were not planned. A new one reaches none.
     pub(super) fn unused<'a>(&self, planner: &'a Planner<'a>) -> Vec<(Declared<'a>, Unforeseeable)> {
         let dump = LazyCell::new(|| UsersInDump::read(planner));
@@ -47,7 +51,7 @@ impl Usage {
         for pair in planner.input.pairs {
             let Some(old) = pair.before else { continue };
             let Some(kind) = SourceKind::of(old.key(), planner.api_group) else { continue };
-            if pair.any(|object| object.is_some_and(|object| self.0.contains(&object.id()))) {
+            if pair.any(|object| object.is_some_and(|object| self.has(object.id()))) {
                 continue;
             }
             let before = planner.cache.read(old);

@@ -141,6 +141,22 @@ fn of_terraform_only_what_machines_rest_on_is_unknown() {
 }
 
 #[test]
+fn terraform_may_make_a_clouds_own_groups() {
+    let unread_in = |block: &str| {
+        let base = [("pool.yaml", POOL), ("main.tf", block), ("size.tf", "locals {\n  size = 1\n}\n")];
+        unread(&base, &[("size.tf", "locals {\n  size = 2\n}\n")])
+    };
+    for block in [
+        "resource \"aws_eks_node_group\" \"a\" {\n  size = local.size\n}\n",
+        "resource \"azurerm_kubernetes_cluster\" \"a\" {\n  default_node_pool {\n    size = local.size\n  }\n}\n",
+        "module \"a\" {\n  source = \"a/eks/aws\"\n  eks_managed_node_groups = { a = local.size }\n}\n",
+    ] {
+        assert_eq!(unread_in(block), ["size.tf"], "{block}");
+    }
+    assert_eq!(unread_in("resource \"db\" \"node_group\" {\n  size = local.size\n}\n"), NOTHING);
+}
+
+#[test]
 fn what_a_template_with_machines_imports_is_unknown() {
     let base = [
         ("pool.yaml", POOL),

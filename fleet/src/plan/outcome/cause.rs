@@ -302,6 +302,8 @@ pub enum Unforeseeable {
     OtherEnvironment,
     OtherRelease,
     FirstMachineMayStay,
+    /// An edit to a control plane that a cloud runs.
+    MayReachNodes(FieldEdit),
 
     // A class or a template that no group in sight uses.
     UnusedChanges(KindAndName),

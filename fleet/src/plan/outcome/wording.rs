@@ -321,6 +321,7 @@ impl Display for Unforeseeable {
             Self::FirstMachineMayStay => {
                 f.write_str("the first machine goes by initConfiguration, so it stays if it still runs")
             }
+            Self::MayReachNodes(edit) => write!(f, "{edit}; the cloud decides what that does to the cluster's Nodes"),
             Self::UnusedChanges(object) => write!(f, "{object} has changed, {UNUSED}"),
             Self::UnusedLeaves(object) => write!(f, "{object} left the manifests, {UNUSED}"),
             Self::InPlaceExtension => f.write_str("a runtime extension may update the machines in place instead"),

@@ -1,4 +1,5 @@
-//! The parts of Terraform's modules that machines rest on: each block that names such a kind, and all that it refers to.
+//! The parts of Terraform's modules that machines rest on: each block that names such a kind or has a cloud's
+//! own groups, and all that it refers to.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -66,6 +67,8 @@ pub(super) fn shares(tree: &Tree, placeholders: &BTreeMap<String, String>) -> BT
         if Facts::of_text(text).names_machines || mentions::in_text(text, module, tree).into_iter().any(is_machines) {
             waiting.push((position, file.to_owned()));
             holders.insert(position);
+        } else if has_cloud_groups(text) {
+            waiting.push((position, file.to_owned()));
         } else if ["config_map", "ConfigMap", "kubernetes_secret"].iter().any(|word| text.contains(word)) {
             let setting = |line: &str| placeholders.get(line.split(['=', ':']).next()?.trim().trim_matches('"'));
             let settings: Vec<_> =
@@ -100,6 +103,18 @@ pub(super) fn shares(tree: &Tree, placeholders: &BTreeMap<String, String>) -> BT
         share.parts.dedup();
     }
     shares
+}
+
+/// Whether a resource is a cloud's own group, or a module is given some, as by `node_pools = […]`.
+fn has_cloud_groups(block: &str) -> bool {
+    let is_group = |name: &str| ["node_group", "node_pool"].iter().any(|it| name.trim_end_matches('s').ends_with(it));
+    let mut words = block.split(|c: char| c.is_whitespace() || c == '"').filter(|word| !word.is_empty());
+    let sets_groups = |line: &str| line.split_once(['=', '{']).is_some_and(|(key, _)| is_group(key.trim_end()));
+    match words.next() {
+        Some("resource") => words.next().is_some_and(is_group) || block.lines().any(sets_groups),
+        Some("module") => block.lines().any(sets_groups),
+        _ => false,
+    }
 }
 
 fn text_of(part: &impl Span, source: &str) -> String {

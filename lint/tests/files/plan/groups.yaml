@@ -148,6 +148,13 @@ cases:
   - {name: its count, change: {plane/spec/replicas: null}, plan: {plane: shrink 0 0 2}}
   - {name: another provider's config, given: {plane/kind: RKE2ControlPlane}, change: {plane/spec/serverConfig/cni: cilium}, plan: {plane: "unknown 0 ? 0"}, why: [the control plane's provider decides]}
   - {name: a hosted control plane, given: {plane/kind: KamajiControlPlane, plane/spec/machineTemplate: null}, change: {plane/spec/version: v1.34.2}}
+  - name: a cloud's control plane holds settings for its Nodes
+    given: &aks
+      plane: {apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: AzureManagedControlPlane, metadata: {name: plane}, spec: {networkPlugin: none}}
+    change: {plane/spec/networkPlugin: kubenet}
+    plan: {plane: "unknown ? ? ?"}
+    why: [the cloud decides what that does to the cluster's Nodes]
+  - {name: and some that are only its own, given: *aks, change: {plane/spec/version: v1.34.2, plane/spec/identityRef/name: other}}
 
   - name: Rancher's pools
     given:
