@@ -52,6 +52,13 @@ cases:
     given: {class/spec/controlPlane/machineInfrastructure: null}
     change: *upgraded
     plan: &workers {web: replace 0 4 0, batch: replace 0 2 0}
+  - name: a cloud's control plane holds settings for its Nodes
+    given:
+      class/spec/controlPlane: {templateRef: {<<: *planes, kind: AWSManagedControlPlaneTemplate, name: plane}}
+      plane/kind: AWSManagedControlPlaneTemplate
+    change: {plane/spec/template/spec/imageLookupBaseOS: b}
+    plan: {plane: "unknown ? ? ?"}
+    why: [the cloud decides]
   - name: an entry holds back the upgrade of those below it
     given: &held {cluster/spec/topology/workers/machineDeployments/0/metadata/annotations: {topology.cluster.x-k8s.io/hold-upgrade-sequence: ""}}
     change: *upgraded
