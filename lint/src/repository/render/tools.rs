@@ -16,6 +16,8 @@ use crate::repository::tree::{Tree, limit_git};
 
 /// A chart's schema may refer to any address or file, which Helm would then read.
 const NO_SCHEMA: &str = "--skip-schema-validation";
+/// Each core has a renderer of its own, which ends too soon to gain from collecting much garbage.
+const GO_SETTINGS: [(&str, &str); 2] = [("GOMAXPROCS", "1"), ("GOGC", "400")];
 
 /// Kustomize runs no plugin unless it is told to.
 pub(super) fn kustomize(stage: &Stage, folder: &Path, inflates_charts: bool, limits: Limits) -> Result<String, String> {
@@ -83,6 +85,7 @@ pub(super) fn tool(program: &str, stage: &Stage, limits: Limits) -> Command {
     let mut command = Command::new(program);
     // A chart's address could otherwise choose one of the user's plugins.
     command.current_dir(stage.own("")).env("HELM_PLUGINS", stage.own("no-plugins"));
+    command.envs(GO_SETTINGS.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
     limit_git(&mut command, limits.may_fetch);
     command
 }
