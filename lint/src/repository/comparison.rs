@@ -3,7 +3,6 @@
 use model::Change;
 
 use super::build::{Build, Pair};
-use super::facts::values_in;
 use super::files::Files;
 use super::path;
 use super::tree::{Sides, Tree};
@@ -26,7 +25,7 @@ impl<'c> Comparison<'c> {
     pub(super) fn says_something_new(&self, file: &str) -> bool {
         let parsed = self.files.map(|files| {
             let is_plain = path::is_yaml_or_json(file) && files.tree.has_file(file) && !files.is_chart_template(file);
-            is_plain.then(|| values_in(&files.tree.text(file)))?
+            is_plain.then(|| files.facts(file).content)?
         });
         parsed.both().is_none_or(|it| it.differs())
     }

@@ -7,12 +7,14 @@ use serde_json::Value;
 
 use super::kinds::{self, Deployer, api_group, is_of_machines, kind};
 use crate::gitops::json::{items, members, text};
-use crate::read::{self, AsWritten, Source};
-use crate::store::group_and_version;
+use crate::read::{self, AsWritten, Location, Node, Source};
+use crate::store::{Manifest, group_and_version};
 
 #[derive(Default)]
 pub(super) struct Facts {
     pub shape: Shape,
+    /// A digest of all that it says, without comments and layout. `None` unless every document is plain, and parses.
+    pub content: Option<u64>,
     /// The objects of machines that it holds, and its ConfigMaps and Namespaces.
     pub declares: Vec<Declared>,
     /// What its objects of machines refer to.
@@ -89,33 +91,41 @@ pub(super) fn values_in(text: &str) -> Option<Vec<Value>> {
 }
 
 impl Facts {
+    /// Of a file without documents.
+    fn empty() -> Self {
+        Self { shape: Shape::Data, content: Some(0), ..Self::default() }
+    }
+
     /// `is_chart_template` says that an action counts even where it parses.
     pub(super) fn of_yaml(source: Source, is_chart_template: bool) -> Self {
-        let mut facts = Self { shape: Shape::Data, ..Self::default() };
-        let (mut has_object, mut has_template) = (false, false);
+        let (mut facts, mut has_template) = (Self::empty(), false);
         for document in read::documents(source) {
             let text = document.location.text();
             let is_template = document.is_template || (is_chart_template && text.contains("{{"));
             has_template |= is_template;
             match &document.content {
-                Ok(node) if !is_template => {
-                    let value = serde_json::to_value(AsWritten(node)).expect("every key is a string");
-                    has_object |= value["kind"].is_string() && value["metadata"].is_object();
-                    facts.add_parsed(value, text, document.location.origin.as_deref());
-                }
+                Ok(node) if !is_template => facts.add_parsed(node, &document.location),
                 content => {
                     facts.broken_at = facts.broken_at.or(content.is_err().then_some(document.location.start.line));
+                    facts.content = None;
                     facts.add_unparsed(text);
                     // The reader reports it.
-                    has_object |= facts.names_machines;
+                    if facts.names_machines {
+                        facts.shape = Shape::Manifests;
+                    }
                 }
             }
         }
-        if has_template || (facts.broken_at.is_some() && !has_object) {
+        if has_template || (facts.broken_at.is_some() && facts.shape == Shape::Data) {
             facts.shape = Shape::Text;
-        } else if has_object {
-            facts.shape = Shape::Manifests;
         }
+        facts
+    }
+
+    /// Of a file that holds these objects, and nothing else.
+    pub(super) fn of_objects(objects: &[Manifest]) -> Self {
+        let mut facts = Self::empty();
+        objects.iter().for_each(|object| facts.add_parsed(&object.node, &object.location));
         facts
     }
 
@@ -129,11 +139,17 @@ impl Facts {
         self.declares.iter().any(|it| kinds::is_group(&it.object.kind))
     }
 
-    fn add_parsed(&mut self, value: Value, text: &str, origin: Option<&str>) {
+    fn add_parsed(&mut self, node: &Node, location: &Location) {
+        let value = serde_json::to_value(AsWritten(node)).expect("every key is a string");
+        if value["kind"].is_string() && value["metadata"].is_object() {
+            self.shape = Shape::Manifests;
+        }
+        let own_digest = digest(&value);
+        self.content = self.content.map(|so_far| digest(&(so_far, own_digest)));
         let is_machines = value["apiVersion"].is_string() && is_of_machines(api_group(&value), kind(&value));
         if is_machines || matches!(kind(&value), "ConfigMap" | "Namespace") {
             let object = Named::new(kind(&value), kinds::name(&value));
-            self.declares.push(Declared { object, digest: digest(&value) });
+            self.declares.push(Declared { object, digest: own_digest });
         }
         let lacks_type = value["spec"].is_object() && (value["kind"].is_null() || value["apiVersion"].is_null());
         self.has_mistyped_document |= lacks_type || Deployer::is_nearly(&value);
@@ -143,10 +159,11 @@ impl Facts {
         } else if kind(&value) != "CustomResourceDefinition" && Deployer::of(&value).is_none() && wraps_machines(&value)
         {
             self.names_machines = true;
-            self.wrappers.push(digest(&value));
+            self.wrappers.push(own_digest);
         }
         if Deployer::of(&value).is_some() || kinds::is_read_by_deployers(&value) {
-            self.gitops.push(Arc::new(Document { value, text: text.to_owned(), origin: origin.map(str::to_owned) }));
+            let (text, origin) = (location.text().to_owned(), location.origin.as_deref().map(str::to_owned));
+            self.gitops.push(Arc::new(Document { value, text, origin }));
         }
     }
 

@@ -11,6 +11,7 @@ use super::path;
 use super::tree::Tree;
 use crate::read;
 use crate::sources::KUSTOMIZATIONS;
+use crate::store::Manifests;
 
 pub(super) const CHART: &str = "Chart.yaml";
 
@@ -29,6 +30,19 @@ impl<'t> Files<'t> {
 
     pub(super) fn beside(other: &'t Self, tree: &'t Tree, changed: &'t BTreeSet<String>) -> Self {
         Self { other_side: Some((other, changed)), ..Self::new(tree) }
+    }
+
+    /// Saves parsing the files that the store has read whole.
+    pub(super) fn with_parsed(self, read: &Manifests) -> Self {
+        let whole_files = read.whole_files();
+        for file in
+            self.tree.paths().iter().filter(|file| self.other_side.is_none_or(|(_, changed)| changed.contains(*file)))
+        {
+            let facts = whole_files.get(self.tree.shown_name(file)).map(|objects| Facts::of_objects(objects));
+            // The store may have moved an object to another namespace, and deployers are followed as they are written.
+            self.facts.borrow_mut().extend(facts.filter(|it| it.gitops.is_empty()).map(|it| (file.clone(), it.into())));
+        }
+        self
     }
 
     fn holder_of(&self, file: &str) -> &Self {

@@ -25,8 +25,8 @@ pub fn add_unread(paths: Change<Paths<'_>>, store: &mut Store) {
         before: tree(paths.before, &places, &store.base),
         after: tree(paths.after, &places, &store.head),
     });
-    let head = Files::new(&sides.trees.after);
-    let base = Files::beside(&head, &sides.trees.before, &sides.changed);
+    let head = Files::new(&sides.trees.after).with_parsed(&store.head);
+    let base = Files::beside(&head, &sides.trees.before, &sides.changed).with_parsed(&store.base);
     let files = Change { before: &base, after: &head };
     let own = OwnRepository { urls: &[], trees: sides.trees.as_ref() };
     // The walk has left them out.

@@ -26,7 +26,11 @@ impl Manifests {
         let is_template = |it: &Parsed| it.is_template || (has_template && has_action(&it.location));
         let (templates, plain): (Vec<_>, Vec<_>) = documents.into_iter().partition(is_template);
 
+        let (first, known_errors) = (self.objects.len(), self.errors.len());
         match self.add_plain(plain, kinds, has_template) {
+            Some(0) if !has_template && self.errors.len() == known_errors => {
+                self.whole_files.push(first..self.objects.len());
+            }
             Some(dropped) => {
                 templates.iter().for_each(|_| self.pass_over(PassedOver::Template));
                 (0..dropped).for_each(|_| self.pass_over(PassedOver::OtherDocument));

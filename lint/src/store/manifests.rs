@@ -1,6 +1,7 @@
 //! The objects on one side of the store, and what its sources could not make objects of.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::path::Path;
 
 use fleet::cluster::ClusterState;
@@ -19,6 +20,8 @@ pub struct Manifests {
     pub(super) default_namespace: String,
     /// In the order of their ids.
     pub(super) objects: Vec<Manifest>,
+    /// The positions of the objects of each file that was found in a folder, and that holds nothing else.
+    pub(super) whole_files: Vec<Range<usize>>,
     /// Every document, in the order of the input.
     pub(crate) entries: Vec<Entry>,
     pub(super) cluster: ClusterState,
@@ -44,6 +47,7 @@ impl Manifests {
             next_id: ObjectId { side, position: 0 },
             default_namespace: namespace.to_owned(),
             objects: Vec::new(),
+            whole_files: Vec::new(),
             entries: Vec::new(),
             cluster: ClusterState::in_namespace(namespace),
             streamed: Streamed::default(),
@@ -161,6 +165,12 @@ impl Manifests {
     /// The text that some objects were read from.
     pub fn source_named(&self, name: &str) -> Option<&Source> {
         self.objects.iter().map(|it| &*it.location.source).find(|source| source.name() == name)
+    }
+
+    /// The objects of each file that holds nothing else, by the file's name. Such a file need not be parsed again.
+    pub fn whole_files(&self) -> HashMap<&str, &[Manifest]> {
+        let files = self.whole_files.iter().map(|positions| &self.objects[positions.clone()]);
+        files.map(|objects| (objects[0].location.source.name(), objects)).collect()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Manifest> {
