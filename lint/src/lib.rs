@@ -31,6 +31,9 @@ mod check;
 mod list;
 mod why;
 
+#[cfg(feature = "cli")]
+pub mod cli;
+
 pub use check::{Options, check};
 pub use fleet::{Content, Pick};
 pub use list::list;

@@ -3,9 +3,9 @@
 use std::io::{Result, Write};
 
 use fleet::plan::Effect;
-use node_autoscaling_lint::{Level, OutlineLine, Place, Report};
 
 use super::words::{self, one_line};
+use crate::{Level, OutlineLine, Place, Report};
 
 pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
     for finding in &report.findings {

@@ -3,9 +3,8 @@
 use std::fs::File;
 use std::io::{Error, Result};
 
-use node_autoscaling_lint::Report;
-
 use super::markdown;
+use crate::Report;
 
 /// The runner names the file in this variable.
 const VARIABLE: &str = "GITHUB_STEP_SUMMARY";

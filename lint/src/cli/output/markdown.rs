@@ -4,10 +4,9 @@
 
 use std::io::{Result, Write};
 
-use node_autoscaling_lint::{Diagnostic, Level, Report, counted};
-
 use super::plan;
 use super::words::{self, one_line};
+use crate::{Diagnostic, Level, Report, counted};
 
 /// GitHub takes 65,536 characters in a comment. The rest is for the headings and the fences.
 const ROOM: usize = 60_000;

@@ -12,12 +12,26 @@ mod words;
 
 use std::io::{Result, Write};
 
-use node_autoscaling_lint::Report;
+use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::arguments::Format;
+use crate::Report;
 
-pub(crate) fn print(report: &Report, format: Format, out: &mut impl Write) -> Result<()> {
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    /// Like a compiler's messages
+    Text,
+    /// One JSON object
+    Json,
+    /// Annotations for GitHub Actions, and the job's summary
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// For a comment on a pull request, or a job's summary
+    Markdown,
+}
+
+pub fn print(report: &Report, format: Format, out: &mut impl Write) -> Result<()> {
     match format {
         Format::Text => text::print(report, out),
         Format::Json => json(report, out),
@@ -33,8 +47,8 @@ fn json(value: &impl Serialize, out: &mut impl Write) -> Result<()> {
     writeln!(out, "{escaped}")
 }
 
-pub(crate) fn explain(id: &str, out: &mut impl Write) -> Result<()> {
-    let rule = node_autoscaling_lint::rules().find(|rule| rule.id == id).expect("the argument is one of the ids");
+pub fn explain(id: &str, out: &mut impl Write) -> Result<()> {
+    let rule = crate::rules().find(|rule| rule.id == id).expect("the argument is one of the ids");
     let only = if rule.is_for_manifests_only { ", in manifests only" } else { "" };
     writeln!(out, "{}: {}\n\n{}\n", rule.id, rule.summary, rule.explanation.trim_end())?;
     writeln!(out, "Applies to: {}{only}\nDefault action: {}", rule.kinds, rule.default_action)

@@ -1,8 +1,7 @@
 //! The plan as lines of text, for a terminal and for Markdown's code block.
 
-use node_autoscaling_lint::{OutlineLine, OutlineSection, ReportedCause};
-
 use super::words::one_line;
+use crate::{OutlineLine, OutlineSection, ReportedCause};
 
 const WIDTH: usize = 110;
 /// One long name must not push every headline aside.

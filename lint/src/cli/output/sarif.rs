@@ -1,11 +1,11 @@
 //! SARIF 2.1.0.
 
-use node_autoscaling_lint::{Diagnostic, InputError, Level, Place, Report, rules};
 use node_autoscaling_policy::RuleInfo;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::words;
+use crate::{Diagnostic, InputError, Level, Place, Report, rules};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -22,7 +22,7 @@ pub(super) fn log(report: &Report) -> Value {
         "version": "2.1.0",
         "runs": [{
             "tool": { "driver": {
-                "name": env!("CARGO_BIN_NAME"),
+                "name": env!("CARGO_PKG_NAME"),
                 "version": env!("CARGO_PKG_VERSION"),
                 "rules": rules().map(rule).collect::<Value>(),
             } },

@@ -4,9 +4,9 @@ use std::io::{Result, Write};
 
 use comfy_table::{Table, presets};
 use fleet::Fact;
-use node_autoscaling_lint::{GroupRow, Inventory, PredictedNode, TotalRow, counted};
 
 use super::words::one_line;
+use crate::{GroupRow, Inventory, PredictedNode, TotalRow, counted};
 
 pub(super) fn print(inventory: &Inventory, out: &mut impl Write) -> Result<()> {
     if inventory.groups.is_empty() {

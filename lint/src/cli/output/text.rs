@@ -3,10 +3,10 @@
 use std::io::{Result, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level as Style, Origin, Renderer, Snippet};
-use node_autoscaling_lint::{Diagnostic, Level, Place, Report};
 
 use super::words::{self, one_line};
 use super::{plan, table, why};
+use crate::{Diagnostic, Level, Place, Report};
 
 pub(super) fn print(report: &Report, out: &mut impl Write) -> Result<()> {
     let has_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;

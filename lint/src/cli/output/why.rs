@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{Result, Write};
 
 use fleet::why::{Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, WhyAnswer, WordedReason};
-use node_autoscaling_lint::{Place, counted, some_of};
 
 use super::words::{self, one_line};
+use crate::{Place, counted, some_of};
 
 // The JSON form has all that these leave out.
 const MAX_GROUPS: usize = 5;

@@ -1,6 +1,6 @@
 //! The sentences that the formats share.
 
-use node_autoscaling_lint::{Diagnostic, Level, PassedOver, Place, Report, UnreadKind, counted, some_of};
+use crate::{Diagnostic, Level, PassedOver, Place, Report, UnreadKind, counted, some_of};
 
 /// The JSON form has them all.
 const MAX_CLUSTERS_NAMED: usize = 10;

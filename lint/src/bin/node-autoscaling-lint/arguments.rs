@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::{CommandFactory, Parser};
 use fleet::plan::Effect;
 use globset::{Glob, GlobBuilder};
+use node_autoscaling_lint::cli::Format;
 use node_autoscaling_lint::repository::Each;
 use node_autoscaling_lint::sources::is_stdin;
 use node_autoscaling_policy::User;
@@ -110,20 +111,6 @@ pub(crate) struct Arguments {
     /// Say what a rule finds, and why that matters
     #[arg(long, value_name = "RULE", exclusive = true, hide_possible_values = true, value_parser = rule_ids())]
     pub explain: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Format {
-    /// Like a compiler's messages
-    Text,
-    /// One JSON object
-    Json,
-    /// Annotations for GitHub Actions, and the job's summary
-    Github,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// For a comment on a pull request, or a job's summary
-    Markdown,
 }
 
 impl Arguments {
