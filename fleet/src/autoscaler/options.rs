@@ -10,6 +10,7 @@ use model::syntax::resource::{CPU, MEMORY};
 use super::discovery::{self, Discovery};
 use super::flags::GivenFlag;
 use super::known_flags::{self, FlagRange};
+use super::node_groups::{self, FlagGroup};
 use crate::Place;
 
 /// Each field has the name of its flag.
@@ -17,7 +18,17 @@ use crate::Place;
 pub(crate) struct AutoscalerOptions {
     /// Whether `--cloud-provider` names any other than Cluster API.
     pub has_other_provider: bool,
+    /// `--cloud-provider`. `None` if it is not given.
+    pub provider: Option<String>,
     pub discovery: Discovery,
+    /// Each `--nodes`.
+    pub node_groups: Vec<FlagGroup>,
+    /// Where it writes its status.
+    pub namespace: String,
+
+    pub max_node_provision_time: Duration,
+    pub new_pod_scale_up_delay: Duration,
+    pub scale_down_unneeded_time: Duration,
 
     /// 0 for no limit.
     pub max_nodes_total: FlagSetting<i64>,
@@ -76,9 +87,17 @@ impl AutoscalerOptions {
             given.total("cores-total", CPU, Quantity::ONE),
             given.total("memory-total", MEMORY, Quantity::whole(1 << 30)),
         ];
+        let provider = given.last("cloud-provider").map(|flag| flag.value.as_str());
         Self {
-            has_other_provider: given.last("cloud-provider").is_some_and(|flag| flag.value != "clusterapi"),
+            has_other_provider: provider.is_some_and(|provider| provider != "clusterapi"),
+            provider: provider.map(str::to_owned),
             discovery: given.discovery(),
+            node_groups: given.node_groups(provider),
+            namespace: given.last("namespace").map_or("kube-system", |flag| &flag.value).to_owned(),
+
+            max_node_provision_time: given.duration("max-node-provision-time", Duration::from_secs(15 * 60)),
+            new_pod_scale_up_delay: given.duration("new-pod-scale-up-delay", Duration::ZERO),
+            scale_down_unneeded_time: given.duration("scale-down-unneeded-time", Duration::from_secs(10 * 60)),
 
             max_nodes_total: given.integer("max-nodes-total", 0),
             totals: totals.into_iter().flatten().collect(),
@@ -160,6 +179,11 @@ impl GivenFlags<'_> {
         let given = self.last(flag)?;
         let FlagRange { min, max } = known_flags::range(&given.value)?;
         Some(ClusterTotal { flag, resource, unit, min, max, place: given.place.clone() })
+    }
+
+    fn node_groups(&self, provider: Option<&str>) -> Vec<FlagGroup> {
+        let flags = self.0.iter().filter(|flag| flag.name == node_groups::FLAG);
+        flags.filter_map(|flag| FlagGroup::parse(&flag.value, provider, &flag.place)).collect()
     }
 
     fn discovery(&self) -> Discovery {

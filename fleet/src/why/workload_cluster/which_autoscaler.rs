@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use crate::DetailedGroup;
 use crate::autoscaler::{Autoscaler, DiscoverableGroup};
 use crate::cluster::ClusterState;
 use crate::why::obstacles::Obstacle;
 use crate::why::reasons::{Assumption, AutoscalerReason};
+use crate::{DetailedGroup, Scaling};
 
 /// It derefs to the autoscaler, which is an assumed one where the input has none or leaves a doubt.
 pub(crate) struct ChosenAutoscaler<'c> {
@@ -31,20 +31,23 @@ impl<'c> ChosenAutoscaler<'c> {
         groups: &[&'c DetailedGroup<'_>],
         assumptions: &mut Vec<Assumption<'c>>,
     ) -> Self {
-        let Some(example) = groups.iter().find(|group| group.details.cluster_api().is_some()) else {
-            return Self::assumed(None);
-        };
+        let example = groups.iter().find(|group| group.details.cluster_api().is_some());
         let Some(any) = state.autoscalers.first() else {
-            assumptions.push(Assumption::DefaultAutoscaler);
+            if groups.iter().any(|group| !matches!(group.details.scaling, Scaling::Karpenter(_))) {
+                assumptions.push(Assumption::DefaultAutoscaler);
+            }
             return Self::assumed(None);
         };
-        let mut candidates = candidates(state, groups_of_fleet, groups);
+        let mut candidates = match example {
+            Some(_) => candidates(state, groups_of_fleet, groups),
+            None => of_other_providers(state),
+        };
         prefer_older_pod(&mut candidates, assumptions);
         keep_most_telling(&mut candidates);
 
         let Some((first, others)) = candidates.split_first() else {
-            let reason = AutoscalerReason::NoneWatches { cluster: example.cluster_name() };
-            return Self::assumed(Some(Obstacle::possible(reason).at(any.container.clone())));
+            let reason = example.map(|example| AutoscalerReason::NoneWatches { cluster: example.cluster_name() });
+            return Self::assumed(reason.map(|reason| Obstacle::possible(reason).at(any.container.clone())));
         };
         if let Some(other) = others.iter().find(|other| !first.has_same_flags(other)) {
             let reason = AutoscalerReason::TwoCandidates { first: first.name(), second: other.name() };
@@ -66,6 +69,11 @@ impl<'c> ChosenAutoscaler<'c> {
     pub(crate) fn watches(&self, group: &DetailedGroup<'_>) -> bool {
         watches(self, group)
     }
+}
+
+/// Without `--cloud-provider`, the provider is the image's own, which is not Cluster API's.
+fn of_other_providers(state: &ClusterState) -> Vec<&Autoscaler> {
+    state.autoscalers.iter().filter(|it| it.options.provider.as_deref() != Some("clusterapi")).collect()
 }
 
 /// Those that watch a group of this cluster. If none does, those that are no other Cluster's either.
