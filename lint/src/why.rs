@@ -11,7 +11,7 @@ use crate::store::{Kinds, Store};
 
 /// The kinds to keep from a folder.
 pub fn kinds_for_why(policy: &Policy) -> Kinds {
-    Kinds::of(policy).and(&KINDS)
+    Kinds::of(policy).and(KINDS)
 }
 
 /// Whether to keep an object of a dump.
@@ -40,7 +40,7 @@ pub fn why(policy: &Policy, mut store: Store, user: &User, cluster: Pick<'_>) ->
 
     // What could not be read may be the very group that takes a pod, or the pod that holds a Node.
     if !snapshot.gaps.may_hide_objects() {
-        match fleet::why::answer(&snapshot, &groups.groups, cluster) {
+        match fleet::why::answer(&snapshot, &groups.groups, &cluster.into()) {
             Ok(answer) => {
                 let places = store.places(answer.places());
                 report.checked = answer.pods.len() + answer.nodes.len();

@@ -35,8 +35,9 @@ pub(crate) struct RuntimeScheduling {
     pub tolerations: Vec<Toleration>,
 }
 
+/// A LimitRange or a Namespace.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct LimitRange {
+pub(super) struct OnlyMetadata {
     pub metadata: Metadata,
 }

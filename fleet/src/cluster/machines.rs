@@ -8,12 +8,16 @@ use super::metadata::{Metadata, StatusCondition, condition};
 #[serde(default)]
 pub(crate) struct Machine {
     pub metadata: Metadata,
-    status: MachineStatus,
+    pub status: MachineStatus,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct MachineStatus {
+pub(crate) struct MachineStatus {
+    pub phase: String,
+    pub failure_message: String,
+    /// Empty once its Node has joined.
+    pub conditions: Vec<StatusCondition>,
     node_ref: NodeReference,
 }
 

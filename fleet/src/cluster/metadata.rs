@@ -52,6 +52,10 @@ pub(crate) struct KnownAnnotations {
     pub owner_kind: String,
     #[serde(rename = "cluster.x-k8s.io/owner-name")]
     pub owner_name: String,
+    #[serde(rename = "storageclass.kubernetes.io/is-default-class")]
+    pub is_default_class: String,
+    #[serde(rename = "volume.kubernetes.io/selected-node")]
+    pub selected_node: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -69,6 +73,7 @@ pub(crate) struct StatusCondition {
     pub kind: String,
     pub status: String,
     pub reason: String,
+    pub message: String,
     pub last_heartbeat_time: Timestamp,
     pub last_transition_time: Timestamp,
 }
@@ -90,6 +95,23 @@ impl NamespacedName {
 pub(crate) struct Timestamp(Option<SystemTime>);
 
 impl Timestamp {
+    pub(super) fn at(time: SystemTime) -> Self {
+        Self(Some(time))
+    }
+
+    /// RFC 3339 in UTC, or a text that starts as Go prints a time: `2026-01-02 15:04:05.99 +0100 CET`.
+    pub(super) fn parse(text: &str) -> Self {
+        let as_go_prints = || {
+            let mut words = text.split(' ');
+            let local = humantime::parse_rfc3339_weak(&format!("{} {}", words.next()?, words.next()?)).ok()?;
+            let offset: i16 = words.next()?.parse().ok()?;
+            let (hours, minutes) = (u64::from(offset.unsigned_abs() / 100), u64::from(offset.unsigned_abs() % 100));
+            let shift = Duration::from_secs((hours * 60 + minutes) * 60);
+            if offset < 0 { local.checked_add(shift) } else { local.checked_sub(shift) }
+        };
+        Self(humantime::parse_rfc3339(text).ok().or_else(as_go_prints))
+    }
+
     pub(crate) fn is_known(self) -> bool {
         self.0.is_some()
     }
@@ -103,7 +125,7 @@ impl Timestamp {
 impl<'de> Deserialize<'de> for Timestamp {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = Option::<String>::deserialize(deserializer)?;
-        Ok(Self(text.and_then(|text| humantime::parse_rfc3339(&text).ok())))
+        Ok(text.map(|text| Self::parse(&text)).unwrap_or_default())
     }
 }
 

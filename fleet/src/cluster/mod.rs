@@ -3,22 +3,34 @@
 // Each module uses only those above it.
 mod metadata;
 mod parse;
+mod sight;
 
+mod autoscaler_status;
 mod budget;
 mod classes;
+mod events;
 mod machines;
 mod node;
 mod pod;
+mod storage;
 
 mod workload;
 
 mod state;
 
+pub use autoscaler_status::STATUS_CONFIG_MAP;
+pub(crate) use autoscaler_status::{AutoscalerStatus, GroupStatus};
 pub(crate) use budget::DisruptionBudget;
-pub(crate) use machines::Machine;
-pub(crate) use metadata::{DO_NOT_DISRUPT, Metadata, NamespacedName, SAFE_TO_EVICT, SAFE_VOLUMES, SCALE_DOWN_DISABLED};
+pub(crate) use events::Event;
+pub(crate) use machines::{Machine, NodeClaim};
+pub(crate) use metadata::{
+    DO_NOT_DISRUPT, Metadata, NamespacedName, SAFE_TO_EVICT, SAFE_VOLUMES, SCALE_DOWN_DISABLED, StatusCondition,
+    Timestamp, condition,
+};
 pub(crate) use node::{DISRUPTED_TAINT, Node};
 pub use parse::{FieldError, drop_nulls};
 pub(crate) use pod::Pod;
+pub use sight::Sight;
 pub use state::{Added, ClusterState, KINDS};
+pub(crate) use storage::{Claim, PersistentVolume, StorageClass};
 pub(crate) use workload::Workload;

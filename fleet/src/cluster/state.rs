@@ -2,25 +2,36 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
+use std::time::SystemTime;
 
+use super::autoscaler_status::{AutoscalerStatus, ConfigMapJson, STATUS_CONFIG_MAP};
 use super::budget::DisruptionBudget;
-use super::classes::{LimitRange, PriorityClass, RuntimeClass};
+use super::classes::{OnlyMetadata, PriorityClass, RuntimeClass};
+use super::events::{EventJson, Events};
 use super::machines::{Machine, MachineSet, NodeClaim};
 use super::metadata::{Metadata, NamespacedName, StatusCondition, Timestamp};
 use super::node::Node;
 use super::parse::{FieldError, parse};
 use super::pod::{Pod, PodJson, SharedConstraints};
+use super::sight::Sight;
+use super::storage::{Claim, PersistentVolume, Storage, StorageClass};
 use super::workload::{Workload, WorkloadJson};
 use crate::autoscaler::{Autoscaler, Runner, RunnerKind};
-use crate::scheduling::{LabelSelector, PodSpec, UnjudgedPart};
+use crate::scheduling::{LabelSelector, Labels, PodSpec, UnjudgedPart};
 use crate::{ObjectId, Place};
 
 /// The API groups and kinds that are read.
-pub const KINDS: [(&str, &str); 16] = [
+pub const KINDS: &[(&str, &str)] = &[
     ("", "Pod"),
     ("", "Node"),
     ("", "ReplicationController"),
     ("", "LimitRange"),
+    ("", "Namespace"),
+    ("", "Event"),
+    ("", "ConfigMap"),
+    ("", "PersistentVolumeClaim"),
+    ("", "PersistentVolume"),
+    ("storage.k8s.io", "StorageClass"),
     ("apps", "Deployment"),
     ("apps", "ReplicaSet"),
     ("apps", "StatefulSet"),
@@ -52,9 +63,16 @@ pub struct ClusterState {
     pub(crate) machine_sets: BTreeMap<NamespacedName, MachineSet>,
     pub(crate) node_claims: BTreeMap<String, NodeClaim>,
     pub(crate) autoscalers: Vec<Autoscaler>,
+    /// Of several, the one that was written last.
+    pub(crate) autoscaler_status: Option<AutoscalerStatus>,
+    pub(crate) events: Events,
+    pub(crate) storage: Storage,
+    /// The labels of each.
+    pub(crate) namespaces: BTreeMap<String, Labels>,
+    pub sight: Sight,
     /// Of the pods that have a Node.
     pub(crate) anti_affinities: HashSet<AntiAffinity>,
-    /// The latest time in the input. Nothing asks a clock, so a dump gives the same answer on any day.
+    /// The latest time in the input, or the cluster's own. Nothing asks a clock, so a dump gives the same answer on any day.
     pub(crate) now: Timestamp,
     default_namespace: String,
     constraints: SharedConstraints,
@@ -89,6 +107,8 @@ impl ClusterState {
     /// The kind as [`KINDS`] has it, if it is one of them.
     pub fn reads(api_version: &str, kind: &str) -> Option<&'static str> {
         let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        // Events have two APIs.
+        let group = if group == "events.k8s.io" { "" } else { group };
         // A dump that was trimmed by hand may have only the kind.
         let is_in_group = |known: &str| known == group || api_version.is_empty();
         KINDS.iter().find(|(known_group, known)| *known == kind && is_in_group(known_group)).map(|(_, kind)| *kind)
@@ -116,8 +136,74 @@ impl ClusterState {
             "Machine" => self.add_machine(parse(json)?),
             "MachineSet" => self.add_machine_set(parse(json)?),
             "NodeClaim" => self.add_node_claim(parse(json)?),
+            "Namespace" => self.add_namespace(parse(json)?),
+            "Event" => self.add_event(parse(json)?),
+            "ConfigMap" if parse::<ConfigMapJson>(json)?.is_status() => self.add_status(object, &parse(json)?),
+            "ConfigMap" => Added::Whole,
+            "PersistentVolumeClaim" => self.add_claim(parse(json)?),
+            "PersistentVolume" => self.add_volume(parse(json)?),
+            "StorageClass" => self.add_storage_class(parse(json)?),
             _ => self.add_workload(object, kind, parse(json)?, json),
         })
+    }
+
+    /// For a Deployment or a Pod of the management cluster, which is no workload of this one.
+    ///
+    /// # Errors
+    ///
+    /// As for [`add`](Self::add).
+    pub fn add_if_autoscaler(&mut self, object: ObjectId, kind: &'static str, json: &str) -> Result<Added, FieldError> {
+        let mut elsewhere = Self::in_namespace(&self.default_namespace);
+        elsewhere.add(object, kind, json)?;
+        let added = if elsewhere.autoscalers.is_empty() { Added::Whole } else { Added::WithPlaces };
+        self.autoscalers.append(&mut elsewhere.autoscalers);
+        Ok(added)
+    }
+
+    /// For a cluster that has been asked, and has told its time.
+    pub fn set_time(&mut self, time: SystemTime) {
+        self.now = self.now.max(Timestamp::at(time));
+    }
+
+    fn add_namespace(&mut self, OnlyMetadata { metadata }: OnlyMetadata) -> Added {
+        self.namespaces.entry(metadata.name).or_default().extend(metadata.labels);
+        Added::Whole
+    }
+
+    fn add_event(&mut self, event: EventJson) -> Added {
+        self.now = self.now.max(event.time());
+        self.events.add(event);
+        Added::Whole
+    }
+
+    fn add_status(&mut self, object: ObjectId, config_map: &serde_json::Value) -> Added {
+        let Some(status) = AutoscalerStatus::read(object, config_map) else {
+            self.sight.mark_unreadable("ConfigMap", format!("{STATUS_CONFIG_MAP} is in no form that is known"));
+            return Added::Whole;
+        };
+        self.now = self.now.max(status.time);
+        if self.autoscaler_status.as_ref().is_none_or(|other| other.time <= status.time) {
+            self.autoscaler_status = Some(status);
+        }
+        Added::WithPlaces
+    }
+
+    fn add_claim(&mut self, mut claim: Claim) -> Added {
+        let key = self.settle_namespace(&mut claim.metadata);
+        if self.storage.claims.get(&key).is_none_or(|earlier| claim.metadata.replaces(&earlier.metadata)) {
+            self.storage.claims.insert(key, claim);
+        }
+        Added::Whole
+    }
+
+    fn add_volume(&mut self, volume: PersistentVolume) -> Added {
+        self.storage.volumes.insert(volume.metadata.name.clone(), volume);
+        Added::Whole
+    }
+
+    fn add_storage_class(&mut self, class: StorageClass) -> Added {
+        self.storage.classes.insert(class.metadata.name.clone(), class);
+        Added::Whole
     }
 
     fn add_pod(&mut self, object: ObjectId, mut written: PodJson, json: &str) -> Added {
@@ -200,13 +286,17 @@ impl ClusterState {
         Added::WithPlaces
     }
 
-    fn add_limit_range(&mut self, mut range: LimitRange) -> Added {
+    fn add_limit_range(&mut self, mut range: OnlyMetadata) -> Added {
         let key = self.settle_namespace(&mut range.metadata);
         self.namespaces_with_limit_range.insert(key.namespace);
         Added::Whole
     }
 
     fn add_machine(&mut self, mut machine: Machine) -> Added {
+        self.advance_time(&machine.metadata, &machine.status.conditions);
+        if !machine.node_name().is_empty() {
+            machine.status.conditions = Vec::new();
+        }
         self.machines.insert(self.settle_namespace(&mut machine.metadata), machine);
         Added::Whole
     }
@@ -217,9 +307,8 @@ impl ClusterState {
         added
     }
 
-    fn add_node_claim(&mut self, mut claim: NodeClaim) -> Added {
-        // A large cluster has many claims, and only this condition is read.
-        claim.status.conditions.retain(|condition| condition.kind == "Drifted");
+    fn add_node_claim(&mut self, claim: NodeClaim) -> Added {
+        self.advance_time(&claim.metadata, &claim.status.conditions);
         self.node_claims.insert(claim.metadata.name.clone(), claim);
         Added::Whole
     }

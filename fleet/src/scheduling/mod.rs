@@ -5,6 +5,7 @@ mod expression;
 mod resources;
 mod taints;
 
+mod claims;
 mod node_affinity;
 mod requests;
 mod selector;
@@ -13,9 +14,10 @@ mod constraints;
 
 mod pod_spec;
 
+pub(crate) use claims::{ClaimSpec, PodClaim};
 pub(crate) use constraints::{PodConstraints, UnjudgedPart};
 pub(crate) use expression::{Expression, HOSTNAME, LabelValue, Labels, Operator};
-pub(crate) use node_affinity::NodeAffinity;
+pub(crate) use node_affinity::{NodeAffinity, NodeSelector};
 pub(crate) use pod_spec::{LocalVolume, LocalVolumeKind, PodSpec};
 pub(crate) use requests::{ContainerStatus, InPlaceResize};
 pub(crate) use resources::{Resources, amount_as_written, is_device};

@@ -17,7 +17,7 @@ pub(crate) struct NodeAffinity {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct NodeSelector {
+pub(crate) struct NodeSelector {
     node_selector_terms: Vec<NodeSelectorTerm>,
 }
 

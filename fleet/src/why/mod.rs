@@ -7,6 +7,7 @@
 
 // Each module uses only those above it.
 mod answer;
+mod question;
 mod reasons;
 
 mod obstacles;
@@ -30,25 +31,31 @@ mod nodes;
 mod pods;
 
 pub use answer::{Code, GroupAnswer, NodeAnswer, NodeVerdict, PodAnswer, PodVerdict, WhyAnswer, WordedReason};
+pub use question::{Only, Question, Subject};
 pub use reasons::WhyError;
 use scalers::Scalers;
 use workload_cluster::WorkloadCluster;
 
-use crate::{DetailedGroup, Pick, Snapshot};
+use crate::{DetailedGroup, Snapshot};
 
-/// Answers for one Cluster: the one that is named, as `name` or `namespace/name`, or else the Nodes' own.
+/// Answers for one Cluster.
 ///
 /// The groups are the snapshot's [`detailed_groups`](Snapshot::detailed_groups).
 ///
 /// # Errors
 ///
-/// If it is not clear which Cluster is meant, or the answer would be too large.
-pub fn answer(snapshot: &Snapshot<'_>, groups: &[DetailedGroup<'_>], cluster: Pick<'_>) -> Result<WhyAnswer, WhyError> {
-    let cluster = WorkloadCluster::new(snapshot, groups, cluster)?;
+/// If it is not clear which Cluster is meant, what is named is not in the input, or the answer would be too large.
+pub fn answer(
+    snapshot: &Snapshot<'_>,
+    groups: &[DetailedGroup<'_>],
+    question: &Question<'_>,
+) -> Result<WhyAnswer, WhyError> {
+    let cluster = WorkloadCluster::new(snapshot, groups, question.cluster)?;
     let scalers = Scalers::new(&cluster);
-    Ok(WhyAnswer {
-        pods: pods::answers(&cluster, &scalers)?,
-        nodes: nodes::answers(&cluster, &scalers),
-        assumptions: cluster.assumptions.iter().map(wording::assumption).collect(),
-    })
+    let (pods, nodes) = (pods::answers(&cluster, &scalers, question)?, nodes::answers(&cluster, &scalers, question));
+    if let Some(subject) = question.subject().filter(|_| pods.is_empty() && nodes.is_empty()) {
+        let namespace = question.namespace.filter(|_| subject.kind != "Node").map(str::to_owned);
+        return Err(WhyError::NoSuchSubject { subject: subject.clone(), namespace });
+    }
+    Ok(WhyAnswer { pods, nodes, assumptions: cluster.assumptions.iter().map(wording::assumption).collect() })
 }

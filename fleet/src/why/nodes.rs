@@ -6,12 +6,17 @@ use model::syntax::resource::{CPU, MEMORY};
 use super::answer::NodeAnswer;
 use super::drain::Drain;
 use super::obstacles::{Obstacle, Obstacles};
+use super::question::Question;
 use super::reasons::{NodeReason, UnknownGroup};
 use super::scalers::Scalers;
 use super::wording;
 use super::workload_cluster::{Membership, RunningNode, WorkloadCluster};
 
-pub(super) fn answers(cluster: &WorkloadCluster<'_>, scalers: &Scalers<'_>) -> Vec<NodeAnswer> {
+pub(super) fn answers(
+    cluster: &WorkloadCluster<'_>,
+    scalers: &Scalers<'_>,
+    question: &Question<'_>,
+) -> Vec<NodeAnswer> {
     let drain = Drain::new(cluster, |pod| scalers.is_expendable(pod));
     let answer = |running: &RunningNode<'_>| {
         let obstacles = obstacles(cluster, scalers, &drain, running);
@@ -23,7 +28,7 @@ pub(super) fn answers(cluster: &WorkloadCluster<'_>, scalers: &Scalers<'_>) -> V
             reasons: wording::reasons(obstacles.into_deciding()),
         }
     };
-    cluster.nodes.iter().map(answer).collect()
+    cluster.nodes.iter().filter(|running| question.covers_node(running.name())).map(answer).collect()
 }
 
 fn obstacles<'a>(

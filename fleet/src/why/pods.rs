@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::answer::{Code, GroupAnswer, PodAnswer, PodVerdict};
 use super::obstacles::Obstacle;
+use super::question::{Only, Question};
 use super::reasons::{GroupReason, PodReason, RunningNodeReason, WhyError};
 use super::running_nodes::{self, Placement};
 use super::scalers::Scalers;
@@ -15,8 +16,22 @@ use crate::Place;
 /// The answer has an item for each pair of a waiting pod and a group.
 const MAX_PAIRS: usize = 250_000;
 
-pub(super) fn answers(cluster: &WorkloadCluster<'_>, scalers: &Scalers<'_>) -> Result<Vec<PodAnswer>, WhyError> {
-    let waiting = waiting::all(cluster);
+pub(super) fn answers(
+    cluster: &WorkloadCluster<'_>,
+    scalers: &Scalers<'_>,
+    question: &Question<'_>,
+) -> Result<Vec<PodAnswer>, WhyError> {
+    let mut waiting = waiting::all(cluster);
+    waiting.retain(|it| {
+        question.covers_namespace(it.owner.namespace)
+            && match question.only {
+                Only::Everything => true,
+                Only::Manifests => !it.pod.metadata.is_stored(),
+                Only::Named(_) => {
+                    question.names(it.owner.kind, it.owner.name) || question.names("Pod", &it.pod.metadata.name)
+                }
+            }
+    });
     let (pods, groups) = (waiting.len(), cluster.groups.len());
     if pods.saturating_mul(groups) > MAX_PAIRS {
         return Err(WhyError::TooManyPairs { pods, groups, most: MAX_PAIRS });

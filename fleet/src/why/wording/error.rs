@@ -25,6 +25,10 @@ impl fmt::Display for WhyError {
                 let remedy = if *can_be_named { "pick one with --cluster" } else { "keep only one of" };
                 write!(f, "the input has several Clusters; {remedy}: {}", list(clusters))
             }
+            Self::NoSuchSubject { subject, namespace: None } => write!(f, "there is no {subject}"),
+            Self::NoSuchSubject { subject, namespace: Some(namespace) } => {
+                write!(f, "there is no {subject} in the namespace {namespace}")
+            }
             Self::GroupGivenTwice { kind, name } => {
                 write!(f, "{kind} {name} is in the input twice; give only one environment's files")
             }

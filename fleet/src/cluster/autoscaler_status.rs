@@ -1,0 +1,152 @@
+//! What cluster-autoscaler reports of itself and its groups, in a ConfigMap.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::metadata::Timestamp;
+use crate::{ObjectId, Place};
+
+/// The ConfigMap's name.
+pub const STATUS_CONFIG_MAP: &str = "cluster-autoscaler-status";
+
+/// How the text starts that versions before 1.30 write in place of YAML.
+const TEXT_HEADING: &str = "Cluster-autoscaler status at ";
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct AutoscalerStatus {
+    #[serde(skip)]
+    object: ObjectId,
+    /// When it was written.
+    pub time: Timestamp,
+    autoscaler_status: String,
+    pub cluster_wide: GroupStatus,
+    pub node_groups: Vec<GroupStatus>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct GroupStatus {
+    /// The provider's own name for the group.
+    pub name: String,
+    pub health: GroupHealth,
+    pub scale_up: Activity,
+    pub scale_down: Activity,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct GroupHealth {
+    pub status: String,
+    pub last_transition_time: Timestamp,
+    pub cloud_provider_target: Option<usize>,
+    pub min_size: Option<usize>,
+    pub max_size: Option<usize>,
+    pub node_counts: NodeCounts,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct NodeCounts {
+    /// The machines that have had no Node for longer than the autoscaler waits.
+    pub long_unregistered: usize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Activity {
+    pub status: String,
+    pub last_transition_time: Timestamp,
+    pub backoff_info: BackoffInfo,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct BackoffInfo {
+    pub error_code: String,
+    pub error_message: String,
+}
+
+/// Any ConfigMap's name. Its data is read only if that is the status's.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct ConfigMapJson {
+    metadata: ConfigMapName,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ConfigMapName {
+    name: Value,
+}
+
+impl ConfigMapJson {
+    pub(super) fn is_status(&self) -> bool {
+        self.metadata.name == STATUS_CONFIG_MAP
+    }
+}
+
+impl AutoscalerStatus {
+    /// `None` if the ConfigMap has it in neither of the autoscaler's forms.
+    pub(super) fn read(object: ObjectId, config_map: &Value) -> Option<Self> {
+        let text = config_map["data"]["status"].as_str()?;
+        let status = match text.strip_prefix(TEXT_HEADING) {
+            Some(rest) => Self::of_text(rest),
+            None => serde_saphyr::from_str(text).ok()?,
+        };
+        Some(Self { object, ..status })
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        Place::new(self.object, "/data/status")
+    }
+
+    /// Whether it has yet to look at the cluster, and so lists no groups.
+    pub(crate) fn is_starting(&self) -> bool {
+        self.autoscaler_status == "Initializing"
+    }
+
+    /// Each line is `Key: value`, as in `Health: Healthy (ready=1 cloudProviderTarget=1 (minSize=0, maxSize=3))`.
+    fn of_text(text: &str) -> Self {
+        let mut status = Self { time: Timestamp::parse(text), ..Self::default() };
+        let mut section = "";
+        for line in text.lines().skip(1) {
+            let (key, value) = line.split_once(':').unwrap_or((line, ""));
+            let (key, value) = (key.trim(), value.trim());
+            match key {
+                "Initializing" => key.clone_into(&mut status.autoscaler_status),
+                "Name" => status.node_groups.push(GroupStatus { name: value.to_owned(), ..GroupStatus::default() }),
+                "Health" | "ScaleUp" | "ScaleDown" => section = key,
+                _ => {}
+            }
+            status.node_groups.last_mut().unwrap_or(&mut status.cluster_wide).read_line(section, key, value);
+        }
+        status
+    }
+}
+
+impl GroupStatus {
+    fn read_line(&mut self, section: &str, key: &str, value: &str) {
+        let (status, changed) = match section {
+            "Health" => (&mut self.health.status, &mut self.health.last_transition_time),
+            "ScaleUp" => (&mut self.scale_up.status, &mut self.scale_up.last_transition_time),
+            _ => (&mut self.scale_down.status, &mut self.scale_down.last_transition_time),
+        };
+        if key == "LastTransitionTime" {
+            *changed = Timestamp::parse(value);
+        } else if key == section {
+            value.split(' ').next().unwrap_or_default().clone_into(status);
+        }
+        if key == "Health" {
+            let mut words = value.split([' ', '(', ')', ',']).filter_map(|word| word.split_once('='));
+            let health = &mut self.health;
+            words.by_ref().for_each(|(name, count)| match name {
+                "cloudProviderTarget" => health.cloud_provider_target = count.parse().ok(),
+                "minSize" => health.min_size = count.parse().ok(),
+                "maxSize" => health.max_size = count.parse().ok(),
+                "longUnregistered" => health.node_counts.long_unregistered = count.parse().unwrap_or(0),
+                _ => {}
+            });
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Claims, their volumes and their classes, as far as they tie a pod to some Nodes.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::metadata::{Metadata, NamespacedName};
+use crate::scheduling::{ClaimSpec, NodeSelector, Resources};
+
+#[derive(Default)]
+pub(crate) struct Storage {
+    pub claims: BTreeMap<NamespacedName, Claim>,
+    pub volumes: BTreeMap<String, PersistentVolume>,
+    pub classes: BTreeMap<String, StorageClass>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Claim {
+    pub metadata: Metadata,
+    pub spec: ClaimSpec,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct PersistentVolume {
+    pub metadata: Metadata,
+    pub spec: VolumeSpec,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct VolumeSpec {
+    pub storage_class_name: String,
+    pub capacity: Resources,
+    pub access_modes: Vec<String>,
+    pub claim_ref: Option<ClaimReference>,
+    pub node_affinity: VolumeAffinity,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct ClaimReference {
+    pub namespace: String,
+    pub name: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct VolumeAffinity {
+    pub required: Option<NodeSelector>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct StorageClass {
+    pub metadata: Metadata,
+    pub allowed_topologies: Vec<TopologyTerm>,
+    provisioner: String,
+    volume_binding_mode: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct TopologyTerm {
+    pub match_label_expressions: Vec<TopologyValues>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct TopologyValues {
+    pub key: String,
+    pub values: Vec<String>,
+}
+
+impl Storage {
+    /// The newest of the classes that are marked so.
+    pub(crate) fn default_class(&self) -> Option<&StorageClass> {
+        let marked = self.classes.values().filter(|class| class.metadata.annotations.is_default_class == "true");
+        marked.max_by_key(|class| class.metadata.creation_timestamp)
+    }
+}
+
+impl StorageClass {
+    /// Whether a claim gets its volume only once its pod has a Node.
+    pub(crate) fn waits_for_pod(&self) -> bool {
+        self.volume_binding_mode == "WaitForFirstConsumer"
+    }
+
+    pub(crate) fn makes_volumes(&self) -> bool {
+        !matches!(&*self.provisioner, "" | "kubernetes.io/no-provisioner")
+    }
+}
