@@ -46,7 +46,7 @@ with_karpenter = $(with_control_plane) \
 	export KARPENTER_SOURCE PATH="$$PATH:$$controller:$$oracle" &&
 
 .PHONY: all demo test e2e-tests test-cluster test-chart test-publish test-playground test-reproducible FORCE
-.PHONY: test-cluster-api test-controllers test-karpenter test-cron test-crds test-lint-tools lint-archive
+.PHONY: test-cluster-api test-controllers test-karpenter test-cron test-crds test-lint-tools lint-archive debug-commands
 .PHONY: lint generate bench fuzz mutants address publish playground playground-site test-tools test-programs soak clean
 
 all: policy.wasm
@@ -65,6 +65,10 @@ test-tools:
 test-programs:
 	$(CARGO_TEST) --no-run
 	$(CARGO_TEST) --no-run $(OPT_IN_TESTS)
+
+# Both commands, in target/debug. Cargo builds them with any test of their package, and then as the other tests need them.
+debug-commands:
+	$(CARGO_TEST) --no-run --test plugin
 
 demo: policy.wasm
 	@cargo run --locked --package demo -- $${FILE:+"$$FILE" $${SETTINGS:+"$$SETTINGS"}}
@@ -86,15 +90,15 @@ ON_LOOPBACK = --config 'target."cfg(unix)".runner = ["$(CURDIR)/scripts/loopback
 CONTROLLERS_TEST = $(with_cluster_api) $(CARGO_TEST) --test controllers $(ON_LOOPBACK) -- --nocapture
 
 # Each test has servers of its own, which mostly wait.
-test-cluster-api: policy.wasm
+test-cluster-api: policy.wasm debug-commands
 	@$(CONTROLLERS_TEST) --test-threads=2 "cluster_api::$$ONLY"
 
 # The autoscaler and Kubewarden have fixed ports, so these take turns.
-test-controllers: policy.wasm
+test-controllers: policy.wasm debug-commands
 	@scripts/check-controllers
 	@$(with_helm) $(call with,oras,oras) $(CONTROLLERS_TEST) --test-threads=1 $${ONLY:+"$$ONLY"}
 
-test-karpenter: policy.wasm
+test-karpenter: policy.wasm debug-commands
 	@$(with_karpenter) $(CARGO_TEST) --test karpenter $(ON_LOOPBACK) -- --nocapture --test-threads=2 $${ONLY:+"$$ONLY"}
 
 test-cron:

@@ -38,7 +38,10 @@ pub use check::{Options, check};
 pub use fleet::{Content, Pick};
 pub use list::list;
 pub use plan::{Outline, OutlineLine, OutlineSection};
-pub use read::{Dump, Excerpt, InputError, MAX_DUMP_BYTES, MAX_FILE_BYTES, Place, Source, WHOLE_FILE_BYTES, too_large};
+pub use read::{
+    Dump, Excerpt, InputError, MAX_DUMP_BYTES, MAX_FILE_BYTES, Page, Place, ServedObject, Source, WHOLE_FILE_BYTES,
+    too_large,
+};
 pub use report::{
     Diagnostic, Document, GroupRow, Inventory, Level, Numbers, Object, PassedOver, PlacedObject, Plan, PolicyAdditions,
     PredictedNode, Report, ReportedCause, ReportedChange, TotalRow, UnreadKind, Verdict, counted, rules, some_of,
@@ -47,4 +50,4 @@ pub use settings::{Settings, read_policy, read_settings};
 pub use store::{
     Edit, FluxKustomization, Kinds, Kustomization, Manifest, Manifests, Rendering, Store, Unrendered, Wants,
 };
-pub use why::{is_wanted_for_why, kinds_for_why, why};
+pub use why::{is_wanted_for_why, why};

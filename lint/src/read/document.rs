@@ -12,6 +12,7 @@ use super::split::{self, Piece};
 use super::template::{self, YttCode};
 use super::text_warning::{TextFault, TextWarning};
 use super::tree::{self, Fault, ParseAllowance, Tree};
+use super::{failed_command, partial_dump};
 
 /// A document, or an item of a list.
 pub(crate) struct Parsed {
@@ -60,6 +61,10 @@ pub(crate) fn documents(source: Source) -> Vec<Parsed> {
         let ytt = YttCode::find(piece.text);
         let is_ytt = ytt_above.is_after_document || ytt.is_in_document;
         ytt_above = ytt;
+        if let Some((span, message)) = stray_line(&piece) {
+            documents.push(Parsed::unreadable(location, Some(span), message, false));
+            continue;
+        }
         match parse(&piece, &mut budget) {
             Ok(trees) => {
                 for tree in trees.into_iter().filter(|tree| !tree.node.is_null()) {
@@ -98,6 +103,18 @@ pub(crate) fn refuse_empty_pipe(source: &Source) -> Result<(), InputError> {
     Ok(())
 }
 
+fn stray_line(piece: &Piece<'_>) -> Option<(Span, String)> {
+    let mut start = piece.start;
+    for line in piece.text.split_inclusive('\n').take_while(|_| !piece.is_json) {
+        if let Some(message) = failed_command::stray_line(line.as_bytes()) {
+            return Some((start, message));
+        }
+        start =
+            Span { line: start.line.saturating_add(1), column: 1, offset: start.offset + line.len() as u32, ..start };
+    }
+    None
+}
+
 fn parse(piece: &Piece<'_>, budget: &mut ParseAllowance) -> Result<Vec<Tree>, Fault> {
     if piece.is_beside_separator {
         return Err(Fault { span: piece.start, message: "kubectl allows only a comment after ---".to_owned() });
@@ -116,6 +133,9 @@ fn unpack(location: Location, tree: Tree, is_template: bool, documents: &mut Vec
     if let Some(entry) = lost_text::entry_without_dash(&node, &location.source.text) {
         let message = "this entry has no dash, so its list is read as a map. Start the entry with a dash".to_owned();
         return documents.push(Parsed::unreadable(location, Some(entry), message, is_template));
+    }
+    if let Some((span, message)) = partial_dump::find(&node, &warnings) {
+        return documents.push(Parsed::unreadable(location, span.or(Some(start)), message.to_owned(), is_template));
     }
     let (api_version, kind) = (node.text_at(&["apiVersion"]).to_owned(), node.text_at(&["kind"]).to_owned());
     // kubectl takes any object with items for a list. One with no items stays, to carry its warnings.

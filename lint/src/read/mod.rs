@@ -4,11 +4,13 @@ mod document;
 mod dump;
 pub(crate) mod embedded;
 mod excerpt;
+pub(crate) mod failed_command;
 mod input_error;
 pub(crate) mod lookalike;
 pub(crate) mod lost_text;
 mod node;
 mod origin;
+mod partial_dump;
 mod scalar;
 mod source;
 mod split;
@@ -19,7 +21,7 @@ mod tree;
 
 pub(crate) use document::{Parsed, documents, refuse_empty_pipe, value};
 pub(crate) use dump::DumpPart;
-pub use dump::{Dump, MAX_DUMP_BYTES, WHOLE_FILE_BYTES, too_large};
+pub use dump::{Dump, MAX_DUMP_BYTES, Page, ServedObject, WHOLE_FILE_BYTES, too_large};
 pub use input_error::InputError;
 pub(crate) use node::{AsWritten, Node};
 #[cfg(feature = "cli")]

@@ -24,6 +24,8 @@ pub struct Source {
     pub(super) folder: Option<PathBuf>,
     /// Where the text is in its file, if it is one part of a dump.
     pub(crate) start: Span,
+    /// The object that the text is, if an API server sent it. Its lines mean nothing to a user.
+    served_as: Option<Rc<str>>,
 }
 
 /// Where something starts. Lines and columns count from 1.
@@ -74,12 +76,27 @@ impl Source {
     pub fn file(name: &str, text: impl Into<String>) -> Self {
         let text = text.into();
         let is_too_large = text.len() > MAX_FILE_BYTES;
-        Self { name: name.to_owned(), is_too_large, text, is_piped: false, folder: None, start: Span::START }
+        let name = name.to_owned();
+        Self { name, is_too_large, text, is_piped: false, folder: None, start: Span::START, served_as: None }
+    }
+
+    /// All such objects count as one file, so that they find each other as those of a dump do.
+    pub(super) fn served(object: String, json: String) -> Self {
+        Self { served_as: Some(object.into()), ..Self::file("<cluster>", json) }
+    }
+
+    pub(crate) fn is_served(&self) -> bool {
+        self.served_as.is_some()
+    }
+
+    pub(super) fn served_place(&self) -> Option<Place> {
+        self.served_as.as_deref().map(Place::whole_file)
     }
 
     /// Some other text of the same file.
     pub(super) fn part(&self, text: String, start: Span) -> Self {
-        Self { is_piped: self.is_piped, folder: self.folder.clone(), start, ..Self::file(&self.name, text) }
+        let (folder, served_as) = (self.folder.clone(), self.served_as.clone());
+        Self { is_piped: self.is_piped, folder, start, served_as, ..Self::file(&self.name, text) }
     }
 
     /// The same file, had it held this text.
@@ -114,6 +131,10 @@ impl Source {
         &self.text
     }
 
+    pub(crate) fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
     pub fn is_piped(&self) -> bool {
         self.is_piped
     }
@@ -139,6 +160,9 @@ impl Location {
     }
 
     pub(crate) fn place(&self, span: Span) -> Place {
+        if let Some(place) = self.source.served_place() {
+            return place;
+        }
         let text = &self.source.text;
         let (before, after) = text.split_at(text.floor_char_boundary(span.offset as usize));
         let before = &before[before.ceil_char_boundary(before.len().saturating_sub(EXCERPT_REACH))..];

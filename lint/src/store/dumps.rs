@@ -6,6 +6,7 @@ use fleet::cluster::{Added, ClusterState};
 use fleet::{Content, ObjectId};
 
 use super::manifests::Manifests;
+use super::unread_workloads::UnreadWorkload;
 use crate::read::{Dump, DumpPart, InputError, Parsed, Place};
 use crate::report::PassedOver;
 
@@ -37,10 +38,13 @@ impl Manifests {
         wanted
     }
 
-    fn add_part(&mut self, part: DumpPart, wants: Wants<'_>) -> usize {
+    pub(super) fn add_part(&mut self, part: DumpPart, wants: Wants<'_>) -> usize {
         // A small file is one part, of no type.
         if let Some((api_version, kind)) = part.object_type() {
             if !wants(&api_version, &kind) {
+                if self.is_for_why && UnreadWorkload::may_be_in(&api_version, &kind, part.source().text()) {
+                    self.note_unread_workload(part);
+                }
                 self.pass_over(PassedOver::OtherDocument);
                 return 0;
             }
@@ -56,8 +60,18 @@ impl Manifests {
             }
         }
         let earlier = self.objects().len();
-        part.documents().into_iter().for_each(|document| self.add_parsed(document));
+        if part.is_whole_file() && self.is_for_why {
+            self.add_whole_file(part.into_source());
+        } else {
+            part.documents().into_iter().for_each(|document| self.add_parsed(document));
+        }
         self.objects()[earlier..].iter().filter(|manifest| wants(manifest.api_version(), manifest.kind())).count()
+    }
+
+    fn note_unread_workload(&mut self, part: DumpPart) {
+        if let Some(Parsed { location, content: Ok(node), warnings, .. }) = part.documents().pop() {
+            self.new_manifest(location, node, warnings);
+        }
     }
 
     fn stream(&mut self, part: &DumpPart, kind: &'static str) -> Result<Added, InputError> {
@@ -78,14 +92,19 @@ impl Manifests {
         })?;
 
         let (streamed, length) = (&mut self.streamed, part.source().text().len());
-        if added == Added::WithPlaces && streamed.kept_bytes + length <= MAX_KEPT_BYTES {
+        let has_lines = added == Added::WithPlaces && !part.source().is_served();
+        if has_lines && streamed.kept_bytes + length <= MAX_KEPT_BYTES {
             streamed.kept_bytes += length;
             // A copy has no spare room.
             streamed.parts.push((id, part.clone()));
         } else {
-            streamed.parts.push((id, part.without_text()));
+            self.keep_place(id, part);
         }
         Ok(added)
+    }
+
+    pub(super) fn keep_place(&mut self, id: ObjectId, part: &DumpPart) {
+        self.streamed.parts.push((id, part.without_text()));
     }
 
     pub(super) fn streamed(&self, id: ObjectId) -> Option<&DumpPart> {

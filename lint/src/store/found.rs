@@ -6,7 +6,7 @@ use fleet::plan::shapes_machines;
 
 use super::kinds::Kinds;
 use super::manifests::Manifests;
-use crate::read::{self, Location, Parsed, Source, template};
+use crate::read::{self, Location, Parsed, Place, Source, failed_command, template};
 use crate::report::PassedOver;
 
 impl Manifests {
@@ -15,6 +15,12 @@ impl Manifests {
         let whole_file = |is_template| if is_template { PassedOver::Template } else { PassedOver::NothingToJudge };
         if source.is_too_large && !kinds.are_named_in(source.text()) {
             return self.pass_over(PassedOver::TooLarge);
+        }
+        if self.is_for_why && is_left_by_failed_dump(&source) {
+            return self.add_whole_file(source);
+        }
+        if self.is_for_why && source.is_blank() {
+            self.empty_files.push(Place::whole_file(source.name()));
         }
         if !source.text().contains("kind") && !source.text().contains("apiVersion") {
             return self.pass_over(whole_file(is_chart_template));
@@ -69,6 +75,13 @@ impl Manifests {
         }
         has_ours.then_some(dropped)
     }
+}
+
+/// Repositories have empty YAML files, so such a one is only noted.
+fn is_left_by_failed_dump(source: &Source) -> bool {
+    let first_line = source.text().lines().next().unwrap_or_default();
+    (source.is_blank() && source.name().ends_with(".json"))
+        || failed_command::stray_line(first_line.as_bytes()).is_some()
 }
 
 /// A list's items share their text, and there may be thousands of them.

@@ -12,7 +12,8 @@ use super::dumps::Streamed;
 use super::flux::FluxKustomization;
 use super::kinds::Kinds;
 use super::manifest::Manifest;
-use crate::read::{self, InputError, Location, Node, Parsed, Place, Source, TextWarning};
+use super::unread_workloads::UnreadWorkload;
+use crate::read::{self, InputError, Location, Node, Parsed, Place, Source, TextWarning, failed_command};
 use crate::report::{Document, PassedOver, Report, Verdict};
 
 pub struct Manifests {
@@ -29,9 +30,12 @@ pub struct Manifests {
     pub errors: Vec<InputError>,
     /// Whether to keep, from a folder, the templates and NodeClasses of any API group. A plan needs them.
     pub keeps_templates: bool,
+    /// Then any file may be a dump, so one that a failed command has left is an error.
+    pub(crate) is_for_why: bool,
     pub flux_kustomizations: Vec<FluxKustomization>,
+    pub(crate) unread_workloads: Vec<UnreadWorkload>,
     /// Those that were named, and so were expected to hold something.
-    empty_files: Vec<Place>,
+    pub(super) empty_files: Vec<Place>,
     pub(crate) passed_over: BTreeMap<PassedOver, usize>,
 }
 
@@ -53,7 +57,9 @@ impl Manifests {
             streamed: Streamed::default(),
             errors: Vec::new(),
             keeps_templates: false,
+            is_for_why: false,
             flux_kustomizations: Vec::new(),
+            unread_workloads: Vec::new(),
             empty_files: Vec::new(),
             passed_over: BTreeMap::new(),
         }
@@ -67,6 +73,13 @@ impl Manifests {
     pub fn add_source(&mut self, source: Source) {
         if let Err(error) = read::refuse_empty_pipe(&source) {
             return self.errors.push(error);
+        }
+        self.add_whole_file(source);
+    }
+
+    pub(super) fn add_whole_file(&mut self, source: Source) {
+        if self.is_for_why && !source.is_piped() && source.is_blank() {
+            return self.errors.push(InputError::in_file(source.name(), failed_command::EMPTY));
         }
         let whole_file = Place::whole_file(source.name());
         let documents = read::documents(source);
@@ -83,6 +96,10 @@ impl Manifests {
             Ok(node) if !node.text_at(&["kind"]).is_empty() || !node.text_at(&["apiVersion"]).is_empty() => {
                 let manifest = self.new_manifest(location, node, warnings);
                 self.add_object(manifest);
+            }
+            Ok(Node::Scalar(_)) if self.is_for_why => {
+                let place = location.place(location.start);
+                self.errors.push(InputError { place, message: failed_command::ONLY_TEXT.to_owned() });
             }
             Ok(node) => {
                 let is_map = matches!(node, Node::Map(_));
@@ -105,7 +122,9 @@ impl Manifests {
     /// Its object need not be added.
     pub(super) fn new_manifest(&mut self, location: Location, node: Node, warnings: Vec<TextWarning>) -> Manifest {
         self.flux_kustomizations.extend(FluxKustomization::read(&node, &location));
-        Manifest::new(self.next_id(), location, node, warnings, &self.default_namespace)
+        let manifest = Manifest::new(self.next_id(), location, node, warnings, &self.default_namespace);
+        self.unread_workloads.extend(UnreadWorkload::of(&manifest));
+        manifest
     }
 
     pub(crate) fn add_object(&mut self, manifest: Manifest) {

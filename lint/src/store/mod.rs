@@ -10,8 +10,10 @@ mod manifests;
 mod misplaced_keys;
 mod places;
 mod rendering;
+mod served;
 mod text_warnings;
 mod unknown_fields;
+mod unread_workloads;
 
 pub use dumps::Wants;
 use fleet::{Content, ObjectId, Side, Snapshot, SnapshotInput, Unread, UnreadCause};
@@ -26,6 +28,7 @@ pub use manifests::Manifests;
 use node_autoscaling_policy::{Policy, User};
 pub(crate) use places::note_on_missing;
 pub use rendering::{Edit, Rendering};
+pub(crate) use unread_workloads::UnreadWorkload;
 
 use crate::read::InputError;
 

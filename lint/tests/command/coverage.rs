@@ -11,7 +11,6 @@ fn when_nothing_was_checked_it_says_why() {
         ("a.yaml", "", "holds no documents"),
         ("a.yaml", "a: b", "it has no kind"),
         ("a.yaml", "apiVersion: example.com/v1", "it has no kind"),
-        ("a.yaml", "items: [{apiVersion: v1, kind: Pod}]", "it has no kind"),
         ("a.yaml", "kind: Thing\nmetadata: {name: a}", "it has no apiVersion"),
         ("a.yaml", "- a: b", "it is text or a list"),
         ("a.yaml", "apiVersion: v1\nkind: Secret", "no rule reads this kind"),

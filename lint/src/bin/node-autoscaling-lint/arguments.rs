@@ -6,6 +6,7 @@ use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueP
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use fleet::plan::Effect;
+use fleet::why::Subject;
 use globset::{Glob, GlobBuilder};
 use node_autoscaling_lint::cli::Format;
 use node_autoscaling_lint::repository::Each;
@@ -60,9 +61,9 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value_t = 120, requires = "base")]
     pub render_timeout: u64,
 
-    /// The namespace of objects that name none
-    #[arg(long, short, default_value = "default", value_parser = NonEmptyStringValueParser::new())]
-    pub namespace: String,
+    /// The namespace of objects that name none, in the place of `default`; with --only, also that of the workload
+    #[arg(long, short, value_parser = NonEmptyStringValueParser::new())]
+    pub namespace: Option<String>,
 
     /// The user who will apply the manifests; as with kubectl, they also get groups such as system:authenticated
     #[arg(long = "as", value_name = "USER")]
@@ -107,6 +108,10 @@ pub(crate) struct Arguments {
     /// The Cluster that --why is about, as NAME or NAMESPACE/NAME
     #[arg(long, value_name = "NAME", requires = "why", value_parser = NonEmptyStringValueParser::new())]
     pub cluster: Option<String>,
+
+    /// The one workload or Node that --why is about, such as deploy/api, sts/db, job/train, pod/api-0 or node/a
+    #[arg(long, value_name = "TYPE/NAME", requires = "why")]
+    pub only: Option<Subject>,
 
     /// Say what a rule finds, and why that matters
     #[arg(long, value_name = "RULE", exclusive = true, hide_possible_values = true, value_parser = rule_ids())]

@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
+use fleet::why::{Only, Question};
 use model::Change;
+use node_autoscaling_lint::cli::FilesForWhy;
 use node_autoscaling_lint::repository::{self, Limits, SinceBase};
 use node_autoscaling_lint::sources::{self, LiveDumps, ObjectSource, Paths, TerraformPlan};
-use node_autoscaling_lint::{
-    InputError, Kinds, Options, Pick, Report, Settings, Store, is_wanted_for_why, kinds_for_why,
-};
+use node_autoscaling_lint::{InputError, Kinds, Options, Pick, Report, Settings, Store};
 use node_autoscaling_policy::Policy;
 
 use crate::arguments::Arguments;
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Report, InputError> {
     let Settings { policy, notes, .. } = settings(arguments)?;
-    let (kinds, store) = (Kinds::of(&policy), Store::in_namespace(&arguments.namespace));
+    let (kinds, store) =
+        (Kinds::of(&policy), arguments.namespace.as_deref().map_or_else(Store::default, Store::in_namespace));
     let head = Paths {
         paths: &arguments.paths,
         exclude: &arguments.exclude,
@@ -46,9 +47,14 @@ fn settings(arguments: &Arguments) -> Result<Settings, InputError> {
 }
 
 fn why(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Report {
-    let wants = |api_version: &str, kind: &str| is_wanted_for_why(head.kinds, api_version, kind);
-    Paths { kinds: &kinds_for_why(policy), streams: Some(&wants), ..head }.add_to(&mut store.head);
-    node_autoscaling_lint::why(policy, store, &arguments.user(), Pick::by_flag(arguments.cluster.as_deref()))
+    FilesForWhy { paths: head.paths, exclude: head.exclude, stdin_name: head.stdin_name, policy }
+        .add_to(&mut store.head);
+    let question = Question {
+        cluster: Pick::by_flag(arguments.cluster.as_deref()),
+        only: arguments.only.clone().map_or(Only::Everything, Only::Named),
+        namespace: arguments.namespace.as_deref().filter(|_| arguments.only.is_some()),
+    };
+    node_autoscaling_lint::why(policy, store, &arguments.user(), question)
 }
 
 fn list(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Report {

@@ -3,6 +3,7 @@
 use std::io::BufRead;
 
 use super::part::{Cut, Emit, ObjectType, Stop, type_in_json};
+use crate::read::partial_dump::{ONE_PAGE, is_one_page};
 
 /// Cuts the objects and arrays that the input starts with. Returns the line where they end, as YAML may follow.
 pub(super) fn cut(input: &mut impl BufRead, emit: &mut Emit<'_>) -> Result<u32, Stop> {
@@ -41,13 +42,15 @@ impl<R: BufRead> Cursor<'_, R> {
             if is_items && !is_list && self.peek(&mut bytes)? == b'[' {
                 is_list = true;
                 self.items(&type_in_json(&bytes), emit)?;
+                bytes.extend_from_slice(b"[]");
             } else {
                 self.value(&mut bytes)?;
             }
         }
         self.expect(b'}', &mut bytes)?;
         if is_list {
-            return Ok(());
+            let has_more = serde_json::from_slice(&bytes).is_ok_and(|list| is_one_page(&list));
+            return if has_more { Err(Stop::at(line, ONE_PAGE)) } else { Ok(()) };
         }
         let (own_type, list_type) = (type_in_json(&bytes), ObjectType::default());
         emit(Cut { bytes, line, column, is_json: true, own_type, list_type })

@@ -3,12 +3,14 @@
 //! This only cuts the text into parts. Each is then read as any manifest is, or passed over by its kind.
 
 mod json;
+mod page;
 mod part;
 mod yaml;
 
 use std::io::{BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+pub use page::{Page, ServedObject};
 pub(crate) use part::DumpPart;
 use part::{Cut, Stop};
 use serde_json::Value;

@@ -4,6 +4,7 @@ use std::{fmt, io};
 
 use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
+use super::page::ServedObject;
 use crate::read::source::{MAX_FILE_BYTES, Place, Source, Span};
 use crate::read::{Node, Parsed};
 
@@ -55,12 +56,13 @@ pub(crate) struct DumpPart {
     object_type: ObjectType,
     /// The API server leaves the type off the items of a list such as a PodList.
     inherits_type: bool,
+    is_whole_file: bool,
 }
 
 impl DumpPart {
     pub(super) fn whole(file: &Source, bytes: Vec<u8>) -> Self {
         let source = file.part(text_of(bytes), Span::START);
-        Self { source, is_json: false, object_type: ObjectType::default(), inherits_type: false }
+        Self { source, is_json: false, object_type: ObjectType::default(), inherits_type: false, is_whole_file: true }
     }
 
     pub(super) fn new(file: &Source, cut: Cut) -> Self {
@@ -69,11 +71,24 @@ impl DumpPart {
         let inherits_type = own_type == ObjectType::default() && !item_kind.is_empty();
         let object_type = if inherits_type { (api_version, item_kind.to_owned()) } else { own_type };
         let source = file.part(text_of(bytes), Span { line, column, ..Span::START });
-        Self { source, is_json, object_type, inherits_type }
+        Self { source, is_json, object_type, inherits_type, is_whole_file: false }
+    }
+
+    pub(crate) fn served(api_version: &str, kind: &str, object: ServedObject) -> Self {
+        let (source, object_type) = (Source::served(object.name, object.json), (api_version.into(), kind.into()));
+        Self { source, is_json: true, object_type, inherits_type: true, is_whole_file: false }
     }
 
     pub(crate) fn source(&self) -> &Source {
         &self.source
+    }
+
+    pub(crate) fn into_source(self) -> Source {
+        self.source
+    }
+
+    pub(crate) fn is_whole_file(&self) -> bool {
+        self.is_whole_file
     }
 
     /// Only where it was.
@@ -83,6 +98,9 @@ impl DumpPart {
     }
 
     pub(crate) fn place(&self) -> Place {
+        if let Some(place) = self.source.served_place() {
+            return place;
+        }
         let Span { line, column, .. } = self.source.start;
         let file = Place::whole_file(self.source.name());
         Place { line: Some(line), column: Some(column), is_piped: self.source.is_piped(), ..file }

@@ -3,7 +3,11 @@
 use std::io::{BufRead, Read};
 
 use super::part::{Cut, Emit, ObjectType, Stop};
+use crate::read::failed_command;
+use crate::read::partial_dump::{APPENDED, CUT_OFF, ONE_PAGE, is_one_page};
 use crate::read::source::MAX_FILE_BYTES;
+
+const KEYS_OF_A_LIST: [&str; 3] = ["apiVersion:", "items:", "kind:"];
 
 pub(super) fn cut(input: &mut impl BufRead, first_line: u32, emit: &mut Emit<'_>) -> Result<(), Stop> {
     let mut document = Document::new(first_line);
@@ -12,6 +16,9 @@ pub(super) fn cut(input: &mut impl BufRead, first_line: u32, emit: &mut Emit<'_>
         line.clear();
         if input.by_ref().take(MAX_FILE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
             return document.finish(emit);
+        }
+        if let Some(message) = failed_command::stray_line(&line) {
+            return Err(Stop::at(number, &message));
         }
         if line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).starts_with(b"---") {
             std::mem::replace(&mut document, Document::new(number)).finish(emit)?;
@@ -59,6 +66,10 @@ struct Document {
     /// All but the items.
     own: Block,
     state: State,
+    /// Which of [`KEYS_OF_A_LIST`] it has had.
+    has_key: [bool; KEYS_OF_A_LIST.len()],
+    /// The first line that repeats one of them.
+    second_start: Option<u32>,
 }
 
 enum State {
@@ -70,10 +81,11 @@ enum State {
 
 impl Document {
     fn new(line: u32) -> Self {
-        Self { own: Block::new(line), state: State::NoList }
+        Self { own: Block::new(line), state: State::NoList, has_key: Default::default(), second_start: None }
     }
 
     fn add(&mut self, line: &mut [u8], number: u32, emit: &mut Emit<'_>) -> Result<(), Stop> {
+        self.refuse_second_dump(line, number)?;
         let content = content_of(line);
         let indent = content.map(|(indent, _)| indent);
         let is_dash = content.is_some_and(|(_, it)| it == b"-" || it.starts_with(b"- "));
@@ -109,16 +121,37 @@ impl Document {
         }
     }
 
+    /// The lines of a second list would pass for the first one's own, and never be read.
+    fn refuse_second_dump(&mut self, line: &[u8], number: u32) -> Result<(), Stop> {
+        if let Some(at) = KEYS_OF_A_LIST.iter().position(|key| line.starts_with(key.as_bytes()))
+            && std::mem::replace(&mut self.has_key[at], true)
+        {
+            self.second_start.get_or_insert(number);
+        }
+        match self.second_start {
+            Some(line) if !matches!(self.state, State::NoList) => Err(Stop::at(line, APPENDED)),
+            _ => Ok(()),
+        }
+    }
+
     fn finish(self, emit: &mut Emit<'_>) -> Result<(), Stop> {
-        let Self { own, state } = self;
+        let Self { own, state, has_key: [.., has_kind], second_start } = self;
         match state {
+            // It is not known to be of one type, and so is parsed.
+            State::NoList if second_start.is_some() => {
+                return emit(Block { object_type: ObjectType::default(), ..own }.cut(ObjectType::default()));
+            }
             State::NoList | State::AfterItemsKey => return emit(own.cut(ObjectType::default())),
             State::InItem { item, .. } => emit(item.cut(own.object_type.clone()))?,
             State::AfterItems => {}
         }
-        // kubectl prints it last, and nothing else shows that YAML was cut off between two lines.
-        let has_kind = own.bytes.split(|byte| *byte == b'\n').any(|line| line.starts_with(b"kind:"));
-        if has_kind { Ok(()) } else { Err(Stop::at(own.line, "this list has no kind; was the dump cut off?")) }
+        if !has_kind {
+            Err(Stop::at(own.line, CUT_OFF))
+        } else if crate::read::value(String::from_utf8_lossy(&own.bytes).as_ref()).is_some_and(|it| is_one_page(&it)) {
+            Err(Stop::at(own.line, ONE_PAGE))
+        } else {
+            Ok(())
+        }
     }
 }
 

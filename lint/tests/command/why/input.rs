@@ -12,11 +12,11 @@ use crate::{folder_with, json_of, lint, lint_in, never_says, report, says, stdou
 const SECRET: &str = "hunter2";
 
 /// Enough to have a file read as a stream.
-fn padded(objects: &[Value]) -> Vec<Value> {
+pub(super) fn padded(objects: &[Value]) -> Vec<Value> {
     [objects, &[stored("v1", "ConfigMap", "padding").with(json!({ "data": { "a": "a".repeat(2 << 20) } }))]].concat()
 }
 
-fn as_yaml(objects: &[Value]) -> String {
+pub(super) fn as_yaml(objects: &[Value]) -> String {
     serde_saphyr::to_string(&json!({ "apiVersion": "v1", "items": objects, "kind": "List" })).unwrap()
 }
 
@@ -99,6 +99,23 @@ fn several_clusters_need_a_choice() {
 
     let manifest = group("a", 0).manifest().to_string();
     says(&lint("--why .", &[("dev/a.json", &manifest), ("prod/a.json", &manifest)]).code(2), "only one environment");
+}
+
+#[test]
+fn only_narrows_the_answer_to_one_workload_or_node() {
+    let in_namespace = |name| json!({ "metadata": { "namespace": name } });
+    let api = |cpu, namespace| workload("Deployment", "api", &pod(cpu)).with(in_namespace(namespace));
+    let all = list(&[group("a", 1), node("n", "a"), api("1", "shop"), api("9", "web"), pod("9")]);
+    let asked = |arguments: &str, status| {
+        let report =
+            json_of(&lint(&format!("--why all --format json --only {arguments}"), &[("all", &all)]).code(status));
+        json!([Vec::from_iter(items(&report["pods"]).iter().map(|it| &it["namespace"])), items(&report["nodes"]).len()])
+    };
+    assert_eq!(asked("deploy/api", 1), json!([["web", "shop"], 0]));
+    assert_eq!(asked("deploy/api -n shop", 0), json!([["shop"], 0]));
+    assert_eq!(asked("node/n", 0), json!([[], 1]));
+    says(&lint("--why all --only sts/api", &[("all", &all)]).code(2), "StatefulSet api");
+    lint("all --only deploy/api", &[("all", &all)]).code(2);
 }
 
 #[test]

@@ -8,9 +8,11 @@ mod karpenter;
 mod membership;
 mod nodes;
 mod objects;
+mod partial_input;
 mod pods;
 mod running;
 mod text;
+mod unread_kinds;
 mod workloads;
 
 use std::cell::RefCell;
