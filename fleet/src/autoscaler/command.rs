@@ -3,6 +3,7 @@
 use model::syntax::{command_line, template};
 use serde_json::Value;
 
+use super::release::Release;
 use crate::{Place, Sourced};
 
 const PROGRAM: &str = "cluster-autoscaler";
@@ -16,8 +17,10 @@ pub(super) struct CommandWord {
     pub place: Place,
 }
 
-/// A container's image, without its registry and its digest.
+/// A container's image, without its digest.
 pub(super) struct Image<'c> {
+    /// All that comes before its name.
+    folder: &'c str,
     name: &'c str,
     tag: &'c str,
 }
@@ -57,14 +60,22 @@ pub(super) fn variable<'c>(container: &'c Value, name: &str) -> Option<&'c str> 
 impl<'c> Image<'c> {
     pub(super) fn of(container: &'c Value) -> Self {
         let reference = container["image"].as_str().unwrap_or_default();
-        let last_part = file_name(reference.split('@').next().unwrap_or_default());
+        let reference = reference.split('@').next().unwrap_or_default();
+        let (folder, last_part) = reference.rsplit_once('/').unwrap_or(("", reference));
         let (name, tag) = last_part.split_once(':').unwrap_or((last_part, ""));
-        Self { name, tag }
+        Self { folder, name, tag }
     }
 
-    /// 36 for the tag `v1.36.1`.
-    pub(super) fn minor_version(&self) -> Option<u32> {
-        self.tag.trim_start_matches('v').strip_prefix("1.")?.split('.').next()?.parse().ok()
+    pub(super) fn release(&self) -> Option<Release> {
+        Release::of_tag(self.tag)
+    }
+
+    /// Whether it is upstream's own build of a known release, by its path and its tag. A mirror keeps both.
+    pub(super) fn is_a_known_build(&self) -> bool {
+        let architectures = ["", "-amd64", "-arm64", "-s390x"];
+        file_name(self.folder) == "autoscaling"
+            && self.name.strip_prefix(PROGRAM).is_some_and(|rest| architectures.contains(&rest))
+            && self.release().is_some_and(|release| release.is_known() && self.tag == format!("v{release}"))
     }
 
     fn is_the_autoscaler(&self) -> bool {

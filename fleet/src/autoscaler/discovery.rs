@@ -8,9 +8,6 @@ use crate::scheduling::Labels;
 
 pub(super) const FLAG: &str = "node-group-auto-discovery";
 
-/// How the values of other providers start.
-const OTHER_PROVIDERS: [&str; 3] = ["asg:", "mig:", "label:"];
-
 /// All of an autoscaler's discovery flags. With none, it watches every group.
 #[derive(Clone, Default)]
 pub(crate) struct Discovery {
@@ -38,9 +35,9 @@ pub(crate) struct DiscoverableGroup<'g> {
 }
 
 impl Discovery {
-    /// Whether some provider can parse the value.
+    /// Whether the Cluster API provider can parse the value.
     pub(super) fn takes(value: &str) -> bool {
-        OTHER_PROVIDERS.iter().any(|start| value.starts_with(start)) || DiscoverySpec::parse(value).is_some()
+        DiscoverySpec::parse(value).is_some()
     }
 
     pub(super) fn add(&mut self, value: &str, written: &str, place: &Place) {

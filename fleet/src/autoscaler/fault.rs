@@ -1,6 +1,8 @@
 //! What keeps an autoscaler from running.
 
+use super::flag_history::Absence;
 use super::known_flags::FlagType;
+use super::release::Release;
 
 /// `written` is the text on the command line, and `name` a flag's name without its dashes.
 #[derive(Clone)]
@@ -30,4 +32,39 @@ pub(crate) enum AutoscalerFault {
     OneDash {
         written: String,
     },
+    NotInRelease {
+        name: String,
+        release: Release,
+        absence: Absence,
+    },
+    /// The flag is still there, and no longer takes this value.
+    Locked {
+        written: String,
+        since: Release,
+    },
+    /// It takes either flag, but not both.
+    RuledOut {
+        name: String,
+        by: String,
+    },
+    /// It names no provider and no group, and the provider that it then takes is GCE.
+    NoProvider,
+}
+
+impl AutoscalerFault {
+    /// Whether a fork, or a release that is not known, may run all the same.
+    pub(super) fn depends_on_the_build(&self) -> bool {
+        match self {
+            Self::Misspelled { .. }
+            | Self::NotInRelease { .. }
+            | Self::Locked { .. }
+            | Self::RuledOut { .. }
+            | Self::NoProvider => true,
+            Self::NoReplicas { .. }
+            | Self::NoValue { .. }
+            | Self::UnparsableValue { .. }
+            | Self::ValueAfterSpace { .. }
+            | Self::OneDash { .. } => false,
+        }
+    }
 }

@@ -12,10 +12,11 @@ use crate::{Place, Sourced};
 const MAX_WORDS: usize = 1000;
 
 /// How those flags start whose values change an answer.
-const DECISIVE: [&str; 17] = [
+const DECISIVE: [&str; 18] = [
     "blocking-system-pod",
     "cloud-provider",
     "cores-total",
+    "enable-dynamic-resource-allocation",
     "expendable-pods",
     "force-ds",
     "ignore-",

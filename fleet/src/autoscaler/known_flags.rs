@@ -2,7 +2,7 @@
 
 use model::syntax::{duration, spelling};
 
-use super::discovery::{self, Discovery};
+use super::discovery;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum FlagType {
@@ -109,8 +109,8 @@ impl FlagType {
             Self::Number => value.parse::<f64>().is_ok(),
             Self::Duration => duration::parse(value).is_some(),
             Self::Range => range(value).is_some(),
-            Self::Discovery => Discovery::takes(value),
-            Self::Text => true,
+            // What a discovery flag may hold depends on the provider.
+            Self::Discovery | Self::Text => true,
         }
     }
 }

@@ -13,10 +13,12 @@ use super::known_flags::{self, FlagRange};
 use super::node_groups::{self, FlagGroup};
 use crate::Place;
 
+pub(crate) const CLUSTER_API: &str = "clusterapi";
+
 /// Each field has the name of its flag.
 #[derive(Clone)]
 pub(crate) struct AutoscalerOptions {
-    /// Whether `--cloud-provider` names any other than Cluster API.
+    /// Whether `--cloud-provider` names any other than Cluster API, or it has none and its groups are not of that kind.
     pub has_other_provider: bool,
     /// `--cloud-provider`. `None` if it is not given.
     pub provider: Option<String>,
@@ -51,6 +53,7 @@ pub(crate) struct AutoscalerOptions {
     pub scale_down_gpu_utilization_threshold: FlagSetting<f64>,
     pub ignore_daemonsets_utilization: bool,
     pub ignore_mirror_pods_utilization: bool,
+    pub(super) enable_dynamic_resource_allocation: bool,
 
     pub min_replica_count: FlagSetting<i64>,
     pub skip_nodes_with_custom_controller_pods: bool,
@@ -89,7 +92,7 @@ impl AutoscalerOptions {
         ];
         let provider = given.last("cloud-provider").map(|flag| flag.value.as_str());
         Self {
-            has_other_provider: provider.is_some_and(|provider| provider != "clusterapi"),
+            has_other_provider: provider.map_or_else(|| given.names_cloud_groups(), |provider| provider != CLUSTER_API),
             provider: provider.map(str::to_owned),
             discovery: given.discovery(),
             node_groups: given.node_groups(provider),
@@ -116,6 +119,7 @@ impl AutoscalerOptions {
             scale_down_gpu_utilization_threshold: given.number("scale-down-gpu-utilization-threshold", 0.5),
             ignore_daemonsets_utilization: given.switch("ignore-daemonsets-utilization", false).value,
             ignore_mirror_pods_utilization: given.switch("ignore-mirror-pods-utilization", false).value,
+            enable_dynamic_resource_allocation: given.switch("enable-dynamic-resource-allocation", false).value,
 
             min_replica_count: given.integer("min-replica-count", 0),
             skip_nodes_with_custom_controller_pods: given.switch("skip-nodes-with-custom-controller-pods", true).value,
@@ -179,6 +183,11 @@ impl GivenFlags<'_> {
         let given = self.last(flag)?;
         let FlagRange { min, max } = known_flags::range(&given.value)?;
         Some(ClusterTotal { flag, resource, unit, min, max, place: given.place.clone() })
+    }
+
+    fn names_cloud_groups(&self) -> bool {
+        let discovers_them = |flag: &GivenFlag| flag.name == discovery::FLAG && !flag.value.starts_with(CLUSTER_API);
+        self.0.iter().any(|flag| flag.name == node_groups::FLAG || discovers_them(flag))
     }
 
     fn node_groups(&self, provider: Option<&str>) -> Vec<FlagGroup> {

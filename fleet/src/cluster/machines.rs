@@ -1,6 +1,7 @@
 //! The objects that tie a Node to its group.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::metadata::{Metadata, StatusCondition, condition};
 
@@ -31,6 +32,15 @@ struct NodeReference {
 #[serde(default)]
 pub(crate) struct MachineSet {
     pub metadata: Metadata,
+    spec: Replicas,
+    status: Replicas,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Replicas {
+    /// A manifest may hold a placeholder here.
+    replicas: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -52,6 +62,17 @@ impl Machine {
     /// Empty until its Node has joined.
     pub(crate) fn node_name(&self) -> &str {
         &self.status.node_ref.name
+    }
+}
+
+impl MachineSet {
+    /// The highest is that of the set which matches its MachineDeployment.
+    pub(crate) fn revision(&self) -> Option<i64> {
+        self.metadata.annotations.revision.parse().ok()
+    }
+
+    pub(crate) fn has_or_wants_machines(&self) -> bool {
+        [&self.spec, &self.status].iter().any(|part| part.replicas.as_u64() > Some(0))
     }
 }
 

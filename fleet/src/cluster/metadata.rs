@@ -52,6 +52,8 @@ pub(crate) struct KnownAnnotations {
     pub owner_kind: String,
     #[serde(rename = "cluster.x-k8s.io/owner-name")]
     pub owner_name: String,
+    #[serde(rename = "machinedeployment.clusters.x-k8s.io/revision")]
+    pub revision: String,
     #[serde(rename = "storageclass.kubernetes.io/is-default-class")]
     pub is_default_class: String,
     #[serde(rename = "volume.kubernetes.io/selected-node")]

@@ -8,6 +8,7 @@ mod sight;
 mod autoscaler_status;
 mod budget;
 mod classes;
+mod devices;
 mod events;
 mod machines;
 mod node;
@@ -22,7 +23,7 @@ pub use autoscaler_status::STATUS_CONFIG_MAP;
 pub(crate) use autoscaler_status::{AutoscalerStatus, GroupStatus};
 pub(crate) use budget::DisruptionBudget;
 pub(crate) use events::Event;
-pub(crate) use machines::{Machine, NodeClaim};
+pub(crate) use machines::{Machine, MachineSet, NodeClaim};
 pub(crate) use metadata::{
     DO_NOT_DISRUPT, Metadata, NamespacedName, SAFE_TO_EVICT, SAFE_VOLUMES, SCALE_DOWN_DISABLED, StatusCondition,
     Timestamp, condition,

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use super::autoscaler_status::{AutoscalerStatus, ConfigMapJson, STATUS_CONFIG_MAP};
 use super::budget::DisruptionBudget;
 use super::classes::{OnlyMetadata, PriorityClass, RuntimeClass};
+use super::devices::Devices;
 use super::events::{EventJson, Events};
 use super::machines::{Machine, MachineSet, NodeClaim};
 use super::metadata::{Metadata, NamespacedName, StatusCondition, Timestamp};
@@ -41,6 +42,9 @@ pub const KINDS: &[(&str, &str)] = &[
     ("policy", "PodDisruptionBudget"),
     ("scheduling.k8s.io", "PriorityClass"),
     ("node.k8s.io", "RuntimeClass"),
+    ("resource.k8s.io", "DeviceClass"),
+    ("resource.k8s.io", "ResourceSlice"),
+    ("resource.k8s.io", "ResourceClaim"),
     ("cluster.x-k8s.io", "Machine"),
     ("cluster.x-k8s.io", "MachineSet"),
     ("karpenter.sh", "NodeClaim"),
@@ -66,6 +70,7 @@ pub struct ClusterState {
     /// Of several, the one that was written last.
     pub(crate) autoscaler_status: Option<AutoscalerStatus>,
     pub(crate) events: Events,
+    pub(crate) devices: Devices,
     pub(crate) storage: Storage,
     /// The labels of each.
     pub(crate) namespaces: BTreeMap<String, Labels>,
@@ -143,6 +148,7 @@ impl ClusterState {
             "PersistentVolumeClaim" => self.add_claim(parse(json)?),
             "PersistentVolume" => self.add_volume(parse(json)?),
             "StorageClass" => self.add_storage_class(parse(json)?),
+            "DeviceClass" | "ResourceSlice" | "ResourceClaim" => self.devices.add(kind, json).map(|()| Added::Whole)?,
             _ => self.add_workload(object, kind, parse(json)?, json),
         })
     }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use model::objects::keys::Keys;
+use model::nodes::template_labels::{TemplateLabels, template_labels};
+use model::objects::keys::{Keys, capacity};
+use model::objects::marker::UserWritten;
 use model::objects::scalable::Scalable;
 use node_autoscaling_policy::Admitted;
 
@@ -23,6 +25,10 @@ pub struct ClusterApiDetails {
     pub pause: Option<Sourced<PausedBy>>,
     /// Whether a cloud's own autoscaler sets its count, or may.
     pub is_scaled_by_cloud: bool,
+    /// Whether it is a MachinePool whose provider is known to make no Machines.
+    pub is_pool_without_machines: bool,
+    /// Whether the policy generates its capacity annotation for labels. It never rewrites a value of the author's own.
+    pub policy_writes_labels: bool,
     pub threshold: ThresholdAnnotation,
     pub gpu_threshold: ThresholdAnnotation,
     pub at_zero: AtZero,
@@ -86,6 +92,9 @@ impl ClusterApiDetails {
             annotations: lookups.place(&annotations.path),
             pause: paused_by_annotation.or_else(|| paused_by_cluster(group, holder)),
             is_scaled_by_cloud: group.is_managed_elsewhere || cloud_pool_may_scale(group),
+            is_pool_without_machines: matches!(template_labels(admitted.written), TemplateLabels::StayBehind(_)),
+            policy_writes_labels: scalable.limits.scale_from_zero()
+                && !UserWritten::read(annotations).contains(capacity::LABELS),
             threshold: threshold("scaledownutilizationthreshold"),
             gpu_threshold: threshold("scaledowngpuutilizationthreshold"),
             at_zero: AtZero::read(group, prediction::of(admitted, lookups)?, infrastructure(admitted, lookups)),

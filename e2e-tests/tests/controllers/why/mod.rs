@@ -56,7 +56,7 @@ pub(crate) fn agrees_with_the_autoscaler(management: &Management) {
 
 impl Play<'_> {
     fn ask(&self) -> Value {
-        let container = json!({ "image": "cluster-autoscaler", "args": FLAGS });
+        let container = json!({ "image": "cluster-autoscaler", "command": ["cluster-autoscaler", "--cloud-provider=clusterapi"], "args": FLAGS });
         let spec = json!({ "containers": [container] });
         let autoscaler =
             json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": "autoscaler" }, "spec": spec });

@@ -7,6 +7,8 @@ mod filter;
 mod node_info;
 mod pod_info;
 
+mod device_classes;
+
 mod cordon;
 mod node_affinity;
 mod resources;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use model::syntax::quantity::Quantity;
 use model::syntax::resource::PODS;
 
+use super::device_classes;
 use super::filter::{Filter, Misfit, Objection, Shortage};
 use super::node_info::{Allocatable, NodeInfo, NodeResources};
 use super::pod_info::PodInfo;
@@ -14,15 +15,16 @@ use crate::why::workload_cluster::{RunningNode, WorkloadCluster};
 /// Far more pods than a Node can run. It bounds the count for a Node whose amounts are absurd.
 const MAX_PODS_ON_A_NODE: i32 = 1 << 16;
 
-pub(super) fn prepare<'c>(pod: &PodInfo<'c>, _: &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c> {
-    Box::new(ResourceFilter { constraints: Rc::clone(&pod.constraints) })
+pub(super) fn prepare<'c>(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c> {
+    Box::new(ResourceFilter { constraints: Rc::clone(&pod.constraints), cluster })
 }
 
-struct ResourceFilter {
+struct ResourceFilter<'c> {
+    cluster: &'c WorkloadCluster<'c>,
     constraints: Rc<PodConstraints>,
 }
 
-impl Filter for ResourceFilter {
+impl Filter for ResourceFilter<'_> {
     fn check<'a>(&'a self, node: &NodeInfo<'a>, raise: &mut dyn FnMut(Objection<'a>)) {
         let Some(resources) = node.resources else { return };
         let mut requests = self.constraints.requests.positive();
@@ -36,7 +38,8 @@ impl Filter for ResourceFilter {
         for (name, wanted) in requests {
             if let Some(shortage) = shortage(name, wanted, resources) {
                 let is_certain = matches!(shortage, Shortage::TooLittle { .. } | Shortage::NoneAtAll);
-                raise(Objection { misfit: Misfit::Resource { name, shortage }, is_certain });
+                let doubt = device_classes::doubt(self.cluster.state, name, shortage, node);
+                raise(doubt.unwrap_or(Objection { misfit: Misfit::Resource { name, shortage }, is_certain }));
             }
         }
     }

@@ -12,6 +12,8 @@ pub(crate) enum AtZeroReason<'a> {
         key: &'a str,
         value: &'a str,
         is_on_machine_template: bool,
+        /// Whether the policy would write the group's annotation.
+        policy_may_help: bool,
         when: WhenEmpty,
     },
     /// Kubelet or the cloud may set the label, and the autoscaler is not told.

@@ -6,6 +6,8 @@ use crate::autoscaler::{AutoscalerFault, ClusterTotal, Discovery};
 #[derive(Clone)]
 pub(crate) enum AutoscalerReason<'a> {
     Fault(&'a AutoscalerFault),
+    /// Its image may be a fork's, which has no such fault.
+    PossibleFault(&'a AutoscalerFault),
     /// A word of its command rests on a variable whose value is not in the input.
     UnresolvedWord {
         written: &'a str,
@@ -63,6 +65,10 @@ pub(crate) enum AutoscalerReason<'a> {
     SwitchedOff {
         flag: &'static str,
     },
+    WaitsForRollout,
+    /// The Node is a MachinePool's, and has no Machine by which to remove it.
+    NeedsMachine,
+    MachineNotShown,
 }
 
 #[derive(Clone, Copy)]

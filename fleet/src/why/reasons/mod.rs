@@ -5,6 +5,7 @@
 mod assumption;
 mod at_zero;
 mod autoscaler;
+mod device;
 mod error;
 mod eviction;
 mod fit;
@@ -16,6 +17,7 @@ mod pod;
 pub(super) use assumption::Assumption;
 pub(super) use at_zero::{AtZeroReason, MissingInput, WhenEmpty};
 pub(super) use autoscaler::{AutoscalerReason, BadLimit};
+pub(super) use device::DeviceReason;
 pub use error::WhyError;
 pub(super) use eviction::{DrainReason, EvictionReason, Immobility};
 pub(super) use fit::{FitReason, LabelFix, Overhead};
@@ -47,6 +49,7 @@ reason_by_subject! {
     Fit(FitReason),
     AtZero(AtZeroReason),
     Autoscaler(AutoscalerReason),
+    Device(DeviceReason),
     Group(GroupReason),
     NodePool(NodePoolReason),
     Node(NodeReason),

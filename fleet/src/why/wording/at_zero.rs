@@ -13,14 +13,18 @@ use crate::why::reasons::{AtZeroReason, FitReason, MissingInput, Reason, WhenEmp
 
 pub(super) fn at_zero(reason: &AtZeroReason<'_>) -> Sentences {
     match *reason {
-        AtZeroReason::LabelUnseen { key, value, is_on_machine_template, when } => Sentences::new(
-            Code::LabelUnseen,
-            format!("{} the autoscaler cannot see its label {key}={value}.", opening(when)),
-            format!(
-                "Add {key}={value} to its annotation {LABELS}, or {}.",
-                if is_on_machine_template { "let the policy generate that" } else { "turn on the policy's lookups" }
-            ),
-        ),
+        AtZeroReason::LabelUnseen { key, value, is_on_machine_template, policy_may_help, when } => {
+            let other_way = match (policy_may_help, is_on_machine_template) {
+                (false, _) => "",
+                (true, true) => ", or let the policy generate that",
+                (true, false) => ", or turn on the policy's lookups",
+            };
+            Sentences::new(
+                Code::LabelUnseen,
+                format!("{} the autoscaler cannot see its label {key}={value}.", opening(when)),
+                format!("Add {key}={value} to its annotation {LABELS}{other_way}."),
+            )
+        }
         AtZeroReason::LabelUnseenUntilRunning { asked, when } => Sentences::new(
             Code::LabelUnseen,
             format!(

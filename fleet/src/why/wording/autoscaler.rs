@@ -4,7 +4,7 @@ use model::text::counted;
 
 use super::Sentences;
 use crate::DetailedGroup;
-use crate::autoscaler::{AutoscalerFault, ClusterTotal, Discovery, FlagType};
+use crate::autoscaler::{Absence, AutoscalerFault, ClusterTotal, Discovery, FlagType};
 use crate::why::answer::Code;
 use crate::why::reasons::{AutoscalerReason, BadLimit};
 
@@ -13,6 +13,15 @@ const GIVE_ONE_AUTOSCALER: &str = "Give the Deployment of its own autoscaler, an
 pub(super) fn autoscaler(reason: &AutoscalerReason<'_>) -> Sentences {
     match *reason {
         AutoscalerReason::Fault(cause) => fault(cause),
+        AutoscalerReason::PossibleFault(cause) => {
+            let Sentences { message, remedy, .. } = fault(cause);
+            Sentences::unknown(
+                format!(
+                    "The autoscaler's image may be a fork's, or a later release. If it is as upstream's: {message}"
+                ),
+                format!("If it does not start or scales nothing: {remedy}"),
+            )
+        }
         AutoscalerReason::UnresolvedWord { written } => Sentences::unknown(
             format!("The autoscaler has {written}, and the input does not give that variable's value."),
             "Write the value out in the file that is checked.",
@@ -65,6 +74,20 @@ pub(super) fn autoscaler(reason: &AutoscalerReason<'_>) -> Sentences {
         AutoscalerReason::SwitchedOff { flag } => {
             Sentences::new(Code::Disabled, format!("The autoscaler has --{flag}=false."), "Remove that flag.")
         }
+        AutoscalerReason::WaitsForRollout => Sentences::new(
+            Code::Disabled,
+            "Its group still has machines in an old MachineSet, and the autoscaler removes no Node during a rollout.",
+            "Let the rollout finish. If it is stuck, the conditions of the group's Machines say why.",
+        ),
+        AutoscalerReason::NeedsMachine => Sentences::new(
+            Code::NotAutoscaled,
+            "Its MachinePool has no Machine for it, and the autoscaler can remove a Node only by its Machine.",
+            "Let the cloud's own autoscaler scale this pool, or use a kind of group that has Machines.",
+        ),
+        AutoscalerReason::MachineNotShown => Sentences::unknown(
+            "The input shows no Machine for it. Some MachinePools have none, and the autoscaler cannot shrink those.",
+            "Add: kubectl get machines -A -o json, from the management cluster.",
+        ),
     }
 }
 
@@ -92,6 +115,24 @@ pub(super) fn fault(fault: &AutoscalerFault) -> Sentences {
             exits(written, "which it does not know", format!("Write --{meant}."))
         }
         AutoscalerFault::OneDash { written } => exits(written, "which has only one dash", format!("Write -{written}.")),
+        AutoscalerFault::NotInRelease { name, release, absence } => {
+            let remedy = match absence {
+                Absence::WentWith(gone) => format!("Remove that flag, which went with {gone}."),
+                Absence::ComesWith(first) => format!("Remove that flag, which comes with {first}."),
+            };
+            exits(&format!("--{name}"), &format!("which version {release} does not have"), remedy)
+        }
+        AutoscalerFault::Locked { written, since } => {
+            exits(written, &format!("which it refuses from version {since} on"), "Remove that flag.".to_owned())
+        }
+        AutoscalerFault::RuledOut { name, by } => {
+            exits(&format!("--{name}"), &format!("which it refuses beside --{by}"), "Remove one of the two.".to_owned())
+        }
+        AutoscalerFault::NoProvider => Sentences::new(
+            Code::Broken,
+            "The autoscaler has no --cloud-provider, so it looks for groups in GCE, and nothing is scaled.",
+            "Name the provider of the cluster's groups, as in --cloud-provider=clusterapi.",
+        ),
     }
 }
 

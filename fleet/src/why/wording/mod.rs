@@ -5,6 +5,7 @@
 mod phrases;
 
 mod autoscaler;
+mod device;
 mod error;
 mod eviction;
 mod fit;
@@ -43,6 +44,7 @@ fn sentences(reason: &Reason<'_>) -> Sentences {
         Reason::Fit(reason) => fit::fit(reason),
         Reason::AtZero(reason) => at_zero::at_zero(reason),
         Reason::Autoscaler(reason) => autoscaler::autoscaler(reason),
+        Reason::Device(reason) => device::device(reason),
         Reason::Group(reason) => group::group(reason),
         Reason::NodePool(reason) => node_pool::node_pool(reason),
         Reason::Node(reason) => node::node(reason),

@@ -9,8 +9,11 @@ mod owners;
 mod running_node;
 mod which_autoscaler;
 
+mod census;
+
 use std::collections::HashSet;
 
+use census::Census;
 use cluster_name::ClusterName;
 pub(super) use membership::Membership;
 use model::nodes::synced::is_synced;
@@ -32,6 +35,7 @@ pub(super) struct WorkloadCluster<'c> {
     pub groups_of_fleet: Vec<&'c DetailedGroup<'c>>,
     pub nodes: Vec<RunningNode<'c>>,
     pub autoscaler: ChosenAutoscaler<'c>,
+    pub census: Census<'c>,
     pub owners: Owners<'c>,
     pub daemon_sets: Vec<DaemonSet<'c>>,
     /// Whether some Node may belong to any of the groups.
@@ -67,6 +71,7 @@ impl<'c> WorkloadCluster<'c> {
         let nodes = running_node::all(state, &groups, name, &mut assumptions);
         let autoscaler = ChosenAutoscaler::choose(state, &groups_of_fleet, &groups, &mut assumptions);
 
+        let census = Census::new(state, &groups, &nodes);
         let has_stray_nodes = nodes.iter().any(|running| matches!(running.membership, Membership::OnlyOwnerNamed(_)));
         let undeclared_labels = undeclared_labels(&groups, &nodes);
         let groups = with_their_nodes(&groups, &nodes, has_stray_nodes);
@@ -84,6 +89,7 @@ impl<'c> WorkloadCluster<'c> {
             groups_of_fleet,
             nodes,
             autoscaler,
+            census,
             daemon_sets: owners.daemon_sets(),
             owners,
             has_stray_nodes,

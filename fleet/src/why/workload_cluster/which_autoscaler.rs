@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use crate::autoscaler::{Autoscaler, DiscoverableGroup};
+use crate::autoscaler::{Autoscaler, CLUSTER_API, DiscoverableGroup};
 use crate::cluster::ClusterState;
 use crate::why::obstacles::Obstacle;
 use crate::why::reasons::{Assumption, AutoscalerReason};
@@ -73,7 +73,7 @@ impl<'c> ChosenAutoscaler<'c> {
 
 /// Without `--cloud-provider`, the provider is the image's own, which is not Cluster API's.
 fn of_other_providers(state: &ClusterState) -> Vec<&Autoscaler> {
-    state.autoscalers.iter().filter(|it| it.options.provider.as_deref() != Some("clusterapi")).collect()
+    state.autoscalers.iter().filter(|it| it.options.provider.as_deref() != Some(CLUSTER_API)).collect()
 }
 
 /// Those that watch a group of this cluster. If none does, those that are no other Cluster's either.

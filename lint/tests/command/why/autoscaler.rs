@@ -4,7 +4,7 @@ use corpus::MIN;
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, items, node_is, omits, pin_answers, pod_is};
+use super::{answer, items, mentions, node_is, omits, pin_answers, pod_is};
 
 const OFF: &str = "--scale-down-enabled=false";
 
@@ -90,5 +90,50 @@ fn it_is_not_asked_about_itself_and_nothing_is_assumed_of_it_under_karpenter() {
     assert_eq!(items(&answer(&[group("a", 0), waiting])["pods"]).len(), 1);
     omits(&answer(&[node_pool("a"), pod("1")])["assumptions"], "cluster-autoscaler");
     assert_eq!(answer(&[group("a", 0), autoscaler(&["--leader-elect", "--v=1"]), pod("1")])["assumptions"], json!([]));
+    pin_answers();
+}
+
+#[test]
+fn it_removes_no_node_during_a_rollout() {
+    let set = |name: &str, revision: &str, wanted: u32, has: u32| {
+        stored("cluster.x-k8s.io/v1beta2", "MachineSet", name)
+            .with(owned("MachineDeployment", "a"))
+            .annotated("machinedeployment.clusters.x-k8s.io/revision", revision)
+            .with(json!({ "spec": { "replicas": wanted }, "status": { "replicas": has } }))
+    };
+    let current = || set("a-x7k2p", "10", 1, 1);
+    with("free", &[current(), set("a-b4n9q", "9", 0, 0)]);
+    with("stays disabled", &[current(), set("a-b4n9q", "9", 1, 0)]);
+    with("stays disabled", &[current(), set("a-b4n9q", "9", 0, 1)]);
+    with("free", &[current(), set("a-b4n9q", "9", 1, 1), autoscaler_of_version("v1.34.5")]);
+    with("stays disabled", &[node("m", "a").annotated("cluster.x-k8s.io/owner-name", "a-b4n9q")]);
+    pin_answers();
+}
+
+#[test]
+fn it_removes_a_machine_pools_node_only_by_its_machine() {
+    let pool = |kind: &str| {
+        let reference = json!({ "apiGroup": "infrastructure.cluster.x-k8s.io", "kind": kind, "name": "a" });
+        let template = json!({ "template": { "spec": { "infrastructureRef": reference } } });
+        group("a", 2).with(json!({ "kind": "MachinePool" })).spec(template)
+    };
+    let its_node = node("n", "a")
+        .annotated("cluster.x-k8s.io/owner-kind", "MachinePool")
+        .annotated("cluster.x-k8s.io/owner-name", "a");
+    let managed = stored("infrastructure.cluster.x-k8s.io/v1beta1", "AzureManagedMachinePool", "a");
+    node_is("stays not-autoscaled", &[pool("AzureManagedMachinePool"), managed, its_node.clone()]);
+    node_is("unknown: shows no Machine for it", &[pool("AnyMachinePool"), its_node.clone()]);
+    node_is("free", &[pool("AnyMachinePool"), its_node.annotated("cluster.x-k8s.io/machine", "a-1")]);
+    pin_answers();
+}
+
+#[test]
+fn the_policy_is_no_remedy_for_a_group_with_labels_of_its_own() {
+    let unseen = |group| pod_is("blocked label-unseen", &[group, selecting("boot", "yes")]);
+    mentions(&unseen(group("a", 0).annotated(LABELS, Value::Null)), "turn on the policy's lookups");
+    omits(&unseen(group("a", 0)), "policy");
+    omits(&unseen(group("a", 0).annotated(LABELS, Value::Null).annotated(MIN, "1")), "policy");
+    let generated = json!({ "version": 1, "labels": { "value": format!("{POOL}=a") } }).to_string();
+    mentions(&unseen(group("a", 0).annotated("node-autoscaling-policy/scale-from-zero", generated)), "lookups");
     pin_answers();
 }

@@ -31,6 +31,7 @@ fn a_flag_that_it_cannot_parse_is_the_answer() {
         &["--node-group-auto-discovery=clusterapi:namespace=a=b"],
         &["--node-group-auto-discovery=clusterapi:a b=c"],
         &["--node-group-auto-discovery=clusterapi:a=b c"],
+        &["--node-group-auto-discovery=asg:tag=a"],
         &["--cores-total=8:4"],
         &["--cores-total=-1:4"],
         &["--max-nodes-total=08"],
@@ -41,10 +42,7 @@ fn a_flag_that_it_cannot_parse_is_the_answer() {
     }
     with_flags("fits", &["-v=4", "--v", "4", "--max_nodes_total=0x10", "--a-forks-own-flag=1", "--leader-elect"]);
     with_flags("fits", &["-ab", "word", "--cores-total=8:8", "--scan-interval=${EVERY}", "--", "--scan-interval=10"]);
-    with_flags(
-        "fits",
-        &["--max-nodes-total=19", "--expendable-pods-priority-cutoff=-1", "--node-group-auto-discovery=asg:tag=a"],
-    );
+    with_flags("fits", &["--max-nodes-total=19", "--expendable-pods-priority-cutoff=-1"]);
     with_flags("unknown: does not give that variable's value", &["--max-nodes-total=${MOST}"]);
     let stopped = autoscaler(&[]).spec(json!({ "replicas": 0 }));
     node_is("stays broken", &[group("a", 1), node("n", "a"), stopped]);
@@ -129,7 +127,7 @@ fn variables_and_shells_are_followed_as_far_as_the_input_goes() {
     assert!(
         !pod_is("blocked broken", &running_with(from(json!({ "value": "hunter2" })))).to_string().contains("hunter2")
     );
-    let script = |flag| json!({ "command": ["/bin/sh", "-c", format!("exec ./cluster-autoscaler \\\n {flag}")] });
+    let script = |flag| json!({ "command": ["/bin/sh", "-c", format!("exec ./cluster-autoscaler --cloud-provider=clusterapi \\\n {flag}")] });
     pod_is("blocked at-max", &running_with(script("--max-nodes-total=1")));
     pod_is("unknown: does not give that variable's value", &running_with(script("$FLAGS")));
     pod_is("fits", &running_with(script("--v=1 && other --max-nodes-total=1")));

@@ -2,6 +2,7 @@
 
 mod autoscaler;
 mod daemons;
+mod devices;
 mod flags;
 mod input;
 mod karpenter;
@@ -10,6 +11,7 @@ mod nodes;
 mod objects;
 mod partial_input;
 mod pods;
+mod releases;
 mod running;
 mod text;
 mod unread_kinds;

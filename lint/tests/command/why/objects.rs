@@ -171,7 +171,7 @@ pub(super) fn autoscaler_of_version(version: &str) -> Value {
 }
 
 pub(super) fn autoscaler(arguments: &[&str]) -> Value {
-    let container = json!({ "image": "registry.example/cluster-autoscaler:v1.36.1", "command": ["/cluster-autoscaler"], "args": arguments });
+    let container = json!({ "image": "registry.example/autoscaling/cluster-autoscaler:v1.36.1", "command": ["/cluster-autoscaler", "--cloud-provider=clusterapi"], "args": arguments });
     workload("Deployment", "scaler", &json!({ "spec": { "containers": [container] } }))
 }
 

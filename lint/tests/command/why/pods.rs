@@ -83,7 +83,10 @@ fn every_operator_of_a_toleration_is_read() {
 
 #[test]
 fn at_zero_what_the_autoscaler_sees_decides() {
-    mentions(&pod_is("blocked label-unseen", &[group("a", 0), selecting("boot", "yes")]), "lookups");
+    mentions(
+        &pod_is("blocked label-unseen", &[group("a", 0), selecting("boot", "yes")]),
+        "Add boot=yes to its annotation",
+    );
     pod_is("fits", &[group("a", 0).annotated(LABELS, "boot=yes"), selecting("boot", "yes")]);
     pod_is("blocked label", &[group("a", 0), selecting("boot", "no")]);
     pod_is("blocked label-unseen", &[group("a", 0), selecting("topology.kubernetes.io/zone", "z")]);

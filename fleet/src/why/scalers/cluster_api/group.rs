@@ -1,9 +1,12 @@
 //! Whether cluster-autoscaler scales a group of Cluster API's, and what the group's limits allow.
 
+use crate::autoscaler::Release;
 use crate::why::obstacles::{Obstacle, Obstacles};
 use crate::why::reasons::{AutoscalerReason, GroupReason, Reason};
-use crate::why::workload_cluster::{ClusterGroup, WorkloadCluster};
-use crate::{ClusterApiDetails, Fact, NodeShape};
+use crate::why::workload_cluster::{ClusterGroup, RunningNode, WorkloadCluster};
+use crate::{ClusterApiDetails, Fact, NodeShape, ScaledKind};
+
+const WAITS_FOR_ROLLOUTS_SINCE: Release = Release::new(35, 0);
 
 /// A group of Cluster API's in the cluster that is asked about.
 #[derive(Clone, Copy)]
@@ -64,6 +67,25 @@ impl<'c> ClusterApiGroup<'c> {
         let limit = &self.details.max;
         let max = limit.count().filter(|max| *max > 0 && count >= *max)?;
         Some(Obstacle::certain(GroupReason::AtMax { key: &limit.key, max, count }).at(limit.place.clone()))
+    }
+
+    pub(super) fn in_a_rollout(self, running: &RunningNode<'_>) -> Option<Obstacle<'c>> {
+        let waits = self.cluster.autoscaler.release >= WAITS_FOR_ROLLOUTS_SINCE;
+        (waits && self.cluster.census.is_in_a_rollout(running))
+            .then(|| Obstacle::certain(AutoscalerReason::WaitsForRollout).at(self.cluster_group.group.place.clone()))
+    }
+
+    /// The autoscaler drains such a Node, and then fails to delete it.
+    pub(super) fn without_a_machine(self, running: &RunningNode<'_>) -> Option<Obstacle<'c>> {
+        let group = self.cluster_group.group;
+        if group.id.kind != ScaledKind::MachinePool || self.cluster.census.shows_machine_of(running) {
+            return None;
+        }
+        Some(if self.details.is_pool_without_machines || self.cluster.state.sight.is_listed("Machine") {
+            Obstacle::certain(AutoscalerReason::NeedsMachine).at(group.place.clone())
+        } else {
+            self.doubt(AutoscalerReason::MachineNotShown)
+        })
     }
 
     pub(super) fn at_min(self) -> Option<Obstacle<'c>> {

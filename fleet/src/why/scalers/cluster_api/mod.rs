@@ -115,6 +115,7 @@ impl Scaler for ClusterApiScaler<'_> {
             return of_group;
         }
         of_group.extend(self.group.at_min());
+        of_group.extend(self.group.in_a_rollout(running).or_else(|| self.group.without_a_machine(running)));
         let thresholds =
             GroupThresholds { general: &details.threshold, gpu: &details.gpu_threshold, place: &details.annotations };
         self.autoscaler.obstacles_to_removal(running, of_group, &thresholds, drain)

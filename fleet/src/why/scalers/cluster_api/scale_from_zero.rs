@@ -82,8 +82,8 @@ impl<'a> ScaleFromZero<'a> {
             return self.node.real.wrong_label(self.waiting, asked);
         }
         if let LabelValue::Is(value) = will_have {
-            let reason =
-                AtZeroReason::LabelUnseen { key, value, is_on_machine_template: cluster.syncs_label(key), when };
+            let (is_on_machine_template, policy_may_help) = (cluster.syncs_label(key), details.policy_writes_labels);
+            let reason = AtZeroReason::LabelUnseen { key, value, is_on_machine_template, policy_may_help, when };
             return Obstacle::certain(reason).at(details.annotations.child(LABELS));
         }
 

@@ -74,7 +74,7 @@ impl<'c> TemplateAtZero<'c> {
     /// The architecture or the operating system, where the annotation does not give it.
     fn platform_label(&self, key: &str) -> LabelValue<'_> {
         let autoscaler = &self.group.cluster.autoscaler;
-        if autoscaler.minor < PLATFORM_FROM_TEMPLATE_SINCE {
+        if autoscaler.release.minor < PLATFORM_FROM_TEMPLATE_SINCE {
             return LabelValue::Is(if key == ARCH { autoscaler.default_architecture } else { "linux" });
         }
         match &self.told.platform {

@@ -57,7 +57,7 @@ impl<'c> DrainabilityRules<'c> {
         if safe_to_evict == "true" {
             return self.skip_the_rest(refusals);
         }
-        if safe_to_evict == "on-completion" && self.cluster.autoscaler.minor >= ON_COMPLETION_SINCE {
+        if safe_to_evict == "on-completion" && self.cluster.autoscaler.release.minor >= ON_COMPLETION_SINCE {
             refusals.add(Obstacle::certain(EvictionReason::SafeOnlyOnCompletion { pod }).at(annotation()));
             return self.skip_the_rest(refusals);
         }
@@ -132,7 +132,7 @@ impl<'c> DrainabilityRules<'c> {
 
     /// The age at which such a pod no longer holds its Node. `None` in older versions, and if its age is not known.
     fn system_pod_timeout(&self) -> Option<Duration> {
-        let applies = self.cluster.autoscaler.minor >= SYSTEM_POD_TIMEOUT_SINCE
+        let applies = self.cluster.autoscaler.release.minor >= SYSTEM_POD_TIMEOUT_SINCE
             && self.pod.metadata.creation_timestamp.is_known();
         applies.then_some(self.options.blocking_system_pod_disruption_timeout)
     }

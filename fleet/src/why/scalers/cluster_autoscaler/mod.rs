@@ -1,6 +1,7 @@
 //! What cluster-autoscaler does alike for every group, whichever provider gives it the group.
 
 mod eviction;
+mod gpus;
 mod stopped;
 mod utilization;
 

@@ -11,6 +11,9 @@ pub(super) fn obstacles<'c>(cluster: &'c WorkloadCluster<'c>) -> Obstacles<'c> {
     for fault in &autoscaler.faults {
         obstacles.add(Obstacle::certain(AutoscalerReason::Fault(&fault.value)).at(fault.place.clone()));
     }
+    for fault in &autoscaler.possible_faults {
+        obstacles.add(Obstacle::possible(AutoscalerReason::PossibleFault(&fault.value)).at(fault.place.clone()));
+    }
     for word in &autoscaler.unresolved_words {
         let reason = AutoscalerReason::UnresolvedWord { written: &word.value };
         obstacles.add(Obstacle::possible(reason).at(word.place.clone()));

@@ -3,19 +3,17 @@
 use model::syntax::quantity::Quantity;
 use model::syntax::resource::{CPU, MEMORY};
 
-use crate::autoscaler::AutoscalerOptions;
-use crate::cluster::{Node, Pod};
+use super::gpus;
+use crate::autoscaler::{AutoscalerOptions, Release};
+use crate::cluster::{ClusterState, Pod};
+use crate::scheduling::UnjudgedPart;
 use crate::why::obstacles::Obstacle;
-use crate::why::reasons::NodeReason;
+use crate::why::reasons::{DeviceReason, NodeReason};
 use crate::why::workload_cluster::{RunningNode, WorkloadCluster};
 use crate::{Place, ThresholdAnnotation};
 
-const DEFAULT_GPU: &str = "nvidia.com/gpu";
-const GPUS: [&str; 5] = [DEFAULT_GPU, "habana.ai/gaudi", "gpu.intel.com/xe", "amd.com/gpu", "microsoft.com/directx"];
-/// It marks a Node as one with GPUs before those are reported.
-const GPU_LABEL: &str = "cluster-api/accelerator";
-/// From this version on, a Node that is exactly at the threshold may go.
-const GOES_AT_THRESHOLD_SINCE: u32 = 35;
+/// With these releases, a Node that is exactly at the threshold may go.
+const GOES_AT_THRESHOLD: [Release; 3] = [Release::new(32, 6), Release::new(33, 4), Release::new(34, 3)];
 
 /// What a group sets in place of the autoscaler's flags.
 pub(in crate::why::scalers) struct GroupThresholds<'g> {
@@ -38,19 +36,26 @@ pub(super) fn busy<'a>(
 ) -> Option<Obstacle<'a>> {
     let autoscaler = &cluster.autoscaler;
     let options = &autoscaler.options;
-    // Of a Node with GPUs, only those count.
-    let gpu = gpu_of(running.node);
-    let resources = gpu.map_or(vec![CPU, MEMORY], |gpu| vec![gpu]);
+    let gpu = gpus::of(running.node, autoscaler);
     let annotation = if gpu.is_some() { of_group.gpu } else { of_group.general };
     let flag = match gpu {
         Some(_) => &options.scale_down_gpu_utilization_threshold,
         None => &options.scale_down_utilization_threshold,
     };
 
-    let each = resources.into_iter().filter_map(|resource| Utilization::of(running, resource, options));
-    let Utilization { resource, share } = each.max_by(|a, b| a.share.total_cmp(&b.share))?;
+    // Of a Node with GPUs, or else with devices of any kind, only those count.
+    let utilization = match gpu.filter(|_| !gpus::are_allocated_dynamically(running.node)) {
+        Some(gpu) => Utilization::of(running, gpu, options),
+        None if autoscaler.counts_devices() => match Utilization::of_devices(running, cluster.state) {
+            Ok(of_devices) => of_devices.or_else(|| Utilization::of_cpu_or_memory(running, options)),
+            Err(doubt) => return Some(Obstacle::possible(doubt)),
+        },
+        None => Utilization::of_cpu_or_memory(running, options),
+    };
+    let Utilization { resource, share } = utilization?;
     let threshold = annotation.share.as_ref().map_or(flag.value, |own| own.value);
-    let is_busy = if autoscaler.minor >= GOES_AT_THRESHOLD_SINCE { share > threshold } else { share >= threshold };
+    let is_busy =
+        if autoscaler.release.has_change_of(&GOES_AT_THRESHOLD) { share > threshold } else { share >= threshold };
     is_busy.then(|| {
         let place = annotation.share.as_ref().map(|own| &own.place).or(flag.place.as_ref()).unwrap_or(of_group.place);
         let reason = NodeReason::Busy { resource, share, threshold, threshold_key: &annotation.key };
@@ -58,12 +63,33 @@ pub(super) fn busy<'a>(
     })
 }
 
-fn gpu_of(node: &Node) -> Option<&'static str> {
-    let reported = GPUS.into_iter().find(|gpu| node.status.allocatable.of(gpu) > Quantity::ZERO);
-    reported.or(node.metadata.label(GPU_LABEL).map(|_| DEFAULT_GPU))
-}
-
 impl Utilization {
+    fn of_cpu_or_memory(running: &RunningNode<'_>, options: &AutoscalerOptions) -> Option<Self> {
+        let each = [CPU, MEMORY].into_iter().filter_map(|resource| Self::of(running, resource, options));
+        each.max_by(|a, b| a.share.total_cmp(&b.share))
+    }
+
+    /// `None` if the Node has no devices of its own.
+    fn of_devices(running: &RunningNode<'_>, state: &ClusterState) -> Result<Option<Self>, DeviceReason<'static>> {
+        let devices = &state.devices;
+        let claims_one = |pod: &&Pod| {
+            pod.constraints.unjudged.contains(&UnjudgedPart::ResourceClaim)
+                || pod.constraints.requests.positive().any(|(resource, _)| devices.stands_for_a_class(resource))
+        };
+        let are_claimed = running.pods.iter().any(claims_one);
+        if are_claimed && !devices.has_slices() && !state.sight.is_listed("ResourceSlice") {
+            return Err(DeviceReason::NotShown { missing: "resourceslices,resourceclaims" });
+        }
+        if !devices.are_on(running.name()) {
+            return Ok(None);
+        }
+        if are_claimed && !devices.has_claims() && !state.sight.is_listed("ResourceClaim") {
+            return Err(DeviceReason::NotShown { missing: "resourceclaims" });
+        }
+        let share = devices.share_allocated_on(running.name()).ok_or(DeviceReason::Overlap)?;
+        Ok(Some(Self { resource: "devices", share }))
+    }
+
     /// `None` if the Node has none of the resource for the pods that count.
     fn of(running: &RunningNode<'_>, resource: &'static str, options: &AutoscalerOptions) -> Option<Self> {
         let mut available = running.node.status.allocatable.get(resource).filter(|has| *has > Quantity::ZERO)?;
