@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::metadata::{Metadata, StatusCondition, condition};
+use super::metadata::{Metadata, StatusCondition, Timestamp, condition};
+use crate::scheduling::Resources;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -56,6 +57,23 @@ pub(crate) struct NodeClaimStatus {
     /// Empty until its Node has registered.
     pub node_name: String,
     pub conditions: Vec<StatusCondition>,
+    /// When a pod last came to its Node, or left it.
+    pub last_pod_event_time: Timestamp,
+    /// That of its instance type, as Karpenter's catalogue has it.
+    pub(super) capacity: Resources,
+}
+
+/// It adds to what Karpenter knows of some instance types.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct NodeOverlay {
+    pub spec: NodeOverlaySpec,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct NodeOverlaySpec {
+    pub capacity: Resources,
 }
 
 impl Machine {
@@ -78,6 +96,15 @@ impl MachineSet {
 
 impl NodeClaim {
     pub(crate) fn has_drifted(&self) -> bool {
-        condition(&self.status.conditions, "Drifted").is_some_and(|drifted| drifted.status == "True")
+        self.drift().is_some()
+    }
+
+    /// The condition that says why it has drifted.
+    pub(crate) fn drift(&self) -> Option<&StatusCondition> {
+        self.condition("Drifted").filter(|drifted| drifted.status == "True")
+    }
+
+    pub(crate) fn condition(&self, kind: &str) -> Option<&StatusCondition> {
+        condition(&self.status.conditions, kind)
     }
 }

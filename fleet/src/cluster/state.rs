@@ -9,7 +9,7 @@ use super::budget::DisruptionBudget;
 use super::classes::{OnlyMetadata, PriorityClass, RuntimeClass};
 use super::devices::Devices;
 use super::events::{EventJson, Events};
-use super::machines::{Machine, MachineSet, NodeClaim};
+use super::machines::{Machine, MachineSet, NodeClaim, NodeOverlay};
 use super::metadata::{Metadata, NamespacedName, StatusCondition, Timestamp};
 use super::node::Node;
 use super::parse::{FieldError, parse};
@@ -18,7 +18,7 @@ use super::sight::Sight;
 use super::storage::{Claim, PersistentVolume, Storage, StorageClass};
 use super::workload::{Workload, WorkloadJson};
 use crate::autoscaler::{Autoscaler, Runner, RunnerKind};
-use crate::scheduling::{LabelSelector, Labels, PodSpec, UnjudgedPart};
+use crate::scheduling::{LabelSelector, Labels, PodSpec, Resources, UnjudgedPart};
 use crate::{ObjectId, Place};
 
 /// The API groups and kinds that are read.
@@ -48,6 +48,7 @@ pub const KINDS: &[(&str, &str)] = &[
     ("cluster.x-k8s.io", "Machine"),
     ("cluster.x-k8s.io", "MachineSet"),
     ("karpenter.sh", "NodeClaim"),
+    ("karpenter.sh", "NodeOverlay"),
 ];
 
 /// The Nodes, pods and autoscalers of a snapshot, and what bears on them.
@@ -66,6 +67,8 @@ pub struct ClusterState {
     pub(crate) machines: BTreeMap<NamespacedName, Machine>,
     pub(crate) machine_sets: BTreeMap<NamespacedName, MachineSet>,
     pub(crate) node_claims: BTreeMap<String, NodeClaim>,
+    /// Those that a NodeClaim or a NodeOverlay gives to an instance type.
+    pub(crate) resources_known_to_karpenter: HashSet<String>,
     pub(crate) autoscalers: Vec<Autoscaler>,
     /// Of several, the one that was written last.
     pub(crate) autoscaler_status: Option<AutoscalerStatus>,
@@ -141,6 +144,7 @@ impl ClusterState {
             "Machine" => self.add_machine(parse(json)?),
             "MachineSet" => self.add_machine_set(parse(json)?),
             "NodeClaim" => self.add_node_claim(parse(json)?),
+            "NodeOverlay" => self.add_known_resources(&parse::<NodeOverlay>(json)?.spec.capacity),
             "Namespace" => self.add_namespace(parse(json)?),
             "Event" => self.add_event(parse(json)?),
             "ConfigMap" if parse::<ConfigMapJson>(json)?.is_status() => self.add_status(object, &parse(json)?),
@@ -313,7 +317,14 @@ impl ClusterState {
         added
     }
 
-    fn add_node_claim(&mut self, claim: NodeClaim) -> Added {
+    fn add_known_resources(&mut self, capacity: &Resources) -> Added {
+        self.resources_known_to_karpenter.extend(capacity.positive().map(|(resource, _)| resource.to_owned()));
+        Added::Whole
+    }
+
+    fn add_node_claim(&mut self, mut claim: NodeClaim) -> Added {
+        self.add_known_resources(&std::mem::take(&mut claim.status.capacity));
+        self.now = self.now.max(claim.status.last_pod_event_time);
         self.advance_time(&claim.metadata, &claim.status.conditions);
         self.node_claims.insert(claim.metadata.name.clone(), claim);
         Added::Whole

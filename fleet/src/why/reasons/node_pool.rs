@@ -1,9 +1,11 @@
 //! Reasons that lie in a NodePool, or in what Karpenter makes of it.
 
-use model::objects::node_pool::{Constraint, DisruptionReason, Flaw};
+use std::time::Duration;
+
+use model::objects::node_pool::{Constraint, DisruptionReason, Flaw, NotReady};
 use model::syntax::quantity::Quantity;
 
-use crate::cluster::{Pod, Workload};
+use crate::cluster::{Event, Pod, StatusCondition, Workload};
 use crate::scheduling::Expression;
 
 #[derive(Clone)]
@@ -11,7 +13,7 @@ pub(crate) enum NodePoolReason<'a> {
     // It launches no Node at all.
     StaticDoesNotGrow,
     NotReady {
-        cause: &'a str,
+        cause: NotReady<'a>,
         node_class: &'a str,
     },
     HasPlaceholder,
@@ -24,6 +26,10 @@ pub(crate) enum NodePoolReason<'a> {
     // It launches none for this pod.
     PodSelectsByName {
         asked: &'a Expression,
+    },
+    PodSelectsReservedLabel {
+        asked: &'a Expression,
+        pool: &'a str,
     },
     PodSelectsOtherPool {
         asked: &'a Expression,
@@ -46,6 +52,11 @@ pub(crate) enum NodePoolReason<'a> {
         wanted: Quantity,
         needed: i64,
         daemon_sets: Vec<&'a Workload>,
+    },
+    /// It is certain if the provider's resources are known, and the cluster has no NodeOverlay for this one.
+    ResourceNotInCatalogue {
+        resource: &'a str,
+        is_certain: bool,
     },
     CatalogueUnknown {
         pod: &'a Pod,
@@ -80,5 +91,38 @@ pub(crate) enum NodePoolReason<'a> {
         disruption: DisruptionReason,
         schedule: &'a str,
     },
-    NodeHasDrifted,
+    /// Nodes that are not Ready or are leaving take all that a budget allows. `example` is one of them.
+    BudgetSpent {
+        allowed: usize,
+        unready: usize,
+        leaving: usize,
+        example: &'a str,
+        schedule: Option<&'a str>,
+        is_certain: bool,
+    },
+    /// Both are the Node's parts of its pool's whole.
+    OutOfBalance {
+        share_of_evictions: f64,
+        share_of_price: f64,
+    },
+    BalanceUnknown,
+
+    // Karpenter has said so.
+    NotInitialized {
+        condition: Option<&'a StatusCondition>,
+    },
+    NoClaim,
+    /// `quiet_for` is the time since a pod came or went.
+    NotConsolidatable {
+        quiet_for: Option<Duration>,
+    },
+    /// It is certain if the Node's pods are found to have nowhere to go, too.
+    KarpenterSaid {
+        event: &'a Event,
+        ago: Option<Duration>,
+        is_certain: bool,
+    },
+    NodeHasDrifted {
+        condition: &'a StatusCondition,
+    },
 }

@@ -1,18 +1,23 @@
 //! The sentences about a NodePool.
 
+use std::time::Duration;
+
 use model::objects::node_pool::cloud::POOL_LABEL;
 use model::objects::node_pool::{Constraint, DisruptionReason, Flaw};
 use model::syntax::resource::CPU;
-use model::text::counted;
+use model::text::{counted, printable};
 
 use super::Sentences;
 use super::phrases::{self, see_events};
+use crate::cluster::Event;
 use crate::scheduling::Expression;
 use crate::why::answer::Code;
 use crate::why::reasons::NodePoolReason;
 
 const CHANGE_THE_POD: &str = "To use this NodePool, change what the pod asks for.";
-const SEE_CLAIMS: &str = "See: kubectl get nodeclaims";
+const CONSOLIDATE_FULLY: &str =
+    "To consolidate whatever the evictions, write consolidationPolicy: WhenEmptyOrUnderutilized.";
+const MAX_QUOTED_BYTES: usize = 600;
 
 pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
     match *reason {
@@ -23,8 +28,12 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
         ),
         NodePoolReason::NotReady { cause, node_class } => Sentences::new(
             Code::Broken,
-            format!("It is not Ready ({cause}), so Karpenter passes it over."),
-            format!("Check that its NodeClass {node_class} exists and is Ready."),
+            format!("It is not Ready{}, so Karpenter passes it over.", own_words(cause.reason, cause.message)),
+            if cause.is_invalid {
+                "Correct that in the NodePool.".to_owned()
+            } else {
+                format!("Check that its NodeClass {node_class} exists and is Ready.")
+            },
         ),
         NodePoolReason::HasPlaceholder => {
             Sentences::unknown("It holds a placeholder, or a limit that is not a quantity.", "Render it.")
@@ -39,6 +48,11 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
             asked,
             format!("The pod asks for {asked}, and Karpenter passes over a pod that selects Nodes by name."),
             "Select by a label instead.",
+        ),
+        NodePoolReason::PodSelectsReservedLabel { asked, pool } => Sentences::wrong_label(
+            asked,
+            format!("The pod asks for {asked}, and Karpenter passes over a pod that selects by that label of its own."),
+            format!("Take that out of the pod. To keep it on this NodePool, select {POOL_LABEL}={pool}."),
         ),
         NodePoolReason::PodSelectsOtherPool { asked, name } => Sentences::wrong_label(
             asked,
@@ -67,6 +81,17 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
                 format!("Let {key} allow more than {needed}, or lower the pod's requests."),
             )
         }
+        NodePoolReason::ResourceNotInCatalogue { resource, is_certain } => Sentences::new(
+            if is_certain { Code::TooSmall } else { Code::Unknown },
+            format!(
+                "The pod asks for {resource}, and nothing in the input tells Karpenter that an instance type has it. \
+                 What a running Node reports does not count."
+            ),
+            format!(
+                "Add a NodeOverlay with {resource} in its spec.capacity, and turn on the feature gate NodeOverlay.{}",
+                if is_certain { "" } else { " If there is one, add it to the input." }
+            ),
+        ),
         NodePoolReason::CatalogueUnknown { pod } => Sentences::unknown(
             "Whether an instance type suits the pod depends on Karpenter's catalogue, \
              and no Node in the input shows one.",
@@ -83,7 +108,7 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
         ),
         NodePoolReason::NodesNotShown { count } => Sentences::unknown(
             format!("It has {} that the input does not show, with room perhaps.", counted(count, "Node")),
-            SEE_CLAIMS,
+            "Ask again once they have joined, with all Nodes and Pods in the input.",
         ),
 
         NodePoolReason::StaticDoesNotShrink => Sentences::new(
@@ -121,9 +146,105 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
             ),
             "Wait for that time to end, or shorten it.",
         ),
-        NodePoolReason::NodeHasDrifted => {
-            Sentences::unknown("It has drifted from its NodePool, so Karpenter may replace it.", SEE_CLAIMS)
-        }
+        NodePoolReason::BudgetSpent { allowed, unready, leaving, example, schedule, is_certain } => Sentences::new(
+            if is_certain { Code::Budget } else { Code::Unknown },
+            format!(
+                "A budget of its NodePool lets {} be disrupted at once{}, and that is used up: {}, such as {example}.",
+                counted(allowed, "Node"),
+                schedule.map(|schedule| format!(" for a time, from \"{schedule}\" in UTC")).unwrap_or_default(),
+                disrupted(unready, leaving)
+            ),
+            if unready > 0 {
+                format!("Find out why {example} is not Ready, or raise the budget to \"{}\".", unready + leaving + 1)
+            } else {
+                format!("Wait until {example} is gone. If it lingers, one of its pods cannot be evicted.")
+            },
+        ),
+        NodePoolReason::OutOfBalance { share_of_evictions, share_of_price } => Sentences::unknown(
+            format!(
+                "Its NodePool is Balanced. It has {:.0}% of the pool's cost of evictions and {:.0}% of its price, \
+                 so Karpenter removes it only together with other Nodes.",
+                share_of_evictions * 100.0,
+                share_of_price * 100.0
+            ),
+            CONSOLIDATE_FULLY,
+        ),
+        NodePoolReason::BalanceUnknown => Sentences::unknown(
+            "Its NodePool is Balanced, so Karpenter weighs its evictions against its price, which is not in the input.",
+            CONSOLIDATE_FULLY,
+        ),
+
+        NodePoolReason::NotInitialized { condition } => Sentences::new(
+            Code::Broken,
+            format!(
+                "It is not initialized{}, and until it is, Karpenter does not consolidate it.",
+                condition.map(|it| own_words(&it.reason, &it.message)).unwrap_or_default()
+            ),
+            "If it is not new, see that it is Ready, has lost its start-up taints, and reports its devices.",
+        ),
+        NodePoolReason::NoClaim => Sentences::new(
+            Code::NotAutoscaled,
+            "It has a NodePool's label and no NodeClaim, so Karpenter does not manage it.",
+            "If something other than Karpenter has made it, scale it there.",
+        ),
+        NodePoolReason::NotConsolidatable { quiet_for } => Sentences::unknown(
+            format!(
+                "Karpenter has not marked it Consolidatable. It waits until no pod has come or gone for consolidateAfter{}.",
+                quiet_for.map(|time| format!(", and the last did {} ago", roughly(time))).unwrap_or_default()
+            ),
+            "Wait that long. If short-lived pods keep coming, shorten consolidateAfter, or give them their own NodePool.",
+        ),
+        NodePoolReason::KarpenterSaid { event, ago, is_certain } => Sentences::new(
+            if is_certain { Code::NoRoom } else { Code::Unknown },
+            format!(
+                "{}Karpenter kept it{}{}.",
+                if is_certain { "One of its pods fits on no other Node. " } else { "" },
+                ago.map(|time| format!(" {} ago", roughly(time))).unwrap_or_default(),
+                own_words(&event.reason, &event.message)
+            ),
+            remedy_for(event),
+        ),
+        NodePoolReason::NodeHasDrifted { condition } => Sentences::unknown(
+            format!("It has drifted{}, so Karpenter may replace it.", own_words(&condition.reason, &condition.message)),
+            "If that change was meant, let it. If not, undo it in the NodePool or its NodeClass.",
+        ),
+    }
+}
+
+/// In brackets, after a space. Karpenter often repeats the reason as the message.
+fn own_words(reason: &str, message: &str) -> String {
+    let quoted = format!("\"{}\"", printable(message, MAX_QUOTED_BYTES));
+    match (reason, message) {
+        ("", "") => String::new(),
+        ("", _) => format!(" ({quoted})"),
+        _ if message.is_empty() || message == reason => format!(" ({reason})"),
+        _ => format!(" ({reason}: {quoted})"),
+    }
+}
+
+/// In whole seconds, or in whole minutes from two on.
+fn roughly(time: Duration) -> String {
+    let seconds = time.as_secs();
+    humantime::format_duration(Duration::from_secs(if seconds < 120 { seconds } else { seconds / 60 * 60 })).to_string()
+}
+
+fn disrupted(unready: usize, leaving: usize) -> String {
+    match (unready, leaving) {
+        (_, 0) => format!("{} not Ready", counted(unready, "Node")),
+        (0, _) => format!("{} leaving", counted(leaving, "Node")),
+        _ => format!("{} not Ready and {leaving} leaving", counted(unready, "Node")),
+    }
+}
+
+fn remedy_for(event: &Event) -> &'static str {
+    if event.message.contains("SpotToSpotConsolidation is disabled") {
+        "To let it replace one spot Node with another, turn on the feature gate SpotToSpotConsolidation."
+    } else if event.message.contains("cheaper") {
+        "If its pods would fit a smaller instance type, let the NodePool's requirements allow one."
+    } else if event.reason == "ConsolidationRejected" {
+        "The cluster changed while Karpenter checked. It tries again by itself."
+    } else {
+        "If what it names no longer holds, it tries again by itself."
     }
 }
 

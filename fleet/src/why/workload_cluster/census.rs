@@ -2,15 +2,29 @@
 
 use std::collections::{HashMap, HashSet};
 
+use model::objects::node_pool::cloud::POOL_LABEL;
+
 use super::membership::Membership;
 use super::running_node::RunningNode;
-use crate::cluster::{ClusterState, Machine, MachineSet};
+use crate::cluster::{ClusterState, Machine, MachineSet, NodeClaim};
 use crate::{DetailedGroup, ScaledKind};
 
 pub(crate) struct Census<'c> {
     /// Positions among the cluster's groups.
     rolling_out: HashSet<usize>,
     nodes_with_a_machine: HashSet<&'c str>,
+    pools: HashMap<&'c str, PoolCensus<'c>>,
+    claims_by_node: HashMap<&'c str, &'c NodeClaim>,
+}
+
+#[derive(Default)]
+pub(crate) struct PoolCensus<'c> {
+    /// Its NodeClaims, without those that are being deleted.
+    pub claims: usize,
+    /// Its budgets go by these Nodes alone. The two lists are among them, and share none.
+    pub initialized: u32,
+    pub unready: Vec<&'c str>,
+    pub leaving: Vec<&'c str>,
 }
 
 impl<'c> Census<'c> {
@@ -18,7 +32,18 @@ impl<'c> Census<'c> {
         Self {
             rolling_out: rolling_out(state, groups, nodes),
             nodes_with_a_machine: state.machines.values().map(Machine::node_name).collect(),
+            pools: pools(state, nodes),
+            claims_by_node: claims_by_node(state, nodes),
         }
+    }
+
+    /// `None` if the NodePool has neither Nodes nor NodeClaims.
+    pub(crate) fn of_pool(&self, name: &str) -> Option<&PoolCensus<'c>> {
+        self.pools.get(name)
+    }
+
+    pub(crate) fn claim_of(&self, running: &RunningNode<'_>) -> Option<&'c NodeClaim> {
+        self.claims_by_node.get(running.name()).copied()
     }
 
     /// Whether its group is a MachineDeployment that has machines in an old MachineSet.
@@ -29,6 +54,35 @@ impl<'c> Census<'c> {
     pub(crate) fn shows_machine_of(&self, running: &RunningNode<'_>) -> bool {
         !running.node.metadata.annotations.machine.is_empty() || self.nodes_with_a_machine.contains(running.name())
     }
+}
+
+fn pools<'c>(state: &'c ClusterState, nodes: &[RunningNode<'c>]) -> HashMap<&'c str, PoolCensus<'c>> {
+    let mut pools = HashMap::<_, PoolCensus<'_>>::new();
+    let claims = state.node_claims.values().filter(|claim| !claim.metadata.is_being_deleted());
+    for pool in claims.filter_map(|claim| claim.metadata.label(POOL_LABEL)) {
+        pools.entry(pool).or_default().claims += 1;
+    }
+    for running in nodes.iter().filter(|running| !running.node.is_starting_under_karpenter()) {
+        let Some(name) = running.node.metadata.label(POOL_LABEL) else { continue };
+        let pool = pools.entry(name).or_default();
+        pool.initialized += 1;
+        if running.is_leaving {
+            pool.leaving.push(running.name());
+        } else if running.node.is_unready() {
+            pool.unready.push(running.name());
+        }
+    }
+    pools
+}
+
+/// Each names the other, and a dump that was trimmed may keep only one of the two.
+fn claims_by_node<'c>(state: &'c ClusterState, nodes: &[RunningNode<'c>]) -> HashMap<&'c str, &'c NodeClaim> {
+    let by_status = state.node_claims.values().map(|claim| (&*claim.status.node_name, claim));
+    let by_owner = nodes.iter().filter_map(|running| {
+        let owner = running.node.metadata.owner_of_kind("NodeClaim")?;
+        Some((running.name(), state.node_claims.get(&owner.name)?))
+    });
+    by_status.chain(by_owner).collect()
 }
 
 fn rolling_out(state: &ClusterState, groups: &[&DetailedGroup<'_>], nodes: &[RunningNode<'_>]) -> HashSet<usize> {

@@ -146,11 +146,6 @@ fn operators_on_a_custom_label_combine_as_in_karpenter() {
         node_pool("a"),
         pod("1").spec(affinity(&[&[("team", "Exists", &[]), ("team", "NotIn", &["x"])]])),
     );
-    launch(
-        "unknown: may read karpenter.sh/initialized differently",
-        node_pool("a"),
-        asking("karpenter.sh/initialized", "Exists", &[]),
-    );
     launch("blocked label", node_pool("a"), asking("node-role.kubernetes.io/web", "Exists", &[]));
     pin_answers();
 }
@@ -331,5 +326,58 @@ fn schedules_hold_a_node_only_if_they_are_known_to_leave_no_gap() {
     let templated = |nodes| json!({ "budgets": [budget(nodes, "${SCHEDULE}", "8h")] });
     consolidation("unknown: lets no empty Node go for a time", templated("0"), &[]);
     consolidation("free", templated("1"), &[]);
+    pin_answers();
+}
+
+#[test]
+fn a_pod_that_selects_one_of_karpenters_own_labels_is_passed_over() {
+    const CLASS: &str = "karpenter.k8s.aws/ec2nodeclass";
+    let labelled =
+        || pool_node("n", "a").labelled(CLASS, "default").labelled("karpenter.example/ec2nodeclass", "default");
+    let with = |expected, pool, pod| pod_is(expected, &full(pool, labelled(), pod));
+    mentions(&with("blocked label", node_pool("a"), selecting(CLASS, "default")), "select karpenter.sh/nodepool=a");
+    with("blocked label", node_pool("a"), asking("karpenter.sh/initialized", "Exists", &[]));
+    let in_one_term = affinity(&[&[("kubernetes.io/arch", "Exists", &[])], &[(CLASS, "Exists", &[])]]);
+    with("blocked label", node_pool("a"), pod("1").spec(in_one_term));
+    let other =
+        node_pool("a").spec(json!({ "template": { "spec": { "nodeClassRef": { "group": "karpenter.example" } } } }));
+    with("unknown: may read", other, selecting("karpenter.example/ec2nodeclass", "default"));
+
+    // A DaemonSet may select by it, and then takes its share of the Node.
+    let agent = workload("DaemonSet", "agent", &selecting(CLASS, "default"));
+    pod_is("unknown: catalogue", &[&full(node_pool("a"), labelled(), pod("4"))[..], &[agent]].concat());
+    pin_answers();
+}
+
+#[test]
+fn a_resource_that_only_a_node_reports_launches_nothing() {
+    const FUSE: &str = "example.com/fuse";
+    let with = |expected, resource: &str, more: &[Value]| {
+        let node = pool_node("n", "a").with(json!({ "status": { "allocatable": { resource: "1" } } }));
+        pod_is(expected, &[&full(node_pool("a"), node, requesting(json!({ "cpu": 1, resource: 1 }))), more].concat())
+    };
+    let capacity = |resource: &str| json!({ "capacity": { resource: "1" } });
+    let overlay = |resource| stored("karpenter.sh/v1alpha1", "NodeOverlay", "o").spec(capacity(resource));
+    with("unknown: nothing in the input tells Karpenter", FUSE, &[]);
+    with("unknown: nothing in the input tells Karpenter", "hugepages-2Mi", &[overlay(FUSE)]);
+    with("fits", FUSE, &[overlay(FUSE)]);
+    with("fits", FUSE, &[stored("karpenter.sh/v1", "NodeClaim", "c").with(json!({ "status": capacity(FUSE) }))]);
+    with("fits", "nvidia.com/gpu", &[]);
+    pin_answers();
+}
+
+#[test]
+fn a_pool_that_is_not_ready_says_why() {
+    let with = |conditions: Value| {
+        launch("blocked broken", node_pool("a").with(json!({ "status": { "conditions": conditions } })), pod("1"))
+    };
+    let waiting = json!([{ "type": "Ready", "status": "Unknown", "reason": "AwaitingReconciliation" }]);
+    mentions(&with(waiting), "not Ready (AwaitingReconciliation)");
+    let because_of = |kind: &str, message: &str| {
+        let cause = json!({ "type": kind, "status": "False", "reason": "Failed", "message": message });
+        with(json!([{ "type": "Ready", "status": "False", "message": format!("{kind}=False") }, cause]))
+    };
+    mentions(&because_of("NodeClassReady", "no subnet matches"), "no subnet matches");
+    mentions(&because_of("ValidationSucceeded", "a taint is given twice"), "Correct that in the NodePool");
     pin_answers();
 }

@@ -1,6 +1,7 @@
 //! `--why`.
 
 mod autoscaler;
+mod consolidation;
 mod daemons;
 mod devices;
 mod flags;

@@ -25,6 +25,8 @@ pub const IN_MIB: [&str; 6] = [
     "kubernetes.azure.com/sku-memory",
 ];
 
+const SIMULATED_GROUP: &str = "karpenter.kwok.sh";
+
 const ON_EVERY_NODE: [&str; 5] = [ARCH, OS, ZONE, CAPACITY_TYPE, INSTANCE_TYPE];
 
 /// A provider whose instance types have only labels of its own choosing. Cluster API's provider is none, as it takes
@@ -80,7 +82,7 @@ const CLOUDS: [Cloud; 3] = [
         zone_alias: Some("topology.disk.csi.azure.com/zone"),
     },
     Cloud {
-        group: "karpenter.kwok.sh",
+        group: SIMULATED_GROUP,
         other_domains: &[],
         on_every_node: &["instance-cpu", "instance-family", "instance-memory", "instance-size"],
         zone_alias: None,
@@ -90,6 +92,11 @@ const CLOUDS: [Cloud; 3] = [
 impl Cloud {
     pub fn of_class(group: &str) -> Option<&'static Self> {
         CLOUDS.iter().find(|cloud| cloud.group == group)
+    }
+
+    /// The simulated one takes its instance types from a file, which may hold anything.
+    pub fn is_real(&self) -> bool {
+        self.group != SIMULATED_GROUP
     }
 
     /// False for a key that none of its instance types has.

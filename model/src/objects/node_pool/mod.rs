@@ -14,13 +14,13 @@ pub use constraint::{Constraint, Flaw};
 pub use limit::ResourceLimit;
 pub use requirements::{Requirement, Requirements};
 use serde::Deserializer;
-pub use status::PoolStatus;
+pub use status::{NotReady, PoolStatus};
 
 use super::metadata::Metadata;
 use super::replicas::Count;
 use super::taints::{self, ListedTaint};
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes};
-use crate::syntax::resource;
+use crate::syntax::{label, resource};
 
 pub struct NodePool<'a> {
     /// The whole object, for the fields that no rule judges.
@@ -55,6 +55,13 @@ pub struct NodeClassRef<'a> {
     pub group: &'a str,
     pub kind: &'a str,
     pub name: &'a str,
+}
+
+impl NodeClassRef<'_> {
+    /// Whether this is the key of the label that holds the class's name on each Node.
+    pub fn has_label(&self, key: &str) -> bool {
+        label::name_under(key, self.group).is_some_and(|name| name.eq_ignore_ascii_case(self.kind))
+    }
 }
 
 impl<'a> NodePool<'a> {

@@ -6,8 +6,16 @@ use crate::syntax::quantity::Quantity;
 pub struct PoolStatus<'a> {
     /// What its Nodes have together. `nodes` is among the resources.
     pub resources: Vec<(&'a str, Quantity)>,
-    /// Karpenter's words for why it is not Ready, if it is not.
-    pub not_ready: Option<&'a str>,
+    pub not_ready: Option<NotReady<'a>>,
+}
+
+/// Karpenter's words for why a NodePool is not Ready.
+#[derive(Clone, Copy)]
+pub struct NotReady<'a> {
+    pub reason: &'a str,
+    pub message: &'a str,
+    /// Whether it finds fault with the NodePool itself, and not with its NodeClass.
+    pub is_invalid: bool,
 }
 
 impl<'a> PoolStatus<'a> {
@@ -17,10 +25,20 @@ impl<'a> PoolStatus<'a> {
             Json::Number(number) => Some((*name, Quantity::parse(&number.to_string())?)),
             _ => Some((*name, Quantity::parse(amount.as_str()?)?)),
         });
-        let is_not_ready =
-            |it: &&Json<'_>| it.key("type").as_str() == Some("Ready") && it.key("status").as_str() == Some("False");
-        let condition = status.key("conditions").items().iter().find(is_not_ready);
-        let words = |it: &Json<'a>| it.key("message").as_str().or(it.key("reason").as_str()).unwrap_or_default();
-        Self { resources: resources.collect(), not_ready: condition.map(words) }
+        Self { resources: resources.collect(), not_ready: NotReady::among(status.key("conditions").items()) }
+    }
+}
+
+impl<'a> NotReady<'a> {
+    /// `Unknown` is as bad as `False`. `Ready` only names the conditions that it waits for, so their words come first.
+    fn among(conditions: &[Json<'a>]) -> Option<Self> {
+        let text = |condition: &Json<'a>, field| condition.key(field).as_str().unwrap_or_default();
+        let having = |kind, statuses: &[&str]| {
+            conditions.iter().find(|it| text(it, "type") == kind && statuses.contains(&text(it, "status")))
+        };
+        let ready = having("Ready", &["False", "Unknown"])?;
+        let invalid = having("ValidationSucceeded", &["False"]);
+        let cause = invalid.or_else(|| having("NodeClassReady", &["False", "Unknown"])).unwrap_or(ready);
+        Some(Self { reason: text(cause, "reason"), message: text(cause, "message"), is_invalid: invalid.is_some() })
     }
 }

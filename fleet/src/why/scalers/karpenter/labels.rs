@@ -80,14 +80,28 @@ impl<'c> PoolLabels<'c> {
         self.constraints.get(key).map(|constraint| self.pool.place_of(constraint.first_path()))
     }
 
-    /// One result for each of the pod's terms.
+    /// One result for each of a waiting pod's terms.
     pub(super) fn compare<'a>(&'a self, affinity: &'a NodeAffinity) -> impl Iterator<Item = Compatibility<'a>> {
-        // Karpenter passes over the whole pod for one of these.
-        let by_name = affinity.expressions().find(|asked| selects_by_name(asked));
-        affinity.alternatives().map(move |term| match by_name {
-            Some(asked) => Compatibility::Incompatible(asked),
-            None => self.compare_term(&term),
+        // Karpenter passes over the whole pod for one of these, in whichever term it is.
+        let refused = affinity.expressions().find(|asked| selects_by_name(asked) || self.is_kept_from_pods(&asked.key));
+        // Most providers keep their NodeClass's label from pods.
+        let of_class = affinity.expressions().find(|asked| self.pool.view.node_class().has_label(&asked.key));
+        self.compare_terms(affinity).map(move |result| match (refused, of_class) {
+            (Some(asked), _) => Compatibility::Incompatible(asked),
+            (None, Some(asked)) if matches!(result, Compatibility::Compatible(_)) => Compatibility::Unclear(asked),
+            (None, _) => result,
         })
+    }
+
+    /// The same for a DaemonSet's pod, which may select by any label.
+    pub(super) fn compare_terms<'a>(&'a self, affinity: &'a NodeAffinity) -> impl Iterator<Item = Compatibility<'a>> {
+        affinity.alternatives().map(|term| self.compare_term(&term))
+    }
+
+    fn is_kept_from_pods(&self, key: &str) -> bool {
+        let is_karpenters = label::domain(key).is_some_and(|domain| label::is_under(domain, "karpenter.sh"));
+        (is_karpenters && key != POOL_LABEL && key != CAPACITY_TYPE)
+            || (self.pool.view.requirements.cloud().is_some() && self.pool.view.node_class().has_label(key))
     }
 
     /// The reason for an expression that is [`Compatibility::Incompatible`].
@@ -95,6 +109,9 @@ impl<'c> PoolLabels<'c> {
         let key = self.pool.view.requirements.current_key(&asked.key);
         if selects_by_name(asked) {
             Obstacle::certain(NodePoolReason::PodSelectsByName { asked }).at(waiting.place_of(asked))
+        } else if self.is_kept_from_pods(key) {
+            let reason = NodePoolReason::PodSelectsReservedLabel { asked, pool: self.pool.name() };
+            Obstacle::certain(reason).at(waiting.place_of(asked))
         } else if key == POOL_LABEL {
             let reason = NodePoolReason::PodSelectsOtherPool { asked, name: self.pool.name() };
             Obstacle::certain(reason).at(self.pool.place("/metadata/name"))

@@ -1,6 +1,5 @@
 //! A NodePool's limits, against what its Nodes have.
 
-use model::objects::node_pool::cloud::POOL_LABEL;
 use model::syntax::quantity::Quantity;
 use model::syntax::resource::{CPU, MEMORY, NODES, PODS};
 
@@ -25,8 +24,7 @@ impl<'c> PoolUsage<'c> {
         used.set(NODES, Quantity::whole(shown as i64));
 
         let by_status = Resources::from_iter(pool.view.status().resources);
-        let claims = pool.cluster.state.node_claims.values().map(|claim| &claim.metadata);
-        let claimed = claims.filter(|it| it.label(POOL_LABEL) == Some(pool.name()) && !it.is_being_deleted()).count();
+        let claimed = pool.cluster.census.of_pool(pool.name()).map_or(0, |counted| counted.claims);
         let replicas = pool.cluster_group.group.known_count().unwrap_or(0);
         let launched = claimed.max(by_status.of(NODES).as_count() as usize).max(replicas);
         if launched > shown {

@@ -1,19 +1,25 @@
 //! A NodePool, which Karpenter scales.
 
 // Each module uses only those above it.
+mod evictions;
+mod node_report;
 mod pool;
 mod term_result;
 
-mod consolidation;
+mod balance;
+mod budgets;
 mod labels;
 mod limits;
+mod resources;
 
 mod catalogue;
+mod consolidation;
 
 mod provisioning;
 
 use std::cell::OnceCell;
 
+use consolidation::Consolidator;
 pub(super) use consolidation::obstacles_in_any_pool;
 use model::objects::node_pool::NodePool;
 use pool::KarpenterPool;
@@ -29,6 +35,7 @@ pub(super) struct NodePoolScaler<'c> {
     pool: KarpenterPool<'c>,
     /// Made when the first pod asks.
     provisioner: OnceCell<Provisioner<'c>>,
+    consolidator: OnceCell<Consolidator<'c>>,
 }
 
 impl<'c> NodePoolScaler<'c> {
@@ -37,7 +44,11 @@ impl<'c> NodePoolScaler<'c> {
         cluster_group: &'c ClusterGroup<'c>,
         view: &'c NodePool<'c>,
     ) -> Self {
-        Self { pool: KarpenterPool { cluster, cluster_group, view }, provisioner: OnceCell::new() }
+        Self {
+            pool: KarpenterPool { cluster, cluster_group, view },
+            provisioner: OnceCell::new(),
+            consolidator: OnceCell::new(),
+        }
     }
 }
 
@@ -51,6 +62,6 @@ impl Scaler for NodePoolScaler<'_> {
     }
 
     fn obstacles_to_removal<'a>(&'a self, running: &'a RunningNode<'a>, drain: &Drain<'a>) -> Obstacles<'a> {
-        consolidation::obstacles(self.pool, running, drain)
+        self.consolidator.get_or_init(|| Consolidator::new(self.pool)).obstacles(running, drain)
     }
 }

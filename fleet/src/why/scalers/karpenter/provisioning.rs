@@ -54,6 +54,7 @@ impl<'c> Provisioner<'c> {
 
     pub(super) fn obstacles<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
         let mut to_this_pod = self.by_filters(waiting);
+        to_this_pod.extend(super::resources::not_in_catalogue(self.pool, waiting));
         let mut to_any_node: Obstacles<'a> = self.unusable.clone();
         to_any_node.extend(self.usage.limit_passed_by_any_node_for(&waiting.constraints.requests));
         match self.nearest_term(waiting) {
@@ -125,7 +126,7 @@ impl<'c> Provisioner<'c> {
     fn landing_of(&self, daemon_set: DaemonSet<'_>) -> Landing {
         let affinity = &daemon_set.template.constraints.affinity;
         let is_incompatible = |term| matches!(term, Compatibility::Incompatible(_));
-        if self.labels.as_ref().is_some_and(|labels| labels.compare(affinity).all(is_incompatible)) {
+        if self.labels.as_ref().is_some_and(|labels| labels.compare_terms(affinity).all(is_incompatible)) {
             return Landing::Never;
         }
         let is_fixed =
