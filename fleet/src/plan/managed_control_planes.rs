@@ -4,39 +4,24 @@
 use model::rollout::{template, worth_showing};
 
 use super::builder::{ChangeBuilder, Resize};
+use super::cloud_control_plane::{TEMPLATE_ENDING, may_reach_nodes};
 use super::outcome::cause::Unforeseeable;
 use super::outcome::{Cause, GroupChange};
 use super::planner::Planner;
 use super::unused::Usage;
-
-/// The fields that reach no Node. A pool has a version of its own.
-const ONLY_FOR_CONTROL_PLANE: [&str; 12] = [
-    "aadProfile",
-    "accessEntries",
-    "addons",
-    "apiServerAccessProfile",
-    "controlPlaneEndpoint",
-    "controlPlaneVersion",
-    "credentialsRef",
-    "endpointAccess",
-    "iamAuthenticatorConfig",
-    "identityRef",
-    "logging",
-    "version",
-];
 
 /// A change for each that is edited in another field. A template counts if a Cluster uses it.
 pub(super) fn plan(planner: &Planner<'_>, usage: &Usage) -> Vec<GroupChange> {
     let mut changes = Vec::new();
     for objects in planner.input.pairs.iter().filter_map(|pair| pair.both()) {
         let kind = &objects.after.key().kind;
-        let is_used_template = kind.ends_with("ManagedControlPlaneTemplate") && usage.has(objects.after.id());
+        let is_used_template = kind.ends_with(TEMPLATE_ENDING) && usage.has(objects.after.id());
         if !kind.ends_with("ManagedControlPlane") && !is_used_template {
             continue;
         }
         let objects = objects.map(|object| planner.cache.read(object));
         let mut differences = template::edits(objects.map(|object| object.view));
-        differences.retain(|difference| !ONLY_FOR_CONTROL_PLANE.contains(&difference.first_key()));
+        differences.retain(|difference| may_reach_nodes(difference.first_key()));
         let (new, mut change) = (objects.after, ChangeBuilder::default());
         for difference in worth_showing(&differences) {
             let place = new.place(new.provider_spec().pointer_to(&difference.pointer()));

@@ -5,6 +5,7 @@
 //! is [`model::rollout`]'s to say. This module adds what takes other objects, or a dump of the cluster.
 
 // Each module uses only those above it.
+mod cloud_control_plane;
 mod input;
 mod outcome;
 

@@ -11,7 +11,7 @@ use super::cache::ComparisonCache;
 use super::cluster::{ResolvedCluster, ResolvedEntry};
 use super::cluster_update::ClusterUpdate;
 use super::replica_cache::{ReplicaCache, ReplicaInputs};
-use super::{entry_update, missing};
+use super::{entry_update, managed_control_plane, missing};
 use crate::plan::builder::{ChangeBuilder, Held};
 use crate::plan::declared::Declared;
 use crate::plan::outcome::cause::{Blocker, Existence};
@@ -86,13 +86,14 @@ impl<'a> ClusterPlan<'a> {
         Ok(changes)
     }
 
-    /// `None` if nothing changes, and for a hosted control plane.
+    /// `None` if nothing changes.
     fn control_plane(&self) -> Option<GroupChange> {
         let entries = self.clusters.map(|cluster| cluster?.control_plane());
         let entries = entries.each_ref();
         let latest = entries.latest()?;
         if !entries.any(|entry| entry.is_some_and(ResolvedEntry::has_machines)) {
-            return None;
+            let Transition::Updated(update) = &self.transition else { return None };
+            return managed_control_plane::change(update, entries.both()?);
         }
         let default = latest.class.and_then(|class| default_replicas(class.bootstrap.kind()));
         let replicas = entries.map_present(|entry| {

@@ -23,6 +23,7 @@ mod missing;
 mod cluster_update;
 
 mod entry_templates;
+mod managed_control_plane;
 mod without_class;
 
 mod entry_update;

@@ -6,16 +6,19 @@ use model::Change;
 use model::document::pointer;
 use model::go_template::FieldChain;
 use model::patches::{TemplateHolder, value_at};
-use model::rollout::{self, Difference, Doubt, FieldDefaults, most_certain, template};
+use model::rollout::{self, Difference, Doubt, FieldDefaults, most_certain, template, worth_showing};
 use serde_json::Value;
 
 use super::class::ClassTemplate;
 use super::patch_step::{PatchStep, StepData, UnresolvedStep};
 use super::variables;
 use crate::plan::builder::MOST_CAUSES;
+use crate::plan::cloud_control_plane::may_reach_nodes;
 use crate::plan::input::ReadYaml;
 use crate::plan::outcome::Cause;
-use crate::plan::outcome::cause::{Blocker, FieldEdits, InPlaceEdit, PatchInput, PatchResult, Trigger, Uncertainty};
+use crate::plan::outcome::cause::{
+    Blocker, FieldEdits, InPlaceEdit, PatchInput, PatchResult, Trigger, Uncertainty, Unforeseeable,
+};
 use crate::plan::references;
 use crate::{Place, Sourced};
 
@@ -72,6 +75,33 @@ impl<'a> TemplateComparison<'a> {
         let equal =
             || Cause::InPlace(InPlaceEdit::EqualTemplate(reference.kind_and_name())).at(reference.place_of_name());
         Vec::from_iter(self.is_moved().then(equal))
+    }
+
+    /// The same for a control plane that a cloud runs. An edit to its template itself is a change of its own.
+    pub(super) fn causes_in_cloud_control_plane(&self) -> Vec<Sourced<Cause>> {
+        let patched = self.templates.zip_with(self.data, |template, data| self.patch(template, data));
+        let unresolved = patched.as_ref().map(|patched| {
+            let field = |it: &UnresolvedStep<'_>| pointer::steps(it.step.path().strip_prefix(template::SPEC)?).next();
+            Vec::from_iter(patched.unresolved.iter().filter(|it| field(it).is_none_or(|field| may_reach_nodes(&field))))
+        });
+        let attempts = unresolved.as_ref().map(|steps| steps.iter().map(|step| &step.attempt));
+        if !attempts.before.eq(attempts.after)
+            && let Some(step) = unresolved.after.first().or(unresolved.before.first())
+        {
+            return self.changed_inputs(None, Some(step.uncertainty()));
+        }
+
+        let compare = |json: Change<&Value>| rollout::compare("", json.at(template::SPEC), FieldDefaults::Unknown);
+        let unpatched = self.templates.map(ClassTemplate::json).both().filter(|_| !self.is_moved());
+        let edited: HashSet<_> = unpatched.into_iter().flat_map(compare).map(|it| it.pointer()).collect();
+        let mut differences = compare(patched.as_ref().map(|patched| &patched.json));
+        differences.retain(|it| may_reach_nodes(it.first_key()) && !edited.contains(&it.pointer()));
+
+        let input = self.changed_patch().or_else(|| self.changed_variables().into_iter().next());
+        let place = input.map_or_else(|| self.templates.after.reference.place_of_name(), |input| input.place);
+        let cause = |difference: &Difference| Cause::Unknown(Unforeseeable::MayReachNodes(difference.into()));
+        let causes = worth_showing(&differences).into_iter().map(|difference| cause(difference).at(place.clone()));
+        causes.chain(self.out_of_sight()).collect()
     }
 
     fn is_moved(&self) -> bool {

@@ -59,6 +59,27 @@ cases:
     change: {plane/spec/template/spec/imageLookupBaseOS: b}
     plan: {plane: "unknown ? ? ?"}
     why: [the cloud decides]
+  - name: a patch may give it those
+    given: &patched-plane
+      class/spec/controlPlane: {templateRef: {<<: *planes, kind: AWSManagedControlPlaneTemplate, name: plane}}
+      plane/kind: AWSManagedControlPlaneTemplate
+      class/spec/patches/-:
+        name: image
+        definitions:
+          - selector: {<<: *planes, kind: AWSManagedControlPlaneTemplate, matchResources: {controlPlane: true}}
+            jsonPatches:
+              - {op: add, path: /spec/template/spec/imageLookupBaseOS, valueFrom: {variable: unused}}
+              - {op: add, path: /spec/template/spec/logging, value: {audit: true}}
+    change: {cluster/spec/topology/variables/1/value: b}
+    plan: {control-plane: "unknown ? ? ?"}
+    why: [the cloud decides]
+  - {name: but not by a field that reaches no Node, given: *patched-plane, change: {class/spec/patches/1/definitions/0/jsonPatches/1/value/audit: false}}
+  - name: and its result may not be known
+    given: *patched-plane
+    change: {class/spec/patches/1/definitions/0/jsonPatches/0/valueFrom: {template: "{{ sha256sum .unused }}"}}
+    plan: {control-plane: "unknown ? ? ?"}
+    why: [sha256sum]
+  - {name: an edit to its template is named once, given: *patched-plane, change: {plane/spec/template/spec/sshKeyName: b}, plan: {plane: "unknown ? ? ?"}, why: [the cloud decides]}
   - name: an entry holds back the upgrade of those below it
     given: &held {cluster/spec/topology/workers/machineDeployments/0/metadata/annotations: {topology.cluster.x-k8s.io/hold-upgrade-sequence: ""}}
     change: *upgraded
