@@ -18,6 +18,7 @@ pub(crate) use kustomize::KUSTOMIZATIONS;
 pub use live::LiveDumps;
 pub use paths::{Paths, refuse_own_base};
 pub use terraform::TerraformPlan;
+pub(crate) use terraform::is_cloud_group;
 
 use crate::store::Manifests;
 

@@ -148,6 +148,8 @@ fn terraform_may_make_a_clouds_own_groups() {
     };
     for block in [
         "resource \"aws_eks_node_group\" \"a\" {\n  size = local.size\n}\n",
+        "resource \"aws_launch_template\" \"a\" {\n  image_id = local.size\n}\n",
+        "resource \"aws_autoscaling_group\" \"a\" {\n  max_size = local.size\n}\n",
         "resource \"azurerm_kubernetes_cluster\" \"a\" {\n  default_node_pool {\n    size = local.size\n  }\n}\n",
         "module \"a\" {\n  source = \"a/eks/aws\"\n  eks_managed_node_groups = { a = local.size }\n}\n",
     ] {

@@ -11,6 +11,7 @@ use crate::read;
 use crate::repository::facts::Facts;
 use crate::repository::tree::Tree;
 use crate::repository::{mentions, path};
+use crate::sources::is_cloud_group;
 
 const ENDINGS: [&str; 4] = ["tf", "tofu", "tfvars", "hcl"];
 /// The address of what holds for all of a module: whether it is called at all, and a file that does not parse.
@@ -111,7 +112,7 @@ fn has_cloud_groups(block: &str) -> bool {
     let mut words = block.split(|c: char| c.is_whitespace() || c == '"').filter(|word| !word.is_empty());
     let sets_groups = |line: &str| line.split_once(['=', '{']).is_some_and(|(key, _)| is_group(key.trim_end()));
     match words.next() {
-        Some("resource") => words.next().is_some_and(is_group) || block.lines().any(sets_groups),
+        Some("resource") => words.next().is_some_and(is_cloud_group) || block.lines().any(sets_groups),
         Some("module") => block.lines().any(sets_groups),
         _ => false,
     }

@@ -18,6 +18,7 @@ use globset::{Glob, GlobMatcher};
 
 use self::body::Body;
 use self::output::{Output, ResourceChange};
+pub(crate) use self::resource::is_cloud_group;
 use self::resource::{Outcome, outcome};
 use super::file::is_stdin;
 use crate::read::{InputError, Source};

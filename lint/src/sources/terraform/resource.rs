@@ -97,8 +97,13 @@ fn doubt_of_type(resource_type: &str, change: &Attributes) -> Option<Doubt> {
         }
         "kubernetes_namespace" | "kubernetes_namespace_v1" => change.has("delete").then_some(Doubt::Namespace),
         _ if DEPLOYERS.contains(&resource_type) => Some(Doubt::Deployer),
-        _ => CLOUD_GROUP_ENDINGS.iter().any(|ending| resource_type.ends_with(ending)).then_some(Doubt::CloudGroup),
+        _ => is_cloud_group(resource_type).then_some(Doubt::CloudGroup),
     }
+}
+
+/// Whether a cloud or Rancher makes Nodes by a resource of this type.
+pub(crate) fn is_cloud_group(resource_type: &str) -> bool {
+    CLOUD_GROUP_ENDINGS.iter().any(|ending| resource_type.ends_with(ending))
 }
 
 /// A resource that manages one object.
