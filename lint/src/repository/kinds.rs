@@ -32,6 +32,7 @@ impl Deployer {
     pub(super) fn of(object: &Value) -> Option<Self> {
         Self::by_kind(kind(object)).filter(|_| is_deployer(text(&object["apiVersion"]), kind(object)))
     }
+
     /// Whether its kind or its API group is misspelled.
     pub(super) fn is_nearly(object: &Value) -> bool {
         let kinds = ["Kustomization", "HelmRelease", "Application", "ApplicationSet"];

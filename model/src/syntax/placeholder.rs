@@ -26,6 +26,12 @@ pub fn is_in_value(value: &Value) -> bool {
     }
 }
 
+/// The variable after each `${`, also where that is in another's default.
+pub fn names(text: &str) -> impl Iterator<Item = &str> {
+    let is_outside_name = |it: char| !it.is_ascii_alphanumeric() && it != '_';
+    text.split("${").skip(1).filter_map(move |rest| rest.split(is_outside_name).next()).filter(|name| !name.is_empty())
+}
+
 /// Each placeholder whole, and each other character by itself. [`is_in`] tells the two apart.
 pub fn pieces(text: &str) -> Vec<&str> {
     let (mut pieces, mut end) = (Vec::new(), 0);
@@ -117,6 +123,11 @@ mod tests {
     #[test]
     fn a_placeholder_is_one_piece_with_all_of_its_default() {
         assert_eq!(pieces("a${B:-${C}}$d"), ["a", "${B:-${C}}", "$", "d"]);
+    }
+
+    #[test]
+    fn a_variable_in_a_default_is_named_too() {
+        assert_eq!(Vec::from_iter(names("${A_1:-${B}} ${} $C")), ["A_1", "B"]);
     }
 
     #[test]

@@ -69,9 +69,7 @@ impl Variables {
 
     /// Whether the text has a variable that the repository sets, and that an unseen source may override.
     pub(crate) fn may_be_overridden_in(&self, text: &str) -> bool {
-        let is_outside_name = |it: char| !it.is_ascii_alphanumeric() && it != '_';
-        let mut names = text.split("${").skip(1).filter_map(|it| it.split(is_outside_name).next());
-        names.any(|name| self.overridable.contains(name))
+        placeholder::names(text).any(|name| self.overridable.contains(name))
     }
 
     /// A variable that an unseen source may set stays as `${VAR}`. A hidden one becomes `${VAR_<digest>}`.

@@ -23,8 +23,11 @@ struct Part<'p> {
 
 /// The first one in a template of machines, or in what that includes.
 pub(super) fn find<'q>(build: &'q Build, files: &Files<'_>) -> Option<Query<'q>> {
-    let templates = build.survey.inputs.with_role(Role::Chart).filter(|file| files.is_chart_template(file));
-    let parts: Vec<_> = templates.flat_map(|file| parts_of(file, &files.tree.text(file))).collect();
+    let templates = || build.survey.inputs.with_role(Role::Chart).filter(|file| files.is_chart_template(file));
+    if !templates().any(|file| files.facts(file).names_machines) {
+        return None;
+    }
+    let parts: Vec<_> = templates().flat_map(|file| parts_of(file, &files.tree.text(file))).collect();
     let mut waiting: Vec<_> = parts.iter().filter(|it| files.facts(it.file).names_machines).collect();
     let (open_words, mut included) = (open_words(build), HashSet::new());
     while let Some(Part { file, actions, .. }) = waiting.pop() {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use model::Change;
+use model::syntax::placeholder;
 use serde_json::Value;
 
 use crate::gitops::json::{items, text};
@@ -95,8 +96,7 @@ pub(super) fn placeholders(files: &Files<'_>) -> BTreeMap<String, String> {
     let mut found = BTreeMap::new();
     for file in files.tree.paths().iter().filter(is_manifest).filter(|file| files.facts(file).names_machines) {
         let text = files.tree.text(file);
-        let names = text.split("${").skip(1).map(leading_name).filter(|name| !name.is_empty());
-        found.extend(names.map(|name| (name.to_owned(), file.clone())));
+        found.extend(placeholder::names(&text).map(|name| (name.to_owned(), file.clone())));
     }
     found
 }

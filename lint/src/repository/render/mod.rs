@@ -143,6 +143,7 @@ impl<'r> Renderer<'r> {
         output
     }
 }
+
 fn joined(inputs: &Inputs, tree: &Tree) -> String {
     inputs.with_role(Role::Resource).map(|file| tree.text(file)).collect::<Vec<_>>().join("\n---\n")
 }
