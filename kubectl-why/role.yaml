@@ -37,8 +37,11 @@ rules:
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
     verbs: [list]
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses, resourceclaims, resourceslices]
+    verbs: [list]
   - apiGroups: [karpenter.sh]
-    resources: [nodeclaims, nodepools]
+    resources: [nodeclaims, nodeoverlays, nodepools]
     verbs: [list]
   # The rest is for a cluster that holds its own Cluster API objects.
   - apiGroups: [cluster.x-k8s.io]

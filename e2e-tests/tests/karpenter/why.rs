@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use e2e_tests::harness::api::{NODES, PODS};
 use e2e_tests::harness::imitation::set_status;
-use e2e_tests::harness::objects::{items, name_of};
+use e2e_tests::harness::objects::{condition, items, name_of};
 use e2e_tests::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
 use e2e_tests::harness::why::{self, Tally, named, remedy};
 use e2e_tests::wait_until;
@@ -184,6 +184,10 @@ pub(crate) fn on_removing(stage: &Stage) {
         admin.write("apply --server-side --force-conflicts", &why::list(&manifests));
     };
     apply(&pools);
+    for (name, ..) in cases.iter().filter(|(name, ..)| *name != "never") {
+        let is_marked = || condition(&stage.in_pool(NODE_CLAIMS, name)[0], "Consolidatable")["status"] == "True";
+        wait_until(&format!("the Node of {name} is Consolidatable"), is_marked);
+    }
 
     // Karpenter takes 15 seconds to confirm a removal, so this is asked before any.
     let answer = ask(stage, &[]);

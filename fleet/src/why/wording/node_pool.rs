@@ -49,8 +49,8 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
             format!("The pod asks for {asked}, and Karpenter passes over a pod that selects Nodes by name."),
             "Select by a label instead.",
         ),
-        NodePoolReason::PodSelectsReservedLabel { asked, pool } => Sentences::wrong_label(
-            asked,
+        NodePoolReason::PodSelectsReservedLabel { asked, pool } => Sentences::new(
+            Code::Ignored,
             format!("The pod asks for {asked}, and Karpenter passes over a pod that selects by that label of its own."),
             format!("Take that out of the pod. To keep it on this NodePool, select {POOL_LABEL}={pool}."),
         ),

@@ -335,10 +335,10 @@ fn a_pod_that_selects_one_of_karpenters_own_labels_is_passed_over() {
     let labelled =
         || pool_node("n", "a").labelled(CLASS, "default").labelled("karpenter.example/ec2nodeclass", "default");
     let with = |expected, pool, pod| pod_is(expected, &full(pool, labelled(), pod));
-    mentions(&with("blocked label", node_pool("a"), selecting(CLASS, "default")), "select karpenter.sh/nodepool=a");
-    with("blocked label", node_pool("a"), asking("karpenter.sh/initialized", "Exists", &[]));
+    mentions(&with("blocked ignored", node_pool("a"), selecting(CLASS, "default")), "select karpenter.sh/nodepool=a");
+    with("blocked ignored", node_pool("a"), asking("karpenter.sh/initialized", "Exists", &[]));
     let in_one_term = affinity(&[&[("kubernetes.io/arch", "Exists", &[])], &[(CLASS, "Exists", &[])]]);
-    with("blocked label", node_pool("a"), pod("1").spec(in_one_term));
+    with("blocked ignored", node_pool("a"), pod("1").spec(in_one_term));
     let other =
         node_pool("a").spec(json!({ "template": { "spec": { "nodeClassRef": { "group": "karpenter.example" } } } }));
     with("unknown: may read", other, selecting("karpenter.example/ec2nodeclass", "default"));
