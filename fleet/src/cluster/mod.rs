@@ -13,6 +13,7 @@ mod events;
 mod machines;
 mod node;
 mod pod;
+mod programs;
 mod storage;
 
 mod workload;
@@ -31,6 +32,7 @@ pub(crate) use metadata::{
 pub(crate) use node::{DISRUPTED_TAINT, Node};
 pub use parse::{FieldError, drop_nulls};
 pub(crate) use pod::Pod;
+pub(crate) use programs::{Controller, Program};
 pub use sight::Sight;
 pub use state::{Added, ClusterState, KINDS};
 pub(crate) use storage::{Claim, PersistentVolume, StorageClass};

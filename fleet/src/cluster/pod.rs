@@ -7,7 +7,7 @@ use model::syntax::resource::{CPU, MEMORY};
 use serde::Deserialize;
 
 use super::metadata::{Metadata, StatusCondition, Timestamp, condition};
-use crate::scheduling::{ContainerStatus, InPlaceResize, LocalVolume, PodConstraints, PodSpec};
+use crate::scheduling::{ContainerStatus, InPlaceResize, LocalVolume, PodClaim, PodConstraints, PodIdentity, PodSpec};
 use crate::{ObjectId, Place};
 
 pub(crate) struct Pod {
@@ -28,6 +28,7 @@ pub(crate) struct Pod {
     /// The first of its scheduling gates.
     pub gate: Option<String>,
     pub local_volumes: Vec<LocalVolume>,
+    pub claims: Vec<PodClaim>,
     /// Whether a container asks for no CPU or no memory, which a LimitRange would fill in.
     pub lacks_a_request: bool,
     pub has_finished: bool,
@@ -35,6 +36,10 @@ pub(crate) struct Pod {
     pub is_unready: bool,
     /// Whether the scheduler has tried it, and found no Node.
     pub is_unschedulable: bool,
+    /// Why, in the scheduler's words. Empty if it has not said.
+    pub scheduler_message: String,
+    /// Since when it has had no Node. Not known for a manifest.
+    pub waits_since: Timestamp,
     pub started: Timestamp,
 }
 
@@ -60,9 +65,13 @@ pub(super) struct PodStatus {
 
 /// Lets all pods with equal constraints hold one copy of them.
 #[derive(Default)]
-pub(super) struct SharedConstraints(HashSet<Rc<PodConstraints>>);
+pub(crate) struct SharedConstraints(HashSet<Rc<PodConstraints>>);
 
 impl SharedConstraints {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &PodConstraints> {
+        self.0.iter().map(|constraints| &**constraints)
+    }
+
     fn share(&mut self, constraints: PodConstraints) -> Rc<PodConstraints> {
         if let Some(known) = self.0.get(&constraints) {
             return Rc::clone(known);
@@ -82,11 +91,19 @@ impl Pod {
             statuses: &status.container_statuses,
             is_infeasible: has_reason("PodResizePending", "Infeasible"),
         };
+        let identity = PodIdentity { namespace: &metadata.namespace, labels: &metadata.labels };
+        let unscheduled = condition(&status.conditions, "PodScheduled").filter(|it| it.status == "False");
         Self {
             object,
             root,
+            constraints: shared.share(spec.constraints(identity, &resize)),
+            scheduler_message: unscheduled.map(|it| it.message.clone()).unwrap_or_default(),
+            waits_since: unscheduled
+                .map(|it| it.last_transition_time)
+                .unwrap_or_default()
+                .max(metadata.creation_timestamp),
             metadata,
-            constraints: shared.share(spec.constraints(&resize)),
+            claims: spec.claims(),
             priority: spec.priority,
             never_preempts: spec.preemption_policy == "Never",
             gate: spec.scheduling_gates.first().map(|gate| gate.name.clone()),
@@ -102,6 +119,10 @@ impl Pod {
             priority_class: spec.priority_class_name,
             runtime_class: spec.runtime_class_name,
         }
+    }
+
+    pub(crate) fn is_template(&self) -> bool {
+        !self.root.is_empty()
     }
 
     pub(crate) fn place(&self, pointer: &str) -> Place {

@@ -1,7 +1,6 @@
 //! The objects of one cluster, by kind.
 
 use std::collections::{BTreeMap, HashSet};
-use std::rc::Rc;
 use std::time::SystemTime;
 
 use super::autoscaler_status::{AutoscalerStatus, ConfigMapJson, STATUS_CONFIG_MAP};
@@ -14,11 +13,12 @@ use super::metadata::{Metadata, NamespacedName, StatusCondition, Timestamp};
 use super::node::Node;
 use super::parse::{FieldError, parse};
 use super::pod::{Pod, PodJson, SharedConstraints};
+use super::programs::{Controller, Program, runs_karpenter};
 use super::sight::Sight;
 use super::storage::{Claim, PersistentVolume, Storage, StorageClass};
 use super::workload::{Workload, WorkloadJson};
 use crate::autoscaler::{Autoscaler, Runner, RunnerKind};
-use crate::scheduling::{LabelSelector, Labels, PodSpec, Resources, UnjudgedPart};
+use crate::scheduling::{ClaimTemplate, Labels, PodSpec, Resources};
 use crate::{ObjectId, Place};
 
 /// The API groups and kinds that are read.
@@ -78,21 +78,13 @@ pub struct ClusterState {
     /// The labels of each.
     pub(crate) namespaces: BTreeMap<String, Labels>,
     pub sight: Sight,
-    /// Of the pods that have a Node.
-    pub(crate) anti_affinities: HashSet<AntiAffinity>,
+    /// The Deployments and Pods of cluster-autoscaler and Karpenter.
+    pub(crate) programs: Vec<Program>,
     /// The latest time in the input, or the cluster's own. Nothing asks a clock, so a dump gives the same answer on any day.
     pub(crate) now: Timestamp,
     default_namespace: String,
-    constraints: SharedConstraints,
+    pub(crate) constraints: SharedConstraints,
     kinds: HashSet<&'static str>,
-}
-
-/// The pods that some pod keeps away.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct AntiAffinity {
-    /// `None` if it may reach any.
-    pub namespace: Option<String>,
-    pub selector: LabelSelector,
 }
 
 /// What the caller must still keep of an object that has been added.
@@ -167,6 +159,8 @@ impl ClusterState {
         elsewhere.add(object, kind, json)?;
         let added = if elsewhere.autoscalers.is_empty() { Added::Whole } else { Added::WithPlaces };
         self.autoscalers.append(&mut elsewhere.autoscalers);
+        self.programs
+            .extend(elsewhere.programs.into_iter().filter(|it| it.controller == Controller::ClusterAutoscaler));
         Ok(added)
     }
 
@@ -223,16 +217,15 @@ impl ClusterState {
             key.name = object.position.to_string();
         }
         self.advance_time(&written.metadata, &written.status.conditions);
-        if !written.spec.node_name.is_empty() {
-            self.add_anti_affinities(&written.spec, &key.namespace);
-        }
         let spec_place = Place::new(object, "/spec");
         let autoscaler = find_autoscaler(RunnerKind::Pod, &written.metadata, &written.spec, &spec_place, json);
+        let controller = controller_in(&written.spec, autoscaler.as_ref());
         let pod = Pod::new(object, "", written, &mut self.constraints);
 
-        let added = if pod.node.is_empty() || autoscaler.is_some() { Added::WithPlaces } else { Added::Whole };
+        let added = if pod.node.is_empty() || controller.is_some() { Added::WithPlaces } else { Added::Whole };
         if !pod.has_finished && !pod.metadata.is_being_deleted() {
             self.autoscalers.extend(autoscaler);
+            self.programs.extend(controller.and_then(|it| Program::read(it, object, "Pod", &pod.metadata, json)));
         }
         if self.pods.get(&key).is_none_or(|earlier| pod.metadata.replaces(&earlier.metadata)) {
             self.pods.insert(key, pod);
@@ -240,16 +233,8 @@ impl ClusterState {
         added
     }
 
-    fn add_anti_affinities(&mut self, spec: &PodSpec, namespace: &str) {
-        for term in spec.anti_affinity() {
-            let namespace = (!term.may_reach_other_namespaces()).then(|| namespace.to_owned());
-            self.anti_affinities
-                .extend(term.label_selector.clone().map(|selector| AntiAffinity { namespace, selector }));
-        }
-    }
-
     fn add_workload(&mut self, object: ObjectId, kind: &'static str, written: WorkloadJson, json: &str) -> Added {
-        let (mut workload, template) = written.split(kind);
+        let (mut workload, template) = written.split(object, kind);
         self.settle_namespace(&mut workload.metadata);
         let Some(mut template) = template else {
             self.workloads.push(workload);
@@ -257,15 +242,17 @@ impl ClusterState {
         };
         let runner = RunnerKind::Workload { replicas: workload.count };
         let spec_place = Place::new(object, template.pointer).child("spec");
-        self.autoscalers.extend(find_autoscaler(runner, &workload.metadata, &template.pod.spec, &spec_place, json));
+        let autoscaler = find_autoscaler(runner, &workload.metadata, &template.pod.spec, &spec_place, json);
+        let controller = controller_in(&template.pod.spec, autoscaler.as_ref());
+        self.programs.extend(controller.and_then(|it| Program::read(it, object, kind, &workload.metadata, json)));
+        self.autoscalers.extend(autoscaler);
 
         workload.written_requests = template.pod.spec.written_requests();
         template.pod.metadata.namespace.clone_from(&workload.metadata.namespace);
         let mut pod = Pod::new(object, template.pointer, template.pod, &mut self.constraints);
-        if template.has_volume_claims {
-            Rc::make_mut(&mut pod.constraints).unjudged.push(UnjudgedPart::VolumeClaimTemplate);
-        }
-        self.workloads.push(Workload { template: Some(pod), ..workload });
+        pod.claims.extend(template.claim_templates.into_iter().map(ClaimTemplate::of_replica));
+        workload.template = Some(pod);
+        self.workloads.push(workload);
         Added::WithPlaces
     }
 
@@ -342,6 +329,10 @@ impl ClusterState {
         let times = conditions.iter().flat_map(|it| [it.last_heartbeat_time, it.last_transition_time]);
         self.now = times.chain([metadata.creation_timestamp]).fold(self.now, Timestamp::max);
     }
+}
+
+fn controller_in(spec: &PodSpec, autoscaler: Option<&Autoscaler>) -> Option<Controller> {
+    autoscaler.map(|_| Controller::ClusterAutoscaler).or_else(|| runs_karpenter(spec).then_some(Controller::Karpenter))
 }
 
 fn find_autoscaler(

@@ -43,6 +43,8 @@ pub(crate) struct VolumeSpec {
 pub(crate) struct ClaimReference {
     pub namespace: String,
     pub name: String,
+    /// Empty until it is bound.
+    uid: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,6 +76,11 @@ pub(crate) struct TopologyValues {
 }
 
 impl Storage {
+    /// With those that are kept for a claim which is not bound yet.
+    pub(crate) fn unbound_volumes(&self) -> impl Iterator<Item = &PersistentVolume> {
+        self.volumes.values().filter(|volume| volume.spec.claim_ref.as_ref().is_none_or(|claim| claim.uid.is_empty()))
+    }
+
     /// The newest of the classes that are marked so.
     pub(crate) fn default_class(&self) -> Option<&StorageClass> {
         let marked = self.classes.values().filter(|class| class.metadata.annotations.is_default_class == "true");

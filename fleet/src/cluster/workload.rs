@@ -1,22 +1,33 @@
 //! The controllers that make pods.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::metadata::{Metadata, StatusCondition};
+use std::time::Duration;
+
+use super::events::Events;
+use super::metadata::{Metadata, StatusCondition, Timestamp, condition};
 use super::pod::{Pod, PodJson};
-use crate::scheduling::Resources;
+use crate::ObjectId;
+use crate::scheduling::{ClaimTemplate, Resources};
+
+/// A controller tries again within this time, so an older refusal has been overcome.
+const REFUSAL_MEMORY: Duration = Duration::from_secs(20 * 60);
 
 pub(crate) struct Workload {
+    pub object: ObjectId,
     pub kind: &'static str,
     pub metadata: Metadata,
     /// How many pods it is to have.
     pub count: usize,
+    pub declares_count: bool,
     /// `None` if it will make no more pods, or its owner has the same template.
     pub template: Option<Pod>,
     /// The template's requests without the defaults that its Pods will get, as cluster-autoscaler counts a DaemonSet's.
     pub written_requests: Resources,
+    strategy: Strategy,
+    /// The message of its condition ReplicaFailure.
+    replica_failure: Option<String>,
 }
 
 /// A workload of any kind, as it is written.
@@ -36,7 +47,16 @@ struct WorkloadSpec {
     parallelism: Value,
     template: Option<PodJson>,
     job_template: Option<Box<WorkloadJson>>,
-    volume_claim_templates: Vec<IgnoredAny>,
+    volume_claim_templates: Vec<ClaimTemplate>,
+    strategy: Strategy,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Strategy {
+    #[serde(rename = "type")]
+    kind: String,
+    rolling_update: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,13 +70,35 @@ pub(super) struct PodTemplate {
     pub pod: PodJson,
     /// Where it is in the workload.
     pub pointer: &'static str,
-    /// Whether the workload gives each pod claims of its own.
-    pub has_volume_claims: bool,
+    pub claim_templates: Vec<ClaimTemplate>,
+}
+
+impl Workload {
+    /// Whether a rollout to so many replicas takes no old Pod away before a new one runs.
+    pub(crate) fn surges_first(&self, count: usize) -> bool {
+        let limits = &self.strategy.rolling_update;
+        let max_unavailable = match &limits["maxUnavailable"] {
+            Value::Null => Some(count / 4),
+            Value::String(share) => {
+                share.trim_end_matches('%').parse().ok().map(|percent: usize| count.saturating_mul(percent) / 100)
+            }
+            number => number.as_u64().map(|number| number as usize),
+        };
+        let may_surge = limits["maxSurge"] != 0 && limits["maxSurge"] != "0%";
+        self.kind == "Deployment" && self.strategy.kind != "Recreate" && max_unavailable == Some(0) && may_surge
+    }
+
+    /// What the API server says in refusing its Pods, as it does for a quota.
+    pub(crate) fn refusal<'w>(&'w self, events: &'w Events, now: Timestamp) -> Option<&'w str> {
+        let event = events.latest(self.kind, &self.metadata.namespace, &self.metadata.name, &["FailedCreate"]);
+        let recent = event.filter(|event| now.since(event.last).is_some_and(|age| age < REFUSAL_MEMORY));
+        self.replica_failure.as_deref().or(recent.map(|event| &*event.message))
+    }
 }
 
 impl WorkloadJson {
     /// The workload without a template, and its template if that is to be asked about.
-    pub(super) fn split(self, kind: &'static str) -> (Workload, Option<PodTemplate>) {
+    pub(super) fn split(self, object: ObjectId, kind: &'static str) -> (Workload, Option<PodTemplate>) {
         let Self { metadata, spec, status } = self;
         let (spec, pointer) = match spec.job_template {
             Some(job) => (job.spec, "/spec/jobTemplate/spec/template"),
@@ -65,10 +107,20 @@ impl WorkloadJson {
         let count = spec.count();
         let repeats_its_owner = metadata.controller().is_some_and(|it| matches!(&*it.kind, "Deployment" | "CronJob"));
         let is_over = status.has_finished() || metadata.is_being_deleted() || (kind == "ReplicaSet" && count == 0);
-        let has_volume_claims = !spec.volume_claim_templates.is_empty();
+        let failure = condition(&status.conditions, "ReplicaFailure").filter(|it| it.status == "True");
         let template = spec.template.filter(|_| !repeats_its_owner && !is_over);
-        let workload = Workload { kind, metadata, count, template: None, written_requests: Resources::default() };
-        (workload, template.map(|pod| PodTemplate { pod, pointer, has_volume_claims }))
+        let workload = Workload {
+            object,
+            kind,
+            metadata,
+            count,
+            declares_count: !spec.replicas.is_null(),
+            template: None,
+            written_requests: Resources::default(),
+            strategy: spec.strategy,
+            replica_failure: failure.map(|it| it.message.clone()),
+        };
+        (workload, template.map(|pod| PodTemplate { pod, pointer, claim_templates: spec.volume_claim_templates }))
     }
 }
 

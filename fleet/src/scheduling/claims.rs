@@ -3,17 +3,23 @@
 use serde::Deserialize;
 
 use super::resources::Resources;
+use super::selector::LabelSelector;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct PodClaim {
-    pub namespace: String,
-    /// The claim's, or else that of the template from which it is made.
-    pub name: String,
-    /// Set where each pod gets a claim of its own, which does not exist yet.
-    pub template: Option<ClaimSpec>,
+pub(crate) enum PodClaim {
+    Named(String),
+    /// Kubernetes makes it for the Pod, as `POD-VOLUME`.
+    Ephemeral {
+        volume: String,
+        spec: ClaimSpec,
+    },
+    /// A StatefulSet makes it for each replica, as `TEMPLATE-POD`, and keeps it.
+    OfReplica {
+        template: String,
+        spec: ClaimSpec,
+    },
 }
 
-#[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct ClaimSpec {
     /// Empty until it is bound.
@@ -22,10 +28,31 @@ pub(crate) struct ClaimSpec {
     pub storage_class_name: Option<String>,
     pub access_modes: Vec<String>,
     pub resources: ClaimResources,
+    pub selector: Option<LabelSelector>,
 }
 
-#[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct ClaimResources {
     pub requests: Resources,
+}
+
+/// From which a claim is made for each pod.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct ClaimTemplate {
+    metadata: TemplateMetadata,
+    pub(super) spec: ClaimSpec,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TemplateMetadata {
+    name: String,
+}
+
+impl ClaimTemplate {
+    pub(crate) fn of_replica(self) -> PodClaim {
+        PodClaim::OfReplica { template: self.metadata.name, spec: self.spec }
+    }
 }

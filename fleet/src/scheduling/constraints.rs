@@ -3,38 +3,37 @@
 use model::syntax::template::is_templated;
 
 use super::node_affinity::NodeAffinity;
+use super::peers::PeerRules;
+use super::ports::HostPort;
 use super::resources::Resources;
 use super::taints::{Taint, Toleration};
 
-/// Pods with equal constraints fit the same Nodes, so they share one value and one answer.
+/// All but its claims. Pods with equal constraints share one value.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct PodConstraints {
     pub affinity: NodeAffinity,
     pub tolerations: Vec<Toleration>,
     /// With the pod itself, as one of the Node's `pods`.
     pub requests: Resources,
+    pub ports: Vec<HostPort>,
+    pub peers: PeerRules,
     pub unjudged: Vec<UnjudgedPart>,
 }
 
-/// A constraint that only the scheduler can judge.
+/// A constraint that is not judged here.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum UnjudgedPart {
-    PodAffinity,
-    PodAntiAffinity,
-    SpreadConstraint,
-    VolumeClaim,
-    /// A StatefulSet will give the pod a claim.
-    VolumeClaimTemplate,
     ResourceClaim,
-    HostPort,
     OwnScheduler,
-    /// A running pod's anti-affinity selects this one.
-    RepelledByAnotherPod,
+    PlaceholderInSpread,
+    PlaceholderInPort,
+    /// A term selects namespaces by labels that the input does not give.
+    NamespaceSelector,
 }
 
 impl PodConstraints {
     pub(crate) fn tolerates(&self, taint: &Taint) -> bool {
-        !taint.repels_pods() || self.tolerations.iter().any(|toleration| toleration.tolerates(taint))
+        taint.admits(&self.tolerations)
     }
 
     pub(crate) fn has_placeholder(&self) -> bool {
@@ -46,17 +45,14 @@ impl PodConstraints {
 }
 
 impl UnjudgedPart {
-    /// Where it is written, from the pod's `spec`. Empty if it is not written there.
+    /// Where it is written, from the pod's `spec`.
     pub(crate) fn pointer(self) -> &'static str {
         match self {
-            Self::PodAffinity => "/affinity/podAffinity",
-            Self::PodAntiAffinity => "/affinity/podAntiAffinity",
-            Self::SpreadConstraint => "/topologySpreadConstraints",
-            Self::VolumeClaim => "/volumes",
             Self::ResourceClaim => "/resourceClaims",
-            Self::HostPort => "/containers",
             Self::OwnScheduler => "/schedulerName",
-            Self::VolumeClaimTemplate | Self::RepelledByAnotherPod => "",
+            Self::PlaceholderInSpread => "/topologySpreadConstraints",
+            Self::PlaceholderInPort => "/containers",
+            Self::NamespaceSelector => "/affinity",
         }
     }
 }

@@ -74,6 +74,11 @@ impl Operator {
 }
 
 impl Expression {
+    /// One that is written nowhere in a pod.
+    pub(crate) fn new(key: &str, operator: Operator, values: Vec<String>) -> Self {
+        Self { key: key.to_owned(), operator, values, is_field: false, pointer: String::new() }
+    }
+
     /// `None` if that depends on a value that is not known.
     pub(crate) fn matches(&self, label: LabelValue<'_>) -> Option<bool> {
         match label {

@@ -3,7 +3,7 @@
 use model::document::pointer;
 use serde::Deserialize;
 
-use super::expression::{Expression, Labels, Operator};
+use super::expression::{Expression, LabelValue, Labels, Operator};
 
 const TERMS: &str = "/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution/nodeSelectorTerms";
 
@@ -40,6 +40,39 @@ impl NodeAffinity {
         let mut affinity = Self { selector: Vec::new(), terms };
         affinity.select(node_selector);
         affinity
+    }
+
+    pub(crate) fn of_selector(required: &NodeSelector) -> Self {
+        Self::new(&Labels::new(), Some(required))
+    }
+
+    /// With no terms, it allows every Node.
+    pub(crate) fn of_terms(terms: Vec<Vec<Expression>>) -> Self {
+        Self { selector: Vec::new(), terms: if terms.is_empty() { vec![Vec::new()] } else { terms } }
+    }
+
+    pub(crate) fn allows_all(&self) -> bool {
+        self.selector.is_empty() && self.terms.iter().any(Vec::is_empty)
+    }
+
+    pub(crate) fn allows(&self, name: &str, labels: &Labels) -> bool {
+        let value = |asked: &Expression| {
+            if asked.is_field { LabelValue::Is(name) } else { LabelValue::among(labels, &asked.key) }
+        };
+        let matches = |asked: &Expression| asked.matches(value(asked)) == Some(true);
+        self.selector.iter().all(matches) && self.terms.iter().any(|term| term.iter().all(matches))
+    }
+
+    /// Whether it leaves each of its labels one value.
+    pub(crate) fn names_one_place(&self) -> bool {
+        !self.allows_all()
+            && self.terms.len() == 1
+            && self.expressions().all(|it| it.operator == Operator::In && it.values.len() == 1)
+    }
+
+    /// The expressions that every Node must match.
+    pub(crate) fn required(&self) -> impl Iterator<Item = &Expression> {
+        self.selector.iter().chain(self.terms.iter().filter(|_| self.terms.len() == 1).flatten())
     }
 
     /// Adds to its selector.
@@ -81,5 +114,5 @@ impl NodeSelectorTerm {
 }
 
 fn never(pointer: String) -> Expression {
-    Expression { key: String::new(), operator: Operator::Never, values: Vec::new(), is_field: false, pointer }
+    Expression { pointer, ..Expression::new("", Operator::Never, Vec::new()) }
 }

@@ -3,12 +3,14 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::claims::{ClaimTemplate, PodClaim};
 use super::constraints::{PodConstraints, UnjudgedPart};
 use super::expression::Labels;
 use super::node_affinity::{NodeAffinity, NodeSelector};
+use super::peers::{PeerRules, PodIdentity, WrittenTerm};
+use super::ports::ContainerPort;
 use super::requests::{Container, InPlaceResize, PodResources, ResourceRequirements};
 use super::resources::Resources;
-use super::selector::LabelSelector;
 use super::taints::Toleration;
 
 #[derive(Default, Deserialize)]
@@ -27,7 +29,7 @@ pub(crate) struct PodSpec {
     node_selector: Labels,
     affinity: Affinity,
     tolerations: Vec<Toleration>,
-    topology_spread_constraints: Vec<SpreadConstraint>,
+    topology_spread_constraints: Vec<WrittenTerm>,
     volumes: Vec<Volume>,
     resource_claims: Vec<IgnoredAny>,
     host_network: bool,
@@ -44,8 +46,8 @@ pub(crate) struct SchedulingGate {
 #[serde(default, rename_all = "camelCase")]
 struct Affinity {
     node_affinity: Required<Option<NodeSelector>>,
-    pod_affinity: Required<Vec<IgnoredAny>>,
-    pod_anti_affinity: Required<Vec<PodAffinityTerm>>,
+    pod_affinity: Required<Vec<WrittenTerm>>,
+    pod_anti_affinity: Required<Vec<WrittenTerm>>,
 }
 
 /// The required half of an affinity. What is only preferred keeps no pod from a Node.
@@ -57,16 +59,14 @@ struct Required<T> {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(crate) struct PodAffinityTerm {
-    pub label_selector: Option<LabelSelector>,
-    namespaces: Vec<IgnoredAny>,
-    namespace_selector: Option<IgnoredAny>,
+struct ClaimSource {
+    claim_name: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct SpreadConstraint {
-    when_unsatisfiable: String,
+struct EphemeralSource {
+    volume_claim_template: ClaimTemplate,
 }
 
 #[derive(Default, Deserialize)]
@@ -75,8 +75,8 @@ struct Volume {
     name: String,
     empty_dir: Option<EmptyDir>,
     host_path: Option<IgnoredAny>,
-    persistent_volume_claim: Option<IgnoredAny>,
-    ephemeral: Option<IgnoredAny>,
+    persistent_volume_claim: Option<ClaimSource>,
+    ephemeral: Option<EphemeralSource>,
 }
 
 #[derive(Default, Deserialize)]
@@ -98,12 +98,14 @@ pub(crate) enum LocalVolumeKind {
 }
 
 impl PodSpec {
-    pub(crate) fn constraints(&self, resize: &InPlaceResize<'_>) -> PodConstraints {
+    pub(crate) fn constraints(&self, pod: PodIdentity<'_>, resize: &InPlaceResize<'_>) -> PodConstraints {
         PodConstraints {
             affinity: NodeAffinity::new(&self.node_selector, self.affinity.node_affinity.required.as_ref()),
             tolerations: self.tolerations.clone(),
             requests: self.resources().requests_of_pod(resize),
-            unjudged: self.unjudged_parts(),
+            ports: self.ports().filter_map(|port| port.on_host(self.host_network)).collect(),
+            peers: self.peer_rules(pod),
+            unjudged: self.unjudged_parts(pod),
         }
     }
 
@@ -121,18 +123,31 @@ impl PodSpec {
         }
     }
 
-    fn unjudged_parts(&self) -> Vec<UnjudgedPart> {
-        let is_hard = |spread: &SpreadConstraint| spread.when_unsatisfiable != "ScheduleAnyway";
-        let mut ports = self.containers.iter().chain(&self.init_containers).flat_map(|container| &container.ports);
+    /// Those of the containers that keep running.
+    fn ports(&self) -> impl Iterator<Item = &ContainerPort> {
+        let sidecars = self.init_containers.iter().filter(|container| container.is_sidecar());
+        self.containers.iter().chain(sidecars).flat_map(|container| &container.ports)
+    }
 
+    fn hard_spreads(&self) -> impl Iterator<Item = &WrittenTerm> {
+        self.topology_spread_constraints.iter().filter(|written| written.is_hard_spread())
+    }
+
+    fn peer_rules(&self, pod: PodIdentity<'_>) -> PeerRules {
+        let terms = |written: &[WrittenTerm]| written.iter().map(|it| it.term(pod)).collect();
+        PeerRules {
+            affinity: terms(&self.affinity.pod_affinity.required),
+            anti_affinity: terms(&self.affinity.pod_anti_affinity.required),
+            spreads: self.hard_spreads().filter_map(|written| written.spread(pod)).collect(),
+        }
+    }
+
+    fn unjudged_parts(&self, pod: PodIdentity<'_>) -> Vec<UnjudgedPart> {
         let mut parts = Vec::new();
         let mut add_if = |has_it: bool, part| parts.extend(has_it.then_some(part));
-        add_if(!self.affinity.pod_affinity.required.is_empty(), UnjudgedPart::PodAffinity);
-        add_if(!self.anti_affinity().is_empty(), UnjudgedPart::PodAntiAffinity);
-        add_if(self.topology_spread_constraints.iter().any(is_hard), UnjudgedPart::SpreadConstraint);
-        add_if(self.volumes.iter().any(Volume::is_claimed), UnjudgedPart::VolumeClaim);
         add_if(!self.resource_claims.is_empty(), UnjudgedPart::ResourceClaim);
-        add_if(ports.any(|port| self.host_network || port.is_on_host()), UnjudgedPart::HostPort);
+        add_if(self.hard_spreads().any(|written| written.spread(pod).is_none()), UnjudgedPart::PlaceholderInSpread);
+        add_if(self.ports().any(|port| port.is_placeholder(self.host_network)), UnjudgedPart::PlaceholderInPort);
         add_if(!matches!(&*self.scheduler_name, "" | "default-scheduler"), UnjudgedPart::OwnScheduler);
         parts
     }
@@ -142,21 +157,19 @@ impl PodSpec {
         self.volumes.iter().filter_map(local).collect()
     }
 
-    /// The required terms, each of which keeps some pods away.
-    pub(crate) fn anti_affinity(&self) -> &[PodAffinityTerm] {
-        &self.affinity.pod_anti_affinity.required
-    }
-}
-
-impl PodAffinityTerm {
-    pub(crate) fn may_reach_other_namespaces(&self) -> bool {
-        !self.namespaces.is_empty() || self.namespace_selector.is_some()
+    pub(crate) fn claims(&self) -> Vec<PodClaim> {
+        self.volumes.iter().filter_map(Volume::claim).collect()
     }
 }
 
 impl Volume {
-    fn is_claimed(&self) -> bool {
-        self.persistent_volume_claim.is_some() || self.ephemeral.is_some()
+    fn claim(&self) -> Option<PodClaim> {
+        let ephemeral = |source: &EphemeralSource| PodClaim::Ephemeral {
+            volume: self.name.clone(),
+            spec: source.volume_claim_template.spec.clone(),
+        };
+        let named = self.persistent_volume_claim.as_ref().map(|source| PodClaim::Named(source.claim_name.clone()));
+        named.or_else(|| self.ephemeral.as_ref().map(ephemeral))
     }
 
     fn local_kind(&self) -> Option<LocalVolumeKind> {

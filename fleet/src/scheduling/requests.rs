@@ -4,6 +4,7 @@ use model::syntax::quantity::Quantity;
 use model::syntax::resource::{CPU, HUGE_PAGES_PREFIX, MEMORY, PODS};
 use serde::Deserialize;
 
+use super::ports::ContainerPort;
 use super::resources::Resources;
 
 /// No real pod has more containers, and a search among more would be slow.
@@ -24,13 +25,6 @@ pub(crate) struct Container {
 pub(super) struct ResourceRequirements {
     requests: Resources,
     limits: Resources,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct ContainerPort {
-    /// It may be a placeholder.
-    host_port: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,6 +56,11 @@ impl Container {
         self.resources.requests.get(resource).or(self.resources.limits.get(resource)).is_some()
     }
 
+    /// For an init container: whether it goes on running beside the others.
+    pub(super) fn is_sidecar(&self) -> bool {
+        self.restart_policy == "Always"
+    }
+
     fn requests_in_pod(&self, resize: &InPlaceResize<'_>) -> Resources {
         let mut requests = self.resources.requests.clone();
         requests.fill_from(&self.resources.limits);
@@ -74,12 +73,6 @@ impl Container {
             requests.raise_to(allocated_resources);
         }
         requests
-    }
-}
-
-impl ContainerPort {
-    pub(super) fn is_on_host(&self) -> bool {
-        !self.host_port.is_null() && self.host_port != 0
     }
 }
 
@@ -107,7 +100,7 @@ impl PodResources<'_> {
             let mut with_sidecars = requests_of(container);
             with_sidecars.add(&sidecars);
             while_starting.raise_to(&with_sidecars);
-            if container.restart_policy == "Always" {
+            if container.is_sidecar() {
                 sidecars = with_sidecars;
             }
         }

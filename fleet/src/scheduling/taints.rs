@@ -8,7 +8,7 @@ use model::syntax::template::is_templated;
 use serde::Deserialize;
 
 /// The model's taint, owning its text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(default)]
 pub struct Taint {
     pub key: String,
@@ -43,8 +43,10 @@ impl Taint {
         Self { key: key.to_owned(), value: String::new(), effect: "NoSchedule".to_owned() }
     }
 
-    pub(super) fn repels_pods(&self) -> bool {
-        start_up_taints::repels_pods(&self.borrowed())
+    /// Whether it lets a pod with these tolerations onto its Node.
+    pub(crate) fn admits(&self, tolerations: &[Toleration]) -> bool {
+        !start_up_taints::repels_pods(&self.borrowed())
+            || tolerations.iter().any(|toleration| toleration.tolerates(self))
     }
 
     fn borrowed(&self) -> taint::Taint<'_> {

@@ -25,7 +25,10 @@ pub struct PodAnswer<P = Place> {
     pub place: P,
     pub count: usize,
     pub verdict: PodVerdict,
-    /// A running Node that has room.
+    /// Whether none of its pods needs a Node. Such an answer is given only for what was asked about by name or by file.
+    #[serde(rename = "placed", skip_serializing_if = "is_default")]
+    pub is_placed: bool,
+    /// A running Node that has room, or that has one of the placed pods.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
     /// The reasons that are no one group's.
@@ -41,6 +44,9 @@ pub struct GroupAnswer<P = Place> {
     pub namespace: String,
     pub name: String,
     pub verdict: PodVerdict,
+    /// How many of its machines are on their way.
+    #[serde(skip_serializing_if = "is_default")]
+    pub coming: usize,
     pub reasons: Vec<WordedReason<P>>,
 }
 
@@ -51,6 +57,9 @@ pub struct NodeAnswer<P = Place> {
     /// The share of it that its pods request, in percent.
     pub used: Option<u32>,
     pub verdict: NodeVerdict,
+    /// Whether it is simply well used, so that a report need not say more.
+    #[serde(rename = "busy", skip_serializing_if = "is_default")]
+    pub is_busy: bool,
     pub reasons: Vec<WordedReason<P>>,
 }
 
@@ -75,6 +84,7 @@ pub enum NodeVerdict {
 pub struct WordedReason<P = Place> {
     pub code: Code,
     pub message: String,
+    /// Empty where there is nothing to do.
     pub remedy: String,
     #[serde(flatten)]
     pub place: Option<P>,
@@ -96,6 +106,11 @@ pub enum Code {
     NoCapacity,
     Broken,
     Ignored,
+    Failing,
+    Volume,
+    Affinity,
+    Spread,
+    Port,
     AtMin,
     Disabled,
     Busy,
@@ -138,6 +153,7 @@ impl PodAnswer {
             place: locate(&self.place),
             count: self.count,
             verdict: self.verdict,
+            is_placed: self.is_placed,
             node: self.node,
             reasons: located(self.reasons, locate),
             groups: self.groups.into_iter().map(|group| group.located(locate)).collect(),
@@ -147,16 +163,20 @@ impl PodAnswer {
 
 impl GroupAnswer {
     fn located<P>(self, locate: &impl Fn(&Place) -> P) -> GroupAnswer<P> {
-        let Self { kind, namespace, name, verdict, reasons } = self;
-        GroupAnswer { kind, namespace, name, verdict, reasons: located(reasons, locate) }
+        let Self { kind, namespace, name, verdict, coming, reasons } = self;
+        GroupAnswer { kind, namespace, name, verdict, coming, reasons: located(reasons, locate) }
     }
 }
 
 impl NodeAnswer {
     fn located<P>(self, locate: &impl Fn(&Place) -> P) -> NodeAnswer<P> {
-        let Self { name, group, used, verdict, reasons } = self;
-        NodeAnswer { name, group, used, verdict, reasons: located(reasons, locate) }
+        let Self { name, group, used, verdict, is_busy, reasons } = self;
+        NodeAnswer { name, group, used, verdict, is_busy, reasons: located(reasons, locate) }
     }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn located<P>(reasons: Vec<WordedReason>, locate: &impl Fn(&Place) -> P) -> Vec<WordedReason<P>> {

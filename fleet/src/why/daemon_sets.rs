@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use model::syntax::quantity::Quantity;
 
-use super::filters::{Filters, Fit, NodeInfo, PodInfo, Usage};
+use super::filters::{Daemon, Filters, Fit, NodeInfo, PodInfo, Usage};
 use super::reasons::Overhead;
 use super::workload_cluster::{DaemonSet, WorkloadCluster};
 use crate::cluster::Workload;
@@ -35,6 +35,7 @@ pub(super) struct DaemonSetLoad<'c> {
     /// With those that may.
     most: Resources,
     sure: Vec<Landed<'c>>,
+    pub pods: Vec<Daemon<'c>>,
 }
 
 struct Landed<'c> {
@@ -45,7 +46,7 @@ struct Landed<'c> {
 impl Landing {
     /// By the filters. A DaemonSet's pod is made for a Node whether or not that has room.
     pub(super) fn on(node: NodeInfo<'_>, daemon_set: DaemonSet<'_>, cluster: &WorkloadCluster<'_>) -> Self {
-        let filters = Filters::prepare(&PodInfo::as_it_is(daemon_set.template), cluster);
+        let filters = Filters::without_peers(PodInfo::as_it_is(daemon_set.template), cluster);
         match filters.fit(&node.whatever_its_room()) {
             Fit::Pass => Self::Sure,
             Fit::Unknown(_) => Self::Possible,
@@ -67,7 +68,14 @@ impl<'c> DaemonSetLoad<'c> {
                 CountedRequests::OfItsPods => &constraints.requests,
                 CountedRequests::AsWritten => &daemon_set.workload.written_requests,
             };
-            match if constraints.has_placeholder() { Landing::Possible } else { landing_of(daemon_set) } {
+            let landing = if constraints.has_placeholder() { Landing::Possible } else { landing_of(daemon_set) };
+            let pod = Daemon {
+                name: &daemon_set.workload.metadata.name,
+                pod: daemon_set.template,
+                is_sure: landing == Landing::Sure,
+            };
+            load.pods.extend((landing != Landing::Never).then_some(pod));
+            match landing {
                 Landing::Sure => {
                     load.add_unnamed(requests);
                     load.sure.push(Landed { daemon_set: daemon_set.workload, requests });

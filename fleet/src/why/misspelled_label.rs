@@ -3,7 +3,7 @@
 use model::objects::node_pool::cloud::POOL_LABEL;
 use model::syntax::spelling;
 
-use super::answer::GroupAnswer;
+use super::answer::{Code, GroupAnswer};
 use super::obstacles::Obstacle;
 use super::reasons::{KnownLabel, PodReason};
 use super::waiting::WaitingPod;
@@ -17,7 +17,9 @@ pub(super) fn find<'a>(
     waiting: &'a WaitingPod<'a>,
     groups: &[GroupAnswer],
 ) -> Option<Obstacle<'a>> {
-    let fails_on = |group: &GroupAnswer, key: &str| group.reasons.iter().any(|it| it.label.as_deref() == Some(key));
+    let fails_on = |group: &GroupAnswer, key: &str| {
+        group.reasons.iter().any(|it| it.code == Code::Label && it.label.as_deref() == Some(key))
+    };
     let fails_everywhere = |key: &str| !groups.is_empty() && groups.iter().all(|group| fails_on(group, key));
     let mut expressions = waiting.constraints.affinity.expressions();
     let asked = expressions.find(|it| it.operator == Operator::In && !it.is_field && fails_everywhere(&it.key))?;

@@ -3,7 +3,8 @@
 //! This is no second scheduler. A verdict needs a reason that holds whatever else is true, and the rest is unknown.
 //!
 //! The checks find typed `reasons`, and only `wording` turns them into sentences. Whether a Node suits a pod is up to
-//! the `filters`. Whether a group grows or shrinks is up to its scaler, in `scalers`.
+//! the `filters`. Whether a group grows or shrinks is up to its scaler, in `scalers`. What has
+//! been `observed` outranks both.
 
 // Each module uses only those above it.
 mod answer;
@@ -16,7 +17,12 @@ mod wording;
 
 mod workload_cluster;
 
+mod claims;
+mod observed;
+
 mod filters;
+
+mod candidates;
 
 mod daemon_sets;
 mod drain;
@@ -26,6 +32,8 @@ mod scalers;
 
 mod misspelled_label;
 mod running_nodes;
+
+mod replicas;
 
 mod nodes;
 mod pods;
@@ -57,5 +65,9 @@ pub fn answer(
         let namespace = question.namespace.filter(|_| subject.kind != "Node").map(str::to_owned);
         return Err(WhyError::NoSuchSubject { subject: subject.clone(), namespace });
     }
-    Ok(WhyAnswer { pods, nodes, assumptions: cluster.assumptions.iter().map(wording::assumption).collect() })
+    Ok(WhyAnswer {
+        pods,
+        nodes,
+        assumptions: cluster.assumptions.iter().chain(&cluster.assumed_linux()).map(wording::assumption).collect(),
+    })
 }

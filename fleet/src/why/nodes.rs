@@ -3,30 +3,35 @@
 use model::syntax::quantity::Quantity;
 use model::syntax::resource::{CPU, MEMORY};
 
-use super::answer::NodeAnswer;
+use super::answer::{Code, NodeAnswer, WordedReason};
 use super::drain::Drain;
+use super::observed::{Conclusion, doubt_about};
 use super::obstacles::{Obstacle, Obstacles};
 use super::question::Question;
-use super::reasons::{NodeReason, UnknownGroup};
+use super::reasons::{DrainReason, Immobility, NodeReason, Reason, UnknownGroup};
 use super::scalers::Scalers;
 use super::wording;
 use super::workload_cluster::{Membership, RunningNode, WorkloadCluster};
 
-pub(super) fn answers(
-    cluster: &WorkloadCluster<'_>,
-    scalers: &Scalers<'_>,
+/// Above this, a Node whose pods have no room elsewhere is simply in use. It is cluster-autoscaler's default threshold.
+const WELL_USED_PERCENT: u32 = 50;
+
+pub(super) fn answers<'a>(
+    cluster: &'a WorkloadCluster<'a>,
+    scalers: &'a Scalers<'a>,
     question: &Question<'_>,
 ) -> Vec<NodeAnswer> {
-    let drain = Drain::new(cluster, |pod| scalers.is_expendable(pod));
-    let answer = |running: &RunningNode<'_>| {
-        let obstacles = obstacles(cluster, scalers, &drain, running);
-        NodeAnswer {
-            name: running.name().to_owned(),
-            group: group_name(cluster, running).map(str::to_owned),
-            used: percent_used(running),
-            verdict: obstacles.node_verdict(),
-            reasons: wording::reasons(obstacles.into_deciding()),
-        }
+    let drain = Drain::new(cluster, scalers.expendable_below());
+    let answer = |running: &'a RunningNode<'a>| {
+        let obstacles = with_doubts(cluster, running, obstacles(cluster, scalers, &drain, running));
+        let (verdict, used) = (obstacles.node_verdict(), percent_used(running));
+        let deciding = obstacles.into_deciding();
+        let is_full = used > Some(WELL_USED_PERCENT) && deciding.iter().any(|it| is_lack_of_room(&it.reason));
+        let reasons = without_idle_advice(wording::reasons(deciding));
+        let has = |code| reasons.iter().any(|reason| reason.code == code);
+        let is_busy = (is_full || has(Code::Busy)) && !has(Code::Broken);
+        let group = scalers.group_of(running).map(|group| group.name).or_else(|| name_of_missing_group(running));
+        NodeAnswer { name: running.name().to_owned(), group: group.map(str::to_owned), used, verdict, is_busy, reasons }
     };
     cluster.nodes.iter().filter(|running| question.covers_node(running.name())).map(answer).collect()
 }
@@ -37,16 +42,51 @@ fn obstacles<'a>(
     drain: &Drain<'a>,
     running: &'a RunningNode<'a>,
 ) -> Obstacles<'a> {
-    match running.membership {
-        _ if running.is_leaving => Obstacles::default(),
-        Membership::Group(group) if cluster.groups[group].group.details.is_being_deleted => Obstacles::default(),
-        Membership::Group(group) => scalers.of_group(group).obstacles_to_removal(running, drain),
-        _ => {
-            let mut obstacles = scalers.obstacles_whatever_the_group(running);
-            obstacles.add(why_it_has_no_group(cluster, running).at(running.place("")));
-            obstacles
-        }
+    let goes_with_its_group =
+        matches!(running.membership, Membership::Group(at) if cluster.groups[at].group.details.is_being_deleted);
+    if running.is_leaving || goes_with_its_group {
+        return scalers.obstacles_to_leaving(running);
     }
+    if let Some(group) = scalers.group_of(running) {
+        return group.obstacles_to_removal(cluster, running, drain);
+    }
+    let mut obstacles = scalers.obstacles_whatever_the_group(running, drain);
+    obstacles.add(why_it_has_no_group(cluster, running).at(running.place("")));
+    obstacles
+}
+
+/// With the doubt that comes of a kind that could not be read.
+fn with_doubts<'a>(
+    cluster: &WorkloadCluster<'a>,
+    running: &RunningNode<'_>,
+    mut obstacles: Obstacles<'a>,
+) -> Obstacles<'a> {
+    if !obstacles.has_certain() {
+        obstacles.extend(doubt_about(cluster.state, Conclusion::NodeIsFree));
+    } else if !matches!(running.membership, Membership::ControlPlane)
+        && let Some(doubt) = doubt_about(cluster.state, Conclusion::NodeStays)
+    {
+        obstacles.cast_doubt(doubt);
+    }
+    obstacles
+}
+
+fn is_lack_of_room(reason: &Reason<'_>) -> bool {
+    use DrainReason::{CannotMove, CannotMoveUnlessReplaced, MayNotAllFit};
+    matches!(
+        reason,
+        Reason::Drain(
+            MayNotAllFit
+                | CannotMove { cause: Immobility::NoRoom, .. }
+                | CannotMoveUnlessReplaced { cause: Immobility::NoRoom, .. }
+        )
+    )
+}
+
+/// Whoever runs a Node outside any autoscaler means it to stay.
+fn without_idle_advice(mut reasons: Vec<WordedReason>) -> Vec<WordedReason> {
+    reasons.iter_mut().filter(|reason| reason.code == Code::NotAutoscaled).for_each(|reason| reason.remedy.clear());
+    reasons
 }
 
 fn why_it_has_no_group<'a>(cluster: &WorkloadCluster<'_>, running: &'a RunningNode<'_>) -> Obstacle<'a> {
@@ -56,19 +96,15 @@ fn why_it_has_no_group<'a>(cluster: &WorkloadCluster<'_>, running: &'a RunningNo
     match cluster.unknown_group_of(running) {
         Some(group) => Obstacle::possible(NodeReason::GroupUnknown(group)),
         // With no group at all in the input, nothing says what scales this cluster.
-        None if cluster.groups.is_empty() => {
+        None if cluster.groups.is_empty() && cluster.cloud_groups.all.is_empty() => {
             Obstacle::possible(NodeReason::GroupUnknown(UnknownGroup::MayBeAnotherProviders))
         }
         None => Obstacle::certain(NodeReason::InNoGroup),
     }
 }
 
-fn group_name<'a>(cluster: &WorkloadCluster<'a>, running: &RunningNode<'a>) -> Option<&'a str> {
-    match running.membership {
-        Membership::Group(group) => Some(&cluster.groups[group].group.id.name),
-        Membership::GroupNotInInput { name, .. } => Some(name),
-        Membership::OnlyOwnerNamed(_) | Membership::ControlPlane | Membership::Foreign => None,
-    }
+fn name_of_missing_group<'a>(running: &RunningNode<'a>) -> Option<&'a str> {
+    if let Membership::GroupNotInInput { name, .. } = running.membership { Some(name) } else { None }
 }
 
 /// Of its CPU or its memory, whichever is fuller.

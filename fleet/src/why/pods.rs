@@ -3,43 +3,57 @@
 use std::cmp::Reverse;
 
 use super::answer::{Code, GroupAnswer, PodAnswer, PodVerdict};
-use super::obstacles::Obstacle;
-use super::question::{Only, Question};
-use super::reasons::{GroupReason, PodReason, RunningNodeReason, WhyError};
+use super::observed::{Conclusion, PodHistory, doubt_about};
+use super::obstacles::{Obstacle, Obstacles};
+use super::question::Question;
+use super::reasons::{CloudGroupReason, ObservedReason, PodReason, WhyError};
+use super::replicas::{GroupSupply, Replicas};
 use super::running_nodes::{self, Placement};
-use super::scalers::Scalers;
-use super::waiting::{self, WaitingPod};
-use super::workload_cluster::WorkloadCluster;
+use super::scalers::{Estimate, ScaledGroup, Scalers};
+use super::waiting::{self, NotWaiting, WaitingPod};
+use super::workload_cluster::{OwnerName, WorkloadCluster};
 use super::{misspelled_label, wording};
-use crate::Place;
+use crate::{ObjectId, Place};
 
 /// The answer has an item for each pair of a waiting pod and a group.
 const MAX_PAIRS: usize = 250_000;
 
-pub(super) fn answers(
-    cluster: &WorkloadCluster<'_>,
-    scalers: &Scalers<'_>,
+pub(super) fn answers<'a>(
+    cluster: &'a WorkloadCluster<'a>,
+    scalers: &Scalers<'a>,
     question: &Question<'_>,
 ) -> Result<Vec<PodAnswer>, WhyError> {
-    let mut waiting = waiting::all(cluster);
-    waiting.retain(|it| {
-        question.covers_namespace(it.owner.namespace)
-            && match question.only {
-                Only::Everything => true,
-                Only::Manifests => !it.pod.metadata.is_stored(),
-                Only::Named(_) => {
-                    question.names(it.owner.kind, it.owner.name) || question.names("Pod", &it.pod.metadata.name)
-                }
-            }
-    });
-    let (pods, groups) = (waiting.len(), cluster.groups.len());
+    let asked = waiting::all(cluster, question);
+    let (pods, groups) = (asked.waiting.len(), scalers.groups.len());
     if pods.saturating_mul(groups) > MAX_PAIRS {
         return Err(WhyError::TooManyPairs { pods, groups, most: MAX_PAIRS });
     }
-    let mut answers: Vec<_> =
-        waiting.iter().map(|waiting| PodQuestion { cluster, scalers, waiting }.answer()).collect();
+    let of_waiting = asked.waiting.iter().map(|waiting| PodQuestion { cluster, scalers, waiting }.answer());
+    let mut answers: Vec<_> = of_waiting.chain(asked.not_waiting.iter().map(not_waiting)).collect();
     answers.sort_by(|a, b| (a.verdict, &a.namespace, &a.name).cmp(&(b.verdict, &b.namespace, &b.name)));
     Ok(answers)
+}
+
+fn not_waiting(subject: &NotWaiting<'_>) -> PodAnswer {
+    let refusal = subject.refusal.map(|words| Obstacle::certain(ObservedReason::PodsNotCreated { words }));
+    let answer = bare_answer(subject.owner, subject.object, subject.count, refusal.into_iter().collect());
+    PodAnswer { node: subject.node.map(str::to_owned), is_placed: subject.refusal.is_none(), ..answer }
+}
+
+/// An answer that names no Node and no group.
+fn bare_answer(owner: OwnerName<'_>, object: ObjectId, count: usize, obstacles: Obstacles<'_>) -> PodAnswer {
+    PodAnswer {
+        kind: owner.kind.to_owned(),
+        namespace: owner.namespace.to_owned(),
+        name: owner.name.to_owned(),
+        place: Place::new(object, ""),
+        count,
+        verdict: obstacles.pod_verdict(),
+        is_placed: false,
+        node: None,
+        reasons: wording::reasons(obstacles.into_deciding()),
+        groups: Vec::new(),
+    }
 }
 
 struct PodQuestion<'a> {
@@ -48,96 +62,133 @@ struct PodQuestion<'a> {
     waiting: &'a WaitingPod<'a>,
 }
 
+/// A group, and why it does not grow for the pod.
+struct Growth<'a> {
+    group: &'a ScaledGroup<'a>,
+    obstacles: Obstacles<'a>,
+}
+
+/// The verdict, and the reasons that are no one group's.
+struct Finding<'a> {
+    verdict: PodVerdict,
+    reasons: Vec<Obstacle<'a>>,
+}
+
 impl<'a> PodQuestion<'a> {
     fn answer(&self) -> PodAnswer {
         let waiting = self.waiting;
+        let bare = |obstacles| bare_answer(waiting.owner, waiting.editable.object, waiting.count, obstacles);
         if waiting.constraints.has_placeholder() {
-            let placeholder = Obstacle::possible(PodReason::HasPlaceholder).at(waiting.place(""));
-            return self.answer_with(PodVerdict::Unknown, vec![placeholder]);
+            return bare(Obstacles::from_iter([Obstacle::possible(PodReason::HasPlaceholder).at(waiting.place(""))]));
         }
-        let groups = self.ask_groups();
-        let placement = match waiting.pod.gate {
-            Some(_) => Placement::default(),
-            None => running_nodes::place(self.cluster, waiting),
-        };
-        let sure_node = placement.node.filter(|_| waiting.doubts.is_empty());
-        let best_group = groups.first().map(|group| group.verdict);
+        let history = PodHistory::of(self.cluster, waiting.pod, &waiting.alike);
+        let mut growths: Vec<_> = self.scalers.groups.iter().map(|group| self.ask_group(group)).collect();
+        let placement =
+            if waiting.holds.is_empty() { running_nodes::place(self.cluster, waiting) } else { Placement::default() };
+        let mut node = placement.node.filter(|_| waiting.doubts.is_empty());
 
-        let no_node_may_take_it = placement.node.is_none() && placement.doubt.is_none();
-        let no_group_may_grow = match best_group {
-            Some(verdict) => verdict == PodVerdict::Blocked,
-            None => self.no_group_could_help(),
-        };
-        let answer = if best_group == Some(PodVerdict::Fits) {
-            self.answer_with(PodVerdict::Fits, Vec::new())
-        } else if sure_node.is_some() {
-            self.answer_with(PodVerdict::Fits, self.room_for_only_some(&placement).into_iter().collect())
-        } else if no_node_may_take_it && no_group_may_grow {
-            self.answer_with(PodVerdict::Blocked, self.why_blocked(placement, &groups))
-        } else {
-            self.answer_with(PodVerdict::Unknown, self.why_unknown(placement))
-        };
-        PodAnswer { node: sure_node.map(str::to_owned), groups, ..answer }
-    }
-
-    /// An answer that names no Node and no group.
-    fn answer_with(&self, verdict: PodVerdict, obstacles: Vec<Obstacle<'_>>) -> PodAnswer {
-        let owner = self.waiting.owner;
+        let first_fits = node.is_some() || growths.iter().any(|growth| growth.obstacles.is_clear());
+        let fitting = first_fits.then(|| self.once_the_first_fits(&mut growths, &mut node, &history));
+        let groups = group_answers(&growths);
+        let Finding { verdict, mut reasons } =
+            fitting.unwrap_or_else(|| self.where_none_fits(placement, &groups, &history));
+        if verdict == PodVerdict::Unknown {
+            reasons.extend(history.quotes());
+        }
         PodAnswer {
-            kind: owner.kind.to_owned(),
-            namespace: owner.namespace.to_owned(),
-            name: owner.name.to_owned(),
-            place: Place::new(self.waiting.editable.object, ""),
-            count: self.waiting.count,
             verdict,
-            node: None,
-            reasons: wording::reasons(obstacles),
-            groups: Vec::new(),
+            reasons: wording::reasons(reasons),
+            node: node.map(str::to_owned),
+            groups,
+            ..bare(Obstacles::default())
         }
     }
 
-    /// The nearest miss comes first.
-    fn ask_groups(&self) -> Vec<GroupAnswer> {
-        let mut answers: Vec<_> = (0..self.cluster.groups.len()).map(|position| self.ask_group(position)).collect();
-        answers.sort_by_cached_key(|answer| {
-            let wrong_labels = answer.reasons.iter().filter(|reason| reason.code == Code::Label).count();
-            (Reverse(answer.verdict), wrong_labels, answer.reasons.len())
-        });
-        answers
-    }
-
-    fn ask_group(&self, position: usize) -> GroupAnswer {
-        let group = self.cluster.groups[position].group;
-        let mut obstacles = self.scalers.of_group(position).obstacles_to_growth(self.waiting);
-        if group.details.is_being_deleted {
-            obstacles.add(Obstacle::certain(GroupReason::BeingDeleted).at(group.place.clone()));
-        }
+    fn ask_group(&self, group: &'a ScaledGroup<'a>) -> Growth<'a> {
+        let mut obstacles = group.obstacles_to_growth(self.waiting);
         obstacles.extend(self.why_no_scaler_acts());
         obstacles.extend(self.waiting.doubts.iter().cloned());
-        GroupAnswer {
-            kind: group.subject.kind.clone(),
-            namespace: group.id.namespace.clone(),
-            name: group.id.name.clone(),
-            verdict: obstacles.pod_verdict(),
-            reasons: wording::reasons(obstacles.into_deciding()),
+        if obstacles.is_clear() {
+            obstacles.extend(doubt_about(self.cluster.state, Conclusion::GroupGrows));
         }
+        Growth { group, obstacles }
+    }
+
+    /// The rest of its replicas may not, and what has happened may say that even the first does not.
+    fn once_the_first_fits(
+        &self,
+        growths: &mut [Growth<'a>],
+        node: &mut Option<&str>,
+        history: &PodHistory<'a>,
+    ) -> Finding<'a> {
+        let replicas = Replicas { cluster: self.cluster, waiting: self.waiting };
+        let mut obstacles = Obstacles::from_iter(replicas.obstacle(|estimate| self.supplies(growths, estimate)));
+
+        let is_node_coming = growths.iter().any(|it| it.obstacles.is_clear() && it.group.activity.coming > 0);
+        if let Some(doubt) = history.against_fitting(is_node_coming) {
+            growths.iter_mut().filter(|it| it.obstacles.is_clear()).for_each(|it| it.obstacles.add(doubt.clone()));
+            *node = None;
+            obstacles.add(doubt);
+        }
+        Finding { verdict: obstacles.pod_verdict(), reasons: obstacles.into_deciding() }
+    }
+
+    /// A group that its peers keep the first pod from may take a later one.
+    fn supplies(&self, growths: &[Growth<'a>], estimate: Estimate) -> Option<Vec<GroupSupply<'a>>> {
+        if estimate == Estimate::Most && (self.scalers.groups.is_empty() || self.cluster.may_grow_out_of_sight()) {
+            return None;
+        }
+        let counts = |growth: &&Growth<'_>| {
+            let Obstacles { certain, possible, .. } = &growth.obstacles;
+            let in_the_way = certain.iter().chain(possible.iter().filter(|_| estimate == Estimate::Least));
+            in_the_way.into_iter().all(|obstacle| obstacle.reason.may_pass_for_a_later_replica())
+        };
+        let supply =
+            |it: &Growth<'a>| GroupSupply { name: it.group.name, supply: it.group.supply(self.waiting, estimate) };
+        Some(growths.iter().filter(counts).map(supply).collect())
+    }
+
+    fn where_none_fits(
+        &self,
+        placement: Placement<'a>,
+        groups: &[GroupAnswer],
+        history: &PodHistory<'a>,
+    ) -> Finding<'a> {
+        let no_node_may_take_it = placement.node.is_none() && placement.doubt.is_none();
+        let no_group_may_grow = match groups.first() {
+            Some(nearest) => nearest.verdict == PodVerdict::Blocked,
+            None => self.no_group_could_help(),
+        };
+        if !no_node_may_take_it || !no_group_may_grow {
+            return Finding { verdict: PodVerdict::Unknown, reasons: self.why_unknown(placement) };
+        }
+        let mut reasons = self.why_blocked(placement, groups);
+        let doubt = self.doubt_about_blocking(groups, history);
+        let verdict = if doubt.is_some() { PodVerdict::Unknown } else { PodVerdict::Blocked };
+        reasons.extend(doubt);
+        Finding { verdict, reasons }
+    }
+
+    fn doubt_about_blocking(&self, groups: &[GroupAnswer], history: &PodHistory<'a>) -> Option<Obstacle<'a>> {
+        if !self.waiting.holds.is_empty() {
+            return None;
+        }
+        let may_lack_groups = self.cluster.may_lack_groups() && !self.no_group_could_help();
+        let mut codes = groups.iter().flat_map(|group| &group.reasons).map(|reason| reason.code);
+        let acted_in_vain = codes.any(|code| matches!(code, Code::Failing | Code::Broken));
+        doubt_about(self.cluster.state, Conclusion::NothingTakesIt)
+            .or_else(|| may_lack_groups.then(|| Obstacle::possible(CloudGroupReason::GroupsMayBeMissing)))
+            .or_else(|| history.against_blocking().filter(|_| !acted_in_vain))
     }
 
     fn why_no_scaler_acts(&self) -> impl Iterator<Item = Obstacle<'a>> {
-        let pod = self.waiting.pod;
-        let gated = |gate| Obstacle::certain(PodReason::Gated { gate }).at(pod.place_in_spec("/schedulingGates"));
         let of_daemon_set = self.waiting.is_of_daemon_set().then(|| Obstacle::certain(PodReason::OfDaemonSet));
-        pod.gate.as_deref().map(gated).into_iter().chain(of_daemon_set)
+        self.waiting.holds.iter().cloned().chain(of_daemon_set)
     }
 
     /// Whether the answer is the same whatever groups the input lacks.
     fn no_group_could_help(&self) -> bool {
-        self.waiting.pod.gate.is_some() || (self.waiting.is_of_daemon_set() && self.cluster.shows_nodes())
-    }
-
-    fn room_for_only_some(&self, placement: &Placement<'_>) -> Option<Obstacle<'a>> {
-        let (fitting, all) = (placement.count, self.waiting.count);
-        (fitting < all).then(|| Obstacle::possible(RunningNodeReason::RoomForSome { fitting, all }))
+        !self.waiting.holds.is_empty() || (self.waiting.is_of_daemon_set() && self.cluster.shows_nodes())
     }
 
     fn why_blocked(&self, placement: Placement<'a>, groups: &[GroupAnswer]) -> Vec<Obstacle<'a>> {
@@ -156,12 +207,32 @@ impl<'a> PodQuestion<'a> {
         }
         let in_every_group = self.scalers.obstacles_in_every_group(self.waiting);
         obstacles.extend(placement.doubt);
+        obstacles.extend(placement.near_miss.filter(|it| it.reason.pointer_in_pod().is_some()));
         obstacles.extend(in_every_group.certain);
         obstacles.extend(self.why_no_scaler_acts());
         obstacles.extend(in_every_group.possible);
-        if self.cluster.groups.is_empty() && !self.no_group_could_help() {
+        if self.scalers.groups.is_empty() && !self.no_group_could_help() {
             obstacles.push(Obstacle::possible(PodReason::NoGroupInInput));
         }
         obstacles
     }
+}
+
+/// The nearest miss comes first.
+fn group_answers(growths: &[Growth<'_>]) -> Vec<GroupAnswer> {
+    let answer = |Growth { group, obstacles }: &Growth<'_>| GroupAnswer {
+        kind: group.kind.to_owned(),
+        namespace: group.namespace.to_owned(),
+        name: group.name.to_owned(),
+        verdict: obstacles.pod_verdict(),
+        coming: group.activity.coming,
+        reasons: wording::reasons(obstacles.clone().into_deciding()),
+    };
+    let mut answers: Vec<_> = growths.iter().map(answer).collect();
+    answers.sort_by_cached_key(|answer| {
+        let wrong_labels = answer.reasons.iter().filter(|it| it.code != Code::Unknown && it.label.is_some()).count();
+        let is_failing = answer.reasons.iter().any(|reason| reason.code == Code::Failing);
+        (Reverse(answer.verdict), wrong_labels, !is_failing, answer.reasons.len())
+    });
+    answers
 }

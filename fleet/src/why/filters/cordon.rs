@@ -7,8 +7,8 @@ use crate::scheduling::Taint;
 use crate::why::reasons::RunningNodeReason;
 use crate::why::workload_cluster::WorkloadCluster;
 
-pub(super) fn prepare<'c>(pod: &PodInfo<'c>, _: &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c> {
-    Box::new(CordonFilter { is_tolerated: pod.constraints.tolerates(&Taint::no_schedule(Taint::UNSCHEDULABLE)) })
+pub(super) fn prepare<'c>(pod: &PodInfo<'c>, _: &'c WorkloadCluster<'c>) -> Option<Box<dyn Filter + 'c>> {
+    Some(Box::new(CordonFilter { is_tolerated: pod.constraints.tolerates(&Taint::no_schedule(Taint::UNSCHEDULABLE)) }))
 }
 
 struct CordonFilter {

@@ -4,28 +4,26 @@ use model::syntax::quantity::Quantity;
 
 use super::node_info::NodeInfo;
 use super::pod_info::PodInfo;
-use crate::scheduling::{Expression, Taint, UnjudgedPart};
+use crate::scheduling::{Expression, Taint};
 use crate::why::reasons::Reason;
-use crate::why::workload_cluster::{RunningNode, WorkloadCluster};
+use crate::why::workload_cluster::WorkloadCluster;
 
-/// Makes a filter for one pod, as kube-scheduler's `PreFilter` does.
-pub(super) type Prepare = for<'c> fn(&PodInfo<'c>, &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c>;
+/// Makes a filter for one pod, as kube-scheduler's `PreFilter` does. `None` if every Node would pass.
+pub(super) type Prepare = for<'c> fn(&PodInfo<'c>, &'c WorkloadCluster<'c>) -> Option<Box<dyn Filter + 'c>>;
 
 /// One constraint of one pod.
-///
-/// What `check` reads of the pod belongs in its `PodConstraints`: pods whose constraints are equal share their answers.
 pub(super) trait Filter {
     /// Raises each objection to the Node. With none, the Node passes.
     fn check<'a>(&'a self, node: &NodeInfo<'a>, raise: &mut dyn FnMut(Objection<'a>));
 
     /// How many such pods a Node that passes takes together. `None` if they are not in each other's way.
-    fn most_pods_on(&self, _: &RunningNode<'_>) -> Option<usize> {
+    fn most_pods_on(&self, _: &NodeInfo<'_>) -> Option<usize> {
         None
     }
 
-    /// What it cannot judge for any Node. That is said once for the pod, and not again for each Node.
-    fn unjudged(&self) -> &[UnjudgedPart] {
-        &[]
+    /// Expressions that a Node must match to pass.
+    fn required(&self) -> Vec<&Expression> {
+        Vec::new()
     }
 }
 
@@ -70,6 +68,11 @@ impl<'a> Objection<'a> {
 
     pub(super) fn unknown(misfit: Misfit<'a>) -> Self {
         Self { misfit, is_certain: false }
+    }
+
+    /// The first that is certain, or else the first.
+    pub(crate) fn gravest(all: impl Iterator<Item = Self>) -> Option<Self> {
+        all.min_by_key(|objection| !objection.is_certain)
     }
 
     pub(crate) fn is_about_resources(&self) -> bool {

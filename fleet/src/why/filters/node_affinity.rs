@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::filter::{Filter, Misfit, Objection};
 use super::node_info::NodeInfo;
 use super::pod_info::PodInfo;
-use crate::scheduling::{Expression, LabelValue, PodConstraints};
+use crate::scheduling::{Expression, HOSTNAME, LabelValue, NodeAffinity, PodConstraints};
 use crate::why::workload_cluster::WorkloadCluster;
 
-pub(super) fn prepare<'c>(pod: &PodInfo<'c>, _: &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c> {
-    Box::new(NodeAffinityFilter { constraints: Rc::clone(&pod.constraints) })
+pub(super) fn prepare<'c>(pod: &PodInfo<'c>, _: &'c WorkloadCluster<'c>) -> Option<Box<dyn Filter + 'c>> {
+    Some(Box::new(NodeAffinityFilter { constraints: Rc::clone(&pod.constraints) }))
 }
 
 struct NodeAffinityFilter {
@@ -17,27 +17,40 @@ struct NodeAffinityFilter {
 }
 
 impl Filter for NodeAffinityFilter {
-    /// Raises all that fails in the selector and in the nearest term. If nothing does, the first that may.
     fn check<'a>(&'a self, node: &NodeInfo<'a>, raise: &mut dyn FnMut(Objection<'a>)) {
-        let Some(labels) = node.labels else { return };
-        let name = node.running.map_or(LabelValue::Unique, |running| LabelValue::Is(running.name()));
-        let matches = |asked: &Expression| asked.matches(if asked.is_field { name } else { labels.label(&asked.key) });
+        mismatches(&self.constraints.affinity, node, |asked, is_certain| {
+            raise(Objection { misfit: Misfit::Label(asked), is_certain })
+        });
+    }
 
-        let affinity = &self.constraints.affinity;
-        let (mut has_failed, mut first_unknown) = (false, None);
-        for asked in affinity.selector.iter().chain(nearest_term(&affinity.terms, matches)) {
-            match matches(asked) {
-                Some(true) => {}
-                Some(false) => {
-                    has_failed = true;
-                    raise(Objection::fail(Misfit::Label(asked)));
-                }
-                None => first_unknown = first_unknown.or(Some(asked)),
+    fn required(&self) -> Vec<&Expression> {
+        self.constraints.affinity.required().collect()
+    }
+}
+
+/// Reports as certain all that fails in the selector and in the nearest term. If nothing does, the first that may.
+pub(super) fn mismatches<'a>(
+    affinity: &'a NodeAffinity,
+    node: &NodeInfo<'_>,
+    mut report: impl FnMut(&'a Expression, bool),
+) {
+    let Some(labels) = node.labels else { return };
+    let name = || node.running.map_or_else(|| labels.label(HOSTNAME), |running| LabelValue::Is(running.name()));
+    let matches = |asked: &Expression| asked.matches(if asked.is_field { name() } else { labels.label(&asked.key) });
+
+    let (mut has_failed, mut first_unknown) = (false, None);
+    for asked in affinity.selector.iter().chain(nearest_term(&affinity.terms, matches)) {
+        match matches(asked) {
+            Some(true) => {}
+            Some(false) => {
+                has_failed = true;
+                report(asked, true);
             }
+            None => first_unknown = first_unknown.or(Some(asked)),
         }
-        if !has_failed && let Some(asked) = first_unknown {
-            raise(Objection::unknown(Misfit::Label(asked)));
-        }
+    }
+    if !has_failed && let Some(asked) = first_unknown {
+        report(asked, false);
     }
 }
 

@@ -1,6 +1,6 @@
 //! A Node, as the filters see it: one that runs, or the template of one that a group would add.
 
-use crate::cluster::Node;
+use crate::cluster::{Node, Pod};
 use crate::scheduling::{LabelValue, Resources, Taint};
 use crate::why::workload_cluster::RunningNode;
 
@@ -12,6 +12,16 @@ pub(crate) struct NodeInfo<'n> {
     pub labels: Option<&'n dyn NodeLabels>,
     pub taints: &'n [Taint],
     pub resources: Option<NodeResources<'n>>,
+    /// The pods that a template Node starts with.
+    pub daemons: &'n [Daemon<'n>],
+}
+
+/// A pod that every Node of some kind gets, or may.
+pub(crate) struct Daemon<'n> {
+    /// Its DaemonSet's.
+    pub name: &'n str,
+    pub pod: &'n Pod,
+    pub is_sure: bool,
 }
 
 /// What is known of a Node's labels.
@@ -57,6 +67,7 @@ impl<'n> NodeInfo<'n> {
             labels: Some(node),
             taints: &node.spec.taints,
             resources: Some(NodeResources { allocatable: Allocatable::Exactly(&node.status.allocatable), usage }),
+            daemons: &[],
         }
     }
 

@@ -8,20 +8,28 @@ use model::syntax::resource::PODS;
 use super::device_classes;
 use super::filter::{Filter, Misfit, Objection, Shortage};
 use super::node_info::{Allocatable, NodeInfo, NodeResources};
-use super::pod_info::PodInfo;
+use super::pod_info::{GonePods, PodInfo};
 use crate::scheduling::PodConstraints;
-use crate::why::workload_cluster::{RunningNode, WorkloadCluster};
+use crate::why::workload_cluster::WorkloadCluster;
 
 /// Far more pods than a Node can run. It bounds the count for a Node whose amounts are absurd.
 const MAX_PODS_ON_A_NODE: i32 = 1 << 16;
 
-pub(super) fn prepare<'c>(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Box<dyn Filter + 'c> {
-    Box::new(ResourceFilter { constraints: Rc::clone(&pod.constraints), cluster })
+pub(super) fn prepare<'c>(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Option<Box<dyn Filter + 'c>> {
+    Some(Box::new(ResourceFilter { constraints: Rc::clone(&pod.constraints), gone: Rc::clone(&pod.gone), cluster }))
 }
 
 struct ResourceFilter<'c> {
     cluster: &'c WorkloadCluster<'c>,
     constraints: Rc<PodConstraints>,
+    gone: Rc<GonePods<'c>>,
+}
+
+impl ResourceFilter<'_> {
+    /// What the pods that will have gone leave of a resource.
+    fn freed(&self, node: &NodeInfo<'_>, resource: &str) -> Quantity {
+        node.running.and_then(|running| self.gone.freed_on(running)).map_or(Quantity::ZERO, |freed| freed.of(resource))
+    }
 }
 
 impl Filter for ResourceFilter<'_> {
@@ -36,7 +44,7 @@ impl Filter for ResourceFilter<'_> {
             return;
         }
         for (name, wanted) in requests {
-            if let Some(shortage) = shortage(name, wanted, resources) {
+            if let Some(shortage) = shortage(name, wanted - self.freed(node, name), resources) {
                 let is_certain = matches!(shortage, Shortage::TooLittle { .. } | Shortage::NoneAtAll);
                 let doubt = device_classes::doubt(self.cluster.state, name, shortage, node);
                 raise(doubt.unwrap_or(Objection { misfit: Misfit::Resource { name, shortage }, is_certain }));
@@ -44,8 +52,13 @@ impl Filter for ResourceFilter<'_> {
         }
     }
 
-    fn most_pods_on(&self, running: &RunningNode<'_>) -> Option<usize> {
-        let times = self.constraints.requests.positive().map(|(name, wanted)| running.left_of(name).divided_by(wanted));
+    fn most_pods_on(&self, node: &NodeInfo<'_>) -> Option<usize> {
+        let NodeResources { allocatable, usage } = node.resources?;
+        let (Allocatable::Exactly(listed) | Allocatable::AtLeast(listed)) = allocatable else { return None };
+        let times = self.constraints.requests.positive().filter_map(|(name, wanted)| {
+            let has = listed.get(name).filter(|has| *has > Quantity::ZERO)?;
+            Some((has - usage.most.of(name) + self.freed(node, name)).divided_by(wanted))
+        });
         Some(times.min()?.clamp(1, MAX_PODS_ON_A_NODE) as usize)
     }
 }

@@ -22,4 +22,10 @@ pub(crate) enum Assumption<'a> {
     NodesAreEmpty,
     /// An empty group comes from a manifest that the policy adds to.
     PolicyIsInstalled,
+    /// A pod asks for an operating system, and nothing gives some group's.
+    GroupIsLinux,
+    Unreadable {
+        kind: &'a str,
+        cause: &'a str,
+    },
 }

@@ -72,12 +72,12 @@ pub(crate) enum EvictionReason<'a> {
 pub(crate) enum DrainReason<'a> {
     CannotMove {
         pod: &'a Pod,
-        cause: Immobility,
+        cause: Immobility<'a>,
     },
     /// The same under Karpenter, which may launch a cheaper Node for the pod.
     CannotMoveUnlessReplaced {
         pod: &'a Pod,
-        cause: Immobility,
+        cause: Immobility<'a>,
     },
     Unjudged {
         pod: &'a Pod,
@@ -86,10 +86,18 @@ pub(crate) enum DrainReason<'a> {
     MayNotAllFit,
 }
 
-/// Why no other Node takes a pod.
-#[derive(Clone, Copy)]
-pub(crate) enum Immobility {
+/// Why no other Node takes a pod. The earlier a cause is here, the nearer some Node comes to it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Immobility<'a> {
+    Spread,
+    PodAffinity,
     /// Some would, if they had room.
     NoRoom,
-    NoOtherNodeAllowed,
+    HostPort,
+    Volume {
+        claim: &'a str,
+    },
+    Taints,
+    Selector,
+    NoOtherNode,
 }

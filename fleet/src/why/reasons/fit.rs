@@ -47,6 +47,7 @@ pub(crate) enum LabelFix {
     MachineTemplate,
     KubeletFlag,
     NodePoolTemplate,
+    InTheCloud,
     /// The group declares it already, and its Nodes are older than that.
     ReplaceNodes,
 }

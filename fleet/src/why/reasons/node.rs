@@ -9,15 +9,15 @@ pub(crate) enum NodeReason<'a> {
         node: &'a str,
         key: &'static str,
     },
-    /// `share` and `threshold` are parts of 1. `threshold_key` is the group's annotation for the latter.
+    /// `share` and `threshold` are parts of 1. `threshold_key` is the group's annotation for the latter, if it has one.
     Busy {
         resource: &'a str,
         share: f64,
         threshold: f64,
-        threshold_key: &'a str,
+        threshold_key: Option<&'a str>,
     },
     InControlPlane,
-    /// The input shows the cluster's groups, and none of them made it.
+    /// The input shows the groups that are autoscaled, and none of them made it.
     InNoGroup,
     GroupUnknown(UnknownGroup<'a>),
 }

@@ -71,9 +71,4 @@ pub(crate) enum RunningNodeReason<'a> {
         node: &'a str,
         group: UnknownGroup<'a>,
     },
-    /// The running Nodes take some of a workload's pods, and no group is sure to take the rest.
-    RoomForSome {
-        fitting: usize,
-        all: usize,
-    },
 }

@@ -1,37 +1,42 @@
-//! The pods that are asked about: unscheduled Pods, and the templates of workloads that have no Pod.
+//! The pods that are asked about: unscheduled Pods, and the templates of workloads that are to make more.
 
 mod admission;
+mod rollout;
+
+mod waiting_pod;
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use admission::Admission;
+use rollout::Rollout;
+pub(super) use waiting_pod::WaitingPod;
 
-use super::filters::{Filters, PodInfo};
-use super::obstacles::Obstacle;
-use super::reasons::PodReason;
+use super::claims::Claims;
+use super::question::{Only, Question};
 use super::workload_cluster::{OwnerName, WorkloadCluster};
+use crate::ObjectId;
 use crate::cluster::{Pod, Workload};
-use crate::scheduling::{Expression, PodConstraints, UnjudgedPart};
-use crate::{ObjectId, Place};
+use crate::scheduling::{NodeAffinity, PodClaim, PodConstraints};
 
-/// The waiting pods of one owner that ask for the same, and so get one answer.
-pub(super) struct WaitingPod<'c> {
+/// Past this many replicas, a StatefulSet's claims are taken to be new ones.
+const MAX_ORDINALS: usize = 1000;
+
+#[derive(Default)]
+pub(super) struct Asked<'c> {
+    pub waiting: Vec<WaitingPod<'c>>,
+    pub not_waiting: Vec<NotWaiting<'c>>,
+}
+
+/// A workload or a Pod that gets an answer, though none of its pods needs a Node.
+pub(super) struct NotWaiting<'c> {
     pub owner: OwnerName<'c>,
+    pub object: ObjectId,
     pub count: usize,
-    /// One of them, or their template.
-    pub pod: &'c Pod,
-    /// What a remedy points at: the workload's template if that selects the same Nodes, and else the pod.
-    pub editable: &'c Pod,
-    /// As the API server will store them.
-    pub constraints: Rc<PodConstraints>,
-    /// `None` if its class is not in the input.
-    pub priority: Option<i32>,
-    pub never_preempts: bool,
-    pub filters: Filters<'c>,
-    /// What may keep it even from a Node that passes every filter.
-    pub doubts: Vec<Obstacle<'c>>,
+    /// That of one of its Pods.
+    pub node: Option<&'c str>,
+    /// What the API server says, if it refuses the Pods.
+    pub refusal: Option<&'c str>,
 }
 
 /// What the pods of one [`WaitingPod`] have in common.
@@ -43,44 +48,184 @@ struct Likeness<'c> {
     priority: Option<i32>,
     priority_class: &'c str,
     gate: Option<&'c str>,
+    is_stored: bool,
+    /// The claims of a StatefulSet's Pods differ in their names, and often in nothing else.
+    volumes: Vec<Vec<NodeAffinity>>,
+    claims_that_hold: usize,
+    claims_in_doubt: usize,
 }
 
-pub(super) fn all<'c>(cluster: &'c WorkloadCluster<'c>) -> Vec<WaitingPod<'c>> {
-    // An autoscaler's manifest may be meant for the management cluster, so it is not asked about.
-    let containers = cluster.state.autoscalers.iter().filter_map(|autoscaler| autoscaler.container.as_ref());
-    let autoscalers: HashSet<ObjectId> = containers.map(|container| container.object).collect();
+struct Gathering<'c, 'q> {
+    cluster: &'c WorkloadCluster<'c>,
+    question: &'q Question<'q>,
+    /// An autoscaler's manifest may be meant for the management cluster, so it is not asked about.
+    autoscalers: HashSet<ObjectId>,
+    /// Without those that have finished.
+    pods_by_owner: HashMap<OwnerName<'c>, Vec<&'c Pod>>,
+    /// The workloads whose Pods are asked about because their manifests are.
+    kept_by_manifest: HashSet<OwnerName<'c>>,
+    positions: HashMap<Likeness<'c>, usize>,
+    asked: Asked<'c>,
+}
 
-    let mut all = Vec::<WaitingPod<'c>>::new();
-    let mut positions = HashMap::<Likeness<'c>, usize>::new();
-    let mut owners_with_pods = HashSet::new();
-    for pod in cluster.state.pods.values().filter(|pod| !pod.has_finished) {
-        let owner = cluster.owners.of(pod);
-        owners_with_pods.insert(owner);
-        let is_autoscalers_manifest = !pod.metadata.is_stored() && autoscalers.contains(&pod.object);
-        if !pod.node.is_empty() || pod.metadata.is_being_deleted() || is_autoscalers_manifest {
-            continue;
+pub(super) fn all<'c>(cluster: &'c WorkloadCluster<'c>, question: &Question<'_>) -> Asked<'c> {
+    let containers = cluster.state.autoscalers.iter().filter_map(|autoscaler| autoscaler.container.as_ref());
+    let mut gathering = Gathering {
+        cluster,
+        question,
+        autoscalers: containers.map(|container| container.object).collect(),
+        pods_by_owner: HashMap::new(),
+        kept_by_manifest: HashSet::new(),
+        positions: HashMap::new(),
+        asked: Asked::default(),
+    };
+    let unfinished = || cluster.state.pods.values().filter(|pod| !pod.has_finished);
+    unfinished().for_each(|pod| gathering.pods_by_owner.entry(cluster.owners.of(pod)).or_default().push(pod));
+    let mut seen = HashSet::new();
+    for workload in &cluster.state.workloads {
+        // Environments repeat a manifest.
+        let constraints = workload.template.as_ref().map(|template| Rc::as_ptr(&template.constraints));
+        if seen.insert((OwnerName::of_workload(workload), workload.metadata.is_stored(), constraints)) {
+            gathering.add_workload(workload);
         }
-        match positions.entry(Likeness::of(owner, pod)) {
-            Entry::Occupied(position) => all[*position.get()].add(pod),
+    }
+    unfinished()
+        .filter(|pod| pod.node.is_empty() && !pod.metadata.is_being_deleted())
+        .for_each(|pod| gathering.add_pod(pod));
+    gathering.add_subject();
+    gathering.asked
+}
+
+impl<'c> Gathering<'c, '_> {
+    fn add_pod(&mut self, pod: &'c Pod) {
+        let (question, owner, is_stored) = (self.question, self.cluster.owners.of(pod), pod.metadata.is_stored());
+        let is_covered = match question.only {
+            Only::Everything => true,
+            Only::Manifests => !is_stored || self.kept_by_manifest.contains(&owner),
+            Only::Named(_) => self.is_named(pod),
+        };
+        if is_covered
+            && question.covers_namespace(owner.namespace)
+            && (is_stored || !self.autoscalers.contains(&pod.object))
+        {
+            self.add(owner, pod, &pod.metadata.name, 1, &Rollout::default());
+        }
+    }
+
+    fn add_workload(&mut self, workload: &'c Workload) {
+        let (cluster, question, owner) = (self.cluster, self.question, OwnerName::of_workload(workload));
+        let (is_stored, is_named) = (workload.metadata.is_stored(), question.names(owner.kind, owner.name));
+        let is_covered = match question.only {
+            Only::Everything => true,
+            Only::Manifests => !is_stored,
+            Only::Named(_) => is_named,
+        };
+        let template =
+            template_to_ask_about(cluster, workload).filter(|it| is_stored || !self.autoscalers.contains(&it.object));
+        let Some(template) = template.filter(|_| is_covered && question.covers_namespace(owner.namespace)) else {
+            return;
+        };
+        let pods = self.pods_by_owner.get(&owner).cloned().unwrap_or_default();
+
+        if is_stored {
+            // In a cluster that was asked, these are at rest, and wait for nothing.
+            let is_at_rest =
+                cluster.state.sight.is_listed("Pod") && (workload.count == 0 || workload.kind == "CronJob");
+            if let Some(refusal) =
+                workload.refusal(&cluster.state.events, cluster.state.now).filter(|_| pods.len() < workload.count)
+            {
+                let count = workload.count - pods.len();
+                self.asked.not_waiting.push(NotWaiting {
+                    owner,
+                    object: workload.object,
+                    count,
+                    node: None,
+                    refusal: Some(refusal),
+                });
+            } else if pods.is_empty() && (is_named || !is_at_rest) && !self.autoscalers.contains(&template.object) {
+                self.add_template(owner, template, &Rollout::of(cluster, workload, template, &[]));
+            }
+            return;
+        }
+        let rollout = Rollout::of(cluster, workload, template, &pods);
+        if rollout.keeps_its_pods {
+            self.kept_by_manifest.insert(owner);
+        }
+        if pods.is_empty() || !rollout.ordinals.is_empty() {
+            self.add_template(owner, template, &rollout);
+        } else if matches!(question.only, Only::Manifests) && pods.iter().all(|pod| !pod.node.is_empty()) {
+            self.asked.not_waiting.push(NotWaiting::with_pods(owner, workload.object, &pods));
+        }
+    }
+
+    /// A StatefulSet's replica whose claim exists must go where that is.
+    fn add_template(&mut self, owner: OwnerName<'c>, template: &'c Pod, rollout: &Rollout<'c>) {
+        let has_own_claims = template.claims.iter().any(|claim| matches!(claim, PodClaim::OfReplica { .. }));
+        let one_by_one = if has_own_claims { rollout.ordinals.len().min(MAX_ORDINALS) } else { 0 };
+        for ordinal in rollout.ordinals.clone().take(one_by_one) {
+            self.add(owner, template, &format!("{}-{ordinal}", owner.name), 1, rollout);
+        }
+        let rest = rollout.ordinals.len() - one_by_one;
+        if rest > 0 || one_by_one == 0 {
+            self.add(owner, template, "", rest, rollout);
+        }
+    }
+
+    fn add(&mut self, owner: OwnerName<'c>, pod: &'c Pod, pod_name: &str, count: usize, rollout: &Rollout<'c>) {
+        let claims = Claims::of(self.cluster, pod, pod_name);
+        let likeness = Likeness {
+            owner,
+            constraints: Rc::as_ptr(&pod.constraints),
+            priority: pod.priority,
+            priority_class: &pod.priority_class,
+            gate: pod.gate.as_deref(),
+            is_stored: pod.metadata.is_stored(),
+            volumes: claims.needs.iter().map(|need| need.choices.clone()).collect(),
+            claims_that_hold: claims.obstacles.certain.len(),
+            claims_in_doubt: claims.obstacles.possible.len(),
+        };
+        let waiting = &mut self.asked.waiting;
+        match self.positions.entry(likeness) {
+            Entry::Occupied(position) => waiting[*position.get()].add(pod, count),
             Entry::Vacant(position) => {
-                position.insert(all.len());
-                all.push(WaitingPod::of_pod(cluster, owner, pod));
+                position.insert(waiting.len());
+                waiting.push(WaitingPod::new(self.cluster, owner, pod, count, claims, rollout));
             }
         }
     }
 
-    let mut seen = HashSet::new();
-    for workload in &cluster.state.workloads {
-        let owner = OwnerName::of_workload(workload);
-        if let Some(template) = template_to_ask_about(cluster, workload)
-            && !owners_with_pods.contains(&owner)
-            && !autoscalers.contains(&template.object)
-            && seen.insert(Likeness::of(owner, template))
-        {
-            all.push(WaitingPod::new(cluster, owner, template, template, workload.count));
+    /// What is named gets an answer even if nothing of it waits.
+    fn add_subject(&mut self) {
+        let (state, question) = (self.cluster.state, self.question);
+        if question.subject().is_none() || !self.asked.waiting.is_empty() || !self.asked.not_waiting.is_empty() {
+            return;
         }
+        let is_meant = |pod: &&Pod| question.covers_namespace(&pod.metadata.namespace) && self.is_named(pod);
+        let pods: Vec<_> = state.pods.values().filter(is_meant).collect();
+        let mut workloads = state.workloads.iter().filter(|it| question.covers_namespace(&it.metadata.namespace));
+        let of_workload = workloads
+            .find(|it| question.names(it.kind, &it.metadata.name))
+            .map(|it| (OwnerName::of_workload(it), it.object));
+        let of_pod = pods.first().map(|pod| (self.cluster.owners.of(pod), pod.object));
+        let subject = of_workload.or(of_pod).map(|(owner, object)| NotWaiting::with_pods(owner, object, &pods));
+        self.asked.not_waiting.extend(subject);
     }
-    all
+
+    fn is_named(&self, pod: &'c Pod) -> bool {
+        let owners = OwnerName::controller_of(pod).into_iter().chain([self.cluster.owners.of(pod)]);
+        owners
+            .map(|owner| (owner.kind, owner.name))
+            .chain([("Pod", &*pod.metadata.name)])
+            .any(|(kind, name)| self.question.names(kind, name))
+    }
+}
+
+impl<'c> NotWaiting<'c> {
+    fn with_pods(owner: OwnerName<'c>, object: ObjectId, pods: &[&'c Pod]) -> Self {
+        let nodes: Vec<_> =
+            pods.iter().filter(|pod| !pod.has_finished && !pod.node.is_empty()).map(|pod| &*pod.node).collect();
+        Self { owner, object, count: nodes.len(), node: nodes.first().copied(), refusal: None }
+    }
 }
 
 fn template_to_ask_about<'c>(cluster: &WorkloadCluster<'c>, workload: &'c Workload) -> Option<&'c Pod> {
@@ -89,70 +234,4 @@ fn template_to_ask_about<'c>(cluster: &WorkloadCluster<'c>, workload: &'c Worklo
     // No autoscaler adds a Node for a DaemonSet, and a template that names its Node skips the scheduler.
     let is_scheduled = |template: &&Pod| workload.kind != "DaemonSet" && template.node.is_empty();
     workload.template.as_ref().filter(is_scheduled).filter(|_| !is_replaced_by_manifest)
-}
-
-impl<'c> Likeness<'c> {
-    fn of(owner: OwnerName<'c>, pod: &'c Pod) -> Self {
-        Self {
-            owner,
-            constraints: Rc::as_ptr(&pod.constraints),
-            priority: pod.priority,
-            priority_class: &pod.priority_class,
-            gate: pod.gate.as_deref(),
-        }
-    }
-}
-
-impl<'c> WaitingPod<'c> {
-    fn of_pod(cluster: &'c WorkloadCluster<'c>, owner: OwnerName<'c>, pod: &'c Pod) -> Self {
-        let template = cluster.owners.editable(pod);
-        let editable = if template.constraints.affinity == pod.constraints.affinity { template } else { pod };
-        Self::new(cluster, owner, pod, editable, 1)
-    }
-
-    fn new(
-        cluster: &'c WorkloadCluster<'c>,
-        owner: OwnerName<'c>,
-        pod: &'c Pod,
-        editable: &'c Pod,
-        count: usize,
-    ) -> Self {
-        let Admission { constraints, later_tolerations, priority, never_preempts, mut doubts } =
-            Admission::of(pod, editable, cluster.state);
-        let filters =
-            Filters::prepare(&PodInfo { pod, constraints: Rc::clone(&constraints), later_tolerations }, cluster);
-        for part in filters.unjudged() {
-            // Another pod's anti-affinity is nothing to edit here, so it is named only as the sole doubt.
-            if part != UnjudgedPart::RepelledByAnotherPod || doubts.is_empty() {
-                let place = editable.place_in_spec(part.pointer());
-                doubts.push(Obstacle::possible(PodReason::Unjudged { pod, part }).at(place));
-            }
-        }
-        Self { owner, count, pod, editable, constraints, priority, never_preempts, filters, doubts }
-    }
-
-    fn add(&mut self, pod: &'c Pod) {
-        self.count += 1;
-        // One that the scheduler has tried tells more.
-        if pod.is_unschedulable && !self.pod.is_unschedulable {
-            self.pod = pod;
-        }
-    }
-
-    pub(super) fn is_of_daemon_set(&self) -> bool {
-        self.pod.is_owned_by("DaemonSet")
-    }
-
-    /// A field of its `spec`.
-    pub(super) fn place(&self, pointer: &str) -> Place {
-        self.editable.place_in_spec(pointer)
-    }
-
-    pub(super) fn place_of(&self, expression: &Expression) -> Place {
-        self.place(&expression.pointer)
-    }
-
-    pub(super) fn place_of_requests(&self) -> Place {
-        self.place("/containers")
-    }
 }

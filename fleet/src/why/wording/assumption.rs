@@ -2,7 +2,7 @@
 
 use model::text::counted;
 
-use super::{autoscaler, shortened};
+use super::{autoscaler, observed, shortened};
 use crate::autoscaler::ASSUMED_MINOR;
 use crate::why::reasons::Assumption;
 
@@ -32,6 +32,13 @@ pub(crate) fn assumption(assumption: &Assumption<'_>) -> String {
         Assumption::SwitchReadAsTrue { name } => {
             format!("The autoscaler reads --{name} as true, and passes over the word after it. Write --{name}=false.")
         }
+        Assumption::GroupIsLinux => {
+            "Where nothing gives a group's operating system, it is taken to be Linux.".to_owned()
+        }
+        Assumption::Unreadable { kind, cause } => shortened(&format!(
+            "What rests on {} is unknown, as those could not be read: {cause}",
+            observed::objects_of(kind)
+        )),
         Assumption::NodesAreEmpty => {
             "The input holds no Pods, so every Node counts as empty. Add pods to the dump.".to_owned()
         }

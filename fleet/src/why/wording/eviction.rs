@@ -1,13 +1,13 @@
 //! The sentences about the pods that hold a Node.
 
 use super::Sentences;
-use super::phrases::unjudged_part;
+use super::phrases::{named, unjudged_part};
 use crate::cluster::{DO_NOT_DISRUPT, Pod, SAFE_TO_EVICT, SAFE_VOLUMES};
 use crate::scheduling::{LocalVolume, LocalVolumeKind};
 use crate::why::answer::Code;
 use crate::why::reasons::{DrainReason, EvictionReason, Immobility};
 
-const REMOVE_ANNOTATION: &str = "Remove that annotation.";
+const REMOVE_ANNOTATION: &str = "If the pod may be interrupted, remove that annotation.";
 const SEE_LOG: &str = "See the autoscaler's log or events for this Node.";
 
 pub(super) fn eviction(reason: &EvictionReason<'_>) -> Sentences {
@@ -25,7 +25,9 @@ pub(super) fn eviction(reason: &EvictionReason<'_>) -> Sentences {
         EvictionReason::NoController { pod } => Sentences::new(
             Code::PodUnmanaged,
             format!("{} has no controller, so nothing would make it again.", named(pod)),
-            allow_eviction_or("run it from a Deployment or a Job"),
+            format!(
+                "Run it from a Deployment or a Job. If it may be lost, annotate the pod with {SAFE_TO_EVICT}: \"true\"."
+            ),
         ),
         EvictionReason::CustomController { pod, kind } => Sentences::new(
             Code::PodUnmanaged,
@@ -100,7 +102,7 @@ pub(super) fn eviction(reason: &EvictionReason<'_>) -> Sentences {
 pub(super) fn drain(reason: &DrainReason<'_>) -> Sentences {
     match *reason {
         DrainReason::CannotMove { pod, cause } => {
-            Sentences::new(Code::NoRoom, cannot_move(pod, cause), let_move(cause))
+            Sentences::new(code_of(cause), cannot_move(pod, cause), let_move(cause))
         }
         DrainReason::CannotMoveUnlessReplaced { pod, cause } => Sentences::unknown(
             format!(
@@ -123,10 +125,6 @@ pub(super) fn drain(reason: &DrainReason<'_>) -> Sentences {
     }
 }
 
-fn named(pod: &Pod) -> String {
-    format!("Pod {}", pod.metadata.full_name())
-}
-
 fn allow_eviction_or(alternative: &str) -> String {
     format!("Annotate the pod with {SAFE_TO_EVICT}: \"true\", or {alternative}.")
 }
@@ -144,17 +142,41 @@ fn local_storage(pod: &Pod, volume: &LocalVolume) -> Sentences {
     )
 }
 
-fn cannot_move(pod: &Pod, cause: Immobility) -> String {
+fn cannot_move(pod: &Pod, cause: Immobility<'_>) -> String {
     let cause = match cause {
-        Immobility::NoRoom => "no other Node that it may run on has room for it",
-        Immobility::NoOtherNodeAllowed => "its selector, affinity and tolerations allow no other Node",
+        Immobility::Spread => "on any other Node with room, it would break its spread constraint".to_owned(),
+        Immobility::PodAffinity => "pod affinity or anti-affinity keeps it from every other Node with room".to_owned(),
+        Immobility::NoRoom => "no other Node that it may run on has room for it".to_owned(),
+        Immobility::HostPort => "its host port is taken on every other Node that it may run on".to_owned(),
+        Immobility::Volume { claim } => {
+            format!("no other Node that it may run on can reach the volume of its claim {claim}")
+        }
+        Immobility::Taints => {
+            "every other Node that it may run on is cordoned, or has a taint that it does not tolerate".to_owned()
+        }
+        Immobility::Selector => "its selector and node affinity allow no other Node".to_owned(),
+        Immobility::NoOtherNode => "there is no other Node".to_owned(),
     };
     format!("{} cannot move: {cause}.", named(pod))
 }
 
-fn let_move(cause: Immobility) -> &'static str {
+fn code_of(cause: Immobility<'_>) -> Code {
     match cause {
-        Immobility::NoRoom => "Lower its requests, or those of other pods.",
-        Immobility::NoOtherNodeAllowed => "Widen them, so that another group's Nodes match.",
+        Immobility::Spread => Code::Spread,
+        Immobility::PodAffinity => Code::Affinity,
+        Immobility::HostPort => Code::Port,
+        Immobility::Volume { .. } => Code::Volume,
+        Immobility::NoRoom | Immobility::Taints | Immobility::Selector | Immobility::NoOtherNode => Code::NoRoom,
+    }
+}
+
+fn let_move(cause: Immobility<'_>) -> &'static str {
+    match cause {
+        Immobility::Spread | Immobility::PodAffinity => "If the pod can do without that rule, make it a preference.",
+        Immobility::NoRoom => "If they ask for more than they use, lower its requests, or those of other pods.",
+        Immobility::Selector => "If it can run elsewhere, widen them, so that another group's Nodes match.",
+        Immobility::HostPort | Immobility::Volume { .. } | Immobility::Taints | Immobility::NoOtherNode => {
+            "The Node is needed for as long as the pod is."
+        }
     }
 }

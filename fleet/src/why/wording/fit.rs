@@ -89,6 +89,7 @@ fn wrong_label(asked: &Expression, has: Option<&str>, fix: LabelFix) -> Sentence
         LabelFix::MachineTemplate => mismatch.remedy(asked, "the labels of its machine template"),
         LabelFix::KubeletFlag => mismatch.remedy(asked, "kubelet's node-labels in its bootstrap template"),
         LabelFix::NodePoolTemplate => mismatch.remedy(asked, "its spec.template.metadata.labels"),
+        LabelFix::InTheCloud => mismatch.remedy(asked, "the group's labels"),
         LabelFix::ReplaceNodes => {
             "The group declares that label, so these Nodes predate it. Replace them, or label them.".to_owned()
         }

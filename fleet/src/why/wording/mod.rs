@@ -1,10 +1,11 @@
 //! Gives each reason its code, its message and its remedy, and each assumption and error its sentence.
 //!
-//! A message says what is wrong, and a remedy what to type. "It" is the group or the Node that it is shown under.
+//! A message says what is wrong, and a remedy what to type, unless that is nothing. "It" is the group or the Node that it is shown under.
 
 mod phrases;
 
 mod autoscaler;
+mod cloud_group;
 mod device;
 mod error;
 mod eviction;
@@ -12,10 +13,14 @@ mod fit;
 mod group;
 mod node;
 mod node_pool;
+mod observed;
+mod peers;
 mod pod;
+mod volume;
 
 mod assumption;
 mod at_zero;
+mod replicas;
 
 pub(super) use assumption::assumption;
 use model::text::keep_start;
@@ -49,6 +54,12 @@ fn sentences(reason: &Reason<'_>) -> Sentences {
         Reason::NodePool(reason) => node_pool::node_pool(reason),
         Reason::Node(reason) => node::node(reason),
         Reason::Eviction(reason) => eviction::eviction(reason),
+        Reason::Peers(reason) => peers::peers(reason),
+        Reason::Port(reason) => peers::port(reason),
+        Reason::Volume(reason) => volume::volume(reason),
+        Reason::Replicas(reason) => replicas::replicas(reason),
+        Reason::CloudGroup(reason) => cloud_group::cloud_group(reason),
+        Reason::Observed(reason) => observed::observed(reason),
         Reason::Drain(reason) => eviction::drain(reason),
     }
 }

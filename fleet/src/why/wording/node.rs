@@ -10,7 +10,7 @@ pub(super) fn node(reason: &NodeReason<'_>) -> Sentences {
         NodeReason::Annotated { node, key } => Sentences::new(
             Code::Disabled,
             format!("It has the annotation {key}."),
-            format!("Run: kubectl annotate node {node} {key}-"),
+            format!("If it may go, run: kubectl annotate node {node} {key}-"),
         ),
         NodeReason::Busy { resource, share, threshold, threshold_key } => Sentences::new(
             Code::Busy,
@@ -19,16 +19,16 @@ pub(super) fn node(reason: &NodeReason<'_>) -> Sentences {
                 percent(share),
                 percent(threshold)
             ),
-            format!("Lower their requests, or annotate its group with {threshold_key}: \"{}\".", next_twentieth(share)),
+            match threshold_key {
+                Some(key) => format!(
+                    "If that is more than they use, lower their requests, or annotate its group with {key}: \"{}\".",
+                    next_twentieth(share)
+                ),
+                None => "If that is more than they use, lower their requests.".to_owned(),
+            },
         ),
-        NodeReason::InControlPlane => {
-            Sentences::new(Code::NotAutoscaled, "It is in the control plane.", "Lower the control plane's replicas.")
-        }
-        NodeReason::InNoGroup => Sentences::new(
-            Code::NotAutoscaled,
-            "It is in no group of Cluster API's or Karpenter's.",
-            "Drain it, and remove it as it was made.",
-        ),
+        NodeReason::InControlPlane => Sentences::new(Code::NotAutoscaled, "It is in the control plane.", ""),
+        NodeReason::InNoGroup => Sentences::new(Code::NotAutoscaled, "No autoscaler manages it.", ""),
         NodeReason::GroupUnknown(group) => unknown_group(group),
     }
 }
@@ -49,8 +49,8 @@ fn unknown_group(group: UnknownGroup<'_>) -> Sentences {
             "Add: kubectl get machinedeployments,machinesets,machines -A -o json, from the management cluster.",
         ),
         UnknownGroup::MayBeAnotherProviders => Sentences::unknown(
-            "Nothing in the input ties it to a group of Cluster API's or Karpenter's.",
-            "Add the cluster's groups, with its MachineSets and Machines.",
+            "Nothing in the input ties it to a group.",
+            "Add the cluster's groups with its MachineSets and Machines, or the ConfigMap cluster-autoscaler-status.",
         ),
     }
 }

@@ -1,15 +1,21 @@
 //! The parts that sentences on several subjects share.
 
+use std::time::Duration;
+
 use model::objects::keys::capacity;
+use model::text::keep_start;
 
 use crate::cluster::{Pod, Workload};
 use crate::scheduling::{Taint, UnjudgedPart};
 
 const MAX_NAMED_DAEMON_SETS: usize = 3;
+const MAX_QUOTED_BYTES: usize = 700;
 
 /// The remedy where only the scheduler or the autoscaler can tell.
 pub(super) fn see_events(pod: &Pod) -> String {
-    if pod.metadata.is_stored() {
+    if !pod.scheduler_message.is_empty() {
+        "Go by what was last said of the pod.".to_owned()
+    } else if pod.metadata.is_stored() {
         format!("See: kubectl describe pod -n {} {}", pod.metadata.namespace, pod.metadata.name)
     } else {
         "Once it is deployed, see the Pod's events.".to_owned()
@@ -19,14 +25,13 @@ pub(super) fn see_events(pod: &Pod) -> String {
 /// What follows "The pod has".
 pub(super) fn unjudged_part(part: UnjudgedPart) -> &'static str {
     match part {
-        UnjudgedPart::PodAffinity => "pod affinity",
-        UnjudgedPart::PodAntiAffinity => "pod anti-affinity",
-        UnjudgedPart::SpreadConstraint => "a spread constraint",
-        UnjudgedPart::VolumeClaim | UnjudgedPart::VolumeClaimTemplate => "a volume claim",
         UnjudgedPart::ResourceClaim => "a resource claim",
-        UnjudgedPart::HostPort => "a host port",
         UnjudgedPart::OwnScheduler => "a scheduler of its own",
-        UnjudgedPart::RepelledByAnotherPod => "another pod's anti-affinity against it",
+        UnjudgedPart::PlaceholderInSpread => "a spread constraint with a count that is no number",
+        UnjudgedPart::PlaceholderInPort => "a host port that is no number",
+        UnjudgedPart::NamespaceSelector => {
+            "affinity, its own or another pod's, by the labels of Namespaces that are not in the input"
+        }
     }
 }
 
@@ -55,5 +60,25 @@ pub(super) fn daemon_sets(all: &[&Workload]) -> Option<String> {
         1 => Some(format!("the DaemonSet {names}")),
         2..=MAX_NAMED_DAEMON_SETS => Some(format!("DaemonSets ({names})")),
         _ => Some(format!("DaemonSets ({names} and more)")),
+    }
+}
+
+pub(super) fn named(pod: &Pod) -> String {
+    format!("Pod {}", pod.metadata.full_name())
+}
+
+/// Ends a sentence, with another program's words if there are any.
+pub(super) fn quoted(words: &str) -> String {
+    let words = Vec::from_iter(words.split_whitespace()).join(" ");
+    if words.is_empty() { ".".to_owned() } else { format!(": \"{}\"", keep_start(&words, MAX_QUOTED_BYTES)) }
+}
+
+/// In whole units of the largest that it has two of.
+pub(super) fn duration(time: Duration) -> String {
+    let seconds = time.as_secs();
+    let units = [(86_400, "days"), (3600, "hours"), (60, "minutes")];
+    match units.into_iter().find(|(length, _)| seconds >= 2 * length) {
+        Some((length, unit)) => format!("{} {unit}", seconds / length),
+        None => model::text::counted(seconds, "second"),
     }
 }

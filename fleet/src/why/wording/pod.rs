@@ -2,7 +2,6 @@
 
 use super::Sentences;
 use super::phrases::{see_events, unjudged_part};
-use crate::scheduling::UnjudgedPart;
 use crate::why::answer::Code;
 use crate::why::reasons::{KnownLabel, PodReason, RunningNodeReason, UnknownGroup};
 
@@ -21,10 +20,7 @@ pub(super) fn pod(reason: &PodReason<'_>) -> Sentences {
             "No autoscaler adds a Node for a DaemonSet's pod.",
             "Make room on the Node that it is meant for.",
         ),
-        PodReason::Unjudged { pod, part: UnjudgedPart::RepelledByAnotherPod } => Sentences::unknown(
-            "Another pod's anti-affinity selects this one, which only the scheduler can judge.",
-            see_events(pod),
-        ),
+
         PodReason::Unjudged { pod, part } => Sentences::unknown(
             format!("The pod has {}, which only the scheduler can judge.", unjudged_part(part)),
             see_events(pod),
@@ -57,7 +53,7 @@ pub(super) fn running_node(reason: &RunningNodeReason<'_>) -> Sentences {
         RunningNodeReason::Cordoned { node } => Sentences::new(
             Code::Taint,
             format!("The Node {node} has room, but is cordoned."),
-            format!("Run: kubectl uncordon {node}"),
+            format!("If the work on it is over, run: kubectl uncordon {node}"),
         ),
         RunningNodeReason::FullForDaemonSet { node, resource, wanted, left } => Sentences::new(
             Code::TooSmall,
@@ -81,7 +77,7 @@ pub(super) fn running_node(reason: &RunningNodeReason<'_>) -> Sentences {
         ),
         RunningNodeReason::TaintMayPass { node, taint } => Sentences::unknown(
             format!("The Node {node} has room, and its taint {taint} may not hold the pod off for long."),
-            format!("See: kubectl describe node {node}"),
+            "If the taint stays, see to the agent that is to remove it.",
         ),
         RunningNodeReason::RoomOnceOthersLeave { node, pod } => Sentences::unknown(
             format!("The Node {node} has room once pods that are ending, or of lower priority, have left it."),
@@ -98,9 +94,5 @@ pub(super) fn running_node(reason: &RunningNodeReason<'_>) -> Sentences {
                 "Add the groups: kubectl get machinedeployments,machinesets,machinepools -A -o json, or nodepools.",
             )
         }
-        RunningNodeReason::RoomForSome { fitting, all } => Sentences::unknown(
-            format!("The running Nodes have room for {fitting} of its {all} pods, and no group is sure to grow."),
-            "See what holds each group back.",
-        ),
     }
 }

@@ -9,7 +9,7 @@ use crate::cluster::{ClusterState, Machine, Metadata, NamespacedName, Node};
 use crate::{DetailedGroup, ScaledKind};
 
 const DEPLOYMENT_LABEL: &str = "cluster.x-k8s.io/deployment-name";
-const CONTROL_PLANE_LABEL: &str = "node-role.kubernetes.io/control-plane";
+const CONTROL_PLANE_LABELS: [&str; 2] = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
 /// Kubernetes makes the random end of a name from these, so that it spells no word.
 const RANDOM_LETTERS: &str = "bcdfghjklmnpqrstvwxz2456789";
 const RANDOM_LENGTH: usize = 5;
@@ -17,6 +17,8 @@ const RANDOM_LENGTH: usize = 5;
 pub(crate) enum Membership<'c> {
     /// A position among the cluster's groups.
     Group(usize),
+    /// A position among its cloud groups.
+    CloudGroup(usize),
     GroupNotInInput {
         kind: ScaledKind,
         name: &'c str,
@@ -74,7 +76,9 @@ impl<'c> GroupFinder<'c> {
             self.in_machine_set(owner_name, set.map(|set| &set.metadata).or(machine), cluster)
         } else if owner_kind == "MachinePool" {
             self.in_group(ScaledKind::MachinePool, owner_name, cluster)
-        } else if owner_kind.ends_with("ControlPlane") || node.metadata.label(CONTROL_PLANE_LABEL).is_some() {
+        } else if owner_kind.ends_with("ControlPlane")
+            || CONTROL_PLANE_LABELS.iter().any(|key| node.metadata.label(key).is_some())
+        {
             Membership::ControlPlane
         } else if machine.is_none() && !annotations.machine.is_empty() {
             Membership::OnlyOwnerNamed(&annotations.machine)
@@ -130,7 +134,7 @@ impl<'c> GroupFinder<'c> {
     }
 }
 
-fn without_random_end(name: &str) -> Option<&str> {
+pub(super) fn without_random_end(name: &str) -> Option<&str> {
     let (start, end) = name.rsplit_once('-')?;
     (end.len() == RANDOM_LENGTH && end.chars().all(|letter| RANDOM_LETTERS.contains(letter))).then_some(start)
 }

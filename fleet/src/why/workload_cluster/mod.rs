@@ -10,22 +10,35 @@ mod running_node;
 mod which_autoscaler;
 
 mod census;
+mod cloud_groups;
+mod node_index;
+mod residents;
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use census::Census;
+use cloud_groups::CloudGroups;
+pub(super) use cloud_groups::{CloudGroup, CloudScaling, ReportedGroup};
 use cluster_name::ClusterName;
 pub(super) use membership::Membership;
+use model::nodes::start_up_taints::is_removed_on_joining;
 use model::nodes::synced::is_synced;
+use model::objects::node_pool::cloud::ZONE;
 use node_autoscaling_policy::Policy;
+pub(super) use node_index::NodeClass;
+use node_index::NodeIndex;
 use owners::Owners;
 pub(super) use owners::{DaemonSet, OwnerName};
+use residents::Residents;
+pub(super) use residents::{SpreadScope, Tally, TallyQuery};
 pub(super) use running_node::RunningNode;
+use serde::Deserialize;
 pub(super) use which_autoscaler::ChosenAutoscaler;
 
 use super::reasons::{Assumption, UnknownGroup, WhyError};
-use crate::cluster::{ClusterState, DisruptionBudget, Pod};
-use crate::scheduling::SelectorIndex;
+use crate::cluster::{ClusterState, Controller, DisruptionBudget, PersistentVolume, Pod, StatusCondition};
+use crate::scheduling::{LabelValue, SelectorIndex, Taint};
 use crate::{DetailedGroup, Pick, Snapshot};
 
 pub(super) struct WorkloadCluster<'c> {
@@ -33,7 +46,17 @@ pub(super) struct WorkloadCluster<'c> {
     pub groups: Vec<ClusterGroup<'c>>,
     /// Also those of the other Clusters, which the same autoscaler may watch.
     pub groups_of_fleet: Vec<&'c DetailedGroup<'c>>,
+    pub cloud_groups: CloudGroups<'c>,
+    /// In the order of their names.
     pub nodes: Vec<RunningNode<'c>>,
+    pub node_index: NodeIndex<'c>,
+    pub residents: Residents<'c>,
+    /// The Pods that wait, and the templates of manifests.
+    pub unplaced: Vec<&'c Pod>,
+    /// The volumes that no claim is bound to, or that are kept for one which is not bound yet.
+    pub unbound_volumes: Vec<&'c PersistentVolume>,
+    pub has_zones: bool,
+    pub has_several_zones: bool,
     pub autoscaler: ChosenAutoscaler<'c>,
     pub census: Census<'c>,
     pub owners: Owners<'c>,
@@ -43,7 +66,8 @@ pub(super) struct WorkloadCluster<'c> {
     pub assumptions: Vec<Assumption<'c>>,
     policy: &'c Policy,
     budgets: SelectorIndex<'c, &'c DisruptionBudget>,
-    anti_affinities: SelectorIndex<'c, ()>,
+    has_node_of_unknown_group: bool,
+    has_assumed_linux: Cell<bool>,
     undeclared_labels: HashSet<&'c str>,
 }
 
@@ -54,6 +78,8 @@ pub(super) struct ClusterGroup<'c> {
     pub nodes: Vec<usize>,
     /// How many Nodes it is to have. `None` if the input does not tell.
     pub count: Option<usize>,
+    /// Those of a NodePool.
+    pub conditions: Vec<StatusCondition>,
 }
 
 impl<'c> WorkloadCluster<'c> {
@@ -68,14 +94,24 @@ impl<'c> WorkloadCluster<'c> {
         let groups_of_fleet = overlap::groups_that_count(all_groups, &mut assumptions);
         let name = ClusterName::choose(state, &groups_of_fleet, wanted)?;
         let groups = cluster_name::groups_of(name, &groups_of_fleet)?;
-        let nodes = running_node::all(state, &groups, name, &mut assumptions);
+        let mut nodes = running_node::all(state, &groups, name, &mut assumptions);
+        let cloud_groups =
+            CloudGroups::find(state, &mut nodes, groups.iter().any(|it| it.details.cluster_api().is_some()));
         let autoscaler = ChosenAutoscaler::choose(state, &groups_of_fleet, &groups, &mut assumptions);
 
         let census = Census::new(state, &groups, &nodes);
         let has_stray_nodes = nodes.iter().any(|running| matches!(running.membership, Membership::OnlyOwnerNamed(_)));
         let undeclared_labels = undeclared_labels(&groups, &nodes);
-        let groups = with_their_nodes(&groups, &nodes, has_stray_nodes);
-        if !nodes.is_empty() && snapshot.gaps.lacks_kind("Pod") {
+        let groups = with_their_nodes(snapshot, &groups, &nodes, has_stray_nodes);
+        let is_autoscaled = |group: &CloudGroup<'_>| !matches!(group.scaling, CloudScaling::NotAutoscaled);
+        if state.autoscalers.is_empty()
+            && cloud_groups.all.iter().any(is_autoscaled)
+            && !assumptions.iter().any(|it| matches!(it, Assumption::DefaultAutoscaler))
+        {
+            assumptions.push(Assumption::DefaultAutoscaler);
+        }
+        assumptions.extend(state.sight.unreadable().map(|(kind, cause)| Assumption::Unreadable { kind, cause }));
+        if !nodes.is_empty() && snapshot.gaps.lacks_kind("Pod") && !state.sight.is_listed("Pod") {
             assumptions.push(Assumption::NodesAreEmpty);
         }
         if groups.iter().any(ClusterGroup::rests_on_policy) {
@@ -83,7 +119,15 @@ impl<'c> WorkloadCluster<'c> {
         }
 
         let owners = Owners::new(state);
-        Ok(Self {
+        let zones: HashSet<_> = nodes.iter().filter_map(|running| running.node.metadata.label(ZONE)).collect();
+        let mut cluster = Self {
+            node_index: NodeIndex::new(&nodes),
+            residents: Residents::new(state, &nodes),
+            unplaced: unplaced_pods(state),
+            unbound_volumes: state.storage.unbound_volumes().collect(),
+            has_zones: !zones.is_empty(),
+            has_several_zones: zones.len() > 1,
+            cloud_groups,
             state,
             groups,
             groups_of_fleet,
@@ -96,9 +140,14 @@ impl<'c> WorkloadCluster<'c> {
             assumptions,
             policy: snapshot.policy,
             budgets: index_budgets(state),
-            anti_affinities: index_anti_affinities(state),
+            has_node_of_unknown_group: false,
+            has_assumed_linux: Cell::new(false),
             undeclared_labels,
-        })
+        };
+        let has_node_of_unknown_group =
+            cluster.staying_nodes().any(|running| cluster.may_gain_node_like(running).is_some());
+        cluster.has_node_of_unknown_group = has_node_of_unknown_group;
+        Ok(cluster)
     }
 
     /// Whether the input has any of this cluster's Nodes. If not, it may yet have some.
@@ -118,22 +167,58 @@ impl<'c> WorkloadCluster<'c> {
 
     /// `None` if its group is among this cluster's, or if it is known to have none.
     pub(super) fn unknown_group_of<'n>(&self, running: &'n RunningNode<'_>) -> Option<UnknownGroup<'n>> {
-        let has_other_provider = || self.state.autoscalers.iter().any(|it| it.options.has_other_provider);
         match &running.membership {
             Membership::GroupNotInInput { kind, name } => Some(UnknownGroup::NotInInput { kind: *kind, name }),
             Membership::OnlyOwnerNamed(owner) => Some(UnknownGroup::OnlyOwnerNamed { owner }),
-            Membership::Foreign if has_other_provider() => Some(UnknownGroup::MayBeAnotherProviders),
-            Membership::Foreign | Membership::ControlPlane | Membership::Group(_) => None,
+            Membership::Foreign if self.cloud_groups.may_have_other_nodes => Some(UnknownGroup::MayBeAnotherProviders),
+            Membership::Foreign | Membership::ControlPlane | Membership::Group(_) | Membership::CloudGroup(_) => None,
         }
+    }
+
+    /// As [`unknown_group_of`](Self::unknown_group_of), unless the Node can only be in one of the cloud groups.
+    pub(super) fn may_gain_node_like<'n>(&self, running: &'n RunningNode<'_>) -> Option<UnknownGroup<'n>> {
+        let is_in_a_known_one =
+            matches!(running.membership, Membership::Foreign) && !self.cloud_groups.may_be_incomplete;
+        self.unknown_group_of(running).filter(|_| !is_in_a_known_one)
+    }
+
+    /// Whether an autoscaler is there of whose groups the input has only some, or none.
+    pub(super) fn may_lack_groups(&self) -> bool {
+        let runs_karpenter = self.state.programs.iter().any(|program| program.controller == Controller::Karpenter);
+        let shows_pools = || {
+            self.state.sight.is_listed("NodePool")
+                || self.groups.iter().any(|it| it.group.details.node_pool().is_some())
+        };
+        self.cloud_groups.may_be_incomplete || (runs_karpenter && !shows_pools())
+    }
+
+    pub(super) fn may_grow_out_of_sight(&self) -> bool {
+        self.has_node_of_unknown_group || self.may_lack_groups()
+    }
+
+    pub(super) fn position_of(&self, node: &str) -> Option<usize> {
+        self.nodes.binary_search_by_key(&node, |running| running.name()).ok()
+    }
+
+    /// Whether the taint is one that goes by itself.
+    pub(super) fn taint_may_pass(&self, running: &RunningNode<'_>, taint: &Taint) -> bool {
+        running.node.is_starting_under_karpenter()
+            || self.autoscaler.options.ignores_taint(&taint.key)
+            || is_removed_on_joining(&taint.key)
+    }
+
+    /// The operating system of a group of which nothing gives it. The answer then says that this was assumed.
+    pub(super) fn assume_linux(&self) -> LabelValue<'static> {
+        self.has_assumed_linux.set(true);
+        LabelValue::Is("linux")
+    }
+
+    pub(super) fn assumed_linux(&self) -> Option<Assumption<'c>> {
+        self.has_assumed_linux.get().then_some(Assumption::GroupIsLinux)
     }
 
     pub(super) fn budgets_over(&self, pod: &'c Pod) -> impl Iterator<Item = &'c DisruptionBudget> {
         self.budgets.matching(&pod.metadata.namespace, &pod.metadata.labels)
-    }
-
-    /// Whether the anti-affinity of some running pod selects this one.
-    pub(super) fn repels(&self, pod: &'c Pod) -> bool {
-        self.anti_affinities.matching(&pod.metadata.namespace, &pod.metadata.labels).next().is_some()
     }
 
     /// Whether Cluster API copies this label from a Machine to its Node.
@@ -155,17 +240,26 @@ impl ClusterGroup<'_> {
 }
 
 fn with_their_nodes<'c>(
+    snapshot: &Snapshot<'_>,
     groups: &[&'c DetailedGroup<'c>],
     nodes: &[RunningNode<'_>],
     has_stray_nodes: bool,
 ) -> Vec<ClusterGroup<'c>> {
-    let mut all: Vec<_> = groups.iter().map(|group| ClusterGroup { group, nodes: Vec::new(), count: None }).collect();
+    let conditions_of = |group: &DetailedGroup<'_>| {
+        let written =
+            group.details.node_pool().map(|_| snapshot.object(group.place.object).field(&["status", "conditions"]));
+        written.and_then(|written| Vec::deserialize(written).ok()).unwrap_or_default()
+    };
+    let mut all: Vec<_> = groups
+        .iter()
+        .map(|group| ClusterGroup { group, nodes: Vec::new(), count: None, conditions: conditions_of(group) })
+        .collect();
     for running in nodes.iter().filter(|running| !running.is_leaving) {
         if let Membership::Group(group) = running.membership {
             all[group].nodes.push(running.position);
         }
     }
-    for ClusterGroup { group, nodes: own_nodes, count } in &mut all {
+    for ClusterGroup { group, nodes: own_nodes, count, .. } in &mut all {
         // A manifest's count is out of date as soon as the group scales, so its Nodes tell more.
         *count = if group.is_live() {
             group.known_count()
@@ -205,10 +299,8 @@ fn index_budgets(state: &ClusterState) -> SelectorIndex<'_, &DisruptionBudget> {
     index
 }
 
-fn index_anti_affinities(state: &ClusterState) -> SelectorIndex<'_, ()> {
-    let mut index = SelectorIndex::new();
-    for anti_affinity in &state.anti_affinities {
-        index.add(anti_affinity.namespace.as_deref(), &anti_affinity.selector, ());
-    }
-    index
+fn unplaced_pods(state: &ClusterState) -> Vec<&Pod> {
+    let manifests = state.workloads.iter().filter(|workload| !workload.metadata.is_stored());
+    let waiting = state.pods.values().filter(|pod| pod.node.is_empty() && !pod.has_finished);
+    waiting.chain(manifests.filter_map(|workload| workload.template.as_ref())).collect()
 }

@@ -21,8 +21,11 @@ pub(crate) struct DaemonSet<'c> {
     pub template: &'c Pod,
 }
 
-/// The workloads by name. Of a manifest and its stored object, this has the manifest, as that is the one to edit.
-pub(crate) struct Owners<'c>(BTreeMap<OwnerName<'c>, &'c Workload>);
+/// The workloads by name. Of a manifest and its stored object, the manifest is preferred, as that is the one to edit.
+pub(crate) struct Owners<'c> {
+    preferred: BTreeMap<OwnerName<'c>, &'c Workload>,
+    stored: BTreeMap<OwnerName<'c>, &'c Workload>,
+}
 
 impl<'c> OwnerName<'c> {
     pub(crate) fn of_workload(workload: &'c Workload) -> Self {
@@ -38,15 +41,23 @@ impl<'c> OwnerName<'c> {
 impl<'c> Owners<'c> {
     pub(super) fn new(state: &'c ClusterState) -> Self {
         let (stored, manifests): (Vec<_>, Vec<_>) = state.workloads.iter().partition(|it| it.metadata.is_stored());
-        Self(stored.into_iter().chain(manifests).map(|it| (OwnerName::of_workload(it), it)).collect())
+        let named = |workload: &&'c Workload| (OwnerName::of_workload(workload), *workload);
+        Self {
+            preferred: stored.iter().chain(&manifests).map(named).collect(),
+            stored: stored.iter().map(named).collect(),
+        }
     }
 
     pub(crate) fn get(&self, name: OwnerName<'c>) -> Option<&'c Workload> {
-        self.0.get(&name).copied()
+        self.preferred.get(&name).copied()
+    }
+
+    pub(crate) fn stored(&self, name: OwnerName<'c>) -> Option<&'c Workload> {
+        self.stored.get(&name).copied()
     }
 
     pub(super) fn daemon_sets(&self) -> Vec<DaemonSet<'c>> {
-        let all = self.0.values().filter(|workload| workload.kind == "DaemonSet");
+        let all = self.preferred.values().filter(|workload| workload.kind == "DaemonSet");
         all.filter_map(|workload| Some(DaemonSet { workload, template: workload.template.as_ref()? })).collect()
     }
 

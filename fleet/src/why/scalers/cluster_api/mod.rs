@@ -3,7 +3,6 @@
 // Each module uses only those above it.
 mod group;
 
-mod node_template;
 mod template_at_zero;
 
 mod scale_from_zero;
@@ -17,8 +16,10 @@ use group::ClusterApiGroup;
 use next_node::NextNodes;
 
 use super::cluster_autoscaler::{ClusterAutoscaler, GroupThresholds};
-use super::scaler::{Controller, Scaler};
+use super::scaler::Scaler;
+use super::supply::{Estimate, Supply};
 use crate::ClusterApiDetails;
+use crate::cluster::Controller;
 use crate::why::drain::Drain;
 use crate::why::obstacles::{Obstacle, Obstacles};
 use crate::why::reasons::GroupReason;
@@ -43,6 +44,22 @@ impl<'c> ClusterApiScaler<'c> {
     ) -> Self {
         let group = ClusterApiGroup { cluster, cluster_group, details };
         Self { group, autoscaler, left_alone: group.why_it_is_left_alone(), next_nodes: OnceCell::new() }
+    }
+
+    fn next_nodes(&self) -> &NextNodes<'c> {
+        self.next_nodes.get_or_init(|| NextNodes::new(self.group, self.is_scaled()))
+    }
+
+    /// How many Nodes it may gain. At the most, each of its Nodes that the input does not show is an empty one.
+    fn headroom(&self, estimate: Estimate) -> usize {
+        let ClusterApiGroup { cluster_group, details, .. } = self.group;
+        match (estimate, details.max.count().zip(cluster_group.count)) {
+            (Estimate::Least, known) => known.map_or(0, |(max, count)| max.saturating_sub(count)),
+            (Estimate::Most, Some((max, count))) if !details.is_scaled_by_cloud => {
+                max.max(count).saturating_sub(cluster_group.nodes.len())
+            }
+            (Estimate::Most, _) => usize::MAX,
+        }
     }
 
     fn is_scaled(&self) -> bool {
@@ -88,12 +105,12 @@ impl<'c> ClusterApiScaler<'c> {
 }
 
 impl Scaler for ClusterApiScaler<'_> {
-    fn controller(&self) -> Controller {
-        Controller::ClusterAutoscaler
+    fn controller(&self) -> Option<Controller> {
+        Some(Controller::ClusterAutoscaler)
     }
 
     fn obstacles_to_growth<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
-        let next_nodes = self.next_nodes.get_or_init(|| NextNodes::new(self.group, self.is_scaled()));
+        let next_nodes: &NextNodes<'a> = self.next_nodes();
         let mut obstacles = next_nodes.obstacles(waiting);
         let mut to_any_node = self.obstacles_to_any_node(waiting, next_nodes);
         if !obstacles.has_certain()
@@ -104,6 +121,15 @@ impl Scaler for ClusterApiScaler<'_> {
         }
         obstacles.append(to_any_node);
         obstacles
+    }
+
+    fn supply<'a>(&'a self, waiting: &'a WaitingPod<'a>, estimate: Estimate) -> Supply<'a> {
+        let next_nodes: &NextNodes<'a> = self.next_nodes();
+        Supply {
+            kinds: vec![next_nodes.next_node(waiting, estimate, self.headroom(estimate))],
+            most_pods: usize::MAX,
+            shared_headroom: self.autoscaler.headroom_under_totals(|resource| next_nodes.least_capacity(resource)),
+        }
     }
 
     fn obstacles_to_removal<'a>(&'a self, running: &'a RunningNode<'a>, drain: &Drain<'a>) -> Obstacles<'a> {
@@ -118,6 +144,6 @@ impl Scaler for ClusterApiScaler<'_> {
         of_group.extend(self.group.in_a_rollout(running).or_else(|| self.group.without_a_machine(running)));
         let thresholds =
             GroupThresholds { general: &details.threshold, gpu: &details.gpu_threshold, place: &details.annotations };
-        self.autoscaler.obstacles_to_removal(running, of_group, &thresholds, drain)
+        self.autoscaler.obstacles_to_removal(running, of_group, Some(&thresholds), drain)
     }
 }

@@ -4,13 +4,13 @@ use model::objects::keys::capacity::LABELS;
 use model::syntax::resource::{CPU, MEMORY};
 
 use super::group::ClusterApiGroup;
-use super::node_template::NodeTemplate;
 use super::template_at_zero::TemplateAtZero;
 use crate::scheduling::{Expression, LabelValue, Taint};
 use crate::why::filters::{Fit, Misfit, NodeInfo, NodeLabels, Objection, Shortage};
 use crate::why::obstacles::{Obstacle, Obstacles};
 use crate::why::reasons::{AtZeroReason, FitReason, Reason, WhenEmpty};
 use crate::why::scalers::added_labels::may_be_added;
+use crate::why::scalers::cluster_autoscaler::NodeTemplate;
 use crate::why::waiting::WaitingPod;
 
 /// The first Node of an empty group, seen in two ways.
@@ -44,7 +44,7 @@ impl<'a> ScaleFromZero<'a> {
                 Misfit::Taint(taint) => obstacles.add(self.untolerated(taint, is_certain)),
                 Misfit::Resource { .. } if no_capacity.is_some() => {}
                 Misfit::Resource { name, shortage } => obstacles.add(self.short_of(name, shortage)),
-                Misfit::Other(reason) => obstacles.add(Obstacle::certain_if(is_certain, reason)),
+                Misfit::Other(reason) => obstacles.add(self.waiting.obstacle(reason, is_certain)),
             }
         }
         obstacles.extend(no_capacity);
@@ -164,8 +164,14 @@ impl<'a> ScaleFromZero<'a> {
     /// A pod that asks for a label's absence suits the expected Node, which lacks what kubelet or the cloud will add.
     fn label_may_be_gained(&self) -> Option<Obstacle<'a>> {
         let likely = NodeInfo { labels: Some(self.node), ..NodeInfo::default() };
-        let Fit::Unknown(Misfit::Label(asked)) = self.waiting.filters.fit(&likely) else { return None };
-        Some(Obstacle::possible(AtZeroReason::LabelMayBeGained { asked }).at(self.waiting.place_of(asked)))
+        match self.waiting.filters.fit(&likely) {
+            Fit::Unknown(Misfit::Label(asked)) => {
+                Some(Obstacle::possible(AtZeroReason::LabelMayBeGained { asked }).at(self.waiting.place_of(asked)))
+            }
+            // So does one whose anti-affinity goes by such a label.
+            Fit::Unknown(Misfit::Other(reason)) => Some(self.waiting.obstacle(reason, false)),
+            _ => None,
+        }
     }
 }
 

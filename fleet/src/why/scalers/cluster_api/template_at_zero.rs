@@ -43,7 +43,13 @@ impl<'c> TemplateAtZero<'c> {
             Allocatable::AtLeast(&self.capacity)
         };
         let resources = NodeResources { allocatable, usage: self.daemon_sets.usage() };
-        NodeInfo { running: None, labels: Some(self), taints: &self.taints, resources: Some(resources) }
+        NodeInfo {
+            running: None,
+            labels: Some(self),
+            taints: &self.taints,
+            resources: Some(resources),
+            daemons: &self.daemon_sets.pods,
+        }
     }
 
     /// Whether the input has all that the autoscaler reads.
@@ -80,6 +86,7 @@ impl<'c> TemplateAtZero<'c> {
         match &self.told.platform {
             Some(platform) if key == ARCH => LabelValue::Is(&platform.architecture),
             Some(platform) => LabelValue::Is(&platform.operating_system),
+            None if key == OS => self.group.cluster.assume_linux(),
             None => LabelValue::Unknown,
         }
     }
@@ -93,6 +100,7 @@ impl NodeLabels for TemplateAtZero<'_> {
         let shape = &self.told.shape;
         let copied_from = successor_of(key).filter(|successor| shape.labels.contains_key(*successor));
         match shape.value_of(copied_from.unwrap_or(key)) {
+            LabelValue::Absent if self.has_unreadable_part() && key == OS => self.group.cluster.assume_linux(),
             LabelValue::Absent if self.has_unreadable_part() => LabelValue::Unknown,
             LabelValue::Absent if key == ARCH || key == OS => self.platform_label(key),
             value => value,

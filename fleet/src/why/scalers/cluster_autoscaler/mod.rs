@@ -2,17 +2,22 @@
 
 mod eviction;
 mod gpus;
+mod node_copies;
+mod node_template;
 mod stopped;
 mod utilization;
 
 use eviction::Evictions;
 use model::syntax::quantity::Quantity;
+pub(super) use node_copies::NodeCopies;
+pub(super) use node_template::{NodeTemplate, TemplateGroup};
 pub(super) use utilization::GroupThresholds;
 
 use crate::autoscaler::{AutoscalerOptions, FlagSetting};
 use crate::cluster::SCALE_DOWN_DISABLED;
 use crate::scheduling::{Resources, is_device};
 use crate::why::drain::Drain;
+use crate::why::observed::autoscaler_health;
 use crate::why::obstacles::{Obstacle, Obstacles};
 use crate::why::reasons::{AutoscalerReason, NodeReason};
 use crate::why::waiting::WaitingPod;
@@ -29,8 +34,11 @@ pub(super) struct ClusterAutoscaler<'c> {
 
 impl<'c> ClusterAutoscaler<'c> {
     pub(super) fn new(cluster: &'c WorkloadCluster<'c>) -> Self {
+        let mut stopped = stopped::obstacles(cluster);
+        // A fault in its command says more than that it does not run.
+        stopped.extend(autoscaler_health(cluster).filter(|_| cluster.autoscaler.faults.is_empty()));
         Self {
-            stopped: stopped::obstacles(cluster),
+            stopped,
             cluster,
             options: &cluster.autoscaler.options,
             capacity: cluster.staying_nodes().map(|running| &running.node.status.capacity).sum(),
@@ -69,6 +77,18 @@ impl<'c> ClusterAutoscaler<'c> {
         obstacles
     }
 
+    /// How many more such Nodes those limits allow.
+    pub(super) fn headroom_under_totals(&self, capacity: impl Fn(&str) -> Quantity) -> usize {
+        let most = self.options.max_nodes_total.value;
+        let by_count = (most > 0).then(|| (most as usize).saturating_sub(self.cluster.nodes.len()));
+        let by_totals =
+            self.options.totals.iter().filter(|total| capacity(total.resource) > Quantity::ZERO).map(|total| {
+                let left = total.unit.times(total.max) - self.capacity.of(total.resource);
+                left.divided_by(capacity(total.resource)).max(0) as usize
+            });
+        by_totals.chain(by_count).min().unwrap_or(usize::MAX)
+    }
+
     pub(super) fn doubt_about_gpu_total(&self, waiting: &WaitingPod<'_>) -> Option<Obstacle<'c>> {
         let asks_for_devices = || waiting.constraints.requests.positive().any(|(resource, _)| is_device(resource));
         (self.options.has_gpu_total && asks_for_devices()).then(|| Obstacle::possible(AutoscalerReason::HasGpuTotal))
@@ -79,7 +99,7 @@ impl<'c> ClusterAutoscaler<'c> {
         &self,
         running: &'c RunningNode<'c>,
         of_group: Obstacles<'c>,
-        thresholds: &GroupThresholds<'c>,
+        thresholds: Option<&GroupThresholds<'c>>,
         drain: &Drain<'c>,
     ) -> Obstacles<'c> {
         let mut obstacles = of_group;

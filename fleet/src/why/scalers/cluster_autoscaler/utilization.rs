@@ -32,12 +32,13 @@ struct Utilization {
 pub(super) fn busy<'a>(
     cluster: &WorkloadCluster<'_>,
     running: &RunningNode<'_>,
-    of_group: &GroupThresholds<'a>,
+    of_group: Option<&GroupThresholds<'a>>,
 ) -> Option<Obstacle<'a>> {
     let autoscaler = &cluster.autoscaler;
     let options = &autoscaler.options;
     let gpu = gpus::of(running.node, autoscaler);
-    let annotation = if gpu.is_some() { of_group.gpu } else { of_group.general };
+    let annotation = of_group.map(|it| if gpu.is_some() { it.gpu } else { it.general });
+    let own = annotation.and_then(|annotation| annotation.share.as_ref());
     let flag = match gpu {
         Some(_) => &options.scale_down_gpu_utilization_threshold,
         None => &options.scale_down_utilization_threshold,
@@ -53,13 +54,13 @@ pub(super) fn busy<'a>(
         None => Utilization::of_cpu_or_memory(running, options),
     };
     let Utilization { resource, share } = utilization?;
-    let threshold = annotation.share.as_ref().map_or(flag.value, |own| own.value);
+    let threshold = own.map_or(flag.value, |own| own.value);
     let is_busy =
         if autoscaler.release.has_change_of(&GOES_AT_THRESHOLD) { share > threshold } else { share >= threshold };
     is_busy.then(|| {
-        let place = annotation.share.as_ref().map(|own| &own.place).or(flag.place.as_ref()).unwrap_or(of_group.place);
-        let reason = NodeReason::Busy { resource, share, threshold, threshold_key: &annotation.key };
-        Obstacle::certain_if(autoscaler.has_known_flags(), reason).at(place.clone())
+        let place = own.map(|own| &own.place).or(flag.place.as_ref()).or(of_group.map(|it| it.place));
+        let reason = NodeReason::Busy { resource, share, threshold, threshold_key: annotation.map(|it| &*it.key) };
+        Obstacle::certain_if(autoscaler.has_known_flags(), reason).at(place.cloned())
     })
 }
 

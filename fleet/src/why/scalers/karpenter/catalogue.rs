@@ -7,10 +7,11 @@ use std::collections::HashSet;
 use model::objects::node_pool::cloud::{CAPACITY_TYPE, INSTANCE_TYPE, ZONE};
 use model::syntax::quantity::Quantity;
 use model::syntax::requirement::Allowed;
-use model::syntax::resource::{CPU, MEMORY};
+use model::syntax::resource::{CPU, MEMORY, NODES};
 
 use super::labels::{AllowedLabels, PoolLabels};
 use super::limits::PoolUsage;
+use super::new_node::NewNodeLabels;
 use super::pool::KarpenterPool;
 use super::term_result::TermResult;
 use crate::cluster::Node;
@@ -19,6 +20,7 @@ use crate::why::daemon_sets::DaemonSetLoad;
 use crate::why::filters::{Allocatable, Fit, Misfit, NodeInfo, NodeResources};
 use crate::why::obstacles::Obstacle;
 use crate::why::reasons::{FitReason, NodePoolReason};
+use crate::why::scalers::supply::{Estimate, NewNode};
 use crate::why::waiting::WaitingPod;
 use crate::why::workload_cluster::ClusterGroup;
 
@@ -60,6 +62,10 @@ impl<'n> Offering<'n> {
 pub(super) struct InstanceTypeSearch<'a> {
     pub pool: KarpenterPool<'a>,
     pub catalogue: &'a [&'a Node],
+    /// For each of those, the labels of a new Node like it.
+    pub seen: &'a [NewNodeLabels<'a>],
+    /// Every new Node has labels like one of these.
+    pub possible: &'a [NewNodeLabels<'a>],
     pub labels: &'a PoolLabels<'a>,
     pub usage: &'a PoolUsage<'a>,
     pub daemon_sets: &'a DaemonSetLoad<'a>,
@@ -69,10 +75,11 @@ pub(super) struct InstanceTypeSearch<'a> {
 impl<'a> InstanceTypeSearch<'a> {
     /// `wanted` is what both the pod and the pool allow of an instance type's labels.
     pub(super) fn among(&self, wanted: &AllowedLabels<'a>) -> TermResult<'a> {
-        // One instance type does not show that there are as many as `minValues` asks for.
-        let needs_several = self.pool.view.requirements.iter().any(|it| it.min_values.is_some_and(|least| least > 1));
-        if !needs_several && self.catalogue.iter().any(|node| self.will_do(node, wanted)) {
+        if self.that_will_do(wanted).any(|(_, labels)| labels.obstacles(self.waiting).next().is_none()) {
             return TermResult::Launches;
+        }
+        if let Some(obstacle) = self.in_no_zone(wanted) {
+            return TermResult::WrongLabel(obstacle);
         }
         if let Some(obstacle) = self.too_few_cpus(wanted) {
             return TermResult::TooSmall(obstacle);
@@ -81,6 +88,37 @@ impl<'a> InstanceTypeSearch<'a> {
             let reason = NodePoolReason::CatalogueUnknown { pod: self.waiting.pod };
             TermResult::Unknown(Obstacle::possible(reason).at(self.pool.place("/spec/template/spec/requirements")))
         })
+    }
+
+    /// The Nodes that it surely launches for such pods, where their peers allow.
+    pub(super) fn sure_nodes(&self, wanted: &AllowedLabels<'a>) -> Vec<NewNode<'a>> {
+        let usable = self
+            .that_will_do(wanted)
+            .filter(|(_, labels)| labels.obstacles(self.waiting).all(|it| it.reason.may_pass_for_a_later_replica()));
+        let new_node = |(node, labels): (&'a Node, &'a NewNodeLabels<'a>)| {
+            let mut taken = node.status.capacity.clone();
+            taken.set(NODES, Quantity::ONE);
+            let room = Estimate::Least.room_on(NodeInfo { labels: Some(labels), ..self.of_size(node) }, self.waiting);
+            NewNode { labels, room, headroom: self.usage.times_left(&taken, Estimate::Least) }
+        };
+        usable.map(new_node).collect()
+    }
+
+    fn that_will_do(&self, wanted: &AllowedLabels<'a>) -> impl Iterator<Item = (&'a Node, &'a NewNodeLabels<'a>)> {
+        // One instance type does not show that there are as many as `minValues` asks for.
+        let needs_several = self.pool.view.requirements.iter().any(|it| it.min_values.is_some_and(|least| least > 1));
+        self.catalogue
+            .iter()
+            .copied()
+            .zip(self.seen)
+            .filter(move |(node, _)| !needs_several && self.will_do(node, wanted))
+    }
+
+    /// Why the pod's volumes or its peers refuse every Node that may be launched, if they do.
+    fn in_no_zone(&self, wanted: &AllowedLabels<'_>) -> Option<Obstacle<'a>> {
+        let possible = self.possible.iter().filter(|labels| labels.may_be_in_a_zone_of(wanted));
+        let refusals = possible.map(|labels| labels.obstacles(self.waiting).find(|obstacle| obstacle.is_certain));
+        refusals.collect::<Option<Vec<_>>>()?.into_iter().next()
     }
 
     fn will_do(&self, node: &'a Node, wanted: &AllowedLabels<'_>) -> bool {
@@ -93,11 +131,15 @@ impl<'a> InstanceTypeSearch<'a> {
             && self.usage.limit_passed_by(&node.status.capacity).is_none()
     }
 
-    /// On a new Node of this one's size.
     fn fit_by_size(&self, node: &'a Node) -> Fit<'a> {
+        self.waiting.filters.fit(&self.of_size(node))
+    }
+
+    /// A new Node of this one's size.
+    fn of_size(&self, node: &'a Node) -> NodeInfo<'a> {
         let allocatable = Allocatable::Exactly(&node.status.allocatable);
         let resources = NodeResources { allocatable, usage: self.daemon_sets.usage() };
-        self.waiting.filters.fit(&NodeInfo { resources: Some(resources), ..NodeInfo::default() })
+        NodeInfo { resources: Some(resources), ..NodeInfo::default() }
     }
 
     /// Providers label each instance type with its number of CPUs, so a bound on that label settles the size.

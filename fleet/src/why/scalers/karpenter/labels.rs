@@ -27,7 +27,7 @@ pub(super) struct PoolLabels<'c> {
     pool: KarpenterPool<'c>,
     constraints: BTreeMap<&'c str, Constraint<'c, 'c>>,
     /// What the constraints allow, and the label with the pool's own name.
-    allowed: AllowedLabels<'c>,
+    pub allowed: AllowedLabels<'c>,
 }
 
 /// How one of a pod's terms goes with a NodePool.
@@ -155,7 +155,7 @@ impl<'c> PoolLabels<'c> {
     }
 
     /// Whether an instance type brings the label. Karpenter itself sets any other that the pool names.
-    fn is_in_catalogue(&self, key: &str) -> bool {
+    pub(super) fn is_in_catalogue(&self, key: &str) -> bool {
         if IN_EVERY_CATALOGUE.contains(&key) {
             return true;
         }

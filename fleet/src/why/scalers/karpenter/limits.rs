@@ -7,6 +7,7 @@ use super::pool::KarpenterPool;
 use crate::scheduling::Resources;
 use crate::why::obstacles::Obstacle;
 use crate::why::reasons::NodePoolReason;
+use crate::why::scalers::supply::Estimate;
 
 /// How much of its limits a NodePool has taken.
 pub(super) struct PoolUsage<'c> {
@@ -42,6 +43,18 @@ impl<'c> PoolUsage<'c> {
             let reason = NodePoolReason::PastLimit { resource, limit, used, needed };
             (needed > limit).then(|| Obstacle::certain(reason).at(self.pool.place_of(written.path)))
         })
+    }
+
+    /// How many times the limits leave room for these amounts. The limit on Nodes counts only if they have `nodes`.
+    pub(super) fn times_left(&self, amounts: &Resources, estimate: Estimate) -> usize {
+        let times = self.pool.view.limits.iter().filter_map(|written| {
+            let each = amounts.get(written.resource).filter(|each| *each > Quantity::ZERO)?;
+            // Nodes that are not shown may be empty.
+            let is_in_sight = estimate == Estimate::Least || self.unseen_nodes == 0;
+            let used = if is_in_sight { self.used.of(written.resource) } else { Quantity::ZERO };
+            Some((written.amount? - used).divided_by(each).max(0) as usize)
+        });
+        times.min().unwrap_or(usize::MAX)
     }
 
     /// The first limit that even the smallest Node for these requests would pass.

@@ -12,6 +12,8 @@ mod labels;
 mod limits;
 mod resources;
 
+mod new_node;
+
 mod catalogue;
 mod consolidation;
 
@@ -25,7 +27,9 @@ use model::objects::node_pool::NodePool;
 use pool::KarpenterPool;
 use provisioning::Provisioner;
 
-use super::scaler::{Controller, Scaler};
+use super::scaler::Scaler;
+use super::supply::{Estimate, Supply};
+use crate::cluster::Controller;
 use crate::why::drain::Drain;
 use crate::why::obstacles::Obstacles;
 use crate::why::waiting::WaitingPod;
@@ -53,12 +57,16 @@ impl<'c> NodePoolScaler<'c> {
 }
 
 impl Scaler for NodePoolScaler<'_> {
-    fn controller(&self) -> Controller {
-        Controller::Karpenter
+    fn controller(&self) -> Option<Controller> {
+        Some(Controller::Karpenter)
     }
 
     fn obstacles_to_growth<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
         self.provisioner.get_or_init(|| Provisioner::new(self.pool)).obstacles(waiting)
+    }
+
+    fn supply<'a>(&'a self, waiting: &'a WaitingPod<'a>, estimate: Estimate) -> Supply<'a> {
+        self.provisioner.get_or_init(|| Provisioner::new(self.pool)).supply(waiting, estimate)
     }
 
     fn obstacles_to_removal<'a>(&'a self, running: &'a RunningNode<'a>, drain: &Drain<'a>) -> Obstacles<'a> {

@@ -1,19 +1,25 @@
 //! Whether Karpenter launches a Node from a NodePool for a pod.
 
-use model::objects::node_pool::cloud::POOL_LABEL;
+use std::rc::Rc;
+
+use model::objects::node_pool::cloud::{OS, POOL_LABEL};
+use model::syntax::quantity::Quantity;
+use model::syntax::resource::NODES;
 use model::syntax::template::is_templated;
 
 use super::catalogue::{self, InstanceTypeSearch};
 use super::labels::{Compatibility, PoolLabels};
 use super::limits::PoolUsage;
+use super::new_node::NewNodeLabels;
 use super::pool::KarpenterPool;
 use super::term_result::TermResult;
 use crate::cluster::Node;
-use crate::scheduling::{Expression, Taint};
+use crate::scheduling::{Expression, LabelValue, Resources, Taint};
 use crate::why::daemon_sets::{CountedRequests, DaemonSetLoad, Landing};
-use crate::why::filters::{Misfit, NodeInfo, Objection};
+use crate::why::filters::{Misfit, NodeInfo, NodeLabels, Objection};
 use crate::why::obstacles::{Obstacle, Obstacles};
 use crate::why::reasons::{FitReason, NodePoolReason};
+use crate::why::scalers::supply::{Estimate, NewNode, Supply};
 use crate::why::waiting::WaitingPod;
 use crate::why::workload_cluster::DaemonSet;
 
@@ -23,10 +29,13 @@ pub(super) struct Provisioner<'c> {
     /// Why it launches nothing at all, or may not.
     unusable: Obstacles<'c>,
     /// `None` if its requirements are among those reasons.
-    labels: Option<PoolLabels<'c>>,
+    labels: Option<Rc<PoolLabels<'c>>>,
     taints: Vec<Taint>,
     usage: PoolUsage<'c>,
     catalogue: Vec<&'c Node>,
+    /// The labels of a new Node like each of those.
+    seen: Vec<NewNodeLabels<'c>>,
+    possible: Vec<NewNodeLabels<'c>>,
     daemon_sets: DaemonSetLoad<'c>,
 }
 
@@ -37,15 +46,23 @@ impl<'c> Provisioner<'c> {
             unusable.add(Obstacle::possible(NodePoolReason::HasPlaceholder).at(pool.place("")));
             None
         } else {
-            PoolLabels::new(pool).map_err(|flawed| unusable.add(*flawed)).ok()
+            PoolLabels::new(pool).map_err(|flawed| unusable.add(*flawed)).ok().map(Rc::new)
         };
+        let catalogue = catalogue::seen_by(pool);
+        let seen = labels
+            .iter()
+            .flat_map(|labels| catalogue.iter().map(|node| NewNodeLabels::like(node, pool, labels)))
+            .collect();
+        let possible = labels.iter().flat_map(|labels| NewNodeLabels::all(pool, labels)).collect();
         let bare = Self {
             pool,
             unusable,
             labels,
             taints: pool.declared().taints.iter().map(|taint| taint.value.clone()).collect(),
             usage: PoolUsage::new(pool),
-            catalogue: catalogue::seen_by(pool),
+            catalogue,
+            seen,
+            possible,
             daemon_sets: DaemonSetLoad::default(),
         };
         let daemon_sets = DaemonSetLoad::new(pool.cluster, CountedRequests::OfItsPods, |it| bare.landing_of(it));
@@ -75,9 +92,32 @@ impl<'c> Provisioner<'c> {
         to_this_pod
     }
 
+    pub(super) fn supply<'a>(&'a self, waiting: &'a WaitingPod<'a>, estimate: Estimate) -> Supply<'a> {
+        let unlimited = |kinds| Supply { kinds, most_pods: usize::MAX, shared_headroom: usize::MAX };
+        let Some(search) = self.search(waiting) else { return unlimited(vec![NewNode::of_any_kind(usize::MAX)]) };
+        if estimate == Estimate::Most {
+            // The catalogue may have an instance type of just the right size.
+            let headroom = self.usage.times_left(&Resources::from_iter([(NODES, Quantity::ONE)]), estimate);
+            let room = if waiting.constraints.ports.is_empty() { usize::MAX } else { 1 };
+            let kinds = self.possible.iter().map(|labels| NewNode { labels, room, headroom }).collect();
+            return Supply {
+                most_pods: self.usage.times_left(&waiting.constraints.requests, estimate),
+                ..unlimited(kinds)
+            };
+        }
+        let mut kinds = Vec::new();
+        for term in search.labels.compare(&waiting.constraints.affinity) {
+            if let Compatibility::Compatible(wanted) = term {
+                kinds.extend(search.sure_nodes(&wanted));
+            }
+        }
+        kinds.sort_by_key(|kind| std::cmp::Reverse(kind.room.saturating_mul(kind.headroom)));
+        unlimited(kinds)
+    }
+
     /// What all of the pool's Nodes have. Karpenter chooses their labels and their size for the pod.
     fn template_node(&self) -> NodeInfo<'_> {
-        NodeInfo { taints: &self.taints, ..NodeInfo::default() }
+        NodeInfo { taints: &self.taints, daemons: &self.daemon_sets.pods, ..NodeInfo::default() }
     }
 
     fn by_filters<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
@@ -86,23 +126,29 @@ impl<'c> Provisioner<'c> {
                 let reason = FitReason::Untolerated { taint, may_come_to_tolerate: !is_certain };
                 Some(Obstacle::certain_if(is_certain, reason).at(self.pool.declared().place_of(taint)))
             }
-            Misfit::Other(reason) => Some(Obstacle::certain_if(is_certain, reason)),
+            Misfit::Other(reason) => Some(waiting.obstacle(reason, is_certain)),
             Misfit::Label(_) | Misfit::Resource { .. } => None,
         };
         waiting.filters.objections(&self.template_node()).into_iter().filter_map(explain).collect()
     }
 
     /// `None` if the pool's requirements cannot be used.
-    fn nearest_term<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Option<TermResult<'a>> {
-        let labels = self.labels.as_ref()?;
-        let search = InstanceTypeSearch {
+    fn search<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Option<InstanceTypeSearch<'a>> {
+        Some(InstanceTypeSearch {
             pool: self.pool,
             catalogue: &self.catalogue,
-            labels,
+            seen: &self.seen,
+            possible: &self.possible,
+            labels: self.labels.as_deref()?,
             usage: &self.usage,
             daemon_sets: &self.daemon_sets,
             waiting,
-        };
+        })
+    }
+
+    fn nearest_term<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Option<TermResult<'a>> {
+        let search = self.search(waiting)?;
+        let labels = search.labels;
         let result_of = |compatibility| match compatibility {
             Compatibility::Compatible(wanted) => search.among(&wanted),
             Compatibility::Incompatible(asked) => TermResult::WrongLabel(labels.wrong_label(waiting, asked)),
@@ -129,8 +175,16 @@ impl<'c> Provisioner<'c> {
         if self.labels.as_ref().is_some_and(|labels| labels.compare_terms(affinity).all(is_incompatible)) {
             return Landing::Never;
         }
-        let is_fixed =
-            |asked: &Expression| asked.key == POOL_LABEL || self.pool.declared().labels.contains_key(&asked.key);
+        let is_linux = || {
+            let system = self.possible.first().map_or(LabelValue::Unknown, |labels| labels.label(OS));
+            let is_open = self.labels.as_ref().is_some_and(|labels| !labels.allowed.contains_key(OS));
+            (if is_open { self.pool.cluster.assume_linux() } else { system }) == LabelValue::Is("linux")
+        };
+        let is_fixed = |asked: &Expression| match &*asked.key {
+            POOL_LABEL => true,
+            OS => asked.matches(LabelValue::Is("linux")) == Some(true) && is_linux(),
+            key => self.pool.declared().labels.contains_key(key),
+        };
         match Landing::on(self.template_node(), daemon_set, self.pool.cluster) {
             Landing::Sure if !affinity.expressions().all(is_fixed) => Landing::Possible,
             landing => landing,

@@ -1,0 +1,82 @@
+//! The three filters whose answers change as other pods come and go.
+
+use super::domain_counts::Move;
+use super::filter::{Filter, Objection};
+use super::node_info::NodeInfo;
+use super::pod_affinity::AffinityFilter;
+use super::pod_anti_affinity::AntiAffinityFilter;
+use super::pod_info::PodInfo;
+use super::spread::SpreadFilter;
+use crate::cluster::Pod;
+use crate::scheduling::PeerTerm;
+use crate::why::workload_cluster::WorkloadCluster;
+
+#[derive(Clone)]
+pub(in crate::why) struct PeerFilters<'c> {
+    affinity: AffinityFilter<'c>,
+    anti_affinity: AntiAffinityFilter<'c>,
+    spread: SpreadFilter<'c>,
+}
+
+impl<'c> PeerFilters<'c> {
+    /// `None` if no other pod bears on this one's place.
+    pub(super) fn prepare(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Option<Self> {
+        let mut filters = Self {
+            affinity: AffinityFilter::prepare(pod, cluster),
+            anti_affinity: AntiAffinityFilter::prepare(pod, cluster),
+            spread: SpreadFilter::prepare(pod, cluster),
+        };
+        if filters.affinity.is_idle() && filters.anti_affinity.is_idle() && filters.spread.is_idle() {
+            return None;
+        }
+        for gone in pod.gone.iter() {
+            filters.count(gone.pod, &NodeInfo::of(&cluster.nodes[gone.node]), Move::Leaves);
+        }
+        Some(filters)
+    }
+
+    /// From now on, the pod counts as running on that Node.
+    pub(in crate::why) fn add(&mut self, pod: &'c Pod, node: &NodeInfo<'_>) {
+        self.count(pod, node, Move::Arrives);
+    }
+
+    /// `None` if that depends on something that is not known.
+    pub(in crate::why) fn allow<'a>(&'a self, node: &NodeInfo<'a>) -> Option<bool> {
+        let gravest = self.gravest_objection(node);
+        gravest.map_or(Some(true), |objection| objection.is_certain.then_some(false))
+    }
+
+    pub(in crate::why) fn gravest_objection<'a>(&'a self, node: &NodeInfo<'a>) -> Option<Objection<'a>> {
+        Objection::gravest(self.objections(node))
+    }
+
+    /// How many Nodes of one class they can refuse while another of it passes. `None` if any number.
+    pub(in crate::why) fn most_refused(&self) -> Option<usize> {
+        self.affinity.is_idle().then(|| self.anti_affinity.total() + self.spread.total())
+    }
+
+    pub(in crate::why) fn spread_domains(&self) -> usize {
+        self.spread.domains()
+    }
+
+    /// The pod's own terms of anti-affinity, and those of other pods against it.
+    pub(super) fn repelling_terms(&self) -> impl Iterator<Item = &'c PeerTerm> {
+        self.anti_affinity.terms()
+    }
+
+    fn objections<'a>(&'a self, node: &NodeInfo<'a>) -> impl Iterator<Item = Objection<'a>> {
+        [self.affinity.check(node), self.anti_affinity.check(node), self.spread.check(node)].into_iter().flatten()
+    }
+
+    fn count(&mut self, pod: &'c Pod, node: &NodeInfo<'_>, movement: Move) {
+        self.affinity.count(pod, node, movement);
+        self.anti_affinity.count(pod, node, movement);
+        self.spread.count(pod, node, movement);
+    }
+}
+
+impl Filter for PeerFilters<'_> {
+    fn check<'a>(&'a self, node: &NodeInfo<'a>, raise: &mut dyn FnMut(Objection<'a>)) {
+        self.objections(node).for_each(raise);
+    }
+}

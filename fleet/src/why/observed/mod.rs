@@ -1,0 +1,15 @@
+//! What has happened, by conditions, Events and the autoscaler's status. It outranks what should happen by the specs.
+
+mod health;
+mod launches;
+mod pod_history;
+mod removal;
+mod unreadable;
+
+mod activity;
+
+pub(super) use activity::GroupActivity;
+pub(super) use health::{autoscaler_health, outage_of};
+pub(super) use pod_history::PodHistory;
+pub(super) use removal::removal_history;
+pub(super) use unreadable::{Conclusion, doubt_about};

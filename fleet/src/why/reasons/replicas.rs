@@ -1,0 +1,28 @@
+//! Why only some of a workload's pods have a place.
+
+/// `placed` of `all` pods have one.
+#[derive(Clone)]
+pub(crate) enum ReplicasReason<'a> {
+    /// `groups` are those that suit the pod, and that may grow no further.
+    TooMany {
+        placed: usize,
+        all: usize,
+        groups: Vec<&'a str>,
+    },
+    /// There would be room, but for their own anti-affinity or spread by this key.
+    KeptApart {
+        placed: usize,
+        all: usize,
+        key: &'a str,
+        is_spread: bool,
+    },
+    TooFewVolumes {
+        claim: &'a str,
+        volumes: usize,
+        all: usize,
+    },
+    OnlySomeSure {
+        placed: usize,
+        all: usize,
+    },
+}
