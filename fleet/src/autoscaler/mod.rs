@@ -24,6 +24,5 @@ pub(crate) use discovery::{DiscoverableGroup, Discovery};
 pub(crate) use fault::AutoscalerFault;
 pub(crate) use flag_history::Absence;
 pub(crate) use known_flags::FlagType;
-pub(crate) use node_groups::FlagGroup;
 pub(crate) use options::{AutoscalerOptions, CLUSTER_API, ClusterTotal, FlagSetting};
 pub(crate) use release::Release;

@@ -25,12 +25,9 @@ pub(crate) struct AutoscalerOptions {
     pub discovery: Discovery,
     /// Each `--nodes`.
     pub node_groups: Vec<FlagGroup>,
-    /// Where it writes its status.
-    pub namespace: String,
 
     pub max_node_provision_time: Duration,
     pub new_pod_scale_up_delay: Duration,
-    pub scale_down_unneeded_time: Duration,
 
     /// 0 for no limit.
     pub max_nodes_total: FlagSetting<i64>,
@@ -96,11 +93,9 @@ impl AutoscalerOptions {
             provider: provider.map(str::to_owned),
             discovery: given.discovery(),
             node_groups: given.node_groups(provider),
-            namespace: given.last("namespace").map_or("kube-system", |flag| &flag.value).to_owned(),
 
             max_node_provision_time: given.duration("max-node-provision-time", Duration::from_secs(15 * 60)),
             new_pod_scale_up_delay: given.duration("new-pod-scale-up-delay", Duration::ZERO),
-            scale_down_unneeded_time: given.duration("scale-down-unneeded-time", Duration::from_secs(10 * 60)),
 
             max_nodes_total: given.integer("max-nodes-total", 0),
             totals: totals.into_iter().flatten().collect(),

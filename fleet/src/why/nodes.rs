@@ -8,7 +8,7 @@ use super::drain::Drain;
 use super::observed::{Conclusion, doubt_about};
 use super::obstacles::{Obstacle, Obstacles};
 use super::question::Question;
-use super::reasons::{DrainReason, Immobility, NodeReason, Reason, UnknownGroup};
+use super::reasons::{DrainReason, Immobility, NodeReason, Reason};
 use super::scalers::Scalers;
 use super::wording;
 use super::workload_cluster::{Membership, RunningNode, WorkloadCluster};
@@ -95,11 +95,8 @@ fn why_it_has_no_group<'a>(cluster: &WorkloadCluster<'_>, running: &'a RunningNo
     }
     match cluster.unknown_group_of(running) {
         Some(group) => Obstacle::possible(NodeReason::GroupUnknown(group)),
-        // With no group at all in the input, nothing says what scales this cluster.
-        None if cluster.groups.is_empty() && cluster.cloud_groups.all.is_empty() => {
-            Obstacle::possible(NodeReason::GroupUnknown(UnknownGroup::MayBeAnotherProviders))
-        }
-        None => Obstacle::certain(NodeReason::InNoGroup),
+        
+None => Obstacle::certain(NodeReason::InNoGroup),
     }
 }
 

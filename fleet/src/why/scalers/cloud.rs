@@ -120,6 +120,11 @@ impl Scaler for CloudScaler<'_> {
             return Obstacles::from_iter([Obstacle::certain(NodeReason::InNoGroup)]);
         }
         let mut of_group = self.obstacles_to_scaling();
+        // Beside Karpenter such a group is seldom scaled, and advice on its pods would be about Karpenter's own.
+        let is_beside_karpenter = self.cluster.groups.iter().any(|it| it.group.details.node_pool().is_some());
+        if matches!(self.group.scaling, CloudScaling::Unknown) && is_beside_karpenter {
+            return of_group;
+        }
         of_group.extend(self.at_min());
         self.autoscaler.obstacles_to_removal(running, of_group, None, drain)
     }

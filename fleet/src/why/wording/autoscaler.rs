@@ -80,7 +80,7 @@ pub(super) fn autoscaler(reason: &AutoscalerReason<'_>) -> Sentences {
             "Let the rollout finish. If it is stuck, the conditions of the group's Machines say why.",
         ),
         AutoscalerReason::NeedsMachine => Sentences::new(
-            Code::NotAutoscaled,
+            Code::Broken,
             "Its MachinePool has no Machine for it, and the autoscaler can remove a Node only by its Machine.",
             "Let the cloud's own autoscaler scale this pool, or use a kind of group that has Machines.",
         ),

@@ -14,11 +14,11 @@ pub(super) fn cloud_group(reason: &CloudGroupReason<'_>) -> Sentences {
             "Grow the group yourself, by its desired size in the cloud.",
         ),
         CloudGroupReason::MayNotBeAutoscaled => Sentences::unknown(
-            "It is a group of the cloud's, and nothing in the input says whether an autoscaler scales it.",
+            "Nothing in the input says whether an autoscaler scales this group of the cloud's.",
             format!("{ADD_STATUS}. If there is none, the group grows only by its desired size in the cloud."),
         ),
         CloudGroupReason::LimitsUnknown => Sentences::unknown(
-            "Nothing ties it to a group that the autoscaler reports, so its limits are not known.",
+            "Nothing ties this group of the cloud's to one that the autoscaler reports, so its limits are not known.",
             "See the group's min and max size in the cloud.",
         ),
         CloudGroupReason::AtMax { name, max } => Sentences::new(

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::membership::{Membership, without_random_end};
 use super::running_node::RunningNode;
 use crate::cluster::{ClusterState, GroupStatus, Node};
-use crate::{Place, ScaledKind};
+use crate::autoscaler::Autoscaler;
+use crate::{DetailedGroup, Place, ScaledKind};
 
 /// The labels by which EKS, eksctl, kOps, GKE, AKS and Hetzner name a Node's group.
 const GROUP_LABELS: [&str; 7] = [
@@ -55,15 +56,19 @@ pub(crate) struct CloudGroups<'c> {
     has_autoscaler: bool,
     /// Whether that may have more groups than these.
     pub may_be_incomplete: bool,
-    /// Whether a Node that nothing ties to a group may yet be in one of that autoscaler's.
+    /// Whether a Node that nothing ties to a group may yet be in one that an autoscaler scales.
     pub may_have_other_nodes: bool,
 }
 
 impl<'c> CloudGroups<'c> {
     /// Makes the Nodes members of them. Without Cluster API's own objects, its groups are taken from the status too.
-    pub(super) fn find(state: &'c ClusterState, nodes: &mut [RunningNode<'c>], has_cluster_api_groups: bool) -> Self {
-        let reported = reported_groups(state, has_cluster_api_groups);
-        let others = || state.autoscalers.iter().filter(|it| it.options.has_other_provider);
+    pub(super) fn find(state: &'c ClusterState, nodes: &mut [RunningNode<'c>], groups: &[&DetailedGroup<'_>]) -> Self {
+        let has_cluster_api_groups = groups.iter().any(|group| group.details.cluster_api().is_some());
+        // Where Cluster API has made every Node, another provider's autoscaler is the management cluster's own.
+        let may_serve_this_cluster = !has_cluster_api_groups || nodes.iter().any(|it| matches!(it.membership, Membership::Foreign));
+        let others = || state.autoscalers.iter().filter(move |it| it.options.has_other_provider && may_serve_this_cluster);
+        let reported = reported_groups(state, others(), has_cluster_api_groups);
+        let shows_no_group = groups.is_empty() && reported.is_empty() && !state.sight.is_listed("ConfigMap");
         let has_autoscaler = others().next().is_some() || reported.iter().any(|group| !is_cluster_apis(group.name));
         let status_lists_groups = state.autoscaler_status.as_ref().is_some_and(|status| !status.is_starting());
         let flags_list_groups =
@@ -94,6 +99,7 @@ impl<'c> CloudGroups<'c> {
         }
         groups.shorten_names(nodes);
         groups.add_unreported(state, nodes, by_label);
+        groups.may_have_other_nodes |= shows_no_group;
         groups
     }
 
@@ -156,9 +162,9 @@ impl ReportedGroup<'_> {
 }
 
 /// The status is newer than the flags, and has the groups that were discovered too.
-fn reported_groups(state: &ClusterState, has_cluster_api_groups: bool) -> Vec<ReportedGroup<'_>> {
+fn reported_groups<'c>(state: &'c ClusterState, autoscalers: impl Iterator<Item = &'c Autoscaler>, has_cluster_api_groups: bool) -> Vec<ReportedGroup<'c>> {
     let mut by_name = BTreeMap::new();
-    for flag in state.autoscalers.iter().flat_map(|autoscaler| &autoscaler.options.node_groups) {
+    for flag in autoscalers.flat_map(|autoscaler| &autoscaler.options.node_groups) {
         let group =
             ReportedGroup { name: &flag.name, min: flag.min, max: flag.max, status: None, place: flag.place.clone() };
         by_name.insert(&*flag.name, group);

@@ -96,16 +96,18 @@ impl<'c> WorkloadCluster<'c> {
         let groups = cluster_name::groups_of(name, &groups_of_fleet)?;
         let mut nodes = running_node::all(state, &groups, name, &mut assumptions);
         let cloud_groups =
-            CloudGroups::find(state, &mut nodes, groups.iter().any(|it| it.details.cluster_api().is_some()));
+            CloudGroups::find(state, &mut nodes, &groups);
         let autoscaler = ChosenAutoscaler::choose(state, &groups_of_fleet, &groups, &mut assumptions);
 
         let census = Census::new(state, &groups, &nodes);
         let has_stray_nodes = nodes.iter().any(|running| matches!(running.membership, Membership::OnlyOwnerNamed(_)));
         let undeclared_labels = undeclared_labels(&groups, &nodes);
         let groups = with_their_nodes(snapshot, &groups, &nodes, has_stray_nodes);
-        let is_autoscaled = |group: &CloudGroup<'_>| !matches!(group.scaling, CloudScaling::NotAutoscaled);
+        let has_ungrouped_node = nodes.iter().any(|running| matches!(running.membership, Membership::Foreign));
+        let may_be_autoscaled = (cloud_groups.may_have_other_nodes && has_ungrouped_node)
+            || cloud_groups.all.iter().any(|group| !matches!(group.scaling, CloudScaling::NotAutoscaled));
         if state.autoscalers.is_empty()
-            && cloud_groups.all.iter().any(is_autoscaled)
+            && may_be_autoscaled
             && !assumptions.iter().any(|it| matches!(it, Assumption::DefaultAutoscaler))
         {
             assumptions.push(Assumption::DefaultAutoscaler);

@@ -11,7 +11,7 @@ use crate::{Place, counted, some_of};
 // The JSON form has all that these leave out.
 const MAX_GROUPS: usize = 5;
 const MAX_GROUPS_WITH_WRONG_LABELS: usize = 2;
-const MAX_REASONS: usize = 4;
+const MAX_REASONS: usize = 5;
 const MAX_NAMES: usize = 5;
 
 const MAX_NAME_COLUMN: usize = 24;
@@ -48,17 +48,28 @@ pub(super) fn summary(answer: &WhyAnswer<Place>) -> String {
 }
 
 fn waiting_pod(pod: &PodAnswer<Place>) -> Paragraph {
-    let verdict = if pod.verdict == PodVerdict::Blocked { "blocked, as no group can take it" } else { "unknown" };
+    let takes_some = pod.node.is_some() || pod.groups.iter().any(|group| group.verdict == PodVerdict::Fits);
+    let verdict = match pod.verdict {
+        PodVerdict::Blocked if takes_some || pod.groups.is_empty() => "blocked",
+        PodVerdict::Blocked => "blocked, as no group can take it",
+        PodVerdict::Unknown | PodVerdict::Fits => "unknown",
+    };
     [vec![pod_heading(pod, verdict)], what_holds_back(pod)].concat()
 }
 
 fn fitting_pod(pod: &PodAnswer<Place>) -> Vec<String> {
+    if pod.is_placed {
+        return vec![pod_heading(pod, "nothing waits for a Node")];
+    }
     if let Some(node) = &pod.node {
-        let heading = pod_heading(pod, &format!("fits on the Node {node}"));
-        let caveats = if pod.reasons.is_empty() { Vec::new() } else { what_holds_back(pod) };
-        return [vec![heading], caveats].concat();
+        let first = if pod.count > 1 { ", the first" } else { "" };
+        return vec![pod_heading(pod, &format!("fits{first} on the Node {node}"))];
     }
     let growing: Vec<_> = pod.groups.iter().filter(|group| group.verdict == PodVerdict::Fits).collect();
+    if let Some(group) = growing.iter().find(|group| group.coming > 0) {
+        let machines = counted(group.coming, "machine is on its", "machines are on their");
+        return vec![pod_heading(pod, &format!("fits, and {machines} way in {}", group.name))];
+    }
     let names = some_names(growing.iter().map(|group| &*group.name));
     let one_of = if growing.len() > 1 { "one of " } else { "" };
     let heading = pod_heading(pod, &format!("fits, as {one_of}{names} would grow"));
@@ -124,7 +135,7 @@ fn reason_lines<'r>(start: &str, reasons: impl IntoIterator<Item = &'r WordedRea
         let start = if lines.is_empty() { start } else { &indent };
         let place = reason.place.as_ref().map(|place| format!("  {}", words::position(place))).unwrap_or_default();
         lines.push(format!("{start}{}{place}", reason.message));
-        lines.push(format!("{indent}  {}", reason.remedy));
+        lines.extend((!reason.remedy.is_empty()).then(|| format!("{indent}  {}", reason.remedy)));
     }
     let left_out = reasons.count();
     if left_out > 0 {
@@ -133,15 +144,19 @@ fn reason_lines<'r>(start: &str, reasons: impl IntoIterator<Item = &'r WordedRea
     lines
 }
 
-/// Nodes that would read the same share a paragraph. The free ones get a line, as do the busy ones if many.
+/// Nodes that would read the same share a paragraph. Those that need nothing done get a line for each kind.
 fn nodes(all: &[NodeAnswer<Place>]) -> Vec<Paragraph> {
-    let is_busy = |node: &&NodeAnswer<Place>| {
-        node.verdict == NodeVerdict::Stays && node.reasons.iter().any(|reason| reason.code == Code::Busy)
-    };
-    let (free, held): (Vec<_>, Vec<_>) = all.iter().partition(|node| node.verdict == NodeVerdict::Free);
-    let (mut busy, mut held): (Vec<_>, Vec<_>) = held.into_iter().partition(is_busy);
-    if busy.len() <= MAX_NAMES {
-        held.append(&mut busy);
+    let is_unmanaged = |node: &NodeAnswer<Place>| node.reasons.iter().any(|reason| reason.code == Code::NotAutoscaled);
+    let (mut free, mut unmanaged, mut busy, mut held) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for node in all {
+        match node.verdict {
+            NodeVerdict::Free => free.push(node),
+            // The only Node is the one that was asked about.
+            _ if all.len() == 1 => held.push(node),
+            NodeVerdict::Stays if is_unmanaged(node) => unmanaged.push(node),
+            _ if node.is_busy => busy.push(node),
+            _ => held.push(node),
+        }
     }
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     for node in held {
@@ -152,9 +167,14 @@ fn nodes(all: &[NodeAnswer<Place>]) -> Vec<Paragraph> {
     alike.sort_by_key(|nodes| (nodes[0].verdict, nodes[0].used));
 
     let mut paragraphs: Vec<_> = alike.iter().map(|nodes| held_nodes(nodes)).collect();
-    let busy = folded_nodes(&busy, "Node stays, as it is busy", "Nodes stay, as they are busy");
+    let busy = folded_nodes(&busy, "Node is busy", "Nodes are busy");
+    let unmanaged = folded_nodes(
+        &unmanaged,
+        "Node stays, as no autoscaler manages it",
+        "Nodes stay, as no autoscaler manages them",
+    );
     let free = folded_nodes(&free, "Node is free to go", "Nodes are free to go");
-    paragraphs.push(busy.into_iter().chain(free).collect());
+    paragraphs.push(busy.into_iter().chain(unmanaged).chain(free).collect());
     paragraphs
 }
 

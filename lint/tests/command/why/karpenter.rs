@@ -214,7 +214,7 @@ fn an_instance_type_that_has_been_seen_settles_size_and_limit() {
 fn a_pools_own_state_decides_before_its_catalogue() {
     launch("blocked broken", node_pool("a").with(being_deleted()), pod("1"));
     launch("fits", node_pool("a").with(condition("Ready", "True")), pod("1"));
-    launch("fits", node_pool("a").with(condition("NodeRegistrationHealthy", "False")), pod("1"));
+    launch("fits", node_pool("a").with(condition("NodeRegistrationHealthy", "Unknown")), pod("1"));
     launch("unknown: It holds a placeholder", requiring("kubernetes.io/os", "In", &["${OS}"]), pod("1"));
     launch("unknown: It holds a placeholder", node_pool("a").spec(json!({ "limits": { "cpu": "${CPU}" } })), pod("1"));
     omits(&launch("fits", node_pool("a"), pod("1").spec(json!({ "priority": -11 }))), "priority");
@@ -228,7 +228,7 @@ fn a_claim_without_a_node_may_bring_room() {
     let with = |expected, second: Value, pod: Value| {
         pod_is(expected, &[&full(at_limit.clone(), pool_node("n", "a"), pod)[..], &[claim("1", "a"), second]].concat());
     };
-    with("unknown at-max: It has 1 Node that the input does not show", claim("2", "a"), pod("1").with(unschedulable()));
+    with("unknown at-max: on the way", claim("2", "a"), pod("1").with(unschedulable()));
     with("blocked at-max", claim("2", "b"), pod("1"));
     with("blocked at-max", claim("2", "a").with(being_deleted()), pod("1"));
     with("blocked label at-max", claim("2", "a"), selecting("team", "x"));

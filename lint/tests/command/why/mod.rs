@@ -2,7 +2,13 @@
 
 mod autoscaler;
 mod consolidation;
+mod cloud_groups;
 mod daemons;
+mod happened;
+mod peers;
+mod question;
+mod replicas;
+mod volumes;
 mod devices;
 mod flags;
 mod input;
@@ -60,11 +66,14 @@ fn items(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }
 
-/// The verdict and the codes, as in `blocked taint at-max`. Every reason must say what to do.
+/// The verdict and the codes, as in `blocked taint at-max`. Every reason must say what to do, unless it quotes
+/// another program, or is about a Node that no autoscaler manages.
 fn verdict_with<'r>(item: &Value, reasons: impl IntoIterator<Item = &'r Value>) -> String {
     let mut words = vec![item["verdict"].as_str().unwrap()];
     for reason in reasons {
-        assert!(reason["remedy"].as_str().is_some_and(|remedy| !remedy.is_empty()), "{reason}");
+        let is_unmanaged_node = reason["code"] == "not-autoscaled" && item.get("used").is_some();
+        let is_quote = reason["message"].as_str().unwrap().contains(" last said: ");
+        assert!(is_quote || is_unmanaged_node == (reason["remedy"] == ""), "{reason}");
         words.extend(reason["code"].as_str().filter(|code| !words.contains(code)));
     }
     words.join(" ")

@@ -117,7 +117,7 @@ fn a_pod_needs_room_on_another_node() {
         "unknown: perhaps not all of them at once",
         &[running("r", "n", "1"), running("s", "n", "1"), running("filler", "m", "2500m")],
     );
-    with("unknown: has a volume claim", &[resident().spec(json!({ "volumes": [{ "persistentVolumeClaim": {} }] }))]);
+    with("unknown: PersistentVolumeClaim data", &[resident().spec(json!({ "volumes": [{ "persistentVolumeClaim": { "claimName": "data" } }] }))]);
     pin_answers();
 }
 
@@ -253,10 +253,9 @@ fn room_elsewhere_is_what_will_be_left() {
     let filler = running("filler", "m", "4");
     with("free", &[resident(), filler.clone().with(being_deleted())]);
     with("free", &[resident(), filler.spec(json!({ "priority": -11 }))]);
-    mentions(&with("stays no-room", &[resident(), node("m", "a").with(being_deleted())]), "allow no other Node");
-    let required = json!({ "requiredDuringSchedulingIgnoredDuringExecution": [{ "labelSelector": {} }] });
-    let repelling = running("s", "m", "1").spec(json!({ "affinity": { "podAntiAffinity": required } }));
-    with("unknown: anti-affinity against it", &[resident(), repelling]);
+    mentions(&with("stays no-room", &[resident(), node("m", "a").with(being_deleted())]), "there is no other Node");
+    mentions(&with("stays no-room", &[resident(), node("m", "a").spec(taint("k"))]), "does not tolerate");
+    
     pin_answers();
 }
 

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 pub(super) const POOL: &str = "node.cluster.x-k8s.io/pool";
 pub(super) const LABELS: &str = "capacity.cluster-autoscaler.kubernetes.io/labels";
 pub(super) const CREATED: &str = "2026-01-01T10:00:00Z";
+pub(super) const ZONE: &str = "topology.kubernetes.io/zone";
+pub(super) const HOSTNAME: &str = "kubernetes.io/hostname";
 
 pub(super) trait Patched {
     fn with(self, patch: Value) -> Value;
@@ -185,4 +187,58 @@ pub(super) fn pool_node(name: &str, pool: &str) -> Value {
         .labelled("karpenter.sh/nodepool", pool)
         .labelled("node.kubernetes.io/instance-type", "m.large")
         .labelled("kubernetes.io/arch", "amd64")
+}
+
+/// A Node of the group with this zone's name.
+pub(super) fn node_in(name: &str, zone: &str) -> Value {
+    node(name, zone).labelled(ZONE, zone).labelled(HOSTNAME, name)
+}
+
+/// A term that selects the pods with `app=NAME`.
+pub(super) fn term(app: &str, key: &str) -> Value {
+    json!({ "labelSelector": { "matchLabels": { "app": app } }, "topologyKey": key })
+}
+
+/// A patch for a `spec`. `kind` is `podAffinity` or `podAntiAffinity`.
+pub(super) fn requiring_pods(kind: &str, term: Value) -> Value {
+    json!({ "affinity": { kind: { "requiredDuringSchedulingIgnoredDuringExecution": [term] } } })
+}
+
+/// A patch for a `spec`.
+pub(super) fn spreading(term: Value) -> Value {
+    json!({ "topologySpreadConstraints": [json!({ "maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule" }).with(term)] })
+}
+
+/// A manifest whose pods have `app=web`.
+pub(super) fn web(kind: &str, replicas: usize, pod: &Value) -> Value {
+    let spec = json!({ "replicas": replicas, "template": { "metadata": { "labels": { "app": "web" } } } });
+    workload(kind, "web", pod).spec(spec).manifest()
+}
+
+/// The time so many minutes after [`CREATED`].
+pub(super) fn after(minutes: u32) -> String {
+    format!("2026-01-01T{}:{:02}:00Z", 10 + minutes / 60, minutes % 60)
+}
+
+/// A patch for an object.
+pub(super) fn created_after(minutes: u32) -> Value {
+    json!({ "metadata": { "creationTimestamp": after(minutes) } })
+}
+
+/// `about` is `KIND/NAMESPACE/NAME`.
+pub(super) fn event_about(about: &str, reason: &str, message: &str, minutes: u32) -> Value {
+    let [kind, namespace, name] = Vec::from_iter(about.split('/'))[..] else { panic!("{about}") };
+    let subject = json!({ "kind": kind, "namespace": namespace, "name": name });
+    stored("v1", "Event", reason).with(created_after(minutes)).with(json!({ "involvedObject": subject, "reason": reason, "message": message }))
+}
+
+/// The autoscaler's status, as it wrote it so many minutes after [`CREATED`]. JSON is YAML too.
+pub(super) fn status(minutes: u32, groups: &[Value]) -> Value {
+    let status = json!({ "time": after(minutes), "autoscalerStatus": "Running", "nodeGroups": groups });
+    stored("v1", "ConfigMap", "cluster-autoscaler-status").with(json!({ "data": { "status": status.to_string() } }))
+}
+
+/// An item of that status, for a group from 0 to 3 Nodes.
+pub(super) fn reported(name: &str, count: usize) -> Value {
+    json!({ "name": name, "health": { "status": "Healthy", "cloudProviderTarget": count, "minSize": 0, "maxSize": 3 } })
 }

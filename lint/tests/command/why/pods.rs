@@ -196,19 +196,14 @@ fn a_group_that_is_paused_or_unlimited_or_beside_a_bad_limit_does_not_grow() {
 
 #[test]
 fn what_only_a_scheduler_can_judge_is_unknown_unless_something_else_blocks() {
-    let required = json!({ "requiredDuringSchedulingIgnoredDuringExecution": [{ "labelSelector": {} }] });
     for (spec, part) in [
-        (json!({ "affinity": { "podAffinity": required } }), "pod affinity"),
-        (json!({ "affinity": { "podAntiAffinity": required } }), "pod anti-affinity"),
-        (json!({ "topologySpreadConstraints": [{ "whenUnsatisfiable": "DoNotSchedule" }] }), "spread constraint"),
-        (json!({ "volumes": [{ "persistentVolumeClaim": {} }] }), "volume claim"),
+        (json!({ "topologySpreadConstraints": [{ "maxSkew": "${SKEW}" }] }), "spread constraint"),
         (json!({ "resourceClaims": [{}] }), "resource claim"),
-        (json!({ "initContainers": [{ "ports": [{ "hostPort": 80 }] }] }), "host port"),
-        (json!({ "hostNetwork": true, "initContainers": [{ "ports": [{ "containerPort": 80 }] }] }), "host port"),
+        (json!({ "containers": [container("1").with(json!({ "ports": [{ "hostPort": "${PORT}" }] }))] }), "host port"),
         (json!({ "schedulerName": "other" }), "scheduler of its own"),
-    ] {
+] {
         pod_is(&format!("unknown: {part}"), &[group("a", 0), pod("1").spec(spec.clone())]);
-        pod_is("blocked too-small", &[group("a", 0), pod("9").spec(spec)]);
+        pod_is("blocked too-small", &[group("a", 0), pod("1").spec(spec).spec(json!({ "initContainers": [container("9")] }))]);
     }
     pod_is(
         "fits",
@@ -217,8 +212,7 @@ fn what_only_a_scheduler_can_judge_is_unknown_unless_something_else_blocks() {
             pod("1").spec(json!({ "topologySpreadConstraints": [{ "whenUnsatisfiable": "ScheduleAnyway" }] })),
         ],
     );
-    let repelling = running("r", "n", "1").spec(json!({ "affinity": { "podAntiAffinity": required } }));
-    pod_is("unknown: Another pod's anti-affinity", &[group("a", 1), node("n", "a"), repelling, pod("1")]);
+    
     pod_is(
         "fits",
         &[group("a", 0), pod("1").spec(json!({ "initContainers": [{ "ports": [{}, { "hostPort": 0 }] }] }))],

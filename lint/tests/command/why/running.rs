@@ -98,7 +98,7 @@ fn the_room_of_all_nodes_is_added_up() {
     };
     let two = [group("a", 2).annotated(MAX, "2"), free(), node("m", "a")];
     pod_is("fits", &[&two[..], &[replicas(4)]].concat());
-    pod_is("fits unknown: room for 4 of its 5 pods", &[&two[..], &[replicas(5)]].concat());
+    pod_is("blocked at-max", &[&two[..], &[replicas(5)]].concat());
     pod_is("fits", &[group("a", 1), free(), replicas(5)]);
     pin_answers();
 }

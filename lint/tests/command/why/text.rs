@@ -1,6 +1,6 @@
 //! `--why` as text.
 
-use corpus::MAX;
+use corpus::{MAX, MIN};
 use serde_json::{Value, json};
 
 use super::list;
@@ -20,7 +20,7 @@ fn the_text_puts_the_nearest_miss_first_and_folds_the_rest() {
     );
     says(&run, "\n  22 other groups do not match on node.cluster.x-k8s.io/pool.\n");
     says(&run, "Is node.cluster.x-k8s.io/pool=typo meant?");
-    says(&run, "Node busy-xcs9j-4f8gj of busy (60% used): stays\n");
+    says(&run, "\n3 Nodes are busy: busy-xcs9j-4f8gj, ");
     says(&run, "Workloads: 10 blocked, 0 unknown, 3 fit. Nodes: 11 stay, 0 unknown, 2 free.\n");
 
     let hostile = list(&[group("a", 0), pod("1").spec(json!({ "nodeSelector": { "a": "\n::error::\u{1b}[2J" } }))]);
@@ -43,7 +43,7 @@ fn a_pod_that_fits_names_its_node_or_the_groups_that_would_grow() {
     says(&text_of(&[group("a", 1), node("n", "a"), pod("1")]), "Pod default/p: fits on the Node n\n\n");
     let five = workload("Deployment", "d", &pod("1")).spec(json!({ "replicas": 5 }));
     let run = text_of(&[group("a", 1).annotated(MAX, "1"), node("n", "a"), five]);
-    says(&run, "(5 pods): fits on the Node n\n  The running Nodes have room for 4 of its 5 pods");
+    says(&run, "(5 pods): blocked\n  At most 4 of its 5 pods have a place, and 1 can never run");
     says(
         &text_of(&[group("a", 0), pod("${CPU}")]),
         "Pod default/p: unknown\n  The pod's requests, selector or tolerations hold a placeholder.",
@@ -57,8 +57,19 @@ fn nodes_that_are_alike_are_folded() {
         let nodes = names.flat_map(|name| [node(&name, "a"), running(&name, &name, cpu)]);
         text_of(&Vec::from_iter(nodes.chain([group("a", count as i32)])))
     };
-    says(&with_nodes(5, "3"), "5 Nodes of a (n0, n1, n2, n3, n4): each stays\n  Its pods request 75%");
+    says(&with_nodes(1, "3"), "Node n0 of a (75% used): stays\n  Its pods request 75%");
+    says(&with_nodes(2, "3"), "2 Nodes are busy: n0, n1\n");
     never_says(&with_nodes(5, "3"), "free to go");
-    says(&with_nodes(6, "3"), "6 Nodes stay, as they are busy: n0, n1, n2, n3, n4, and 1 more\n");
+    says(&with_nodes(6, "3"), "6 Nodes are busy: n0, n1, n2, n3, n4, and 1 more\n");
     says(&with_nodes(2, "1"), "2 Nodes are free to go: n0, n1\n");
+
+    let at_min = text_of(&[group("a", 2).annotated(MIN, "2"), node("n0", "a"), node("n1", "a")]);
+    says(&at_min, "2 Nodes of a (n0, n1): each stays\n  Its group is at its min size");
+}
+
+#[test]
+fn nodes_that_no_autoscaler_manages_get_a_line_and_no_advice() {
+    let control_plane = bare_node("cp").labelled("node-role.kubernetes.io/control-plane", "");
+    let run = text_of(&[group("a", 0), control_plane, bare_node("pet")]);
+    assert!(stdout(&run).starts_with("2 Nodes stay, as no autoscaler manages them: cp, pet\n\nnote:"), "{}", stdout(&run));
 }

@@ -1,0 +1,108 @@
+//! All of a workload's replicas, and a new template while old Pods run.
+
+use corpus::MAX;
+use serde_json::{Value, json};
+
+use super::objects::*;
+use super::{answer, mentions, pin_answers, pod_is};
+
+fn apart(key: &str) -> Value {
+    pod("1").spec(requiring_pods("podAntiAffinity", term("web", key)))
+}
+
+/// A running Pod of the Deployment `web`.
+fn old(pod: Value, node: &str) -> Value {
+    let running = json!({ "metadata": { "name": node }, "spec": { "nodeName": node }, "status": { "phase": "Running" } });
+    pod.with(running).with(owned("ReplicaSet", "web-abc")).labelled("pod-template-hash", "abc").labelled("app", "web")
+}
+
+#[test]
+fn a_groups_max_bounds_the_replicas() {
+    let with = |expected, replicas, more: &[Value]| {
+        pod_is(expected, &[&[group("a", 1), node("n", "a"), web("Deployment", replicas, &pod("2"))], more].concat())
+    };
+    with("fits", 6, &[]);
+    mentions(&with("blocked at-max", 50, &[]), "At most 6 of its 50 pods have a place, and 44 can never run");
+    with("blocked at-max", 6, &[autoscaler(&["--cloud-provider=clusterapi", "--max-nodes-total=2"])]);
+    with("unknown: Only 6 of its 7 pods", 7, &[group("b", 0).annotated(MAX, "${MAX}")]);
+    pin_answers();
+}
+
+#[test]
+fn a_node_pools_limit_bounds_the_replicas() {
+    let with = |expected, replicas| {
+        let pool = node_pool("a").spec(json!({ "limits": { "cpu": 14 } }));
+        pod_is(expected, &[pool, pool_node("n", "a"), web("Deployment", replicas, &pod("2"))]);
+    };
+    with("fits", 6);
+    // A smaller instance type would take one more.
+    with("unknown: Only 6 of its 7 pods", 7);
+    with("blocked at-max", 8);
+    pin_answers();
+}
+
+#[test]
+fn replicas_keep_apart_from_each_other() {
+    let with = |expected, replicas, pod: Value| {
+        let groups = [group("a", 1), group("b", 1).annotated(MAX, "1"), node_in("n", "a"), node_in("m", "b")];
+        pod_is(expected, &[&groups[..], &[web("Deployment", replicas, &pod)]].concat())
+    };
+    with("fits", 4, apart(HOSTNAME));
+    mentions(&with("blocked affinity at-max", 5, apart(HOSTNAME)), "leaves no Node for more");
+    with("fits", 2, apart(ZONE));
+    mentions(&with("blocked affinity", 3, apart(ZONE)), "leaves no zone for more");
+
+    // Zone b takes 4, so zone a may have 5.
+    let spread = pod("1").spec(spreading(term("web", ZONE)));
+    with("fits", 9, spread.clone());
+    mentions(&with("blocked spread", 10, spread), "At most 9 of its 10 pods");
+
+    let listening = pod("1").spec(json!({ "containers": [container("1").with(json!({ "ports": [{ "hostPort": 80 }] }))] }));
+    with("fits", 4, listening.clone());
+    with("blocked at-max", 5, listening);
+    pin_answers();
+}
+
+#[test]
+fn a_new_template_is_asked_about_though_old_pods_run() {
+    let with = |template: Value| [group("a", 1).annotated(MAX, "1"), node_in("n", "a"), old(pod("3"), "n"), template];
+    pod_is("blocked too-small at-max", &with(web("Deployment", 1, &pod("64"))));
+    assert_eq!(answer(&with(web("Deployment", 1, &pod("3"))))["pods"], json!([]));
+    assert_eq!(pod_is("blocked at-max", &with(web("Deployment", 3, &pod("3"))))["count"], 2);
+
+    // With one replica, a rolling update takes the old Pod away only once the new one runs.
+    let larger = web("Deployment", 1, &pod("4"));
+    pod_is("blocked at-max", &with(larger.clone()));
+    pod_is("fits", &with(larger.clone().spec(json!({ "strategy": { "type": "Recreate" } }))));
+    pod_is("fits", &with(larger.spec(json!({ "strategy": { "rollingUpdate": { "maxUnavailable": 1 } } }))));
+    pin_answers();
+}
+
+#[test]
+fn old_pods_repel_a_new_one_only_until_they_go() {
+    let with = |expected, strategy: &str| {
+        let changed = apart(ZONE).spec(json!({ "containers": [container("2")] }));
+        let template = web("Deployment", 1, &changed).spec(json!({ "strategy": { "type": strategy } }));
+        pod_is(expected, &[group("a", 1), node_in("n", "a"), old(apart(ZONE), "n"), template]);
+    };
+    with("blocked affinity", "RollingUpdate");
+    with("fits", "Recreate");
+    pin_answers();
+}
+
+#[test]
+fn a_group_is_linux_unless_something_says_otherwise() {
+    const OS: &str = "kubernetes.io/os";
+    let asking = |system| workload("Deployment", "d", &selecting(OS, system)).manifest();
+    let in_manifests = |group: Value, system| answer(&[group.manifest(), infrastructure().manifest(), asking(system)]);
+    let report = in_manifests(group("a", 0), "linux");
+    super::check_pod("fits", &report["pods"][0]);
+    mentions(&report["assumptions"], "it is taken to be Linux");
+
+    let windows = group("a", 0).annotated(LABELS, format!("{OS}=windows"));
+    super::check_pod("blocked label", &in_manifests(windows.clone(), "linux")["pods"][0]);
+    let report = in_manifests(windows, "windows");
+    super::check_pod("fits", &report["pods"][0]);
+    super::omits(&report["assumptions"], "Linux");
+    pin_answers();
+}
