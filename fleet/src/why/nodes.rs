@@ -95,8 +95,8 @@ fn why_it_has_no_group<'a>(cluster: &WorkloadCluster<'_>, running: &'a RunningNo
     }
     match cluster.unknown_group_of(running) {
         Some(group) => Obstacle::possible(NodeReason::GroupUnknown(group)),
-        
-None => Obstacle::certain(NodeReason::InNoGroup),
+
+        None => Obstacle::certain(NodeReason::InNoGroup),
     }
 }
 

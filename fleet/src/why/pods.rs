@@ -82,9 +82,12 @@ impl<'a> PodQuestion<'a> {
             return bare(Obstacles::from_iter([Obstacle::possible(PodReason::HasPlaceholder).at(waiting.place(""))]));
         }
         let history = PodHistory::of(self.cluster, waiting.pod, &waiting.alike);
-        let mut growths: Vec<_> = self.scalers.groups.iter().map(|group| self.ask_group(group)).collect();
-        let placement =
-            if waiting.holds.is_empty() { running_nodes::place(self.cluster, waiting) } else { Placement::default() };
+        let mut growths: Vec<_> = self.scalers.groups.iter().map(|group| self.ask_group(group, &history)).collect();
+        let placement = if waiting.holds.is_empty() {
+            running_nodes::place(self.cluster, waiting, |running| self.scalers.has_failed_to_start(running))
+        } else {
+            Placement::default()
+        };
         let mut node = placement.node.filter(|_| waiting.doubts.is_empty());
 
         let first_fits = node.is_some() || growths.iter().any(|growth| growth.obstacles.is_clear());
@@ -104,10 +107,14 @@ impl<'a> PodQuestion<'a> {
         }
     }
 
-    fn ask_group(&self, group: &'a ScaledGroup<'a>) -> Growth<'a> {
+    fn ask_group(&self, group: &'a ScaledGroup<'a>, history: &PodHistory<'_>) -> Growth<'a> {
         let mut obstacles = group.obstacles_to_growth(self.waiting);
         obstacles.extend(self.why_no_scaler_acts());
         obstacles.extend(self.waiting.doubts.iter().cloned());
+        if !obstacles.has_certain() && history.is_promised(&group.activity) {
+            // The autoscaler knows what is only doubted here.
+            return Growth { group, obstacles: Obstacles::default() };
+        }
         if obstacles.is_clear() {
             obstacles.extend(doubt_about(self.cluster.state, Conclusion::GroupGrows));
         }
@@ -122,7 +129,10 @@ impl<'a> PodQuestion<'a> {
         history: &PodHistory<'a>,
     ) -> Finding<'a> {
         let replicas = Replicas { cluster: self.cluster, waiting: self.waiting };
-        let mut obstacles = Obstacles::from_iter(replicas.obstacle(|estimate| self.supplies(growths, estimate)));
+        let mut obstacles = Obstacles::default();
+        if !growths.iter().any(|growth| history.is_promised(&growth.group.activity)) {
+            obstacles.extend(replicas.obstacle(|estimate| self.supplies(growths, estimate)));
+        }
 
         let is_node_coming = growths.iter().any(|it| it.obstacles.is_clear() && it.group.activity.coming > 0);
         if let Some(doubt) = history.against_fitting(is_node_coming) {

@@ -21,7 +21,12 @@ pub(super) struct Placement<'a> {
     pub near_miss: Option<Obstacle<'a>>,
 }
 
-pub(super) fn place<'a>(cluster: &'a WorkloadCluster<'a>, waiting: &'a WaitingPod<'a>) -> Placement<'a> {
+/// `is_lost` tells the Nodes that are not to be waited for.
+pub(super) fn place<'a>(
+    cluster: &'a WorkloadCluster<'a>,
+    waiting: &'a WaitingPod<'a>,
+    is_lost: impl Fn(&RunningNode<'_>) -> bool,
+) -> Placement<'a> {
     let mut placement = Placement::default();
     let search =
         Search { cluster, filters: &waiting.filters, displaces_below: waiting.displaces_below(), heeds_peers: true };
@@ -33,7 +38,7 @@ pub(super) fn place<'a>(cluster: &'a WorkloadCluster<'a>, waiting: &'a WaitingPo
             }
             // Labels are checked first, and a Node with the wrong ones is no near miss.
             Fit::Fail(Misfit::Label(_)) => {}
-            Fit::Fail(_) | Fit::Unknown(_) if placement.doubt.is_some() => {}
+            Fit::Fail(_) | Fit::Unknown(_) if placement.doubt.is_some() || is_lost(running) => {}
             Fit::Fail(_) | Fit::Unknown(_) => {
                 let refusal = NodeRefusal::new(cluster, waiting, &waiting.filters, running);
                 placement.doubt = refusal.doubt();

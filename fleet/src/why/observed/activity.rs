@@ -24,6 +24,8 @@ pub(in crate::why) struct GroupActivity<'c> {
     pub failure: Option<Obstacle<'c>>,
     /// How many machines are on their way, and are not late.
     pub coming: usize,
+    /// What an autoscaler calls them in a Pod's Events: each NodeClaim by its name, or all by their group's.
+    pub names_of_coming: Vec<&'c str>,
     /// What the autoscaler reports of the group.
     pub status: Option<&'c GroupStatus>,
 }
@@ -167,6 +169,7 @@ impl<'c> Evidence<'c> {
         GroupActivity {
             failure: failure.map(|it| Obstacle::certain(it).at(place.clone())),
             coming: awaited.unwrap_or(coming.len()),
+            names_of_coming: coming.iter().map(|launch| launch.name).chain(self.status.map(|it| &*it.name)).collect(),
             status: self.status,
         }
     }

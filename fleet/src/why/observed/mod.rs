@@ -1,12 +1,14 @@
 //! What has happened, by conditions, Events and the autoscaler's status. It outranks what should happen by the specs.
 
+// Each module uses only those above it.
 mod health;
 mod launches;
-mod pod_history;
 mod removal;
 mod unreadable;
 
 mod activity;
+
+mod pod_history;
 
 pub(super) use activity::GroupActivity;
 pub(super) use health::{autoscaler_health, outage_of};

@@ -1,7 +1,9 @@
 //! How long a Pod has waited, and what the scheduler and the autoscaler have said of it.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
+use super::activity::GroupActivity;
 use crate::cluster::{Event, Pod};
 use crate::why::obstacles::Obstacle;
 use crate::why::reasons::ObservedReason;
@@ -16,6 +18,8 @@ pub(in crate::why) struct PodHistory<'c> {
     pod: &'c Pod,
     /// The latest Event of either autoscaler.
     last_word: Option<&'c Event>,
+    /// The words of the Events by which it has promised each of the Pods a Node. Empty unless it has.
+    promises: HashSet<&'c str>,
 }
 
 impl<'c> PodHistory<'c> {
@@ -25,9 +29,23 @@ impl<'c> PodHistory<'c> {
             "FailedScheduling" => event.source.contains("karpenter"),
             reason => reason == "NotTriggerScaleUp" || ACTED.contains(&reason),
         };
-        let last_word =
-            alike.iter().flat_map(|pod| events_of(cluster, pod)).filter(by_autoscaler).max_by_key(|it| it.last);
-        Self { cluster, pod, last_word }
+        let last_words: Vec<_> =
+            alike.iter().map(|pod| events_of(cluster, pod).filter(by_autoscaler).max_by_key(|it| it.last)).collect();
+        let last_word = last_words.iter().copied().flatten().max_by_key(|it| it.last);
+        let has_acted_for_all = last_words.iter().all(|word| word.is_some_and(|it| ACTED.contains(&&*it.reason)));
+        let messages = last_words.iter().copied().flatten().filter(|_| has_acted_for_all).map(|event| &event.message);
+        // As in `[{NAME 0->1 (max: 3)}]` and `nodeclaim/NAME, node/OTHER`.
+        let words = messages
+            .flat_map(|message| message.split([' ', '{', ',']))
+            .map(|word| word.trim_start_matches("nodeclaim/"));
+        Self { cluster, pod, last_word, promises: words.collect() }
+    }
+
+    /// Whether an autoscaler has acted for all the Pods, and counts on machines of this group that are on their way.
+    pub(in crate::why) fn is_promised(&self, group: &GroupActivity<'_>) -> bool {
+        group.coming > 0
+            && group.failure.is_none()
+            && group.names_of_coming.iter().any(|name| self.promises.contains(name))
     }
 
     /// Why a Pod may get no Node though it should. `is_node_coming` says whether one that suits it is on its way.

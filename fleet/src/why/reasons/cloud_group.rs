@@ -17,6 +17,8 @@ pub(crate) enum CloudGroupReason<'a> {
         min: usize,
     },
     NoNodeToGoBy,
+    /// The cluster has groups of Cluster API's too, and only their autoscaler's flags and health are followed.
+    OfSecondAutoscaler,
     /// An autoscaler may have groups that the input does not name.
     GroupsMayBeMissing,
 }

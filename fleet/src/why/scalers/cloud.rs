@@ -53,7 +53,10 @@ impl<'c> CloudScaler<'c> {
 
     /// What stands in the way of both growing and shrinking, or may.
     fn obstacles_to_scaling(&self) -> Obstacles<'c> {
-        let mut obstacles = self.autoscaler.stopped.clone();
+        let mut obstacles = match self.cluster.has_cluster_api_groups {
+            true => Obstacles::from_iter([Obstacle::possible(CloudGroupReason::OfSecondAutoscaler)]),
+            false => self.autoscaler.stopped.clone(),
+        };
         match self.group.scaling {
             CloudScaling::Autoscaled(_) => {}
             CloudScaling::LimitsUnknown => obstacles.add(Obstacle::possible(CloudGroupReason::LimitsUnknown)),
@@ -88,8 +91,8 @@ impl Scaler for CloudScaler<'_> {
             false => copies.obstacles(waiting),
         };
         let mut to_any_node: Obstacles<'a> = self.obstacles_to_scaling();
-        if self.controller().is_some() {
-            to_any_node.extend(self.at_max());
+        to_any_node.extend(self.at_max());
+        if self.controller().is_some() && !self.cluster.has_cluster_api_groups {
             to_any_node
                 .append(self.autoscaler.totals_passed_by_one_more(|it| copies.least_capacity(it).unwrap_or_default()));
             to_any_node.extend(self.autoscaler.why_it_passes_over(waiting));
@@ -121,11 +124,15 @@ impl Scaler for CloudScaler<'_> {
         }
         let mut of_group = self.obstacles_to_scaling();
         // Beside Karpenter such a group is seldom scaled, and advice on its pods would be about Karpenter's own.
-        let is_beside_karpenter = self.cluster.groups.iter().any(|it| it.group.details.node_pool().is_some());
-        if matches!(self.group.scaling, CloudScaling::Unknown) && is_beside_karpenter {
+
+        if matches!(self.group.scaling, CloudScaling::Unknown) && self.cluster.has_node_pools {
             return of_group;
         }
         of_group.extend(self.at_min());
+        if self.cluster.has_cluster_api_groups {
+            of_group.append(self.autoscaler.obstacles_in_any_group(running));
+            return of_group;
+        }
         self.autoscaler.obstacles_to_removal(running, of_group, None, drain)
     }
 }

@@ -97,6 +97,11 @@ impl<'c> Scalers<'c> {
         }
     }
 
+    /// Whether it is not Ready, in a group whose new machines fail.
+    pub(super) fn has_failed_to_start(&self, running: &RunningNode<'_>) -> bool {
+        running.node.is_unready() && self.group_of(running).is_some_and(|group| group.activity.failure.is_some())
+    }
+
     /// Those of each group's obstacles to growth that all share, because one controller scales them all.
     pub(super) fn obstacles_in_every_group<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
         match self.controllers[..] {
@@ -123,13 +128,15 @@ impl<'c> Scalers<'c> {
             Membership::GroupNotInInput { .. } | Membership::OnlyOwnerNamed(_) => {
                 self.cluster_autoscaler.obstacles_in_any_group(running)
             }
-            Membership::Foreign if self.cluster.unknown_group_of(running).is_some() => {
+            Membership::Foreign if self.cluster.unknown_group_of(running).is_none() => Obstacles::default(),
+            Membership::Foreign if self.cluster.has_cluster_api_groups => {
+                self.cluster_autoscaler.obstacles_in_any_group(running)
+            }
+            Membership::Foreign => {
                 let autoscaler: &ClusterAutoscaler<'a> = &self.cluster_autoscaler;
                 autoscaler.obstacles_to_removal(running, autoscaler.stopped.clone(), None, drain)
             }
-            Membership::Group(_) | Membership::CloudGroup(_) | Membership::ControlPlane | Membership::Foreign => {
-                Obstacles::default()
-            }
+            Membership::Group(_) | Membership::CloudGroup(_) | Membership::ControlPlane => Obstacles::default(),
         }
     }
 

@@ -35,6 +35,10 @@ pub(super) fn cloud_group(reason: &CloudGroupReason<'_>) -> Sentences {
             "It has no Ready Node to go by, and only its provider knows what a new one would be.",
             "Compare the pod with the group's template, and with the tags by which the autoscaler knows it.",
         ),
+        CloudGroupReason::OfSecondAutoscaler => Sentences::unknown(
+            "Another autoscaler than Cluster API's may scale this group, and only one is followed at a time.",
+            "Ask again without Cluster API's objects.",
+        ),
         CloudGroupReason::GroupsMayBeMissing => Sentences::unknown(
             "An autoscaler runs whose groups are not all in the input.",
             "Add the cluster's NodePools, or the ConfigMap cluster-autoscaler-status.",

@@ -173,5 +173,5 @@ fn coded(code: &str, words: &str) -> String {
 }
 
 fn for_so_long(age: Option<Duration>) -> String {
-    age.map(|age| format!(" for {}", duration(age))).unwrap_or_default()
+    age.filter(|age| age.as_secs() > 1).map(|age| format!(" for {}", duration(age))).unwrap_or_default()
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::membership::{Membership, without_random_end};
 use super::running_node::RunningNode;
-use crate::cluster::{ClusterState, GroupStatus, Node};
 use crate::autoscaler::Autoscaler;
+use crate::cluster::{ClusterState, GroupStatus, Node};
 use crate::{DetailedGroup, Place, ScaledKind};
 
 /// The labels by which EKS, eksctl, kOps, GKE, AKS and Hetzner name a Node's group.
@@ -65,8 +65,10 @@ impl<'c> CloudGroups<'c> {
     pub(super) fn find(state: &'c ClusterState, nodes: &mut [RunningNode<'c>], groups: &[&DetailedGroup<'_>]) -> Self {
         let has_cluster_api_groups = groups.iter().any(|group| group.details.cluster_api().is_some());
         // Where Cluster API has made every Node, another provider's autoscaler is the management cluster's own.
-        let may_serve_this_cluster = !has_cluster_api_groups || nodes.iter().any(|it| matches!(it.membership, Membership::Foreign));
-        let others = || state.autoscalers.iter().filter(move |it| it.options.has_other_provider && may_serve_this_cluster);
+        let may_serve_this_cluster =
+            !has_cluster_api_groups || nodes.iter().any(|it| matches!(it.membership, Membership::Foreign));
+        let others =
+            || state.autoscalers.iter().filter(move |it| it.options.has_other_provider && may_serve_this_cluster);
         let reported = reported_groups(state, others(), has_cluster_api_groups);
         let shows_no_group = groups.is_empty() && reported.is_empty() && !state.sight.is_listed("ConfigMap");
         let has_autoscaler = others().next().is_some() || reported.iter().any(|group| !is_cluster_apis(group.name));
@@ -162,7 +164,11 @@ impl ReportedGroup<'_> {
 }
 
 /// The status is newer than the flags, and has the groups that were discovered too.
-fn reported_groups<'c>(state: &'c ClusterState, autoscalers: impl Iterator<Item = &'c Autoscaler>, has_cluster_api_groups: bool) -> Vec<ReportedGroup<'c>> {
+fn reported_groups<'c>(
+    state: &'c ClusterState,
+    autoscalers: impl Iterator<Item = &'c Autoscaler>,
+    has_cluster_api_groups: bool,
+) -> Vec<ReportedGroup<'c>> {
     let mut by_name = BTreeMap::new();
     for flag in autoscalers.flat_map(|autoscaler| &autoscaler.options.node_groups) {
         let group =

@@ -55,6 +55,9 @@ pub(super) struct WorkloadCluster<'c> {
     pub unplaced: Vec<&'c Pod>,
     /// The volumes that no claim is bound to, or that are kept for one which is not bound yet.
     pub unbound_volumes: Vec<&'c PersistentVolume>,
+    /// If so, the chosen autoscaler is theirs, and says nothing of another provider's groups.
+    pub has_cluster_api_groups: bool,
+    pub has_node_pools: bool,
     pub has_zones: bool,
     pub has_several_zones: bool,
     pub autoscaler: ChosenAutoscaler<'c>,
@@ -95,8 +98,7 @@ impl<'c> WorkloadCluster<'c> {
         let name = ClusterName::choose(state, &groups_of_fleet, wanted)?;
         let groups = cluster_name::groups_of(name, &groups_of_fleet)?;
         let mut nodes = running_node::all(state, &groups, name, &mut assumptions);
-        let cloud_groups =
-            CloudGroups::find(state, &mut nodes, &groups);
+        let cloud_groups = CloudGroups::find(state, &mut nodes, &groups);
         let autoscaler = ChosenAutoscaler::choose(state, &groups_of_fleet, &groups, &mut assumptions);
 
         let census = Census::new(state, &groups, &nodes);
@@ -127,6 +129,8 @@ impl<'c> WorkloadCluster<'c> {
             residents: Residents::new(state, &nodes),
             unplaced: unplaced_pods(state),
             unbound_volumes: state.storage.unbound_volumes().collect(),
+            has_cluster_api_groups: groups.iter().any(|it| it.group.details.cluster_api().is_some()),
+            has_node_pools: groups.iter().any(|it| it.group.details.node_pool().is_some()),
             has_zones: !zones.is_empty(),
             has_several_zones: zones.len() > 1,
             cloud_groups,
@@ -187,11 +191,8 @@ impl<'c> WorkloadCluster<'c> {
     /// Whether an autoscaler is there of whose groups the input has only some, or none.
     pub(super) fn may_lack_groups(&self) -> bool {
         let runs_karpenter = self.state.programs.iter().any(|program| program.controller == Controller::Karpenter);
-        let shows_pools = || {
-            self.state.sight.is_listed("NodePool")
-                || self.groups.iter().any(|it| it.group.details.node_pool().is_some())
-        };
-        self.cloud_groups.may_be_incomplete || (runs_karpenter && !shows_pools())
+        let shows_pools = self.has_node_pools || self.state.sight.is_listed("NodePool");
+        self.cloud_groups.may_be_incomplete || (runs_karpenter && !shows_pools)
     }
 
     pub(super) fn may_grow_out_of_sight(&self) -> bool {

@@ -121,7 +121,7 @@ fn it_removes_a_machine_pools_node_only_by_its_machine() {
         .annotated("cluster.x-k8s.io/owner-kind", "MachinePool")
         .annotated("cluster.x-k8s.io/owner-name", "a");
     let managed = stored("infrastructure.cluster.x-k8s.io/v1beta1", "AzureManagedMachinePool", "a");
-    node_is("stays not-autoscaled", &[pool("AzureManagedMachinePool"), managed, its_node.clone()]);
+    node_is("stays broken", &[pool("AzureManagedMachinePool"), managed, its_node.clone()]);
     node_is("unknown: shows no Machine for it", &[pool("AnyMachinePool"), its_node.clone()]);
     node_is("free", &[pool("AnyMachinePool"), its_node.annotated("cluster.x-k8s.io/machine", "a-1")]);
     pin_answers();

@@ -36,7 +36,8 @@ fn each_clouds_nodes_are_tied_to_the_groups_in_the_status() {
 
 #[test]
 fn such_a_group_grows_like_its_nodes_up_to_its_max() {
-    let with = |expected, max, pod: Value| pod_is(expected, &full(status(0, &[sized(WEB, 0, 1, max)]), eks_node("n"), pod));
+    let with =
+        |expected, max, pod: Value| pod_is(expected, &full(status(0, &[sized(WEB, 0, 1, max)]), eks_node("n"), pod));
     assert_eq!(with("fits", 2, pod("1"))["groups"][0]["kind"], "NodeGroup");
     mentions(&with("blocked at-max", 1, pod("1")), &format!("Raise the max size of {WEB} to 2"));
     with("blocked too-small", 2, pod("9"));
@@ -48,7 +49,8 @@ fn such_a_group_grows_like_its_nodes_up_to_its_max() {
 
 #[test]
 fn the_flags_give_groups_where_the_status_is_missing() {
-    let with = |expected, flag| pod_is(expected, &full(autoscaler(&["--cloud-provider=aws", flag]), eks_node("n"), pod("1")));
+    let with =
+        |expected, flag| pod_is(expected, &full(autoscaler(&["--cloud-provider=aws", flag]), eks_node("n"), pod("1")));
     with("fits", "--nodes=1:2:web");
     with("blocked at-max", "--nodes=1:1:web");
     with("unknown: its limits are not known", "--node-group-auto-discovery=asg:tag=a");
@@ -80,7 +82,9 @@ fn what_holds_a_node_is_said_with_no_group_at_all() {
 
 #[test]
 fn the_status_stands_in_for_a_management_cluster_that_is_out_of_sight() {
-    let with = |expected, max| pod_is(expected, &full(status(0, &[sized("MachineDeployment/default/a", 0, 1, max)]), node("n", "a"), pod("1")));
+    let with = |expected, max| {
+        pod_is(expected, &full(status(0, &[sized("MachineDeployment/default/a", 0, 1, max)]), node("n", "a"), pod("1")))
+    };
     assert_eq!(with("fits", 2)["groups"][0]["name"], "a");
     with("blocked at-max", 1);
     pin_answers();

@@ -21,7 +21,8 @@ fn at(minutes: u32, expected: &str, group: Value, more: &[Value]) -> Value {
 }
 
 fn machine(minutes: u32, status: Value) -> Value {
-    let machine = stored("cluster.x-k8s.io/v1beta2", "Machine", "a-1").labelled("cluster.x-k8s.io/deployment-name", "a");
+    let machine =
+        stored("cluster.x-k8s.io/v1beta2", "Machine", "a-1").labelled("cluster.x-k8s.io/deployment-name", "a");
     machine.with(created_after(minutes)).with(json!({ "status": status }))
 }
 
@@ -50,7 +51,12 @@ fn machines_are_on_their_way_until_they_fail_or_are_late() {
 #[test]
 fn a_failure_is_over_once_a_later_node_has_joined() {
     let newer = [node("m", "a").with(created_after(50)), running("x", "m", "4")];
-    let timed_out = event_about(STATUS, "ScaleUpTimedOut", &format!("Nodes added to group {GROUP} failed to register within 15m"), 40);
+    let timed_out = event_about(
+        STATUS,
+        "ScaleUpTimedOut",
+        &format!("Nodes added to group {GROUP} failed to register within 15m"),
+        40,
+    );
     for failure in [machine(10, json!({ "phase": "Failed" })), timed_out.clone()] {
         at(60, "blocked failing", group("a", 1), std::slice::from_ref(&failure));
         at(60, "fits", group("a", 2), &[&newer[..], &[failure]].concat());
@@ -61,8 +67,12 @@ fn a_failure_is_over_once_a_later_node_has_joined() {
 
 #[test]
 fn a_node_that_has_never_been_ready_has_failed() {
-    let ready = json!({ "type": "Ready", "status": "False", "message": "no network plugin", "lastTransitionTime": after(5) });
-    let stillborn = node("m", "a").with(created_after(5)).with(json!({ "status": { "conditions": [ready] } })).spec(taint("k"));
+    let ready =
+        json!({ "type": "Ready", "status": "False", "message": "no network plugin", "lastTransitionTime": after(5) });
+    let stillborn = node("m", "a")
+        .with(created_after(5))
+        .with(json!({ "status": { "conditions": [ready] } }))
+        .spec(taint("node.kubernetes.io/not-ready"));
     mentions(&at(30, "blocked failing", group("a", 2), &[stillborn]), "no network plugin");
     pin_answers();
 }
@@ -70,7 +80,8 @@ fn a_node_that_has_never_been_ready_has_failed() {
 #[test]
 fn a_group_in_backoff_is_failing_in_either_form_of_the_status() {
     let info = json!({ "errorCode": "OutOfResource", "errorMessage": "quota is used up" });
-    let backoff = reported(GROUP, 1).with(json!({ "scaleUp": { "status": "Backoff", "lastTransitionTime": after(18), "backoffInfo": info } }));
+    let backoff = reported(GROUP, 1)
+        .with(json!({ "scaleUp": { "status": "Backoff", "lastTransitionTime": after(18), "backoffInfo": info } }));
     let pod = at(30, "blocked failing", group("a", 1), &[status(30, &[backoff])]);
     mentions(&pod, r#"in backoff for 12 minutes, as a scale-up failed: \"OutOfResource: quota is used up\""#);
     at(30, "fits", group("a", 1), &[status(30, &[reported(GROUP, 1)])]);
@@ -90,7 +101,10 @@ fn a_group_in_backoff_is_failing_in_either_form_of_the_status() {
 
 #[test]
 fn an_autoscaler_that_does_not_run_is_broken() {
-    let deployed = |ready| autoscaler(&["--cloud-provider=clusterapi"]).with(json!({ "status": { "replicas": 1, "readyReplicas": ready } }));
+    let deployed = |ready| {
+        autoscaler(&["--cloud-provider=clusterapi"])
+            .with(json!({ "status": { "replicas": 1, "readyReplicas": ready } }))
+    };
     at(30, "fits", group("a", 1), &[deployed(1)]);
     mentions(&at(30, "blocked broken", group("a", 1), &[deployed(0)]), "default/scaler has had no ready Pod");
     mentions(&at(30, "blocked broken", group("a", 1), &[status(5, &[])]), "its status 25 minutes ago");
@@ -100,9 +114,15 @@ fn an_autoscaler_that_does_not_run_is_broken() {
     let image = json!({ "spec": { "containers": [{ "image": "registry.example/karpenter/controller:1.8.0" }] } });
     let karpenter = workload("Deployment", "karpenter", &image).with(json!({ "status": { "replicas": 1 } }));
     let crash = json!({ "state": { "waiting": { "reason": "CrashLoopBackOff" } }, "lastState": { "terminated": { "reason": "OOMKilled", "message": "token=hunter2" } } });
-    let crashing = running("karpenter-abc-1", "n", "0").with(image).with(condition("Ready", "False")).with(json!({ "status": { "containerStatuses": [crash] } }));
+    let crashing = running("karpenter-abc-1", "n", "0")
+        .with(image)
+        .with(condition("Ready", "False"))
+        .with(json!({ "status": { "containerStatuses": [crash] } }));
     let crashing = crashing.with(owned("ReplicaSet", "karpenter-abc")).labelled("pod-template-hash", "abc");
-    let pod = pod_is("blocked broken", &[&full(node_pool("a"), pool_node("n", "a"), refused(0))[..], &[karpenter, crashing]].concat());
+    let pod = pod_is(
+        "blocked broken",
+        &[&full(node_pool("a"), pool_node("n", "a"), refused(0))[..], &[karpenter, crashing]].concat(),
+    );
     mentions(&pod, "(CrashLoopBackOff, after OOMKilled)");
     omits(&pod, "hunter2");
     pin_answers();
@@ -110,7 +130,9 @@ fn an_autoscaler_that_does_not_run_is_broken() {
 
 #[test]
 fn karpenters_claims_and_events_say_why_it_fails() {
-    let with = |expected, pod: Value, more: &[Value]| pod_is(expected, &[&full(node_pool("a"), pool_node("n", "a"), pod)[..], more].concat());
+    let with = |expected, pod: Value, more: &[Value]| {
+        pod_is(expected, &[&full(node_pool("a"), pool_node("n", "a"), pod)[..], more].concat())
+    };
     let claim = |minutes, status: Value| {
         let claim = stored("karpenter.sh/v1", "NodeClaim", "a-x7k2p").labelled("karpenter.sh/nodepool", "a");
         claim.with(created_after(minutes)).with(json!({ "status": status }))
@@ -125,8 +147,12 @@ fn karpenters_claims_and_events_say_why_it_fails() {
     let sold_out = event_about("NodeClaim//a-gone2", "InsufficientCapacityError", "none left", 28);
     mentions(&with("blocked failing", refused(30), std::slice::from_ref(&sold_out)), "none left");
     with("fits", refused(30), &[sold_out.clone(), claim(29, launched)]);
+    let nominated = event_about("Pod/default/p", "Nominated", "Pod should schedule on: nodeclaim/a-x7k2p", 30);
+    let large = refused(30).spec(json!({ "containers": [container("9")] }));
+    with("unknown: Karpenter's catalogue", large.clone(), &[claim(29, json!({}))]);
+    with("fits", large, &[claim(29, json!({})), nominated]);
     // It may get another instance type.
-    with("unknown failing: ", pod("1").manifest(), &[sold_out]);
+    with("unknown failing: none left", pod("1").manifest(), &[sold_out]);
     pin_answers();
 }
 
@@ -163,7 +189,10 @@ fn a_workload_whose_pods_are_refused_needs_no_node() {
     let deployment = workload("Deployment", "d", &pod("1")).with(json!({ "status": failure }));
     mentions(&pod_is("blocked broken", &[group("a", 0), deployment]), "exceeded quota: compute");
     let refusal = event_about("StatefulSet/default/s", "FailedCreate", "denied by a webhook", 1);
-    mentions(&pod_is("blocked broken", &[group("a", 0), workload("StatefulSet", "s", &pod("1")), refusal]), "by a webhook");
+    mentions(
+        &pod_is("blocked broken", &[group("a", 0), workload("StatefulSet", "s", &pod("1")), refusal]),
+        "by a webhook",
+    );
     pin_answers();
 }
 

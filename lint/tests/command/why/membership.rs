@@ -24,7 +24,7 @@ fn a_machine_ties_its_node_to_a_group() {
     omits(&answer(&objects)["assumptions"], "Nodes");
 
     let alone = |machine: Value, node: Value| node_is("stays not-autoscaled", &[group("a", 0), node, machine]);
-    mentions(&alone(machine.clone(), bare_node("n")), "in no group");
+    mentions(&alone(machine.clone(), bare_node("n")), "No autoscaler manages it");
     mentions(&alone(machine.clone().with(owned("TalosControlPlane", "c")), bare_node("n")), "control plane");
     mentions(&alone(machine, bare_node("n").labelled("node-role.kubernetes.io/control-plane", "")), "control plane");
     node_is("unknown: Nothing in the input ties it to a group", &[bare_node("n")]);

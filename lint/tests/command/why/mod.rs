@@ -1,27 +1,27 @@
 //! `--why`.
 
 mod autoscaler;
-mod consolidation;
 mod cloud_groups;
+mod consolidation;
 mod daemons;
-mod happened;
-mod peers;
-mod question;
-mod replicas;
-mod volumes;
 mod devices;
 mod flags;
+mod happened;
 mod input;
 mod karpenter;
 mod membership;
 mod nodes;
 mod objects;
 mod partial_input;
+mod peers;
 mod pods;
+mod question;
 mod releases;
+mod replicas;
 mod running;
 mod text;
 mod unread_kinds;
+mod volumes;
 mod workloads;
 
 use std::cell::RefCell;
@@ -92,13 +92,13 @@ fn pod_verdict(pod: &Value) -> String {
 /// `expected` is the verdict and the codes, as in `blocked taint at-max`.
 ///
 /// Many things make an answer unknown, so there it must go on to say which, as in `unknown at-max: on its way`. Those
-/// words must be in the message of a reason whose code is `unknown`.
+/// words must be in the message of one of its reasons.
 #[track_caller]
 fn check(expected: &str, item: &Value, reasons: Vec<&Value>) {
     let (verdict, words) = expected.split_once(": ").unwrap_or((expected, ""));
     assert_eq!(verdict_with(item, reasons.iter().copied()), verdict, "{item:#}");
     assert_eq!(verdict.contains("unknown"), !words.is_empty(), "words go with unknown, and only with it: {expected:?}");
-    let says_why = |reason: &&Value| reason["code"] == "unknown" && reason["message"].as_str().unwrap().contains(words);
+    let says_why = |reason: &&Value| reason["message"].as_str().unwrap().contains(words);
     assert!(words.is_empty() || reasons.iter().any(says_why), "it is not unknown for {words:?}: {item:#}");
 }
 

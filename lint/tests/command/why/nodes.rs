@@ -117,7 +117,10 @@ fn a_pod_needs_room_on_another_node() {
         "unknown: perhaps not all of them at once",
         &[running("r", "n", "1"), running("s", "n", "1"), running("filler", "m", "2500m")],
     );
-    with("unknown: PersistentVolumeClaim data", &[resident().spec(json!({ "volumes": [{ "persistentVolumeClaim": { "claimName": "data" } }] }))]);
+    with(
+        "unknown: PersistentVolumeClaim data",
+        &[resident().spec(json!({ "volumes": [{ "persistentVolumeClaim": { "claimName": "data" } }] }))],
+    );
     pin_answers();
 }
 
@@ -255,7 +258,7 @@ fn room_elsewhere_is_what_will_be_left() {
     with("free", &[resident(), filler.spec(json!({ "priority": -11 }))]);
     mentions(&with("stays no-room", &[resident(), node("m", "a").with(being_deleted())]), "there is no other Node");
     mentions(&with("stays no-room", &[resident(), node("m", "a").spec(taint("k"))]), "does not tolerate");
-    
+
     pin_answers();
 }
 

@@ -229,7 +229,9 @@ pub(super) fn created_after(minutes: u32) -> Value {
 pub(super) fn event_about(about: &str, reason: &str, message: &str, minutes: u32) -> Value {
     let [kind, namespace, name] = Vec::from_iter(about.split('/'))[..] else { panic!("{about}") };
     let subject = json!({ "kind": kind, "namespace": namespace, "name": name });
-    stored("v1", "Event", reason).with(created_after(minutes)).with(json!({ "involvedObject": subject, "reason": reason, "message": message }))
+    stored("v1", "Event", reason)
+        .with(created_after(minutes))
+        .with(json!({ "involvedObject": subject, "reason": reason, "message": message }))
 }
 
 /// The autoscaler's status, as it wrote it so many minutes after [`CREATED`]. JSON is YAML too.

@@ -113,7 +113,8 @@ fn the_autoscaler_must_see_the_key_of_a_spread_constraint_at_zero() {
 
 #[test]
 fn a_host_port_clashes_by_number_protocol_and_address() {
-    let listening = |pod: Value, port: Value| pod.spec(json!({ "containers": [container("1").with(json!({ "ports": [port] }))] }));
+    let listening =
+        |pod: Value, port: Value| pod.spec(json!({ "containers": [container("1").with(json!({ "ports": [port] }))] }));
     let with = |expected, port: Value, network: bool| {
         let other = listening(running("x", "n", "1"), json!({ "hostPort": 80, "hostIP": "10.0.0.1" }));
         let pod = listening(pod("1"), port).spec(json!({ "hostNetwork": network }));
@@ -127,7 +128,10 @@ fn a_host_port_clashes_by_number_protocol_and_address() {
 
     let on_80 = listening(pod("1"), json!({ "hostPort": 80 }));
     let daemon_set = workload("DaemonSet", "ingress", &on_80);
-    mentions(&pod_is("blocked port", &[group("a", 0), daemon_set, on_80]), "the pod of ingress takes the host port 80/TCP");
+    mentions(
+        &pod_is("blocked port", &[group("a", 0), daemon_set, on_80]),
+        "the pod of ingress takes the host port 80/TCP",
+    );
     pin_answers();
 }
 
@@ -161,6 +165,6 @@ fn a_drain_heeds_the_peers_of_each_pod() {
 
     let spread = |name, node| app(name, node, "web").spec(spreading(term("web", ZONE)));
     with("free", &[spread("x", "n")]);
-    with("unknown spread: ", &[spread("x", "n"), spread("y", "m")]);
+    with("unknown spread: would break its spread", &[spread("x", "n"), spread("y", "m")]);
     pin_answers();
 }

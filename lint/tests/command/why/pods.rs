@@ -201,9 +201,12 @@ fn what_only_a_scheduler_can_judge_is_unknown_unless_something_else_blocks() {
         (json!({ "resourceClaims": [{}] }), "resource claim"),
         (json!({ "containers": [container("1").with(json!({ "ports": [{ "hostPort": "${PORT}" }] }))] }), "host port"),
         (json!({ "schedulerName": "other" }), "scheduler of its own"),
-] {
+    ] {
         pod_is(&format!("unknown: {part}"), &[group("a", 0), pod("1").spec(spec.clone())]);
-        pod_is("blocked too-small", &[group("a", 0), pod("1").spec(spec).spec(json!({ "initContainers": [container("9")] }))]);
+        pod_is(
+            "blocked too-small",
+            &[group("a", 0), pod("1").spec(spec).spec(json!({ "initContainers": [container("9")] }))],
+        );
     }
     pod_is(
         "fits",
@@ -212,7 +215,7 @@ fn what_only_a_scheduler_can_judge_is_unknown_unless_something_else_blocks() {
             pod("1").spec(json!({ "topologySpreadConstraints": [{ "whenUnsatisfiable": "ScheduleAnyway" }] })),
         ],
     );
-    
+
     pod_is(
         "fits",
         &[group("a", 0), pod("1").spec(json!({ "initContainers": [{ "ports": [{}, { "hostPort": 0 }] }] }))],

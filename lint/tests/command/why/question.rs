@@ -6,7 +6,8 @@ use crate::{lint, never_says, says};
 
 #[test]
 fn what_is_named_gets_an_answer_though_nothing_of_it_waits() {
-    let placed = running("api-abc-1", "n", "1").with(owned("ReplicaSet", "api-abc")).labelled("pod-template-hash", "abc");
+    let placed =
+        running("api-abc-1", "n", "1").with(owned("ReplicaSet", "api-abc")).labelled("pod-template-hash", "abc");
     let all = list(&[group("a", 1), node("n", "a"), placed, pod("9"), bootstrap("boot=yes"), infrastructure()]);
     let only = |subject| lint(&format!("--why all --only {subject}"), &[("all", &all)]);
     for subject in ["deploy/api", "deployment.apps/api", "rs/api-abc", "po/api-abc-1"] {

@@ -12,7 +12,8 @@ fn apart(key: &str) -> Value {
 
 /// A running Pod of the Deployment `web`.
 fn old(pod: Value, node: &str) -> Value {
-    let running = json!({ "metadata": { "name": node }, "spec": { "nodeName": node }, "status": { "phase": "Running" } });
+    let running =
+        json!({ "metadata": { "name": node }, "spec": { "nodeName": node }, "status": { "phase": "Running" } });
     pod.with(running).with(owned("ReplicaSet", "web-abc")).labelled("pod-template-hash", "abc").labelled("app", "web")
 }
 
@@ -48,7 +49,7 @@ fn replicas_keep_apart_from_each_other() {
         pod_is(expected, &[&groups[..], &[web("Deployment", replicas, &pod)]].concat())
     };
     with("fits", 4, apart(HOSTNAME));
-    mentions(&with("blocked affinity at-max", 5, apart(HOSTNAME)), "leaves no Node for more");
+    mentions(&with("blocked affinity", 5, apart(HOSTNAME)), "leaves no Node for more");
     with("fits", 2, apart(ZONE));
     mentions(&with("blocked affinity", 3, apart(ZONE)), "leaves no zone for more");
 
@@ -57,7 +58,8 @@ fn replicas_keep_apart_from_each_other() {
     with("fits", 9, spread.clone());
     mentions(&with("blocked spread", 10, spread), "At most 9 of its 10 pods");
 
-    let listening = pod("1").spec(json!({ "containers": [container("1").with(json!({ "ports": [{ "hostPort": 80 }] }))] }));
+    let listening =
+        pod("1").spec(json!({ "containers": [container("1").with(json!({ "ports": [{ "hostPort": 80 }] }))] }));
     with("fits", 4, listening.clone());
     with("blocked at-max", 5, listening);
     pin_answers();

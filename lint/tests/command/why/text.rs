@@ -71,5 +71,9 @@ fn nodes_that_are_alike_are_folded() {
 fn nodes_that_no_autoscaler_manages_get_a_line_and_no_advice() {
     let control_plane = bare_node("cp").labelled("node-role.kubernetes.io/control-plane", "");
     let run = text_of(&[group("a", 0), control_plane, bare_node("pet")]);
-    assert!(stdout(&run).starts_with("2 Nodes stay, as no autoscaler manages them: cp, pet\n\nnote:"), "{}", stdout(&run));
+    assert!(
+        stdout(&run).starts_with("2 Nodes stay, as no autoscaler manages them: cp, pet\n\nnote:"),
+        "{}",
+        stdout(&run)
+    );
 }

@@ -19,11 +19,13 @@ fn bound() -> Value {
 
 fn volume(name: &str, key: &str, value: &str) -> Value {
     let term = json!({ "matchExpressions": [{ "key": key, "operator": "In", "values": [value] }] });
-    stored("v1", "PersistentVolume", name).spec(json!({ "nodeAffinity": { "required": { "nodeSelectorTerms": [term] } } }))
+    stored("v1", "PersistentVolume", name)
+        .spec(json!({ "nodeAffinity": { "required": { "nodeSelectorTerms": [term] } } }))
 }
 
 fn class() -> Value {
-    let class = stored("storage.k8s.io/v1", "StorageClass", "fast").annotated("storageclass.kubernetes.io/is-default-class", "true");
+    let class = stored("storage.k8s.io/v1", "StorageClass", "fast")
+        .annotated("storageclass.kubernetes.io/is-default-class", "true");
     class.with(json!({ "provisioner": "disk.example", "volumeBindingMode": "WaitForFirstConsumer" }))
 }
 
@@ -44,7 +46,8 @@ fn a_bound_claim_ties_its_pod_to_the_volumes_zone() {
     mentions(&stranded, "The volume pv of the claim data is only for Nodes with topology.kubernetes.io/zone=c.");
     omits(&stranded, "elete");
 
-    let labelled = |zones| stored("v1", "PersistentVolume", "pv").labelled("failure-domain.beta.kubernetes.io/zone", zones);
+    let labelled =
+        |zones| stored("v1", "PersistentVolume", "pv").labelled("failure-domain.beta.kubernetes.io/zone", zones);
     assert_eq!(with("fits", &[bound(), labelled("c__a")])["node"], "n");
     with("blocked volume", &[bound(), labelled("c")]);
     with("fits", &[bound(), stored("v1", "PersistentVolume", "pv")]);
@@ -62,7 +65,9 @@ fn what_the_input_lacks_of_a_claim_is_named() {
 
 #[test]
 fn a_claim_that_waits_for_its_pod_goes_where_its_class_allows() {
-    let only_in = |zone| class().with(json!({ "allowedTopologies": [{ "matchLabelExpressions": [{ "key": ZONE, "values": [zone] }] }] }));
+    let only_in = |zone| {
+        class().with(json!({ "allowedTopologies": [{ "matchLabelExpressions": [{ "key": ZONE, "values": [zone] }] }] }))
+    };
     with("fits", &[claim(json!({})), class()]);
     assert_eq!(with("fits", &[claim(json!({})), only_in("a")])["node"], "n");
     mentions(&with("blocked volume", &[claim(json!({})), only_in("c")]), "The StorageClass fast");
@@ -73,7 +78,7 @@ fn a_claim_that_waits_for_its_pod_goes_where_its_class_allows() {
 #[test]
 fn a_claim_that_should_be_bound_by_now_holds_its_pod() {
     let at_once = class().with(json!({ "volumeBindingMode": "Immediate" }));
-    with("unknown volume: ", &[claim(json!({})), at_once.clone()]);
+    with("unknown volume: has no volume yet", &[claim(json!({})), at_once.clone()]);
     let failure = event_about("PersistentVolumeClaim/default/data", "ProvisioningFailed", "quota exceeded", 1);
     mentions(&with("blocked volume", &[claim(json!({})), at_once.clone(), failure]), "quota exceeded");
     with("unknown: perhaps in a zone with no room", &[claim(json!({})).manifest(), at_once]);
@@ -84,7 +89,10 @@ fn a_claim_that_should_be_bound_by_now_holds_its_pod() {
 fn each_replica_takes_one_of_the_volumes_that_were_made_beforehand() {
     let local = class().with(json!({ "provisioner": "kubernetes.io/no-provisioner" }));
     let disk = |name, node| volume(name, HOSTNAME, node).spec(json!({ "storageClassName": "fast" }));
-    let set = |replicas| web("StatefulSet", replicas, &pod("1")).spec(json!({ "volumeClaimTemplates": [{ "metadata": { "name": "v" } }] }));
+    let set = |replicas| {
+        web("StatefulSet", replicas, &pod("1"))
+            .spec(json!({ "volumeClaimTemplates": [{ "metadata": { "name": "v" } }] }))
+    };
     let disks = [local.clone(), disk("1", "n"), disk("2", "m")];
     pod_is("fits", &two_zones(&[&disks[..], &[set(2)]].concat()));
     mentions(&pod_is("blocked volume", &two_zones(&[&disks[..], &[set(3)]].concat())), "2 free volumes");
@@ -95,9 +103,11 @@ fn each_replica_takes_one_of_the_volumes_that_were_made_beforehand() {
 
 #[test]
 fn a_stateful_sets_replica_goes_to_the_claim_that_it_had() {
-    let set = web("StatefulSet", 3, &pod("1")).spec(json!({ "volumeClaimTemplates": [{ "metadata": { "name": "v" } }] }));
+    let set =
+        web("StatefulSet", 3, &pod("1")).spec(json!({ "volumeClaimTemplates": [{ "metadata": { "name": "v" } }] }));
     let report = super::answer(&two_zones(&[class(), set, bound().with(named("v-web-1")), volume("pv", ZONE, "c")]));
-    let rows: Vec<_> = super::items(&report["pods"]).iter().map(|it| format!("{} {}", it["count"], super::pod_verdict(it))).collect();
+    let rows: Vec<_> =
+        super::items(&report["pods"]).iter().map(|it| format!("{} {}", it["count"], super::pod_verdict(it))).collect();
     assert_eq!(rows, ["1 blocked volume", "2 fits"]);
     pin_answers();
 }
@@ -107,7 +117,10 @@ fn only_one_pod_may_have_a_claim_that_says_so() {
     let claim = |mode| bound().spec(json!({ "accessModes": [mode] }));
     let user = claiming(running("x", "n", "1"));
     with("fits", &[claim("ReadWriteOnce"), volume("pv", ZONE, "a"), user.clone()]);
-    mentions(&with("blocked volume", &[claim("ReadWriteOncePod"), volume("pv", ZONE, "a"), user]), "Pod default/x has it");
+    mentions(
+        &with("blocked volume", &[claim("ReadWriteOncePod"), volume("pv", ZONE, "a"), user]),
+        "Pod default/x has it",
+    );
     pin_answers();
 }
 

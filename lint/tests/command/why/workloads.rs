@@ -112,5 +112,3 @@ fn admission_may_give_a_template_a_toleration() {
     );
     pin_answers();
 }
-
-
