@@ -16,6 +16,8 @@ pub(crate) struct Pod {
     root: &'static str,
     pub metadata: Metadata,
     pub constraints: Rc<PodConstraints>,
+    /// The same, if its preferences were required too. `None` if it has none.
+    pub with_preferences: Option<Rc<PodConstraints>>,
     /// Its Node's name. Empty while it waits.
     pub node: String,
     /// The Node on which the scheduler is making room for it, or empty.
@@ -93,10 +95,12 @@ impl Pod {
         };
         let identity = PodIdentity { namespace: &metadata.namespace, labels: &metadata.labels };
         let unscheduled = condition(&status.conditions, "PodScheduled").filter(|it| it.status == "False");
+        let constraints = shared.share(spec.constraints(identity, &resize));
         Self {
             object,
             root,
-            constraints: shared.share(spec.constraints(identity, &resize)),
+            with_preferences: spec.with_preferences(&constraints, identity).map(|all| shared.share(all)),
+            constraints,
             scheduler_message: unscheduled.map(|it| it.message.clone()).unwrap_or_default(),
             waits_since: unscheduled
                 .map(|it| it.last_transition_time)

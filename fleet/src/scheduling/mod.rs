@@ -15,13 +15,15 @@ mod peers;
 
 mod constraints;
 
+mod preferences;
+
 mod pod_spec;
 
 pub(crate) use claims::{ClaimSpec, ClaimTemplate, PodClaim};
 pub(crate) use constraints::{PodConstraints, UnjudgedPart};
 pub(crate) use expression::{Expression, HOSTNAME, LabelValue, Labels, Operator};
 pub(crate) use node_affinity::{NodeAffinity, NodeSelector};
-pub(crate) use peers::{PeerSelector, PeerTerm, PodIdentity, Spread};
+pub(crate) use peers::{PeerRules, PeerSelector, PeerTerm, PodIdentity, Spread};
 pub(crate) use pod_spec::{LocalVolume, LocalVolumeKind, PodSpec};
 pub(crate) use ports::HostPort;
 pub(crate) use requests::{ContainerStatus, InPlaceResize};

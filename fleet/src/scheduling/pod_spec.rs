@@ -9,6 +9,7 @@ use super::expression::Labels;
 use super::node_affinity::{NodeAffinity, NodeSelector};
 use super::peers::{PeerRules, PodIdentity, WrittenTerm};
 use super::ports::ContainerPort;
+use super::preferences::{Preference, Preferences};
 use super::requests::{Container, InPlaceResize, PodResources, ResourceRequirements};
 use super::resources::Resources;
 use super::taints::Toleration;
@@ -45,16 +46,18 @@ pub(crate) struct SchedulingGate {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Affinity {
-    node_affinity: Required<Option<NodeSelector>>,
-    pod_affinity: Required<Vec<WrittenTerm>>,
-    pod_anti_affinity: Required<Vec<WrittenTerm>>,
+    node_affinity: Halves<Option<NodeSelector>>,
+    pod_affinity: Halves<Vec<WrittenTerm>>,
+    pod_anti_affinity: Halves<Vec<WrittenTerm>>,
 }
 
-/// The required half of an affinity. What is only preferred keeps no pod from a Node.
+/// An affinity. What is only preferred keeps no pod from a Node.
 #[derive(Default, Deserialize)]
-struct Required<T> {
+struct Halves<T> {
     #[serde(default, rename = "requiredDuringSchedulingIgnoredDuringExecution")]
     required: T,
+    #[serde(default, rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+    preferred: Vec<Preference>,
 }
 
 #[derive(Default, Deserialize)]
@@ -107,6 +110,17 @@ impl PodSpec {
             peers: self.peer_rules(pod),
             unjudged: self.unjudged_parts(pod),
         }
+    }
+
+    /// Its `required` constraints, and its preferences as if they were required too. `None` if it has none.
+    pub(crate) fn with_preferences(&self, required: &PodConstraints, pod: PodIdentity<'_>) -> Option<PodConstraints> {
+        let preferences = Preferences {
+            node_affinity: &self.affinity.node_affinity.preferred,
+            pod_affinity: &self.affinity.pod_affinity.preferred,
+            pod_anti_affinity: &self.affinity.pod_anti_affinity.preferred,
+            spreads: &self.topology_spread_constraints,
+        };
+        preferences.added_to(required, pod)
     }
 
     /// Its requests, without the defaults that the API server gives a Pod and does not give a template.

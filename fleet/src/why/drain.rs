@@ -66,7 +66,7 @@ impl<'c> Drain<'c> {
     /// `None` if all these pods can leave the Node.
     pub(super) fn obstacle(&self, from: &RunningNode<'_>, pods: &[&'c Pod]) -> Option<Obstacle<'c>> {
         let gone = Rc::new(pods.iter().map(|&pod| GonePod { pod, node: from.position }).collect());
-        let moving: Vec<_> = pods.iter().map(|pod| self.prepare(pod, &gone, pods.len())).collect();
+        let moving: Vec<_> = pods.iter().map(|pod| self.prepare(PodInfo::as_it_is(pod), &gone, pods.len())).collect();
         let place_in_spec = |pod, pointer| self.cluster.owners.editable(pod).place_in_spec(pointer);
 
         let stuck = moving.iter().filter_map(|it| Some((it.pod, self.immobility(it, from)?)));
@@ -89,16 +89,24 @@ impl<'c> Drain<'c> {
         (!self.all_fit_at_once(moving, from)).then(|| Obstacle::possible(DrainReason::MayNotAllFit))
     }
 
-    fn prepare(&self, pod: &'c Pod, gone: &Rc<GonePods<'c>>, moving: usize) -> MovingPod<'c> {
+    /// Whether they can all leave it and keep what they prefer.
+    pub(super) fn keeps_preferences(&self, from: &RunningNode<'_>, pods: &[&'c Pod]) -> bool {
+        let gone = Rc::new(pods.iter().map(|&pod| GonePod { pod, node: from.position }).collect());
+        let moving = pods.iter().map(|pod| self.prepare(PodInfo::with_preferences(pod), &gone, pods.len()));
+        self.all_fit_at_once(moving.collect(), from)
+    }
+
+    fn prepare(&self, info: PodInfo<'c>, gone: &Rc<GonePods<'c>>, moving: usize) -> MovingPod<'c> {
+        let pod = info.pod;
         let Claims { needs, obstacles } = Claims::of(self.cluster, pod, &pod.metadata.name);
         let volumes = needs.iter().map(|need| need.choices.clone()).collect();
-        let info = PodInfo { volumes: needs.into(), gone: Rc::clone(gone), ..PodInfo::as_it_is(pod) };
+        let info = PodInfo { volumes: needs.into(), gone: Rc::clone(gone), ..info };
         let filters = Filters::prepare(info, self.cluster);
 
         let enough =
             |peers: &PeerFilters<'_>| peers.most_refused().map_or(MAX_DESTINATIONS, |refused| refused + moving + 1);
         let of_each_class = filters.peers.as_ref().map(|peers| enough(peers).next_power_of_two().min(MAX_DESTINATIONS));
-        let key = DestinationKey { constraints: Rc::as_ptr(&pod.constraints), volumes, of_each_class };
+        let key = DestinationKey { constraints: Rc::as_ptr(&filters.pod.constraints), volumes, of_each_class };
         let mut known = self.destinations.borrow_mut();
         let destinations =
             known.entry(key).or_insert_with(|| self.find_destinations(&filters.pod, of_each_class)).clone();

@@ -22,7 +22,7 @@ pub(super) struct AffinityFilter<'c> {
 
 impl<'c> AffinityFilter<'c> {
     pub(super) fn prepare(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Self {
-        let terms = &pod.pod.constraints.peers.affinity[..];
+        let terms = &pod.peers.affinity[..];
         let counts_for = |term: &'c PeerTerm| {
             let selectors = terms.iter().map(|term| term.peers.clone()).collect();
             let query = TallyQuery { selectors, topology_key: term.topology_key.clone(), scope: None };

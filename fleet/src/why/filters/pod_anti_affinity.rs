@@ -29,7 +29,7 @@ struct Repulsion<'c> {
 
 impl<'c> AntiAffinityFilter<'c> {
     pub(super) fn prepare(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Self {
-        let own = pod.pod.constraints.peers.anti_affinity.iter().map(|term| {
+        let own = pod.peers.anti_affinity.iter().map(|term| {
             let query = TallyQuery {
                 selectors: vec![term.peers.clone()],
                 topology_key: term.topology_key.clone(),

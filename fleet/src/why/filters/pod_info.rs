@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::cluster::Pod;
-use crate::scheduling::{PodConstraints, Resources, Taint, is_device};
+use crate::scheduling::{PeerRules, PodConstraints, Resources, Taint, is_device};
 use crate::why::claims::VolumeNeed;
 use crate::why::workload_cluster::RunningNode;
 
@@ -13,6 +13,8 @@ pub(crate) struct PodInfo<'c> {
     pub pod: &'c Pod,
     /// The pod's own, with what admission is known to add.
     pub constraints: Rc<PodConstraints>,
+    /// Those among its constraints. Admission adds none.
+    pub peers: &'c PeerRules,
     pub later_tolerations: LaterTolerations,
     pub volumes: Rc<[VolumeNeed<'c>]>,
     pub gone: Rc<GonePods<'c>>,
@@ -50,10 +52,19 @@ pub(crate) struct GonePod<'c> {
 impl<'c> PodInfo<'c> {
     /// The pod with nothing added, and without its claims.
     pub(crate) fn as_it_is(pod: &'c Pod) -> Self {
-        let constraints = Rc::clone(&pod.constraints);
+        Self::with(pod, &pod.constraints)
+    }
+
+    /// The same, with its preferences as requirements.
+    pub(crate) fn with_preferences(pod: &'c Pod) -> Self {
+        Self::with(pod, pod.with_preferences.as_ref().unwrap_or(&pod.constraints))
+    }
+
+    fn with(pod: &'c Pod, constraints: &'c Rc<PodConstraints>) -> Self {
         Self {
             pod,
-            constraints,
+            constraints: Rc::clone(constraints),
+            peers: &constraints.peers,
             later_tolerations: LaterTolerations::None,
             volumes: Rc::default(),
             gone: Rc::default(),

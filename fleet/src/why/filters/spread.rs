@@ -24,7 +24,7 @@ struct CountedSpread<'c> {
 
 impl<'c> SpreadFilter<'c> {
     pub(super) fn prepare(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Self {
-        let spreads = &pod.pod.constraints.peers.spreads;
+        let spreads = &pod.peers.spreads;
         let counted = |spread: &'c Spread| {
             let scope = SpreadScope {
                 keys: spreads.iter().map(|spread| spread.term.topology_key.clone()).collect(),

@@ -106,6 +106,10 @@ pub(crate) enum NodePoolReason<'a> {
         share_of_price: f64,
     },
     BalanceUnknown,
+    /// The Node's pods have room elsewhere only if this one's preferences are given up.
+    KeepsPreferences {
+        pod: &'a Pod,
+    },
 
     // Karpenter has said so.
     NotInitialized {

@@ -53,7 +53,14 @@ impl<'c> WaitingPod<'c> {
             Admission::of(pod, editable, cluster.state);
 
         let (volumes, gone) = (claims.needs.into(), Rc::clone(&rollout.replaced));
-        let info = PodInfo { pod, constraints: Rc::clone(&constraints), later_tolerations, volumes, gone };
+        let info = PodInfo {
+            pod,
+            constraints: Rc::clone(&constraints),
+            later_tolerations,
+            volumes,
+            gone,
+            ..PodInfo::as_it_is(pod)
+        };
         let filters_once_replaced = rollout.surges_first.then(|| Filters::prepare(info.clone(), cluster));
         let filters = Filters::prepare(
             if rollout.surges_first { PodInfo { gone: Rc::default(), ..info } } else { info },

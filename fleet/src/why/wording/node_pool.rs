@@ -169,6 +169,14 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
             ),
             CONSOLIDATE_FULLY,
         ),
+        NodePoolReason::KeepsPreferences { pod } => Sentences::unknown(
+            format!(
+                "No other Node is found that meets the preferred affinity or the soft spread of Pod {}. \
+                 Karpenter keeps to those as long as a new Node would meet them.",
+                pod.metadata.full_name()
+            ),
+            "If the preference is worth a Node, do nothing. If not, drop it, or set Karpenter's PREFERENCE_POLICY to Ignore.",
+        ),
         NodePoolReason::BalanceUnknown => Sentences::unknown(
             "Its NodePool is Balanced, so Karpenter weighs its evictions against its price, which is not in the input.",
             CONSOLIDATE_FULLY,

@@ -121,3 +121,36 @@ fn what_karpenter_has_said_counts_while_it_holds() {
     with("free", &[said("NodePool", "a", "DisruptionBlocked", "none for Drifted")]);
     pin_answers();
 }
+
+#[test]
+fn karpenter_keeps_to_what_a_pod_prefers() {
+    const HOST: &str = "kubernetes.io/hostname";
+    let host = |name: &str| pool_node(name, "a").labelled(HOST, name);
+    let term = json!({ "topologyKey": HOST, "labelSelector": { "matchLabels": { "app": "web" } } });
+    let preferring = |kind: &str, items: Value| json!({ "affinity": { kind: { "preferredDuringSchedulingIgnoredDuringExecution": items } } });
+    let web = |name: &str, node: &str| running(name, node, "1").labelled("app", "web");
+    let moving = |expected, spec: &Value, more: &[Value]| {
+        with(expected, &[&[host("n"), host("m"), web("r", "n").spec(spec.clone())], more].concat())
+    };
+    let held = "unknown: the preferred affinity or the soft spread of Pod default/r";
+
+    let apart = preferring("podAntiAffinity", json!([{ "weight": 1, "podAffinityTerm": term }]));
+    moving(held, &apart, &[web("s", "m")]);
+    moving("free", &apart, &[]);
+    moving("free", &apart, &[web("s", "m"), host("o")]);
+
+    let spread = term.with(json!({ "maxSkew": 1, "whenUnsatisfiable": "ScheduleAnyway" }));
+    moving(held, &json!({ "topologySpreadConstraints": [spread] }), &[web("s", "m")]);
+
+    let wish = |weight: u32, node: &str| {
+        let expressions = json!([{ "key": HOST, "operator": "In", "values": [node] }]);
+        json!({ "weight": weight, "preference": { "matchExpressions": expressions } })
+    };
+    moving(held, &preferring("nodeAffinity", json!([wish(1, "m"), wish(2, "n")])), &[]);
+    moving("free", &preferring("nodeAffinity", json!([wish(2, "m"), wish(1, "n")])), &[]);
+
+    // cluster-autoscaler goes by requirements alone.
+    let nodes = ["n", "m"].map(|name| node(name, "a").labelled(HOST, name));
+    node_is("free", &[&nodes[..], &[group("a", 2), web("r", "n").spec(apart), web("s", "m")]].concat());
+    pin_answers();
+}

@@ -50,7 +50,11 @@ impl<'c> Consolidator<'c> {
             let of_drain = drain.obstacle(running, &moving);
             let pods_cannot_move = of_drain.as_ref().is_some_and(|obstacle| obstacle.is_certain);
             obstacles.extend(report.refusal(disruption, pods_cannot_move));
-            obstacles.extend(of_drain.map(unless_replaced));
+            obstacles.extend(
+                of_drain
+                    .map(unless_replaced)
+                    .or_else(|| occupant.and_then(|_| self.preferences(running, &moving, drain))),
+            );
             obstacles.extend(report.not_consolidatable().map(|it| it.at(pool.place(CONSOLIDATE_AFTER))));
             obstacles.extend(occupant.and(self.balance.as_ref()).and_then(|balance| balance.obstacle(pool, running)));
         }
@@ -60,6 +64,18 @@ impl<'c> Consolidator<'c> {
         }
         obstacles.append(in_any_pool);
         obstacles
+    }
+
+    /// Karpenter gives up a preference only if not even a new Node would meet it, unless it is told to ignore them.
+    fn preferences(&self, running: &RunningNode<'_>, moving: &[&'c Pod], drain: &Drain<'c>) -> Option<Obstacle<'c>> {
+        let choosy: Vec<_> = moving.iter().copied().filter(|pod| pod.with_preferences.is_some()).collect();
+        if choosy.is_empty() || drain.keeps_preferences(running, moving) {
+            return None;
+        }
+        let alone = choosy.iter().copied().find(|pod| !drain.keeps_preferences(running, &[pod]));
+        let pod = alone.unwrap_or(choosy[0]);
+        let place = self.pool.cluster.owners.editable(pod).place_in_spec("");
+        Some(Obstacle::possible(NodePoolReason::KeepsPreferences { pod }).at(place))
     }
 }
 
