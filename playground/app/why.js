@@ -13,8 +13,9 @@ import { revealIn } from "./results.js";
 /** @typedef {"blocked" | "fits" | "stays" | "free" | "unknown"} Outcome */
 /** @typedef {Partial<Position> & { code: string, message: string, remedy: string, label?: string }} Reason */
 /** @typedef {{ name: string, verdict: Outcome, reasons: Reason[] }} Judged */
-/** @typedef {Judged & Position & { kind: string, namespace: string, count: number, node?: string, groups: Judged[] }} Pods */
-/** @typedef {Judged & { group: string | null, used: number | null }} ClusterNode */
+/** @typedef {Judged & { coming?: number }} Group */
+/** @typedef {Judged & Position & { kind: string, namespace: string, count: number, node?: string, groups: Group[] }} Pods */
+/** @typedef {Judged & { group: string | null, used: number | null, busy?: boolean }} ClusterNode */
 
 /**
  * @typedef {object} Why The linter's report. It has no answer if some of the input cannot be read.
@@ -29,6 +30,7 @@ import { revealIn } from "./results.js";
 /** The command has no such limit. */
 const MAX_CARDS = 200;
 const MAX_GROUPS = 5;
+const MAX_NAMES = 5;
 
 /** @type {Record<Outcome, { word: string, tone: string }>} In the order in which Nodes are listed. */
 const OUTCOMES = {
@@ -49,9 +51,12 @@ const ORDER = /** @type {Outcome[]} */ (Object.keys(OUTCOMES));
 export function whyView(why, input, workspace) {
   const { errors, notes = [], nothingChecked, pods = [], nodes = [], assumptions = [] } = why;
   const reveal = revealIn(workspace.manifests);
-  const sorted = ORDER.flatMap((verdict) => nodes.filter((node) => node.verdict === verdict));
+  const unmanaged = nodes.filter(isUnmanaged);
+  const busy = nodes.filter((node) => node.busy && !isUnmanaged(node));
+  const folded = new Set([...unmanaged, ...busy]);
+  const sorted = ORDER.flatMap((verdict) => nodes.filter((node) => node.verdict === verdict && !folded.has(node)));
   const [shownPods, shownNodes] = [pods.slice(0, MAX_CARDS), sorted.slice(0, MAX_CARDS)];
-  const unlisted = pods.length + nodes.length - shownPods.length - shownNodes.length;
+  const unlisted = pods.length + sorted.length - shownPods.length - shownNodes.length;
   return {
     summary: nothingChecked
       ? [element("span.unreadable", `Nothing was checked: ${nothingChecked}.`)]
@@ -61,6 +66,8 @@ export function whyView(why, input, workspace) {
       ...errors.map((error) => messageCard("unreadable", "Unreadable", error, reveal)),
       ...shownPods.map((it) => podCard(it, reveal)),
       ...shownNodes.map((it) => nodeCard(it, reveal)),
+      ...foldedNodes(busy, "Busy"),
+      ...foldedNodes(unmanaged, "Managed by no autoscaler"),
       ...(unlisted > 0 ? [element("p", `${unlisted.toLocaleString("en")} more are not listed. The command lists all.`)] : []),
       ...notes.map((note) => messageCard("notJudged", "Note", note, reveal)),
       ...(nothingChecked || input.manifests.trim() === "" ? [invitation(workspace)] : []),
@@ -71,6 +78,14 @@ export function whyView(why, input, workspace) {
       ...marks(shownNodes, "warning"),
     ],
   };
+}
+
+/**
+ * @param {ClusterNode} node
+ * @returns {boolean}
+ */
+function isUnmanaged({ verdict, reasons }) {
+  return verdict === "stays" && reasons.some(({ code }) => code === "not-autoscaled");
 }
 
 /**
@@ -89,12 +104,12 @@ function tally(title, all) {
 
 /**
  * @param {Pods} pods
- * @returns {Judged[]} The groups that are shown unfolded: those that would grow, or else those with the right labels.
+ * @returns {Group[]} The groups that are shown unfolded: those that would grow, or else those with the right labels.
  */
 function nearest({ verdict, node, groups }) {
   if (node) return [];
   const isNear = (/** @type {Judged} */ group) =>
-    verdict === "fits" ? group.verdict === "fits" : group.reasons.every(({ code }) => code !== "label");
+    verdict === "fits" ? group.verdict === "fits" : group.reasons.every(({ code, label }) => code === "unknown" || label === undefined);
   const near = groups.filter(isNear).slice(0, MAX_GROUPS);
   return near.length > 0 ? near : groups.slice(0, 1);
 }
@@ -106,9 +121,10 @@ function nearest({ verdict, node, groups }) {
  */
 function podCard(pods, reveal) {
   const { verdict, kind, namespace, name, count, node, reasons, groups } = pods;
-  const groupItem = (/** @type {Judged} */ group) => {
+  const groupItem = (/** @type {Group} */ group) => {
     const own = group.reasons.filter(({ message }) => !reasons.some((shared) => shared.message === message));
-    const title = element("p", element("strong", group.name), group.verdict === "fits" && " would grow for it.");
+    const growth = group.coming ? ` has ${counted(group.coming, "machine")} on the way.` : " would grow for it.";
+    const title = element("p", element("strong", group.name), group.verdict === "fits" && growth);
     return (own.length > 0 || group.verdict === "fits") && element("div.finding", title, ...own.map((it) => reasonItem(it, reveal)));
   };
   const near = nearest(pods);
@@ -137,6 +153,17 @@ function nodeCard({ verdict, name, group, used, reasons }, reveal) {
 }
 
 /**
+ * @param {ClusterNode[]} nodes Those that need nothing done.
+ * @param {string} cause
+ * @returns {HTMLElement[]} One line, unless there are none.
+ */
+function foldedNodes(nodes, cause) {
+  const names = nodes.slice(0, MAX_NAMES).map(({ name }) => name);
+  const more = nodes.length > MAX_NAMES ? ", and more" : "";
+  return nodes.length > 0 ? [element("p", `${cause}: ${counted(nodes.length, "Node")} (${names.join(", ")}${more})`)] : [];
+}
+
+/**
  * @param {Outcome} verdict
  * @param {string} name
  * @param {string} details
@@ -153,7 +180,7 @@ function title(verdict, name, details) {
  */
 function reasonItem({ code, message, remedy, line = null, column = null }, reveal) {
   const heading = element("div.heading", element("p", element("code", code), ` ${message}`), lineButton({ line, column }, reveal));
-  return element("div", heading, element("p.note", remedy));
+  return element("div", heading, remedy !== "" && element("p.note", remedy));
 }
 
 /**

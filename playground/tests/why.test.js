@@ -46,3 +46,14 @@ onEachScreen("several Clusters get a remedy that needs no flag", async (user) =>
   await user.paste("Manifests", groups.join("\n---\n"));
   await user.sees("the input has several Clusters; keep only one of: default/blue, default/green");
 });
+
+onEachScreen("Nodes that need nothing done get a line, and no advice", async (user) => {
+  await askWhy(user);
+  const node = (/** @type {string} */ metadata) => `apiVersion: v1\nkind: Node\nmetadata: {${metadata}}\nstatus: {capacity: {cpu: 4}}`;
+  const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec: {nodeName: worker, containers: [{resources: {requests: {cpu: 3}}}]}";
+  const controlPlane = node('name: first, labels: {node-role.kubernetes.io/control-plane: ""}');
+  await user.paste("Manifests", [node("name: worker"), controlPlane, pod].join("\n---\n"));
+  await user.sees("Busy: 1 Node (worker)");
+  await user.sees("Managed by no autoscaler: 1 Node (first)");
+  assert.deepEqual(await user.verdicts(), []);
+});

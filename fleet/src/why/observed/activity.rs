@@ -160,14 +160,18 @@ impl<'c> Evidence<'c> {
         };
         let last_attempt = attempts.iter().max_by_key(|it| (it.last, it.words)).filter(|it| !is_overtaken(it));
 
-        let failure = stuck_machines(&stuck, now).or_else(|| self.by_status(now)).or_else(|| {
+        let of_group = self.by_status(now);
+        // Where others have joined meanwhile, only some machines fail, and the next may not.
+        let is_certain =
+            of_group.is_some() || stuck.is_empty() || stuck.iter().any(|launch| launch.began >= last_success);
+        let failure = stuck_machines(&stuck, now).or(of_group).or_else(|| {
             let age = now.since(attempts.iter().map(|it| it.first).min()?);
             Some(ObservedReason::LastAttemptFailed { words: last_attempt?.words, age })
         });
         let by_status = self.status.filter(|it| it.scale_up.status == "InProgress" && self.launches.is_empty());
         let awaited = by_status.and_then(|it| it.health.cloud_provider_target?.checked_sub(at_work().count()));
         GroupActivity {
-            failure: failure.map(|it| Obstacle::certain(it).at(place.clone())),
+            failure: failure.map(|it| Obstacle::certain_if(is_certain, it).at(place.clone())),
             coming: awaited.unwrap_or(coming.len()),
             names_of_coming: coming.iter().map(|launch| launch.name).chain(self.status.map(|it| &*it.name)).collect(),
             status: self.status,

@@ -61,6 +61,9 @@ fn a_failure_is_over_once_a_later_node_has_joined() {
         at(60, "blocked failing", group("a", 1), std::slice::from_ref(&failure));
         at(60, "fits", group("a", 2), &[&newer[..], &[failure]].concat());
     }
+    let beside_it =
+        [node("m", "a").with(created_after(12)), running("x", "m", "4"), machine(10, json!({ "phase": "Failed" }))];
+    at(60, "unknown failing: has failed to launch", group("a", 2), &beside_it);
     at(80, "fits", group("a", 1), &[timed_out]);
     pin_answers();
 }

@@ -1,128 +1,27 @@
-//! Whether all of a workload's pods have a place, once the first has one.
-//!
-//! They are placed twice on trial: on what is sure, to say that they fit, and on all that may be, to say that they do not.
+//! Places a workload's pods on the running Nodes, and on those that groups add.
 
-use std::collections::BTreeSet;
-
-use super::filters::{NodeInfo, NodeLabels, PeerFilters};
-use super::obstacles::Obstacle;
-use super::reasons::{ReplicasReason, VolumeTie};
-use super::running_nodes;
-use super::scalers::{Estimate, NewNode, Supply};
-use super::waiting::WaitingPod;
-use super::workload_cluster::{RunningNode, WorkloadCluster};
 use crate::scheduling::{HOSTNAME, LabelValue};
+use crate::why::filters::{NodeInfo, NodeLabels, PeerFilters};
+use crate::why::scalers::{Estimate, NewNode, Supply};
+use crate::why::waiting::WaitingPod;
+use crate::why::workload_cluster::RunningNode;
 
 /// Pods that depend on each other are placed one by one, so only this many are.
-const MAX_PLACED_SINGLY: usize = 1000;
+pub(super) const MAX_PLACED_SINGLY: usize = 1000;
 
-pub(super) struct Replicas<'a> {
-    pub cluster: &'a WorkloadCluster<'a>,
-    pub waiting: &'a WaitingPod<'a>,
-}
-
-/// What one group can add.
-pub(super) struct GroupSupply<'a> {
-    pub name: &'a str,
-    pub supply: Supply<'a>,
-}
-
-impl<'a> Replicas<'a> {
-    /// `None` if all fit. `supplies` gives `None` where something out of sight may add Nodes without end.
-    pub(super) fn obstacle(&self, supplies: impl Fn(Estimate) -> Option<Vec<GroupSupply<'a>>>) -> Option<Obstacle<'a>> {
-        let (all, place) = (self.waiting.count, self.waiting.place_of_count());
-        if all <= 1 {
-            return None;
-        }
-        if let Some(reason) = self.too_few_volumes() {
-            return Some(Obstacle::certain(reason).at(place));
-        }
-        let sure = self.place(Estimate::Least, &supplies(Estimate::Least).unwrap_or_default(), true).placed;
-        if sure >= all {
-            return None;
-        }
-        let obstacle = supplies(Estimate::Most).and_then(|supplies| self.never_all(&supplies)).map(Obstacle::certain);
-        Some(
-            obstacle
-                .unwrap_or_else(|| Obstacle::possible(ReplicasReason::OnlySomeSure { placed: sure, all }))
-                .at(place),
-        )
-    }
-
-    fn too_few_volumes(&self) -> Option<ReplicasReason<'a>> {
-        let all = self.waiting.count;
-        let mut needs = self.waiting.filters.pod.volumes.iter().filter(|need| need.is_for_each_pod);
-        let need = needs.find(|need| matches!(need.tie, VolumeTie::FreeVolumes) && need.choices.len() < all)?;
-        Some(ReplicasReason::TooFewVolumes { claim: need.claim, volumes: need.choices.len(), all })
-    }
-
-    fn never_all(&self, supplies: &[GroupSupply<'a>]) -> Option<ReplicasReason<'a>> {
-        let all = self.waiting.count;
-        let by_room = self.place(Estimate::Most, supplies, false).placed;
-        if by_room < all {
-            return Some(ReplicasReason::TooMany {
-                placed: by_room,
-                all,
-                groups: supplies.iter().map(|it| it.name).collect(),
-            });
-        }
-        // With two rules over wider domains, another order of placing may get further than the one that is tried.
-        let rules = &self.waiting.constraints.peers;
-        let wide = rules.anti_affinity.iter().map(|term| &*term.topology_key).filter(|key| *key != HOSTNAME);
-        let keys: BTreeSet<_> = wide.chain(rules.spreads.iter().map(|spread| &*spread.term.topology_key)).collect();
-        if keys.len() > 1 || !rules.affinity.is_empty() || all > MAX_PLACED_SINGLY {
-            return None;
-        }
-        let may_preempt = self
-            .cluster
-            .node_index
-            .classes
-            .iter()
-            .any(|it| i64::from(it.lowest_priority) < self.waiting.displaces_below());
-        if may_preempt && self.waiting.filters_of_all().peers.as_ref()?.most_refused() != Some(0) {
-            return None;
-        }
-        let Outcome { placed, is_the_most } = self.place(Estimate::Most, supplies, true);
-        let (key, is_spread) = (keys.first().copied().unwrap_or(HOSTNAME), !rules.spreads.is_empty());
-        (placed < all && is_the_most).then_some(ReplicasReason::KeptApart { placed, all, key, is_spread })
-    }
-
-    fn place(&self, estimate: Estimate, supplies: &[GroupSupply<'a>], heeds_peers: bool) -> Outcome {
-        let waiting = self.waiting;
-        let peers = waiting.filters_of_all().peers.clone().filter(|_| heeds_peers);
-        let rooms = running_nodes::rooms(self.cluster, waiting, estimate, peers.as_ref());
-        let mut trial = Trial {
-            waiting,
-            estimate,
-            spots: rooms
-                .into_iter()
-                .map(|(running, room)| Spot { node: SpotNode::Running(running), room, group: None })
-                .collect(),
-            groups: supplies.iter().map(|it| GrowingGroup::new(&it.supply)).collect(),
-            added_under_shared_limit: 0,
-            outcome: Outcome { placed: 0, is_the_most: true },
-        };
-        match peers {
-            Some(peers) => trial.place_singly(peers),
-            None => trial.place_in_bulk(),
-        }
-        trial.outcome
-    }
-}
-
-struct Outcome {
-    placed: usize,
+pub(super) struct Outcome {
+    pub placed: usize,
     /// Whether no other way of placing them would get further.
-    is_the_most: bool,
+    pub is_the_most: bool,
 }
 
-struct Trial<'t, 'a> {
+pub(super) struct Trial<'t, 'a> {
     waiting: &'a WaitingPod<'a>,
     estimate: Estimate,
     spots: Vec<Spot<'t>>,
     groups: Vec<GrowingGroup<'t>>,
     added_under_shared_limit: usize,
-    outcome: Outcome,
+    pub outcome: Outcome,
 }
 
 /// A Node with room for some more of the pods.
@@ -153,7 +52,26 @@ struct GrowingGroup<'t> {
 }
 
 impl<'t, 'a: 't> Trial<'t, 'a> {
-    fn place_in_bulk(&mut self) {
+    /// `rooms` are the running Nodes, each with how many of the pods it takes.
+    pub(super) fn new(
+        waiting: &'a WaitingPod<'a>,
+        estimate: Estimate,
+        rooms: Vec<(&'t RunningNode<'t>, usize)>,
+        supplies: impl Iterator<Item = &'t Supply<'t>>,
+    ) -> Self {
+        let spot = |(running, room)| Spot { node: SpotNode::Running(running), room, group: None };
+        Self {
+            waiting,
+            estimate,
+            spots: rooms.into_iter().map(spot).collect(),
+            groups: supplies.map(GrowingGroup::new).collect(),
+            added_under_shared_limit: 0,
+            outcome: Outcome { placed: 0, is_the_most: true },
+        }
+    }
+
+    /// For pods that are not in each other's way.
+    pub(super) fn place_in_bulk(&mut self) {
         let mut placed = self.spots.iter().map(|spot| spot.room).fold(0, usize::saturating_add);
         for position in 0..self.groups.len() {
             let wanted = self.waiting.count.saturating_sub(placed);
@@ -170,7 +88,7 @@ impl<'t, 'a: 't> Trial<'t, 'a> {
     }
 
     /// Goes round the Nodes, as the scheduler spreads pods, and adds one only when none takes another pod.
-    fn place_singly(&mut self, mut peers: PeerFilters<'a>) {
+    pub(super) fn place_singly(&mut self, mut peers: PeerFilters<'a>) {
         let (wanted, domains) = (self.waiting.count.min(MAX_PLACED_SINGLY), peers.spread_domains());
         while self.outcome.placed < wanted {
             let before = self.outcome.placed;

@@ -1,29 +1,16 @@
 //! The groups that are no objects. The autoscaler's status and flags name them, and labels tie Nodes to them.
 
+mod names;
+
 use std::collections::{BTreeMap, HashMap};
 
-use super::membership::{Membership, without_random_end};
+use names::{HOSTED_AUTOSCALER_LABELS, ReportedNames, group_label, is_cluster_apis, last_part, name_in_eks};
+
+use super::membership::Membership;
 use super::running_node::RunningNode;
 use crate::autoscaler::Autoscaler;
-use crate::cluster::{ClusterState, GroupStatus, Node};
-use crate::{DetailedGroup, Place, ScaledKind};
-
-/// The labels by which EKS, eksctl, kOps, GKE, AKS and Hetzner name a Node's group.
-const GROUP_LABELS: [&str; 7] = [
-    "eks.amazonaws.com/nodegroup",
-    "alpha.eksctl.io/nodegroup-name",
-    "kops.k8s.io/instancegroup",
-    "cloud.google.com/gke-nodepool",
-    "kubernetes.azure.com/agentpool",
-    "agentpool",
-    "hcloud/node-group",
-];
-/// These two clouds run the autoscaler themselves, out of sight.
-const HOSTED_AUTOSCALER_LABELS: [&str; 2] = ["cloud.google.com/gke-nodepool", "kubernetes.azure.com/agentpool"];
-const CLUSTER_API_KINDS: [ScaledKind; 3] =
-    [ScaledKind::MachineDeployment, ScaledKind::MachineSet, ScaledKind::MachinePool];
-const UUID_LENGTH: usize = 36;
-const SCALE_SET_INDEX_LENGTH: usize = 6;
+use crate::cluster::{ClusterState, GroupStatus};
+use crate::{DetailedGroup, Place};
 
 pub(crate) struct CloudGroup<'c> {
     /// What its Nodes' label calls it, or else its provider.
@@ -77,7 +64,7 @@ impl<'c> CloudGroups<'c> {
             others().all(|it| !it.options.node_groups.is_empty() && it.options.discovery.written.is_empty());
         let may_be_incomplete = has_autoscaler && !status_lists_groups && !flags_list_groups;
 
-        let names = ReportedNames::of(&reported);
+        let names = ReportedNames::of(reported.iter().map(|group| group.name));
         let as_group = |it: ReportedGroup<'c>| CloudGroup {
             name: it.name,
             scaling: CloudScaling::Autoscaled(it),
@@ -90,12 +77,11 @@ impl<'c> CloudGroups<'c> {
             may_have_other_nodes: false,
         };
         let mut by_label = BTreeMap::<&str, Vec<usize>>::new();
-        for position in 0..nodes.len() {
-            let label =
-                group_label(nodes[position].node).filter(|_| matches!(nodes[position].membership, Membership::Foreign));
-            match (names.group_of(&nodes[position]), label) {
-                (Some(group), _) => groups.add_node(group, &mut nodes[position]),
-                (None, Some(label)) => by_label.entry(label).or_default().push(position),
+        for running in nodes.iter_mut() {
+            let label = group_label(running.node).filter(|_| matches!(running.membership, Membership::Foreign));
+            match (names.group_of(running), label) {
+                (Some(group), _) => groups.add_node(group, running),
+                (None, Some(label)) => by_label.entry(label).or_default().push(running.position),
                 (None, None) => {}
             }
         }
@@ -182,65 +168,4 @@ fn reported_groups<'c>(
         by_name.insert(&status.name, ReportedGroup { name: &status.name, min, max, status: Some(status), place });
     }
     by_name.into_values().collect()
-}
-
-/// The positions of the reported groups. `None` stands for a name that several share.
-struct ReportedNames<'c> {
-    by_name: HashMap<&'c str, Option<usize>>,
-    by_label: HashMap<&'c str, Option<usize>>,
-}
-
-impl<'c> ReportedNames<'c> {
-    fn of(reported: &[ReportedGroup<'c>]) -> Self {
-        let (mut by_name, mut by_label) = (HashMap::new(), HashMap::new());
-        for (position, group) in reported.iter().enumerate() {
-            let name = if is_cluster_apis(group.name) { group.name } else { last_part(group.name) };
-            by_name.entry(name).and_modify(|shared| *shared = None).or_insert(Some(position));
-            let in_eksctl = || name.split_once("-nodegroup-")?.1.rsplit_once("-NodeGroup-").map(|(label, _)| label);
-            let in_kops = || name.split_once('.').map(|(label, _)| label);
-            let label = name_in_eks(name).or_else(in_eksctl).or_else(in_kops).unwrap_or(name);
-            by_label.entry(label).and_modify(|shared| *shared = None).or_insert(Some(position));
-        }
-        Self { by_name, by_label }
-    }
-
-    fn group_of(&self, running: &RunningNode<'_>) -> Option<usize> {
-        let (node, named) = (running.node, |name: &str| *self.by_name.get(name)?);
-        let of_cluster_api = |kind: ScaledKind, name: &str| {
-            named(&format!("{}/{}/{name}", kind.name(), node.metadata.annotations.cluster_namespace))
-        };
-        match running.membership {
-            Membership::GroupNotInInput { kind, name } => of_cluster_api(kind, name),
-            Membership::OnlyOwnerNamed(set) => of_cluster_api(ScaledKind::MachineSet, set)
-                .or_else(|| of_cluster_api(ScaledKind::MachineDeployment, without_random_end(set)?)),
-            Membership::Foreign => {
-                // GKE, Hetzner and AKS name a Node after its group.
-                let start = node.name().rsplit_once('-').map_or("", |(start, _)| start);
-                let in_scale_set = node.name().get(..node.name().len().saturating_sub(SCALE_SET_INDEX_LENGTH));
-                let by_name = named(&format!("{start}-grp")).or_else(|| named(start)).or_else(|| named(in_scale_set?));
-                group_label(node).and_then(|label| *self.by_label.get(label)?).or(by_name)
-            }
-            Membership::Group(_) | Membership::CloudGroup(_) | Membership::ControlPlane => None,
-        }
-    }
-}
-
-fn group_label(node: &Node) -> Option<&str> {
-    GROUP_LABELS.iter().find_map(|key| node.metadata.label(key))
-}
-
-/// EKS calls the autoscaling group of a managed node group `eks-NAME-UUID`.
-fn name_in_eks(name: &str) -> Option<&str> {
-    let rest = name.strip_prefix("eks-")?;
-    let (label, uuid) = rest.split_at_checked(rest.len().checked_sub(UUID_LENGTH)?)?;
-    label.strip_suffix('-').filter(|_| uuid.chars().all(|it| it.is_ascii_hexdigit() || it == '-'))
-}
-
-/// GCE names a group by its URL, and Cluster API as `KIND/NAMESPACE/NAME`.
-fn last_part(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or(name)
-}
-
-fn is_cluster_apis(name: &str) -> bool {
-    name.split_once('/').is_some_and(|(kind, _)| CLUSTER_API_KINDS.iter().any(|known| known.name() == kind))
 }
