@@ -4,12 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use model::objects::node_pool::cloud::POOL_LABEL;
 
+use super::catalogues::Catalogues;
 use super::membership::Membership;
 use super::running_node::RunningNode;
 use crate::cluster::{ClusterState, Machine, MachineSet, NodeClaim};
 use crate::{DetailedGroup, ScaledKind};
 
 pub(crate) struct Census<'c> {
+    pub catalogues: Catalogues,
     /// Positions among the cluster's groups.
     rolling_out: HashSet<usize>,
     nodes_with_a_machine: HashSet<&'c str>,
@@ -30,6 +32,7 @@ pub(crate) struct PoolCensus<'c> {
 impl<'c> Census<'c> {
     pub(super) fn new(state: &'c ClusterState, groups: &[&DetailedGroup<'_>], nodes: &[RunningNode<'c>]) -> Self {
         Self {
+            catalogues: Catalogues::default(),
             rolling_out: rolling_out(state, groups, nodes),
             nodes_with_a_machine: state.machines.values().map(Machine::node_name).collect(),
             pools: pools(state, nodes),

@@ -1,6 +1,7 @@
 //! The one cluster that is asked about: its groups, the Nodes of each, the pods on those, and its autoscaler.
 
 // Each module uses only those above it.
+mod catalogues;
 mod cluster_name;
 mod membership;
 mod overlap;

@@ -48,7 +48,8 @@ impl<'c> Provisioner<'c> {
         } else {
             PoolLabels::new(pool).map_err(|flawed| unusable.add(*flawed)).ok().map(Rc::new)
         };
-        let catalogue = catalogue::seen_by(pool);
+        let (class, cluster) = (pool.view.node_class(), pool.cluster);
+        let catalogue = cluster.census.catalogues.of_class(class, cluster.state, || catalogue::seen_by(pool));
         let seen = labels
             .iter()
             .flat_map(|labels| catalogue.iter().map(|node| NewNodeLabels::like(node, pool, labels)))
