@@ -1,5 +1,7 @@
 //! What cluster-autoscaler reports of itself and its groups, in a ConfigMap.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -8,6 +10,9 @@ use crate::{ObjectId, Place};
 
 /// The ConfigMap's name.
 pub const STATUS_CONFIG_MAP: &str = "cluster-autoscaler-status";
+
+/// It is written in each loop, and the autoscaler's own health check gives up on one that takes this long.
+const MAX_AGE: Duration = Duration::from_secs(10 * 60);
 
 /// How the text starts that versions before 1.30 write in place of YAML.
 const TEXT_HEADING: &str = "Cluster-autoscaler status at ";
@@ -101,6 +106,11 @@ impl AutoscalerStatus {
         Place::new(self.object, "/data/status")
     }
 
+    /// Its age, if no autoscaler keeps it up to date.
+    pub(crate) fn stale_for(&self, now: Timestamp) -> Option<Duration> {
+        now.since(self.time).filter(|age| *age > MAX_AGE)
+    }
+
     /// Whether it has yet to look at the cluster, and so lists no groups.
     pub(crate) fn is_starting(&self) -> bool {
         self.autoscaler_status == "Initializing"
@@ -138,9 +148,9 @@ impl GroupStatus {
             value.split(' ').next().unwrap_or_default().clone_into(status);
         }
         if key == "Health" {
-            let mut words = value.split([' ', '(', ')', ',']).filter_map(|word| word.split_once('='));
+            let words = value.split([' ', '(', ')', ',']).filter_map(|word| word.split_once('='));
             let health = &mut self.health;
-            words.by_ref().for_each(|(name, count)| match name {
+            words.for_each(|(name, count)| match name {
                 "cloudProviderTarget" => health.cloud_provider_target = count.parse().ok(),
                 "minSize" => health.min_size = count.parse().ok(),
                 "maxSize" => health.max_size = count.parse().ok(),

@@ -14,14 +14,14 @@ mod machines;
 mod node;
 mod pod;
 mod programs;
-mod storage;
 
+mod storage;
 mod workload;
 
 mod state;
 
-pub(crate) use autoscaler_status::GroupStatus;
 pub use autoscaler_status::STATUS_CONFIG_MAP;
+pub(crate) use autoscaler_status::{AutoscalerStatus, GroupStatus};
 pub(crate) use budget::DisruptionBudget;
 pub(crate) use events::Event;
 pub(crate) use machines::{Machine, MachineSet, NodeClaim};

@@ -1,6 +1,7 @@
 //! A Pod, or a workload's template of one.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
 use model::syntax::resource::{CPU, MEMORY};
@@ -31,6 +32,8 @@ pub(crate) struct Pod {
     pub gate: Option<String>,
     pub local_volumes: Vec<LocalVolume>,
     pub claims: Vec<PodClaim>,
+    /// A digest of its containers' images. Another one means a rollout.
+    pub images: u64,
     /// Whether a container asks for no CPU or no memory, which a LimitRange would fill in.
     pub lacks_a_request: bool,
     pub has_finished: bool,
@@ -108,6 +111,8 @@ impl Pod {
                 .max(metadata.creation_timestamp),
             metadata,
             claims: spec.claims(),
+            images: BuildHasherDefault::<DefaultHasher>::default()
+                .hash_one(Vec::from_iter(spec.containers.iter().map(|it| &it.image))),
             priority: spec.priority,
             never_preempts: spec.preemption_policy == "Never",
             gate: spec.scheduling_gates.first().map(|gate| gate.name.clone()),

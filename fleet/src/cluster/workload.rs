@@ -45,6 +45,7 @@ struct WorkloadSpec {
     // Either count may be a placeholder.
     replicas: Value,
     parallelism: Value,
+    completions: Value,
     template: Option<PodJson>,
     job_template: Option<Box<WorkloadJson>>,
     volume_claim_templates: Vec<ClaimTemplate>,
@@ -62,6 +63,7 @@ struct Strategy {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct WorkloadStatus {
+    succeeded: u64,
     conditions: Vec<StatusCondition>,
 }
 
@@ -88,10 +90,11 @@ impl Workload {
         self.kind == "Deployment" && self.strategy.kind != "Recreate" && max_unavailable == Some(0) && may_surge
     }
 
-    /// What the API server says in refusing its Pods, as it does for a quota.
-    pub(crate) fn refusal<'w>(&'w self, events: &'w Events, now: Timestamp) -> Option<&'w str> {
+    /// What the API server says in refusing its Pods, as it does for a quota. `last_made` is its newest Pod's time.
+    pub(crate) fn refusal<'w>(&'w self, events: &'w Events, last_made: Timestamp, now: Timestamp) -> Option<&'w str> {
         let event = events.latest(self.kind, &self.metadata.namespace, &self.metadata.name, &["FailedCreate"]);
-        let recent = event.filter(|event| now.since(event.last).is_some_and(|age| age < REFUSAL_MEMORY));
+        let recent = event
+            .filter(|event| event.last >= last_made && now.since(event.last).is_some_and(|age| age < REFUSAL_MEMORY));
         self.replica_failure.as_deref().or(recent.map(|event| &*event.message))
     }
 }
@@ -104,7 +107,8 @@ impl WorkloadJson {
             Some(job) => (job.spec, "/spec/jobTemplate/spec/template"),
             None => (spec, "/spec/template"),
         };
-        let count = spec.count();
+        let completions_left = spec.completions.as_u64().map(|all| all.saturating_sub(status.succeeded) as usize);
+        let count = spec.count().min(completions_left.unwrap_or(usize::MAX));
         let repeats_its_owner = metadata.controller().is_some_and(|it| matches!(&*it.kind, "Deployment" | "CronJob"));
         let is_over = status.has_finished() || metadata.is_being_deleted() || (kind == "ReplicaSet" && count == 0);
         let failure = condition(&status.conditions, "ReplicaFailure").filter(|it| it.status == "True");

@@ -26,6 +26,8 @@ pub(crate) struct ClaimSpec {
     pub volume_name: String,
     /// `None` for the default class, and empty for no class.
     pub storage_class_name: Option<String>,
+    /// Empty for `Filesystem`.
+    pub volume_mode: String,
     pub access_modes: Vec<String>,
     pub resources: ClaimResources,
     pub selector: Option<LabelSelector>,
@@ -35,6 +37,28 @@ pub(crate) struct ClaimSpec {
 #[serde(default)]
 pub(crate) struct ClaimResources {
     pub requests: Resources,
+}
+
+impl PodClaim {
+    /// `None` for one that is made for the pod.
+    pub(crate) fn name(&self) -> Option<&str> {
+        if let Self::Named(name) = self { Some(name) } else { None }
+    }
+
+    /// That of the claim which the Pod of this name uses.
+    pub(crate) fn name_for(&self, pod: &str) -> String {
+        match self {
+            Self::Named(name) => name.clone(),
+            Self::Ephemeral { volume, .. } => format!("{pod}-{volume}"),
+            Self::OfReplica { template, .. } => format!("{template}-{pod}"),
+        }
+    }
+}
+
+impl ClaimSpec {
+    pub(crate) fn is_for_one_pod(&self) -> bool {
+        self.access_modes.iter().any(|mode| mode == "ReadWriteOncePod")
+    }
 }
 
 /// From which a claim is made for each pod.

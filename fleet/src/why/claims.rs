@@ -34,7 +34,9 @@ pub(super) struct Claims<'c> {
 struct UsedClaim<'c> {
     cluster: &'c WorkloadCluster<'c>,
     pod: &'c Pod,
+    /// What a user knows it by: its own name, or its template's.
     name: &'c str,
+    full_name: String,
     spec: &'c ClaimSpec,
     /// `None` for one that is yet to be made from a template.
     object: Option<&'c Claim>,
@@ -53,6 +55,11 @@ impl<'c> Claims<'c> {
                 Err(obstacle) => claims.obstacles.add(*obstacle),
             }
         }
+        let mut of_free_volumes = claims.needs.iter().filter(|need| matches!(need.tie, VolumeTie::FreeVolumes));
+        let second = of_free_volumes
+            .nth(1)
+            .map(|need| Obstacle::possible(VolumeReason::MayWantTheSameVolume { claim: need.claim }));
+        claims.obstacles.extend(second);
         claims
     }
 }
@@ -64,19 +71,26 @@ impl<'c> UsedClaim<'c> {
         pod_name: &str,
         claim: &'c PodClaim,
     ) -> Result<Self, Box<Obstacle<'c>>> {
-        let (full_name, name, template) = match claim {
-            PodClaim::Named(name) => (name.clone(), name, None),
-            PodClaim::Ephemeral { volume, spec } => (format!("{pod_name}-{volume}"), volume, Some(spec)),
-            PodClaim::OfReplica { template, spec } => (format!("{template}-{pod_name}"), template, Some(spec)),
+        let (name, template) = match claim {
+            PodClaim::Named(name) => (name, None),
+            PodClaim::Ephemeral { volume: name, spec } | PodClaim::OfReplica { template: name, spec } => {
+                (name, Some(spec))
+            }
         };
+        let full_name = claim.name_for(pod_name);
         let state = cluster.state;
         let found = state.storage.claims.get(&NamespacedName::new(&pod.metadata.namespace, &full_name));
         // A Pod that runs has a claim, so its template says nothing of where that is.
         match (found, template.filter(|_| pod.node.is_empty())) {
-            (Some(object), _) => {
-                Ok(Self { cluster, pod, name: &object.metadata.name, spec: &object.spec, object: Some(object) })
-            }
-            (None, Some(spec)) => Ok(Self { cluster, pod, name, spec, object: None }),
+            (Some(object), _) => Ok(Self {
+                cluster,
+                pod,
+                name: &object.metadata.name,
+                full_name,
+                spec: &object.spec,
+                object: Some(object),
+            }),
+            (None, Some(spec)) => Ok(Self { cluster, pod, name, full_name, spec, object: None }),
             (None, None) if state.sight.is_listed("PersistentVolumeClaim") => {
                 Err(certain(VolumeReason::NoSuchClaim { claim: name }))
             }
@@ -97,7 +111,10 @@ impl<'c> UsedClaim<'c> {
         }
         let name = &self.spec.volume_name;
         match state.storage.volumes.get(name) {
-            Some(volume) => Ok(self.tied(VolumeTie::Volume(name), vec![self.reach_of(volume)])),
+            Some(volume) if !volume.is_open_to(&self.pod.metadata.namespace, &self.full_name) => {
+                Err(certain(VolumeReason::VolumeTaken { claim, volume: name }))
+            }
+            Some(volume) => Ok(self.tied(VolumeTie::Volume(name), vec![reach_of(volume)])),
             None if state.sight.is_listed("PersistentVolume") => {
                 Err(certain(VolumeReason::NoSuchVolume { claim, volume: name }))
             }
@@ -107,21 +124,11 @@ impl<'c> UsedClaim<'c> {
 
     /// Another workload's pod that has the claim, where only one pod may.
     fn sole_user(&self) -> Option<&'c Pod> {
-        let object = self.object.filter(|_| self.spec.access_modes.iter().any(|mode| mode == "ReadWriteOncePod"))?;
-        let namespace = &object.metadata.namespace;
-        let neighbours = self.cluster.state.pods.range(NamespacedName::new(namespace, "")..);
-        let mut neighbours = neighbours.take_while(|(key, _)| key.namespace == *namespace).map(|(_, pod)| pod);
+        let users = self.cluster.sole_claim_users.get(&(&*self.pod.metadata.namespace, self.name))?;
         let is_replaced = |other: &Pod| {
             other.object == self.pod.object || self.cluster.owners.editable(other).object == self.pod.object
         };
-        neighbours.find(|other| {
-            let has_it = other.claims.iter().any(|claim| matches!(claim, PodClaim::Named(name) if name == self.name));
-            has_it
-                && !other.node.is_empty()
-                && !other.has_finished
-                && !other.metadata.is_being_deleted()
-                && !is_replaced(other)
-        })
+        users.iter().copied().find(|other| !is_replaced(other))
     }
 
     fn while_unbound(&self) -> Need<'c> {
@@ -147,7 +154,7 @@ impl<'c> UsedClaim<'c> {
         if let Some(stuck) = self.stuck(class) {
             return Err(stuck);
         }
-        let mut choices: Vec<_> = free.iter().map(|volume| self.reach_of(volume)).collect();
+        let mut choices: Vec<_> = free.iter().map(|volume| reach_of(volume)).collect();
         choices.extend(provisioner.map(allowed_by));
         if !class.is_some_and(StorageClass::waits_for_pod) && self.may_be_bound_out_of_reach(&choices) {
             return Err(possible(VolumeReason::BoundBeforeScheduling { claim }));
@@ -165,6 +172,8 @@ impl<'c> UsedClaim<'c> {
             self.name,
             &["ProvisioningFailed", "FailedBinding"],
         );
+        // An earlier claim may have had its name.
+        let event = event.filter(|event| event.last >= metadata.creation_timestamp);
         let age = state.now.since(metadata.creation_timestamp).unwrap_or_default();
         let is_due = !class.is_some_and(StorageClass::waits_for_pod) || !metadata.annotations.selected_node.is_empty();
         let reason = VolumeReason::NotBound { claim: self.name, age, words: event.map(|event| &*event.message) };
@@ -190,30 +199,13 @@ impl<'c> UsedClaim<'c> {
         let suits = |volume: &&PersistentVolume| {
             let spec = &volume.spec;
             spec.storage_class_name == class
-                && spec
-                    .claim_ref
-                    .as_ref()
-                    .is_none_or(|it| it.name == self.name && it.namespace == self.pod.metadata.namespace)
+                && volume.is_open_to(&self.pod.metadata.namespace, &self.full_name)
+                && (spec.volume_mode == "Block") == (self.spec.volume_mode == "Block")
                 && spec.capacity.of("storage") >= self.spec.resources.requests.of("storage")
                 && self.spec.access_modes.iter().all(|mode| spec.access_modes.contains(mode))
                 && self.spec.selector.as_ref().is_none_or(|selector| selector.matches(&volume.metadata.labels))
         };
         self.cluster.unbound_volumes.iter().copied().filter(suits).collect()
-    }
-
-    /// By its node affinity. An older volume has its zone only as a label, which counts where Nodes have zones.
-    fn reach_of(&self, volume: &PersistentVolume) -> NodeAffinity {
-        if let Some(required) = &volume.spec.node_affinity.required {
-            return NodeAffinity::of_selector(required);
-        }
-        let of_label = |(key, older): (&str, &str)| {
-            let values =
-                volume.metadata.label(key).or(volume.metadata.label(older)).filter(|_| self.cluster.has_zones)?;
-            Some(Expression::new(key, Operator::In, values.split("__").map(str::to_owned).collect()))
-        };
-        let keys =
-            [(ZONE, "failure-domain.beta.kubernetes.io/zone"), (REGION, "failure-domain.beta.kubernetes.io/region")];
-        NodeAffinity::of_terms(vec![keys.into_iter().filter_map(of_label).collect()])
     }
 
     fn tied(&self, tie: VolumeTie<'c>, choices: Vec<NodeAffinity>) -> Option<VolumeNeed<'c>> {
@@ -222,6 +214,20 @@ impl<'c> UsedClaim<'c> {
         let is_tied = is_scarce || !choices.iter().any(NodeAffinity::allows_all);
         is_tied.then_some(VolumeNeed { claim: self.name, tie, choices, is_for_each_pod })
     }
+}
+
+/// By its node affinity. An older volume has its zone only as a label, and a Node with no such label may have any.
+fn reach_of(volume: &PersistentVolume) -> NodeAffinity {
+    if let Some(required) = &volume.spec.node_affinity.required {
+        return NodeAffinity::of_selector(required);
+    }
+    let of_label = |(key, older): (&str, &str)| {
+        let values = volume.metadata.label(key).or(volume.metadata.label(older))?;
+        Some(Expression::new(key, Operator::In, values.split("__").map(str::to_owned).collect()))
+    };
+    let keys = [(ZONE, "failure-domain.beta.kubernetes.io/zone"), (REGION, "failure-domain.beta.kubernetes.io/region")];
+    let nowhere = keys.map(|(key, _)| Expression::new(key, Operator::DoesNotExist, Vec::new()));
+    NodeAffinity::of_terms(vec![keys.into_iter().filter_map(of_label).collect(), nowhere.into()])
 }
 
 fn allowed_by(class: &StorageClass) -> NodeAffinity {

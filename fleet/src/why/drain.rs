@@ -195,7 +195,11 @@ impl<'c> Drain<'c> {
             }
             let takes = |to: &usize| {
                 let used = used_after_moves.get(to).unwrap_or(&self.used[*to]);
-                *to != from.position && filters.fit(&NodeInfo::with_usage(&self.cluster.nodes[*to], used)).passes()
+                let other = &self.cluster.nodes[*to];
+                // Karpenter counts on no Node that it has not initialized.
+                *to != from.position
+                    && !other.node.is_starting_under_karpenter()
+                    && filters.fit(&NodeInfo::with_usage(other, used)).passes()
             };
             let Some(to) = destinations.positions.iter().copied().find(takes) else { return false };
             used_after_moves.entry(to).or_insert_with(|| self.used[to].clone()).add(&pod.constraints.requests);

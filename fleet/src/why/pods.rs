@@ -129,10 +129,9 @@ impl<'a> PodQuestion<'a> {
         history: &PodHistory<'a>,
     ) -> Finding<'a> {
         let replicas = Replicas { cluster: self.cluster, waiting: self.waiting };
-        let mut obstacles = Obstacles::default();
-        if !growths.iter().any(|growth| history.is_promised(&growth.group.activity)) {
-            obstacles.extend(replicas.obstacle(|estimate| self.supplies(growths, estimate)));
-        }
+        let is_promised = growths.iter().any(|growth| history.is_promised(&growth.group.activity));
+        let of_replicas = replicas.obstacle(|estimate| self.supplies(growths, estimate));
+        let mut obstacles = Obstacles::from_iter(of_replicas.filter(|it| it.is_certain || !is_promised));
 
         let is_node_coming = growths.iter().any(|it| it.obstacles.is_clear() && it.group.activity.coming > 0);
         if let Some(doubt) = history.against_fitting(is_node_coming) {

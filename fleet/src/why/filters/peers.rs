@@ -8,7 +8,7 @@ use super::pod_anti_affinity::AntiAffinityFilter;
 use super::pod_info::PodInfo;
 use super::spread::SpreadFilter;
 use crate::cluster::Pod;
-use crate::scheduling::PeerTerm;
+use crate::scheduling::{HOSTNAME, PeerTerm};
 use crate::why::workload_cluster::WorkloadCluster;
 
 #[derive(Clone)]
@@ -16,6 +16,8 @@ pub(in crate::why) struct PeerFilters<'c> {
     affinity: AffinityFilter<'c>,
     anti_affinity: AntiAffinityFilter<'c>,
     spread: SpreadFilter<'c>,
+    /// Whether they go by a label such as a rack's, of which one class has many values.
+    has_domains_within_a_class: bool,
 }
 
 impl<'c> PeerFilters<'c> {
@@ -25,10 +27,16 @@ impl<'c> PeerFilters<'c> {
             affinity: AffinityFilter::prepare(pod, cluster),
             anti_affinity: AntiAffinityFilter::prepare(pod, cluster),
             spread: SpreadFilter::prepare(pod, cluster),
+            has_domains_within_a_class: false,
         };
         if filters.affinity.is_idle() && filters.anti_affinity.is_idle() && filters.spread.is_idle() {
             return None;
         }
+        let is_within_a_class = |term: &PeerTerm| {
+            term.topology_key != HOSTNAME && cluster.node_index.may_differ_in_a_class(&term.topology_key)
+        };
+        let has_such_a_term = filters.repelling_terms().chain(pod.pod.constraints.peers.terms()).any(is_within_a_class);
+        filters.has_domains_within_a_class = has_such_a_term;
         for gone in pod.gone.iter() {
             filters.count(gone.pod, &NodeInfo::of(&cluster.nodes[gone.node]), Move::Leaves);
         }
@@ -46,13 +54,19 @@ impl<'c> PeerFilters<'c> {
         gravest.map_or(Some(true), |objection| objection.is_certain.then_some(false))
     }
 
+    /// Whether anti-affinity refuses the Node. No pod that is added changes that.
+    pub(in crate::why) fn repel<'a>(&'a self, node: &NodeInfo<'a>) -> bool {
+        self.anti_affinity.check(node).is_some_and(|objection| objection.is_certain)
+    }
+
     pub(in crate::why) fn gravest_objection<'a>(&'a self, node: &NodeInfo<'a>) -> Option<Objection<'a>> {
         Objection::gravest(self.objections(node))
     }
 
     /// How many Nodes of one class they can refuse while another of it passes. `None` if any number.
     pub(in crate::why) fn most_refused(&self) -> Option<usize> {
-        self.affinity.is_idle().then(|| self.anti_affinity.total() + self.spread.total())
+        (self.affinity.is_idle() && !self.has_domains_within_a_class)
+            .then(|| self.anti_affinity.total() + self.spread.total())
     }
 
     pub(in crate::why) fn spread_domains(&self) -> usize {

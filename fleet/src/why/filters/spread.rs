@@ -73,7 +73,7 @@ impl<'c> SpreadFilter<'c> {
                 LabelValue::Absent => (PeerReason::LacksKey { rule, key }, true),
                 LabelValue::Unknown => (PeerReason::KeyUnknown { rule, key }, false),
                 LabelValue::Is(domain)
-                    if counts.of(domain) + usize::from(*selects_itself) > least + spread.max_skew =>
+                    if counts.of(domain) + usize::from(*selects_itself) > least.saturating_add(spread.max_skew) =>
                 {
                     (PeerReason::Skewed { spread, domain, count: counts.of(domain), least, too_few_domains }, true)
                 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use model::objects::node_pool::cloud::POOL_LABEL;
 
 use super::launches::{Launch, words_of};
-use crate::cluster::{Event, GroupStatus, STATUS_CONFIG_MAP, Timestamp, condition};
+use crate::cluster::{Event, GroupStatus, STATUS_CONFIG_MAP, StatusCondition, Timestamp, condition};
 use crate::why::obstacles::Obstacle;
 use crate::why::reasons::{LaunchStage, ObservedReason};
 use crate::why::workload_cluster::{CloudScaling, ClusterGroup, WorkloadCluster};
@@ -22,6 +22,8 @@ const FAILED_LAUNCHES: [&str; 2] = ["InsufficientCapacityError", "NodeClassNotRe
 #[derive(Default)]
 pub(in crate::why) struct GroupActivity<'c> {
     pub failure: Option<Obstacle<'c>>,
+    /// When that last showed.
+    pub failed_at: Timestamp,
     /// How many machines are on their way, and are not late.
     pub coming: usize,
     /// What an autoscaler calls them in a Pod's Events: each NodeClaim by its name, or all by their group's.
@@ -36,6 +38,8 @@ struct Evidence<'c> {
     launches: Vec<Launch<'c>>,
     failed_attempts: Vec<Attempt<'c>>,
     status: Option<&'c GroupStatus>,
+    /// A NodePool's word that its Nodes do not register.
+    unhealthy: Option<&'c StatusCondition>,
 }
 
 struct Attempt<'c> {
@@ -53,13 +57,7 @@ impl<'c> GroupActivity<'c> {
         for group in &cluster.groups {
             let mut evidence = by_name.remove(&name_of(group)).unwrap_or_default();
             let unhealthy = condition(&group.conditions, "NodeRegistrationHealthy").filter(|it| it.status == "False");
-            // It holds until a Node registers, however long ago it was set.
-            let attempt = unhealthy.map(|it| Attempt {
-                words: words_of(it),
-                first: it.last_transition_time,
-                last: cluster.state.now,
-            });
-            evidence.failed_attempts.extend(attempt);
+            evidence.unhealthy = unhealthy;
             let patience = if group.group.id.kind == ScaledKind::NodePool { REGISTRATION_TIME } else { provision_time };
             all.push(evidence.weigh(cluster, &group.nodes, patience, &group.group.place));
         }
@@ -116,7 +114,12 @@ fn evidence_by_name<'c>(cluster: &WorkloadCluster<'c>) -> HashMap<String, Eviden
             all.entry(name.trim_end_matches(':').to_owned()).or_default().failed_attempts.push(Attempt::of(event));
         }
     }
-    for status in state.autoscaler_status.iter().flat_map(|status| &status.node_groups) {
+    for status in state
+        .autoscaler_status
+        .iter()
+        .filter(|status| status.stale_for(state.now).is_none())
+        .flat_map(|status| &status.node_groups)
+    {
         all.entry(status.name.clone()).or_default().status = Some(status);
     }
     all
@@ -151,6 +154,14 @@ impl<'c> Evidence<'c> {
         let is_cured = |since: Timestamp| last_success.since(since).is_some_and(|time| time > patience);
         stuck.retain(|launch| !is_cured(launch.began));
 
+        // That word holds until a Node joins, however long ago it was given.
+        let unhealthy =
+            self.unhealthy.filter(|it| it.last_transition_time >= last_success || !it.last_transition_time.is_known());
+        self.failed_attempts.extend(unhealthy.map(|it| Attempt {
+            words: words_of(it),
+            first: it.last_transition_time,
+            last: now,
+        }));
         let is_current =
             |it: &&Attempt<'_>| it.last >= last_success && now.since(it.last).is_none_or(|age| age < FAILURE_MEMORY);
         let attempts: Vec<_> = self.failed_attempts.iter().filter(is_current).collect();
@@ -160,33 +171,18 @@ impl<'c> Evidence<'c> {
         };
         let last_attempt = attempts.iter().max_by_key(|it| (it.last, it.words)).filter(|it| !is_overtaken(it));
 
+        let unregistered = self.status.map_or(0, |status| status.health.node_counts.long_unregistered);
+        let has_just_succeeded = now.since(last_success).is_some_and(|age| age < patience);
+        // Where others join, or get further, only some machines fail, and the next may not.
+        let stands_for_all = |launch: &&Launch<'_>| {
+            launch.began >= last_success && coming.iter().all(|other| launch.has_failed && other.stage <= launch.stage)
+        };
         let of_group = self.by_status(now);
-        // Where others have joined meanwhile, only some machines fail, and the next may not.
-        let is_certain =
-            of_group.is_some() || stuck.is_empty() || stuck.iter().any(|launch| launch.began >= last_success);
-        let failure = stuck_machines(&stuck, now).or(of_group).or_else(|| {
-            let age = now.since(attempts.iter().map(|it| it.first).min()?);
-            Some(ObservedReason::LastAttemptFailed { words: last_attempt?.words, age })
-        });
-        let by_status = self.status.filter(|it| it.scale_up.status == "InProgress" && self.launches.is_empty());
-        let awaited = by_status.and_then(|it| it.health.cloud_provider_target?.checked_sub(at_work().count()));
-        GroupActivity {
-            failure: failure.map(|it| Obstacle::certain_if(is_certain, it).at(place.clone())),
-            coming: awaited.unwrap_or(coming.len()),
-            names_of_coming: coming.iter().map(|launch| launch.name).chain(self.status.map(|it| &*it.name)).collect(),
-            status: self.status,
-        }
-    }
-
-    fn by_status(&self, now: Timestamp) -> Option<ObservedReason<'c>> {
-        let GroupStatus { health, scale_up, .. } = self.status?;
-        let unregistered = health.node_counts.long_unregistered;
-        if scale_up.status == "Backoff" {
-            let (code, words) = (&scale_up.backoff_info.error_code, &scale_up.backoff_info.error_message);
-            Some(ObservedReason::Backoff { code, words, age: now.since(scale_up.last_transition_time) })
-        } else if health.status == "Unhealthy" {
-            Some(ObservedReason::GroupUnhealthy { age: now.since(health.last_transition_time) })
-        } else {
+        let is_certain = of_group.is_some()
+            || last_attempt.is_some()
+            || stuck.iter().any(stands_for_all)
+            || (unregistered > 0 && !has_just_succeeded);
+        let of_machines = stuck_machines(&stuck, now).or(of_group).or_else(|| {
             let stage = LaunchStage::Join;
             (unregistered > 0).then_some(ObservedReason::MachinesStuck {
                 count: unregistered,
@@ -195,6 +191,31 @@ impl<'c> Evidence<'c> {
                 words: "",
                 age: None,
             })
+        });
+        let failed_at = last_attempt.filter(|_| of_machines.is_none()).map_or(now, |attempt| attempt.last);
+        let failure = of_machines.or_else(|| {
+            let age = now.since(attempts.iter().map(|it| it.first).min()?);
+            Some(ObservedReason::LastAttemptFailed { words: last_attempt?.words, age })
+        });
+        let by_status = self.status.filter(|it| it.scale_up.status == "InProgress" && self.launches.is_empty());
+        let awaited = by_status.and_then(|it| it.health.cloud_provider_target?.checked_sub(at_work().count()));
+        GroupActivity {
+            failure: failure.map(|it| Obstacle::certain_if(is_certain, it).at(place.clone())),
+            failed_at,
+            coming: awaited.unwrap_or(coming.len()),
+            names_of_coming: coming.iter().map(|launch| launch.name).chain(self.status.map(|it| &*it.name)).collect(),
+            status: self.status,
+        }
+    }
+
+    fn by_status(&self, now: Timestamp) -> Option<ObservedReason<'c>> {
+        let GroupStatus { health, scale_up, .. } = self.status?;
+        if scale_up.status == "Backoff" {
+            let (code, words) = (&scale_up.backoff_info.error_code, &scale_up.backoff_info.error_message);
+            Some(ObservedReason::Backoff { code, words, age: now.since(scale_up.last_transition_time) })
+        } else {
+            let age = now.since(health.last_transition_time);
+            (health.status == "Unhealthy").then_some(ObservedReason::GroupUnhealthy { age })
         }
     }
 }

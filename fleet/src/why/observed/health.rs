@@ -1,14 +1,9 @@
 //! Whether the autoscalers are at work.
 
-use std::time::Duration;
-
 use crate::cluster::{ClusterState, Controller, Program};
 use crate::why::obstacles::Obstacle;
 use crate::why::reasons::ObservedReason;
 use crate::why::workload_cluster::WorkloadCluster;
-
-/// It writes its status in each loop, and its own health check gives up on one that takes this long.
-const MAX_STATUS_AGE: Duration = Duration::from_secs(10 * 60);
 
 /// Why cluster-autoscaler does nothing, or may do nothing.
 pub(in crate::why) fn autoscaler_health<'c>(cluster: &WorkloadCluster<'c>) -> Option<Obstacle<'c>> {
@@ -19,7 +14,7 @@ pub(in crate::why) fn autoscaler_health<'c>(cluster: &WorkloadCluster<'c>) -> Op
         let status = state.autoscaler_status.as_ref()?;
         let is_ready = state.programs.iter().any(|program| is_chosen(program) && program.is_ready);
         let health = &status.cluster_wide.health;
-        let obstacle = match state.now.since(status.time).filter(|age| *age > MAX_STATUS_AGE) {
+        let obstacle = match status.stale_for(state.now) {
             Some(age) if is_ready => Obstacle::possible(ObservedReason::StatusMayBeStale { age }),
             Some(age) => Obstacle::certain(ObservedReason::StatusStale { age }),
             None if status.is_starting() => Obstacle::possible(ObservedReason::AutoscalerStarting),

@@ -21,6 +21,13 @@ pub(crate) enum ReplicasReason<'a> {
         volumes: usize,
         all: usize,
     },
+    ClaimIsForOnePod {
+        claim: &'a str,
+    },
+    /// They share a claim that is not bound yet, and are to keep apart.
+    ClaimMayTieThem {
+        claim: &'a str,
+    },
     OnlySomeSure {
         placed: usize,
         all: usize,

@@ -35,6 +35,14 @@ pub(crate) enum VolumeReason<'a> {
         claim: &'a str,
         volume: &'a str,
     },
+    VolumeTaken {
+        claim: &'a str,
+        volume: &'a str,
+    },
+    /// It is the pod's second claim that needs a volume which was made beforehand.
+    MayWantTheSameVolume {
+        claim: &'a str,
+    },
     NoSuchClass {
         claim: &'a str,
         class: Option<&'a str>,

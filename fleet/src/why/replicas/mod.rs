@@ -15,7 +15,8 @@ use super::running_nodes;
 use super::scalers::{Estimate, Supply};
 use super::waiting::WaitingPod;
 use super::workload_cluster::WorkloadCluster;
-use crate::scheduling::HOSTNAME;
+use crate::cluster::NamespacedName;
+use crate::scheduling::{HOSTNAME, PodClaim};
 
 pub(super) struct Replicas<'a> {
     pub cluster: &'a WorkloadCluster<'a>,
@@ -38,6 +39,9 @@ impl<'a> Replicas<'a> {
         if let Some(reason) = self.too_few_volumes() {
             return Some(Obstacle::certain(reason).at(place));
         }
+        if let Some(obstacle) = self.shared_claim() {
+            return Some(obstacle.at(self.waiting.place("/volumes")));
+        }
         let sure = self.place(Estimate::Least, &supplies(Estimate::Least).unwrap_or_default(), true).placed;
         if sure >= all {
             return None;
@@ -55,6 +59,26 @@ impl<'a> Replicas<'a> {
         let mut needs = self.waiting.filters.pod.volumes.iter().filter(|need| need.is_for_each_pod);
         let need = needs.find(|need| matches!(need.tie, VolumeTie::FreeVolumes) && need.choices.len() < all)?;
         Some(ReplicasReason::TooFewVolumes { claim: need.claim, volumes: need.choices.len(), all })
+    }
+
+    /// For a claim that all the pods use.
+    fn shared_claim(&self) -> Option<Obstacle<'a>> {
+        let WaitingPod { pod, alike, constraints, .. } = self.waiting;
+        let is_shared =
+            |name: &&str| alike.iter().all(|other| other.claims.iter().any(|claim| claim.name() == Some(name)));
+        let spreads_widely = constraints.peers.terms().any(|term| term.topology_key != HOSTNAME);
+        pod.claims.iter().filter_map(PodClaim::name).filter(is_shared).find_map(|claim| {
+            let spec =
+                &self.cluster.state.storage.claims.get(&NamespacedName::new(&pod.metadata.namespace, claim))?.spec;
+            let may_land_in_one_zone =
+                spec.volume_name.is_empty() && !spec.access_modes.iter().any(|mode| mode.ends_with("Many"));
+            if spec.is_for_one_pod() {
+                Some(Obstacle::certain(ReplicasReason::ClaimIsForOnePod { claim }))
+            } else {
+                (may_land_in_one_zone && spreads_widely)
+                    .then(|| Obstacle::possible(ReplicasReason::ClaimMayTieThem { claim }))
+            }
+        })
     }
 
     fn never_all(&self, supplies: &[GroupSupply<'a>]) -> Option<ReplicasReason<'a>> {

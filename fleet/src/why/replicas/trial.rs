@@ -95,13 +95,19 @@ impl<'t, 'a: 't> Trial<'t, 'a> {
             for spot in &mut self.spots {
                 let group = spot.group.map(|position| &mut self.groups[position]);
                 let has_room = spot.room > 0 && group.as_ref().is_none_or(|group| group.pods_left > 0);
-                if self.outcome.placed < wanted && has_room && takes(&peers, &spot.node.info(), self.estimate) {
+                if self.outcome.placed == wanted || !has_room {
+                    continue;
+                }
+                if takes(&peers, &spot.node.info(), self.estimate) {
                     peers.add(self.waiting.pod, &spot.node.info());
                     spot.room -= 1;
                     group.into_iter().for_each(|group| group.pods_left -= 1);
                     self.outcome.placed += 1;
+                } else if peers.repel(&spot.node.info()) {
+                    spot.room = 0;
                 }
             }
+            self.spots.retain(|spot| spot.room > 0);
             if self.outcome.placed == before && !self.add_node(&peers) {
                 break;
             }
@@ -117,8 +123,10 @@ impl<'t, 'a: 't> Trial<'t, 'a> {
                 if kind.room == 0 || self.headroom(position, kind) == 0 || self.groups[position].pods_left == 0 {
                     continue;
                 }
-                let node =
-                    SpotNode::New(NamedNewNode { labels: kind.labels, name: format!("new Node {}", self.spots.len()) });
+                let node = SpotNode::New(NamedNewNode {
+                    labels: kind.labels,
+                    name: format!("new Node {}", self.outcome.placed),
+                });
                 let mut keys = self.waiting.constraints.peers.terms().map(|term| &term.topology_key);
                 if keys.any(|key| key != HOSTNAME && kind.labels.label(key) == LabelValue::Unknown) {
                     self.outcome.is_the_most = false;

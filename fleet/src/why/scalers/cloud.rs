@@ -9,9 +9,11 @@ use super::scaler::Scaler;
 use super::supply::{Estimate, NewNode, Supply};
 use crate::NodeShape;
 use crate::cluster::Controller;
+use crate::scheduling::{HOSTNAME, LabelValue};
 use crate::why::drain::Drain;
+use crate::why::filters::{Fit, Misfit, NodeInfo, NodeLabels};
 use crate::why::obstacles::{Obstacle, Obstacles};
-use crate::why::reasons::{CloudGroupReason, NodeReason, ObservedReason};
+use crate::why::reasons::{CloudGroupReason, FitReason, LabelFix, NodeReason, ObservedReason};
 use crate::why::waiting::WaitingPod;
 use crate::why::workload_cluster::{CloudGroup, CloudScaling, ReportedGroup, RunningNode, WorkloadCluster};
 
@@ -68,6 +70,18 @@ impl<'c> CloudScaler<'c> {
         obstacles
     }
 
+    /// Only its name may rule it out.
+    fn without_a_copy<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacle<'a> {
+        match waiting.filters.fit_but_for_peers(&NodeInfo { labels: Some(self), ..NodeInfo::default() }) {
+            Fit::Fail(Misfit::Label(asked)) => {
+                let reason =
+                    FitReason::WrongLabel { asked, has: self.label(&asked.key).known(), fix: LabelFix::InTheCloud };
+                Obstacle::certain(reason).at(waiting.place_of(asked))
+            }
+            _ => Obstacle::possible(CloudGroupReason::NoNodeToGoBy),
+        }
+    }
+
     fn at_max(&self) -> Option<Obstacle<'c>> {
         let ReportedGroup { name, max, place, .. } = self.reported().filter(|it| self.count() >= it.max)?;
         Some(Obstacle::certain(CloudGroupReason::AtMax { name, max: *max }).at(place.clone()))
@@ -79,6 +93,13 @@ impl<'c> CloudScaler<'c> {
     }
 }
 
+impl NodeLabels for CloudScaler<'_> {
+    fn label(&self, key: &str) -> LabelValue<'_> {
+        let otherwise = if key == HOSTNAME { LabelValue::Unique } else { LabelValue::Unknown };
+        self.reported().and_then(|reported| reported.label_by_name(key)).map_or(otherwise, LabelValue::Is)
+    }
+}
+
 impl Scaler for CloudScaler<'_> {
     fn controller(&self) -> Option<Controller> {
         (!matches!(self.group.scaling, CloudScaling::NotAutoscaled)).then_some(Controller::ClusterAutoscaler)
@@ -87,7 +108,7 @@ impl Scaler for CloudScaler<'_> {
     fn obstacles_to_growth<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {
         let copies: &NodeCopies<'a> = self.copies();
         let mut obstacles = match copies.is_empty() {
-            true => Obstacles::from_iter([Obstacle::possible(CloudGroupReason::NoNodeToGoBy)]),
+            true => Obstacles::from_iter([self.without_a_copy(waiting)]),
             false => copies.obstacles(waiting),
         };
         let mut to_any_node: Obstacles<'a> = self.obstacles_to_scaling();

@@ -23,6 +23,7 @@ use cluster_api::ClusterApiScaler;
 use cluster_autoscaler::ClusterAutoscaler;
 use disruption_budgets::Enforcer;
 use karpenter::NodePoolScaler;
+use model::objects::node_pool::NodePool;
 pub(super) use scaled_group::ScaledGroup;
 use scaler::Scaler;
 pub(super) use supply::{Estimate, NewNode, Supply};
@@ -45,6 +46,7 @@ pub(super) struct Scalers<'c> {
     pub groups: Vec<ScaledGroup<'c>>,
     cluster: &'c WorkloadCluster<'c>,
     cluster_autoscaler: Rc<ClusterAutoscaler<'c>>,
+    /// Set if it stops every NodePool.
     karpenter_outage: Option<Obstacle<'c>>,
     /// Each that scales some group, once.
     controllers: Vec<Controller>,
@@ -62,9 +64,10 @@ impl<'c> Scalers<'c> {
                 Scaling::ClusterApi(details) => {
                     (Box::new(ClusterApiScaler::new(cluster, cluster_group, details, Rc::clone(&autoscaler))), None)
                 }
-                Scaling::Karpenter(pool) => {
-                    (Box::new(NodePoolScaler::new(cluster, cluster_group, pool)), karpenter_outage.clone())
-                }
+                Scaling::Karpenter(pool) => (
+                    Box::new(NodePoolScaler::new(cluster, cluster_group, pool)),
+                    karpenter_outage.clone().filter(|_| !is_run_by_the_cloud(pool)),
+                ),
             };
             let deletion = Obstacle::certain(GroupReason::BeingDeleted).at(group.place.clone());
             let stopped = group.details.is_being_deleted.then_some(deletion).or(outage);
@@ -85,6 +88,8 @@ impl<'c> Scalers<'c> {
         let mut controllers: Vec<_> = groups.iter().filter_map(|group| group.scaler.controller()).collect();
         controllers.sort_unstable();
         controllers.dedup();
+        let mut pools = cluster.groups.iter().filter_map(|it| it.group.details.node_pool());
+        let karpenter_outage = karpenter_outage.filter(|_| !pools.any(is_run_by_the_cloud));
         Self { groups, cluster, cluster_autoscaler: autoscaler, karpenter_outage, controllers }
     }
 
@@ -136,7 +141,9 @@ impl<'c> Scalers<'c> {
                 let autoscaler: &ClusterAutoscaler<'a> = &self.cluster_autoscaler;
                 autoscaler.obstacles_to_removal(running, autoscaler.stopped.clone(), None, drain)
             }
-            Membership::Group(_) | Membership::CloudGroup(_) | Membership::ControlPlane => Obstacles::default(),
+            Membership::Group(_) | Membership::CloudGroup(_) | Membership::ControlPlane | Membership::Virtual => {
+                Obstacles::default()
+            }
         }
     }
 
@@ -152,4 +159,9 @@ impl<'c> Scalers<'c> {
         let is_autoscaled = self.controllers.contains(&Controller::ClusterAutoscaler);
         if is_autoscaled { self.cluster.autoscaler.options.expendable_pods_priority_cutoff } else { i64::MIN }
     }
+}
+
+/// EKS Auto Mode has a Karpenter of its own, out of sight.
+fn is_run_by_the_cloud(pool: &NodePool<'_>) -> bool {
+    pool.node_class().group == "eks.amazonaws.com"
 }

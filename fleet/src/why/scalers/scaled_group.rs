@@ -25,7 +25,8 @@ impl<'c> ScaledGroup<'c> {
         let mut obstacles = self.scaler.obstacles_to_growth(waiting);
         if !obstacles.has_certain() {
             // Karpenter may choose another instance type for a pod that it has not tried.
-            let may_differ = self.scaler.controller() == Some(Controller::Karpenter) && !waiting.pod.is_unschedulable;
+            let was_tried = waiting.pod.is_unschedulable && waiting.pod.waits_since <= self.activity.failed_at;
+            let may_differ = self.scaler.controller() == Some(Controller::Karpenter) && !was_tried;
             obstacles.extend(self.activity.failure.clone().map(|it| if may_differ { it.only_possible() } else { it }));
         }
         let count = self.activity.coming;

@@ -16,11 +16,11 @@ use super::claims::Claims;
 use super::question::{Only, Question};
 use super::workload_cluster::{OwnerName, WorkloadCluster};
 use crate::ObjectId;
-use crate::cluster::{Pod, Workload};
+use crate::cluster::{NamespacedName, Pod, Workload};
 use crate::scheduling::{NodeAffinity, PodClaim, PodConstraints};
 
 /// Past this many replicas, a StatefulSet's claims are taken to be new ones.
-const MAX_ORDINALS: usize = 1000;
+const MAX_ORDINALS: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Asked<'c> {
@@ -131,8 +131,10 @@ impl<'c> Gathering<'c, '_> {
             // In a cluster that was asked, these are at rest, and wait for nothing.
             let is_at_rest =
                 cluster.state.sight.is_listed("Pod") && (workload.count == 0 || workload.kind == "CronJob");
-            if let Some(refusal) =
-                workload.refusal(&cluster.state.events, cluster.state.now).filter(|_| pods.len() < workload.count)
+            let last_made = pods.iter().map(|pod| pod.metadata.creation_timestamp).max().unwrap_or_default();
+            if let Some(refusal) = workload
+                .refusal(&cluster.state.events, last_made, cluster.state.now)
+                .filter(|_| pods.len() < workload.count)
             {
                 let count = workload.count - pods.len();
                 self.asked.not_waiting.push(NotWaiting {
@@ -158,15 +160,25 @@ impl<'c> Gathering<'c, '_> {
         }
     }
 
-    /// A StatefulSet's replica whose claim exists must go where that is.
+    /// A StatefulSet's replica whose claim exists, or has a volume kept for it, must go where that is.
     fn add_template(&mut self, owner: OwnerName<'c>, template: &'c Pod, rollout: &Rollout<'c>) {
-        let has_own_claims = template.claims.iter().any(|claim| matches!(claim, PodClaim::OfReplica { .. }));
-        let one_by_one = if has_own_claims { rollout.ordinals.len().min(MAX_ORDINALS) } else { 0 };
-        for ordinal in rollout.ordinals.clone().take(one_by_one) {
-            self.add(owner, template, &format!("{}-{ordinal}", owner.name), 1, rollout);
+        let cluster = self.cluster;
+        let mut rest = rollout.ordinals.len();
+        if let Some(claim) = template.claims.iter().find(|claim| matches!(claim, PodClaim::OfReplica { .. })) {
+            let kept_for: HashSet<_> =
+                cluster.unbound_volumes.iter().filter_map(|it| Some(&it.spec.claim_ref.as_ref()?.name)).collect();
+            for ordinal in rollout.ordinals.clone().take(MAX_ORDINALS) {
+                let pod_name = format!("{}-{ordinal}", owner.name);
+                let name = claim.name_for(&pod_name);
+                if kept_for.contains(&name)
+                    || cluster.state.storage.claims.contains_key(&NamespacedName::new(owner.namespace, &name))
+                {
+                    self.add(owner, template, &pod_name, 1, rollout);
+                    rest -= 1;
+                }
+            }
         }
-        let rest = rollout.ordinals.len() - one_by_one;
-        if rest > 0 || one_by_one == 0 {
+        if rest > 0 || rollout.ordinals.is_empty() {
             self.add(owner, template, "", rest, rollout);
         }
     }

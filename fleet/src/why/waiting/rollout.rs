@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::cluster::{Pod, Workload};
+use crate::scheduling::PodClaim;
 use crate::why::filters::{GonePod, GonePods};
 use crate::why::workload_cluster::{OwnerName, WorkloadCluster};
 
@@ -27,8 +28,12 @@ impl<'c> Rollout<'c> {
         // A webhook may have added to the Pods, so the stored template tells more.
         let stored = cluster.owners.stored(OwnerName::of_workload(workload)).and_then(|it| it.template.as_ref());
         let is_unchanged = match stored {
-            Some(stored) => stored.constraints == template.constraints,
-            None => pods.iter().any(|pod| asks_the_same(pod, template)),
+            Some(stored) => {
+                stored.constraints == template.constraints
+                    && stored.metadata.labels == template.metadata.labels
+                    && runs_the_same(stored, template)
+            }
+            None => pods.iter().any(|pod| asks_the_same(pod, template) && runs_the_same(pod, template)),
         };
         if is_unchanged {
             return Self { ordinals: pods.len()..count, keeps_its_pods: true, ..Self::default() };
@@ -54,4 +59,14 @@ fn asks_the_same(pod: &Pod, template: &Pod) -> bool {
         && has.ports == asks.ports
         && asks.tolerations.iter().all(|toleration| has.tolerations.contains(toleration))
         && has.peers.terms().map(|term| &term.topology_key).eq(asks.peers.terms().map(|term| &term.topology_key))
+}
+
+/// Compares what is outside their constraints. A Pod also has the claims that its StatefulSet has made for it.
+fn runs_the_same(old: &Pod, template: &Pod) -> bool {
+    let has_claim = |name| old.claims.iter().any(|claim| claim.name() == Some(name));
+    old.images == template.images
+        && old.runtime_class == template.runtime_class
+        && (old.priority_class == template.priority_class || (!old.is_template() && template.priority_class.is_empty()))
+        && (old.gate == template.gate || !old.is_template())
+        && template.claims.iter().filter_map(PodClaim::name).all(has_claim)
 }

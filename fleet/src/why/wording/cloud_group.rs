@@ -24,7 +24,7 @@ pub(super) fn cloud_group(reason: &CloudGroupReason<'_>) -> Sentences {
         CloudGroupReason::AtMax { name, max } => Sentences::new(
             Code::AtMax,
             format!("It is at its max size of {max}."),
-            format!("Raise the max size of {name} to {}, or more.", max + 1),
+            format!("Raise the max size of {name} to {}, or more.", max.saturating_add(1)),
         ),
         CloudGroupReason::AtMin { name, min } => Sentences::new(
             Code::AtMin,

@@ -119,9 +119,10 @@ pub(super) fn drain(reason: &DrainReason<'_>) -> Sentences {
             ),
             SEE_LOG,
         ),
-        DrainReason::MayNotAllFit => {
-            Sentences::unknown("Each of its pods fits on another Node, but perhaps not all of them at once.", SEE_LOG)
-        }
+        DrainReason::MayNotAllFit => Sentences::unknown(
+            "Each of its pods may fit on another Node, but perhaps not all of them at once, or not yet.",
+            SEE_LOG,
+        ),
     }
 }
 

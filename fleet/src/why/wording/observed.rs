@@ -108,8 +108,8 @@ pub(super) fn observed(reason: &ObservedReason<'_>) -> Sentences {
         ),
         ObservedReason::PodsNotCreated { words } => Sentences::new(
             Code::Broken,
-            format!("The API server refuses its Pods, so none waits for a Node{}", quoted(words)),
-            "Mend what that names. No new Node would help.",
+            format!("The API server refuses its Pods, so none waits for a Node{}", quoted(without_values(words))),
+            "Mend what refuses them. No new Node would help.",
         ),
 
         ObservedReason::NoCandidate { ref system_pods } => no_candidate(system_pods),
@@ -166,6 +166,14 @@ fn no_candidate(system_pods: &[&Pod]) -> Sentences {
         format!("{SAID} The likely cause is in kube-system with no PodDisruptionBudget: {}.", names.join(", ")),
         "Give each such pod a PodDisruptionBudget.",
     )
+}
+
+/// What follows these words may repeat any field of the Pod, such as a variable's value.
+fn without_values(refusal: &str) -> &str {
+    let ends = ["denied the request", "denied request", "is invalid"]
+        .into_iter()
+        .filter_map(|words| Some(refusal.find(words)? + words.len()));
+    &refusal[..ends.min().unwrap_or(refusal.len())]
 }
 
 fn coded(code: &str, words: &str) -> String {

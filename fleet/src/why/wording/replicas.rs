@@ -36,6 +36,15 @@ pub(super) fn replicas(reason: &ReplicasReason<'_>) -> Sentences {
             ),
             "Create more PersistentVolumes, or name a class that has a provisioner.",
         ),
+        ReplicasReason::ClaimIsForOnePod { claim } => Sentences::new(
+            Code::Volume,
+            format!("Its pods share the claim {claim}, which is ReadWriteOncePod, so only one of them can run."),
+            "Give each pod a claim of its own, as a StatefulSet does.",
+        ),
+        ReplicasReason::ClaimMayTieThem { claim } => Sentences::unknown(
+            format!("Its pods are to keep apart, and share the claim {claim}, whose volume may tie all to one zone."),
+            "Give each pod a claim of its own, as a StatefulSet does.",
+        ),
         ReplicasReason::OnlySomeSure { placed, all } => Sentences::unknown(
             format!(
                 "Only {placed} of its {all} pods are sure of a place, on the running Nodes and those that groups would add."

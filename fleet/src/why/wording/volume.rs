@@ -37,6 +37,16 @@ pub(super) fn volume(reason: &VolumeReason<'_>) -> Sentences {
             format!("The claim {claim} is bound to the volume {volume}, which does not exist."),
             "Restore that PersistentVolume.",
         ),
+        VolumeReason::VolumeTaken { claim, volume } => holds(
+            format!("The claim {claim} names the volume {volume}, which is or was another claim's."),
+            "If its data is meant for this claim, and no other claim uses it, clear the volume's claimRef.",
+        ),
+        VolumeReason::MayWantTheSameVolume { claim } => Sentences::unknown(
+            format!(
+                "The claim {claim} and another both need a volume that was made beforehand, and may want the same."
+            ),
+            "Check that one Node has a free volume for each.",
+        ),
         VolumeReason::NoSuchClass { claim, class: Some(class) } => holds(
             format!("The claim {claim} names the StorageClass {class}, which does not exist."),
             "Create that class, or correct the name.",

@@ -10,6 +10,8 @@ use crate::{DetailedGroup, ScaledKind};
 
 const DEPLOYMENT_LABEL: &str = "cluster.x-k8s.io/deployment-name";
 const CONTROL_PLANE_LABELS: [&str; 2] = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
+const VIRTUAL_NODE_LABELS: [(&str, &str); 2] =
+    [("eks.amazonaws.com/compute-type", "fargate"), ("type", "virtual-kubelet")];
 /// Kubernetes makes the random end of a name from these, so that it spells no word.
 const RANDOM_LETTERS: &str = "bcdfghjklmnpqrstvwxz2456789";
 const RANDOM_LENGTH: usize = 5;
@@ -26,6 +28,8 @@ pub(crate) enum Membership<'c> {
     /// The Node names a MachineSet or a Machine whose group is not known.
     OnlyOwnerNamed(&'c str),
     ControlPlane,
+    /// It stands for a service that runs pods, such as Fargate, and for no machine.
+    Virtual,
     /// Neither Cluster API nor Karpenter made it.
     Foreign,
 }
@@ -58,6 +62,9 @@ impl<'c> GroupFinder<'c> {
     pub(super) fn membership(&mut self, node: &'c Node) -> Membership<'c> {
         match node.metadata.label(POOL_LABEL) {
             Some(pool) => self.in_group(ScaledKind::NodePool, pool, ""),
+            None if VIRTUAL_NODE_LABELS.iter().any(|(key, value)| node.metadata.label(key) == Some(value)) => {
+                Membership::Virtual
+            }
             None => self.in_cluster_api(node),
         }
     }

@@ -16,7 +16,7 @@ mod node_index;
 mod residents;
 
 use std::cell::Cell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use census::Census;
 use cloud_groups::CloudGroups;
@@ -56,10 +56,11 @@ pub(super) struct WorkloadCluster<'c> {
     pub unplaced: Vec<&'c Pod>,
     /// The volumes that no claim is bound to, or that are kept for one which is not bound yet.
     pub unbound_volumes: Vec<&'c PersistentVolume>,
+    /// For each claim that only one pod may have, by its namespace and name, the running pods that have it.
+    pub sole_claim_users: HashMap<(&'c str, &'c str), Vec<&'c Pod>>,
     /// If so, the chosen autoscaler is theirs, and says nothing of another provider's groups.
     pub has_cluster_api_groups: bool,
     pub has_node_pools: bool,
-    pub has_zones: bool,
     pub has_several_zones: bool,
     pub autoscaler: ChosenAutoscaler<'c>,
     pub census: Census<'c>,
@@ -128,11 +129,11 @@ impl<'c> WorkloadCluster<'c> {
         let mut cluster = Self {
             node_index: NodeIndex::new(&nodes),
             residents: Residents::new(state, &nodes),
+            sole_claim_users: state.storage.sole_claim_users(state.pods.values()),
             unplaced: unplaced_pods(state),
             unbound_volumes: state.storage.unbound_volumes().collect(),
             has_cluster_api_groups: groups.iter().any(|it| it.group.details.cluster_api().is_some()),
             has_node_pools: groups.iter().any(|it| it.group.details.node_pool().is_some()),
-            has_zones: !zones.is_empty(),
             has_several_zones: zones.len() > 1,
             cloud_groups,
             state,
@@ -178,7 +179,11 @@ impl<'c> WorkloadCluster<'c> {
             Membership::GroupNotInInput { kind, name } => Some(UnknownGroup::NotInInput { kind: *kind, name }),
             Membership::OnlyOwnerNamed(owner) => Some(UnknownGroup::OnlyOwnerNamed { owner }),
             Membership::Foreign if self.cloud_groups.may_have_other_nodes => Some(UnknownGroup::MayBeAnotherProviders),
-            Membership::Foreign | Membership::ControlPlane | Membership::Group(_) | Membership::CloudGroup(_) => None,
+            Membership::Foreign
+            | Membership::Virtual
+            | Membership::ControlPlane
+            | Membership::Group(_)
+            | Membership::CloudGroup(_) => None,
         }
     }
 

@@ -43,7 +43,8 @@ fn such_a_group_grows_like_its_nodes_up_to_its_max() {
     with("blocked too-small", 2, pod("9"));
     with("blocked label", 2, selecting("team", "x"));
     with("blocked at-max", 2, web("Deployment", 2, &pod("3")));
-    pod_is("unknown: only its provider knows", &[status(0, &[reported(WEB, 0)]), pod("1")]);
+    pod_is("unknown: only its provider knows", &[status(0, &[reported(WEB, 0)]), selecting(EKS, "web")]);
+    pod_is("blocked label", &[status(0, &[reported(WEB, 0)]), selecting(EKS, "gpu")]);
     pin_answers();
 }
 
@@ -87,5 +88,42 @@ fn the_status_stands_in_for_a_management_cluster_that_is_out_of_sight() {
     };
     assert_eq!(with("fits", 2)["groups"][0]["name"], "a");
     with("blocked at-max", 1);
+    pin_answers();
+}
+
+#[test]
+fn a_status_that_nothing_keeps_up_to_date_gives_way() {
+    let old = status(0, &[sized("web", 0, 1, 1)]);
+    let deployed = |replicas| {
+        let deployment = autoscaler(&["--cloud-provider=aws", "--nodes=1:5:web"]).spec(json!({ "replicas": replicas }));
+        deployment.with(json!({ "metadata": { "namespace": "kube-system" }, "status": { "readyReplicas": replicas } }))
+    };
+    let cluster = full(old, eks_node("n"), pod("1").with(created_after(60)));
+    pod_is("unknown: it may be stuck", &[&cluster[..], &[deployed(1)]].concat());
+    pod_is("blocked broken at-max", &[&cluster[..], &[deployed(0)]].concat());
+    // After a move to Karpenter, no one is told to start the autoscaler again.
+    node_is("stays not-autoscaled", &[&cluster[..], &[deployed(0), node_pool("a")]].concat());
+    pin_answers();
+}
+
+#[test]
+fn what_a_cloud_runs_by_itself_is_not_judged_as_a_group() {
+    let fargate = bare_node("n").labelled("eks.amazonaws.com/compute-type", "fargate");
+    node_is(
+        "stays not-autoscaled",
+        &[fargate, running("x", "n", "1").with(json!({ "metadata": { "ownerReferences": null } }))],
+    );
+    let provisioned = bare_node("n").labelled("cloud.google.com/gke-nodepool", "nap-1");
+    pod_is(
+        "unknown too-small: groups are not all in the input",
+        &[status(0, &[reported("nap-1", 1)]), provisioned, pod("9")],
+    );
+
+    let image = json!({ "spec": { "containers": [{ "image": "registry.example/karpenter/controller:1.8.0" }] } });
+    let retired = workload("Deployment", "z", &image).spec(json!({ "replicas": 0 }));
+    let auto_mode = node_pool("a").spec(
+        json!({ "template": { "spec": { "nodeClassRef": { "group": "eks.amazonaws.com", "kind": "NodeClass" } } } }),
+    );
+    pod_is("fits", &[&full(auto_mode, pool_node("n", "a"), pod("1"))[..], &[retired]].concat());
     pin_answers();
 }

@@ -147,14 +147,15 @@ fn karpenters_claims_and_events_say_why_it_fails() {
     let denied = claim(29, saying("Launched", "Unknown", "Unauthorized", "no permission to launch"));
     mentions(&with("blocked failing", refused(30), &[denied]), "no permission to launch");
 
-    let sold_out = event_about("NodeClaim//a-gone2", "InsufficientCapacityError", "none left", 28);
+    let sold_out = event_about("NodeClaim//a-gone2", "InsufficientCapacityError", "none left", 30);
     mentions(&with("blocked failing", refused(30), std::slice::from_ref(&sold_out)), "none left");
-    with("fits", refused(30), &[sold_out.clone(), claim(29, launched)]);
+    with("fits", refused(30), &[sold_out.clone(), claim(30, launched)]);
     let nominated = event_about("Pod/default/p", "Nominated", "Pod should schedule on: nodeclaim/a-x7k2p", 30);
     let large = refused(30).spec(json!({ "containers": [container("9")] }));
     with("unknown: Karpenter's catalogue", large.clone(), &[claim(29, json!({}))]);
     with("fits", large, &[claim(29, json!({})), nominated]);
-    // It may get another instance type.
+    // Each of these may get another instance type.
+    with("unknown failing: none left", refused(45), std::slice::from_ref(&sold_out));
     with("unknown failing: none left", pod("1").manifest(), &[sold_out]);
     pin_answers();
 }
@@ -191,11 +192,23 @@ fn a_workload_whose_pods_are_refused_needs_no_node() {
     let failure = saying("ReplicaFailure", "True", "FailedCreate", "exceeded quota: compute");
     let deployment = workload("Deployment", "d", &pod("1")).with(json!({ "status": failure }));
     mentions(&pod_is("blocked broken", &[group("a", 0), deployment]), "exceeded quota: compute");
-    let refusal = event_about("StatefulSet/default/s", "FailedCreate", "denied by a webhook", 1);
-    mentions(
-        &pod_is("blocked broken", &[group("a", 0), workload("StatefulSet", "s", &pod("1")), refusal]),
-        "by a webhook",
+    let refusal = event_about(
+        "StatefulSet/default/s",
+        "FailedCreate",
+        "admission webhook w denied the request: TOKEN=hunter2",
+        1,
     );
+    let set = [
+        group("a", 1),
+        node("n", "a"),
+        workload("StatefulSet", "s", &pod("1")).spec(json!({ "replicas": 2 })),
+        refusal,
+    ];
+    let refused = pod_is("blocked broken", &set);
+    mentions(&refused, "admission webhook w denied the request");
+    omits(&refused, "hunter2");
+    let later = running("s-0", "n", "1").with(owned("StatefulSet", "s")).with(created_after(2));
+    assert_eq!(super::answer(&[&set[..], &[later]].concat())["pods"], json!([]));
     pin_answers();
 }
 
@@ -219,5 +232,39 @@ fn a_budget_holds_a_node_whose_drain_has_begun() {
     };
     with("free", 1);
     with("stays pdb", 0);
+    pin_answers();
+}
+
+#[test]
+fn a_promise_does_not_lift_a_bound() {
+    let promised = |name: &str| {
+        let message = format!("pod triggered scale-up: [{{{GROUP} 1->2 (max: 2)}}]");
+        let pod = refused(30)
+            .with(named(name))
+            .with(owned("ReplicaSet", "r"))
+            .spec(json!({ "containers": [container("3")] }));
+        [pod, event_about(&format!("Pod/default/{name}"), "TriggeredScaleUp", &message, 30)]
+    };
+    let cluster = [
+        group("a", 2).annotated(MAX, "2"),
+        node("n", "a"),
+        running("x", "n", "4"),
+        machine(30, json!({})),
+        status(30, &[reported(GROUP, 2)]),
+    ];
+    pod_is("fits", &[&cluster[..], &promised("p")].concat());
+    pod_is("blocked at-max", &[&cluster[..], &promised("p"), &promised("q")].concat());
+    pin_answers();
+}
+
+#[test]
+fn a_pools_word_that_nodes_do_not_register_holds_until_one_does() {
+    let with = |expected, joined| {
+        let unhealthy = json!({ "type": "NodeRegistrationHealthy", "status": "False", "message": "Failed to register node", "lastTransitionTime": after(20) });
+        let pool = node_pool("a").with(json!({ "status": { "conditions": [unhealthy] } }));
+        pod_is(expected, &full(pool, pool_node("n", "a").with(created_after(joined)), refused(90)));
+    };
+    with("blocked failing", 10);
+    with("fits", 60);
     pin_answers();
 }

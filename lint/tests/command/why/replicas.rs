@@ -108,3 +108,32 @@ fn a_group_is_linux_unless_something_says_otherwise() {
     super::omits(&report["assumptions"], "Linux");
     pin_answers();
 }
+
+#[test]
+fn a_new_image_or_a_new_claim_is_a_new_template() {
+    let with = |expected, patch: Value| {
+        let template = web("Deployment", 1, &apart(HOSTNAME).spec(patch));
+        pod_is(expected, &[group("a", 1).annotated(MAX, "1"), node_in("n", "a"), old(apart(HOSTNAME), "n"), template]);
+    };
+    with("blocked affinity at-max", json!({ "containers": [container("1").with(json!({ "image": "web:2" }))] }));
+    with("blocked affinity at-max", json!({ "volumes": [{ "persistentVolumeClaim": { "claimName": "new" } }] }));
+    pin_answers();
+}
+
+#[test]
+fn a_job_runs_no_more_pods_than_it_has_completions_left() {
+    let job = web("Job", 1, &pod("3")).with(json!({ "apiVersion": "batch/v1" }));
+    let job = job.spec(json!({ "replicas": null, "parallelism": 10, "completions": 2 }));
+    assert_eq!(pod_is("fits", &[group("a", 0), job])["count"], 2);
+    pin_answers();
+}
+
+#[test]
+fn a_label_with_many_values_is_a_domain_like_any_other() {
+    let nodes = (0..160).map(|at| node(&format!("n{at:03}"), "a").labelled("rack", &(at / 4).to_string()));
+    let cluster = Vec::from_iter(nodes.chain([group("a", 160).annotated(MAX, "160")]));
+    let verdict = |replicas| {
+        answer(&[&cluster[..], &[web("Deployment", replicas, &apart("rack"))]].concat())["pods"][0]["verdict"].take()
+    };
+    assert_eq!([verdict(40), verdict(41)], ["fits", "blocked"]);
+}

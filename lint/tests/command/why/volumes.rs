@@ -50,6 +50,7 @@ fn a_bound_claim_ties_its_pod_to_the_volumes_zone() {
         |zones| stored("v1", "PersistentVolume", "pv").labelled("failure-domain.beta.kubernetes.io/zone", zones);
     assert_eq!(with("fits", &[bound(), labelled("c__a")])["node"], "n");
     with("blocked volume", &[bound(), labelled("c")]);
+    assert_eq!(with("fits", &[bound(), labelled("c"), node("zoneless", "a")])["node"], "zoneless");
     with("fits", &[bound(), stored("v1", "PersistentVolume", "pv")]);
     pin_answers();
 }
@@ -144,5 +145,36 @@ fn a_pod_holds_its_node_if_no_other_reaches_its_volume() {
     node_is("stays volume", &two_zones(&[resident.clone(), bound(), volume("pv", ZONE, "a")]));
     node_is("stays volume", &two_zones(&[resident.clone(), bound(), volume("pv", HOSTNAME, "n")]));
     node_is("free", &two_zones(&[resident, bound(), volume("pv", ZONE, "a"), node_in("o", "a")]));
+    pin_answers();
+}
+
+#[test]
+fn a_volume_must_be_open_to_the_claim() {
+    let released = volume("pv", ZONE, "a").with(json!({ "status": { "phase": "Released" } }));
+    mentions(&with("blocked volume", &[bound(), released]), "another claim's");
+
+    let local = class().with(json!({ "provisioner": "kubernetes.io/no-provisioner" }));
+    let disk = volume("pv", HOSTNAME, "n").spec(json!({ "storageClassName": "fast" }));
+    with("blocked volume", &[claim(json!({})), local.clone(), disk.clone().spec(json!({ "volumeMode": "Block" }))]);
+    let set = |names: &[&str]| {
+        let templates: Vec<_> = names.iter().map(|name| json!({ "metadata": { "name": name } })).collect();
+        web("StatefulSet", 1, &pod("1")).spec(json!({ "volumeClaimTemplates": templates }))
+    };
+    pod_is("unknown volume: may want the same", &two_zones(&[local.clone(), disk.clone(), set(&["v", "w"])]));
+    let kept = disk.spec(json!({ "claimRef": { "namespace": "default", "name": "v-web-0" } }));
+    pod_is("fits", &two_zones(&[local, kept, set(&["v"])]));
+    pin_answers();
+}
+
+#[test]
+fn replicas_that_share_a_claim_are_bound_by_it() {
+    let with = |expected, mode, pod: Value| {
+        let shared = claim(json!({ "accessModes": [mode] }));
+        pod_is(expected, &two_zones(&[class(), shared, web("Deployment", 2, &claiming(pod))]));
+    };
+    let apart = pod("1").spec(requiring_pods("podAntiAffinity", term("web", ZONE)));
+    with("blocked volume", "ReadWriteOncePod", pod("1"));
+    with("unknown: may tie all to one zone", "ReadWriteOnce", apart.clone());
+    with("fits", "ReadWriteMany", apart);
     pin_answers();
 }

@@ -4,12 +4,15 @@ mod names;
 
 use std::collections::{BTreeMap, HashMap};
 
-use names::{HOSTED_AUTOSCALER_LABELS, ReportedNames, group_label, is_cluster_apis, last_part, name_in_eks};
+use names::{
+    EKS_LABEL, HOSTED_AUTOSCALER_LABELS, ReportedNames, group_label, is_auto_provisioned, is_cluster_apis, last_part,
+    name_in_eks,
+};
 
 use super::membership::Membership;
 use super::running_node::RunningNode;
-use crate::autoscaler::Autoscaler;
-use crate::cluster::{ClusterState, GroupStatus};
+use crate::autoscaler::{Autoscaler, RunnerKind};
+use crate::cluster::{AutoscalerStatus, ClusterState, GroupStatus};
 use crate::{DetailedGroup, Place};
 
 pub(crate) struct CloudGroup<'c> {
@@ -54,15 +57,29 @@ impl<'c> CloudGroups<'c> {
         // Where Cluster API has made every Node, another provider's autoscaler is the management cluster's own.
         let may_serve_this_cluster =
             !has_cluster_api_groups || nodes.iter().any(|it| matches!(it.membership, Membership::Foreign));
-        let others =
-            || state.autoscalers.iter().filter(move |it| it.options.has_other_provider && may_serve_this_cluster);
-        let reported = reported_groups(state, others(), has_cluster_api_groups);
+        // A move to Karpenter leaves the autoscaler at 0 replicas, and its status behind.
+        let has_node_pools = groups.iter().any(|group| group.details.node_pool().is_some());
+        let is_retired = move |it: &Autoscaler| {
+            has_node_pools
+                && it.runner.as_ref().is_some_and(|runner| runner.kind == RunnerKind::Workload { replicas: 0 })
+        };
+        let others = || {
+            state
+                .autoscalers
+                .iter()
+                .filter(move |it| it.options.has_other_provider && may_serve_this_cluster && !is_retired(it))
+        };
+        let is_superseded = has_node_pools || state.programs.iter().any(|program| program.is_ready);
+        let status =
+            state.autoscaler_status.as_ref().filter(|status| !is_superseded || status.stale_for(state.now).is_none());
+        let reported = reported_groups(status, others(), has_cluster_api_groups);
         let shows_no_group = groups.is_empty() && reported.is_empty() && !state.sight.is_listed("ConfigMap");
         let has_autoscaler = others().next().is_some() || reported.iter().any(|group| !is_cluster_apis(group.name));
-        let status_lists_groups = state.autoscaler_status.as_ref().is_some_and(|status| !status.is_starting());
+        let status_lists_groups = status.is_some_and(|status| !status.is_starting());
         let flags_list_groups =
             others().all(|it| !it.options.node_groups.is_empty() && it.options.discovery.written.is_empty());
-        let may_be_incomplete = has_autoscaler && !status_lists_groups && !flags_list_groups;
+        let may_be_incomplete = (has_autoscaler && !status_lists_groups && !flags_list_groups)
+            || nodes.iter().any(|it| is_auto_provisioned(it.node));
 
         let names = ReportedNames::of(reported.iter().map(|group| group.name));
         let as_group = |it: ReportedGroup<'c>| CloudGroup {
@@ -143,6 +160,11 @@ impl<'c> CloudGroups<'c> {
 }
 
 impl ReportedGroup<'_> {
+    /// What its name tells of a label of its Nodes.
+    pub(crate) fn label_by_name(&self, key: &str) -> Option<&str> {
+        name_in_eks(self.name).filter(|_| key == EKS_LABEL)
+    }
+
     /// How many Nodes it is to have.
     pub(crate) fn target(&self) -> Option<usize> {
         self.status?.health.cloud_provider_target
@@ -151,7 +173,7 @@ impl ReportedGroup<'_> {
 
 /// The status is newer than the flags, and has the groups that were discovered too.
 fn reported_groups<'c>(
-    state: &'c ClusterState,
+    report: Option<&'c AutoscalerStatus>,
     autoscalers: impl Iterator<Item = &'c Autoscaler>,
     has_cluster_api_groups: bool,
 ) -> Vec<ReportedGroup<'c>> {
@@ -161,7 +183,7 @@ fn reported_groups<'c>(
             ReportedGroup { name: &flag.name, min: flag.min, max: flag.max, status: None, place: flag.place.clone() };
         by_name.insert(&*flag.name, group);
     }
-    let Some(report) = &state.autoscaler_status else { return by_name.into_values().collect() };
+    let Some(report) = report else { return by_name.into_values().collect() };
     for status in report.node_groups.iter().filter(|it| !has_cluster_api_groups || !is_cluster_apis(&it.name)) {
         let (Some(min), Some(max)) = (status.health.min_size, status.health.max_size) else { continue };
         let place = by_name.remove(last_part(&status.name)).map_or_else(|| report.place(), |flag| flag.place);

@@ -7,9 +7,10 @@ use crate::cluster::Node;
 use crate::why::workload_cluster::membership::{Membership, without_random_end};
 use crate::why::workload_cluster::running_node::RunningNode;
 
+pub(super) const EKS_LABEL: &str = "eks.amazonaws.com/nodegroup";
 /// The labels by which EKS, eksctl, kOps, GKE, AKS and Hetzner name a Node's group.
 const GROUP_LABELS: [&str; 7] = [
-    "eks.amazonaws.com/nodegroup",
+    EKS_LABEL,
     "alpha.eksctl.io/nodegroup-name",
     "kops.k8s.io/instancegroup",
     "cloud.google.com/gke-nodepool",
@@ -61,7 +62,7 @@ impl<'c> ReportedNames<'c> {
                 let by_name = named(&format!("{start}-grp")).or_else(|| named(start)).or_else(|| named(in_scale_set?));
                 group_label(node).and_then(|label| *self.by_label.get(label)?).or(by_name)
             }
-            Membership::Group(_) | Membership::CloudGroup(_) | Membership::ControlPlane => None,
+            Membership::Group(_) | Membership::CloudGroup(_) | Membership::ControlPlane | Membership::Virtual => None,
         }
     }
 }
@@ -84,4 +85,10 @@ pub(super) fn last_part(name: &str) -> &str {
 
 pub(super) fn is_cluster_apis(name: &str) -> bool {
     name.split_once('/').is_some_and(|(kind, _)| CLUSTER_API_KINDS.iter().any(|known| known.name() == kind))
+}
+
+/// Whether GKE has made the Node's pool by itself, and so would make another for a pod that suits none.
+pub(super) fn is_auto_provisioned(node: &Node) -> bool {
+    node.name().starts_with("gk3-")
+        || node.metadata.label("cloud.google.com/gke-nodepool").is_some_and(|pool| pool.starts_with("nap-"))
 }
