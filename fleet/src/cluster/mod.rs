@@ -1,6 +1,7 @@
 //! What runs in a cluster, or is to run there. Of each object only a few fields are kept.
 
 // Each module uses only those above it.
+mod kinds;
 mod metadata;
 mod parse;
 mod sight;
@@ -24,6 +25,7 @@ pub use autoscaler_status::STATUS_CONFIG_MAP;
 pub(crate) use autoscaler_status::{AutoscalerStatus, GroupStatus};
 pub(crate) use budget::DisruptionBudget;
 pub(crate) use events::Event;
+pub use kinds::KINDS;
 pub(crate) use machines::{Machine, MachineSet, NodeClaim};
 pub(crate) use metadata::{
     DO_NOT_DISRUPT, Metadata, NamespacedName, SAFE_TO_EVICT, SAFE_VOLUMES, SCALE_DOWN_DISABLED, StatusCondition,
@@ -34,6 +36,6 @@ pub use parse::{FieldError, drop_nulls};
 pub(crate) use pod::Pod;
 pub(crate) use programs::{Controller, Program};
 pub use sight::Sight;
-pub use state::{Added, ClusterState, KINDS};
+pub use state::{Added, ClusterState};
 pub(crate) use storage::{Claim, PersistentVolume, StorageClass};
 pub(crate) use workload::Workload;

@@ -1,9 +1,10 @@
-//! Whether the autoscalers run, by the status of their Deployments and Pods.
+//! The autoscalers' own Deployments and Pods, and whether they run.
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::metadata::{Metadata, StatusCondition, Timestamp, condition};
+use crate::autoscaler::{Autoscaler, Runner, RunnerKind};
 use crate::scheduling::PodSpec;
 use crate::{ObjectId, Place};
 
@@ -54,7 +55,7 @@ impl Program {
     }
 }
 
-pub(super) fn runs_karpenter(spec: &PodSpec) -> bool {
+fn runs_karpenter(spec: &PodSpec) -> bool {
     let images = ["karpenter/controller", "karpenter-controller", "karpenter/karpenter"];
     spec.containers.iter().any(|container| images.iter().any(|image| container.image.contains(image)))
 }
@@ -81,4 +82,24 @@ fn outage_of_pod(status: &Value, conditions: &[StatusCondition]) -> Option<Outag
     });
     let cause = of_container.or_else(|| (!failed.reason.is_empty()).then(|| failed.reason.clone()));
     Some(Outage { since: failed.last_transition_time, cause })
+}
+
+pub(super) fn controller_in(spec: &PodSpec, autoscaler: Option<&Autoscaler>) -> Option<Controller> {
+    autoscaler.map(|_| Controller::ClusterAutoscaler).or_else(|| runs_karpenter(spec).then_some(Controller::Karpenter))
+}
+
+pub(super) fn find_autoscaler(
+    kind: RunnerKind,
+    metadata: &Metadata,
+    spec: &PodSpec,
+    spec_place: &Place,
+    json: &str,
+) -> Option<Autoscaler> {
+    // Only an object with a telling name is parsed again, for its commands.
+    let mut names = spec.containers.iter().flat_map(|it| [&it.name, &it.image]).chain([&metadata.name]);
+    if !names.any(|name| name.contains("autoscaler")) {
+        return None;
+    }
+    let runner = Runner { name: metadata.full_name(), is_stored: metadata.is_stored(), kind };
+    Autoscaler::find(runner, spec_place, &serde_json::from_str(json).ok()?)
 }

@@ -8,48 +8,19 @@ use super::budget::DisruptionBudget;
 use super::classes::{OnlyMetadata, PriorityClass, RuntimeClass};
 use super::devices::Devices;
 use super::events::{EventJson, Events};
+use super::kinds::KINDS;
 use super::machines::{Machine, MachineSet, NodeClaim, NodeOverlay};
 use super::metadata::{Metadata, NamespacedName, StatusCondition, Timestamp};
 use super::node::Node;
 use super::parse::{FieldError, parse};
 use super::pod::{Pod, PodJson, SharedConstraints};
-use super::programs::{Controller, Program, runs_karpenter};
+use super::programs::{Controller, Program, controller_in, find_autoscaler};
 use super::sight::Sight;
 use super::storage::{Claim, PersistentVolume, Storage, StorageClass};
 use super::workload::{Workload, WorkloadJson};
-use crate::autoscaler::{Autoscaler, Runner, RunnerKind};
-use crate::scheduling::{ClaimTemplate, Labels, PodSpec, Resources};
+use crate::autoscaler::{Autoscaler, RunnerKind};
+use crate::scheduling::{ClaimTemplate, Labels, Resources};
 use crate::{ObjectId, Place};
-
-/// The API groups and kinds that are read.
-pub const KINDS: &[(&str, &str)] = &[
-    ("", "Pod"),
-    ("", "Node"),
-    ("", "ReplicationController"),
-    ("", "LimitRange"),
-    ("", "Namespace"),
-    ("", "Event"),
-    ("", "ConfigMap"),
-    ("", "PersistentVolumeClaim"),
-    ("", "PersistentVolume"),
-    ("storage.k8s.io", "StorageClass"),
-    ("apps", "Deployment"),
-    ("apps", "ReplicaSet"),
-    ("apps", "StatefulSet"),
-    ("apps", "DaemonSet"),
-    ("batch", "Job"),
-    ("batch", "CronJob"),
-    ("policy", "PodDisruptionBudget"),
-    ("scheduling.k8s.io", "PriorityClass"),
-    ("node.k8s.io", "RuntimeClass"),
-    ("resource.k8s.io", "DeviceClass"),
-    ("resource.k8s.io", "ResourceSlice"),
-    ("resource.k8s.io", "ResourceClaim"),
-    ("cluster.x-k8s.io", "Machine"),
-    ("cluster.x-k8s.io", "MachineSet"),
-    ("karpenter.sh", "NodeClaim"),
-    ("karpenter.sh", "NodeOverlay"),
-];
 
 /// The Nodes, pods and autoscalers of a snapshot, and what bears on them.
 ///
@@ -329,24 +300,4 @@ impl ClusterState {
         let times = conditions.iter().flat_map(|it| [it.last_heartbeat_time, it.last_transition_time]);
         self.now = times.chain([metadata.creation_timestamp]).fold(self.now, Timestamp::max);
     }
-}
-
-fn controller_in(spec: &PodSpec, autoscaler: Option<&Autoscaler>) -> Option<Controller> {
-    autoscaler.map(|_| Controller::ClusterAutoscaler).or_else(|| runs_karpenter(spec).then_some(Controller::Karpenter))
-}
-
-fn find_autoscaler(
-    kind: RunnerKind,
-    metadata: &Metadata,
-    spec: &PodSpec,
-    spec_place: &Place,
-    json: &str,
-) -> Option<Autoscaler> {
-    // Only an object with a telling name is parsed again, for its commands.
-    let mut names = spec.containers.iter().flat_map(|it| [&it.name, &it.image]).chain([&metadata.name]);
-    if !names.any(|name| name.contains("autoscaler")) {
-        return None;
-    }
-    let runner = Runner { name: metadata.full_name(), is_stored: metadata.is_stored(), kind };
-    Autoscaler::find(runner, spec_place, &serde_json::from_str(json).ok()?)
 }

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use model::syntax::quantity::Quantity;
 
-use super::filters::{Daemon, Filters, Fit, NodeInfo, PodInfo, Usage};
+use super::filters::{Allocatable, Daemon, Filters, Fit, NodeInfo, NodeLabels, NodeResources, PodInfo, Usage};
 use super::reasons::Overhead;
 use super::workload_cluster::{DaemonSet, WorkloadCluster};
 use crate::cluster::Workload;
-use crate::scheduling::Resources;
+use crate::scheduling::{Resources, Taint};
 
 /// Whether a DaemonSet's pod counts on a new Node.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,6 +95,17 @@ impl<'c> DaemonSetLoad<'c> {
 
     pub(super) fn usage(&self) -> Usage<'_> {
         Usage { least: &self.least, most: &self.most }
+    }
+
+    /// A new Node that starts with these pods.
+    pub(super) fn on_node<'n>(
+        &'n self,
+        labels: &'n dyn NodeLabels,
+        taints: &'n [Taint],
+        allocatable: Allocatable<'n>,
+    ) -> NodeInfo<'n> {
+        let resources = NodeResources { allocatable, usage: self.usage() };
+        NodeInfo { running: None, labels: Some(labels), taints, resources: Some(resources), daemons: &self.pods }
     }
 
     /// What is surely taken of a resource, and by whom.

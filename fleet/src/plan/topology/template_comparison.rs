@@ -100,7 +100,7 @@ impl<'a> TemplateComparison<'a> {
         let input = self.changed_patch().or_else(|| self.changed_variables().into_iter().next());
         let place = input.map_or_else(|| self.templates.after.reference.place_of_name(), |input| input.place);
         let cause = |difference: &Difference| Cause::Unknown(Unforeseeable::MayReachNodes(difference.into()));
-        let causes = worth_showing(&differences).into_iter().map(|difference| cause(difference).at(place.clone()));
+        let causes = worth_showing(&differences).map(|difference| cause(difference).at(place.clone()));
         causes.chain(self.out_of_sight()).collect()
     }
 

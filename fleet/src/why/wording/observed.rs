@@ -109,7 +109,7 @@ pub(super) fn observed(reason: &ObservedReason<'_>) -> Sentences {
         ObservedReason::PodsNotCreated { words } => Sentences::new(
             Code::Broken,
             format!("The API server refuses its Pods, so none waits for a Node{}", quoted(without_values(words))),
-            "Mend what refuses them. No new Node would help.",
+            "Mend what refuses them; its FailedCreate Events have the whole text. No new Node would help.",
         ),
 
         ObservedReason::NoCandidate { ref system_pods } => no_candidate(system_pods),
@@ -168,12 +168,15 @@ fn no_candidate(system_pods: &[&Pod]) -> Sentences {
     )
 }
 
-/// What follows these words may repeat any field of the Pod, such as a variable's value.
+/// A webhook, a policy or validation may repeat any field of the Pod, such as a variable's value. The API server's own
+/// admission, as for a quota, does not.
 fn without_values(refusal: &str) -> &str {
-    let ends = ["denied the request", "denied request", "is invalid"]
-        .into_iter()
-        .filter_map(|words| Some(refusal.find(words)? + words.len()));
-    &refusal[..ends.min().unwrap_or(refusal.len())]
+    let verdicts = ["denied", "invalid"].into_iter().filter_map(|word| Some(refusal.find(word)? + word.len()));
+    match verdicts.min() {
+        Some(end) => &refusal[..end],
+        None if refusal.contains("is forbidden: ") => refusal,
+        None => "",
+    }
 }
 
 fn coded(code: &str, words: &str) -> String {

@@ -12,6 +12,7 @@ mod which_autoscaler;
 
 mod census;
 mod cloud_groups;
+mod cluster_group;
 mod node_index;
 mod residents;
 
@@ -21,6 +22,8 @@ use std::collections::{HashMap, HashSet};
 use census::Census;
 use cloud_groups::CloudGroups;
 pub(super) use cloud_groups::{CloudGroup, CloudScaling, ReportedGroup};
+pub(super) use cluster_group::ClusterGroup;
+use cluster_group::{undeclared_labels, with_their_nodes};
 use cluster_name::ClusterName;
 pub(super) use membership::Membership;
 use model::nodes::start_up_taints::is_removed_on_joining;
@@ -34,11 +37,10 @@ pub(super) use owners::{DaemonSet, OwnerName};
 use residents::Residents;
 pub(super) use residents::{SpreadScope, Tally, TallyQuery};
 pub(super) use running_node::RunningNode;
-use serde::Deserialize;
 pub(super) use which_autoscaler::ChosenAutoscaler;
 
 use super::reasons::{Assumption, UnknownGroup, WhyError};
-use crate::cluster::{ClusterState, Controller, DisruptionBudget, PersistentVolume, Pod, StatusCondition};
+use crate::cluster::{ClusterState, Controller, DisruptionBudget, PersistentVolume, Pod};
 use crate::scheduling::{LabelValue, SelectorIndex, Taint};
 use crate::{DetailedGroup, Pick, Snapshot};
 
@@ -74,17 +76,6 @@ pub(super) struct WorkloadCluster<'c> {
     has_node_of_unknown_group: bool,
     has_assumed_linux: Cell<bool>,
     undeclared_labels: HashSet<&'c str>,
-}
-
-/// A group, with what this cluster shows of it.
-pub(super) struct ClusterGroup<'c> {
-    pub group: &'c DetailedGroup<'c>,
-    /// Positions among the cluster's Nodes, without those that are leaving.
-    pub nodes: Vec<usize>,
-    /// How many Nodes it is to have. `None` if the input does not tell.
-    pub count: Option<usize>,
-    /// Those of a NodePool.
-    pub conditions: Vec<StatusCondition>,
 }
 
 impl<'c> WorkloadCluster<'c> {
@@ -239,63 +230,6 @@ impl<'c> WorkloadCluster<'c> {
     pub(super) fn has_undeclared_label(&self, key: &str) -> bool {
         self.undeclared_labels.contains(key)
     }
-}
-
-impl ClusterGroup<'_> {
-    /// Whether it has no Node to copy, and the autoscaler sees something that only the policy tells it.
-    fn rests_on_policy(&self) -> bool {
-        self.nodes.is_empty() && self.group.details.cluster_api().is_some_and(|it| it.at_zero.rests_on_policy)
-    }
-}
-
-fn with_their_nodes<'c>(
-    snapshot: &Snapshot<'_>,
-    groups: &[&'c DetailedGroup<'c>],
-    nodes: &[RunningNode<'_>],
-    has_stray_nodes: bool,
-) -> Vec<ClusterGroup<'c>> {
-    let conditions_of = |group: &DetailedGroup<'_>| {
-        let written =
-            group.details.node_pool().map(|_| snapshot.object(group.place.object).field(&["status", "conditions"]));
-        written.and_then(|written| Vec::deserialize(written).ok()).unwrap_or_default()
-    };
-    let mut all: Vec<_> = groups
-        .iter()
-        .map(|group| ClusterGroup { group, nodes: Vec::new(), count: None, conditions: conditions_of(group) })
-        .collect();
-    for running in nodes.iter().filter(|running| !running.is_leaving) {
-        if let Membership::Group(group) = running.membership {
-            all[group].nodes.push(running.position);
-        }
-    }
-    for ClusterGroup { group, nodes: own_nodes, count, .. } in &mut all {
-        // A manifest's count is out of date as soon as the group scales, so its Nodes tell more.
-        *count = if group.is_live() {
-            group.known_count()
-        } else if has_stray_nodes {
-            None
-        } else if !own_nodes.is_empty() {
-            Some(own_nodes.len())
-        } else if nodes.is_empty() {
-            group.known_count()
-        } else {
-            group.known_count().or(Some(0))
-        };
-    }
-    all
-}
-
-fn undeclared_labels<'c>(groups: &[&DetailedGroup<'_>], nodes: &[RunningNode<'c>]) -> HashSet<&'c str> {
-    let mut keys = HashSet::new();
-    for running in nodes {
-        let Membership::Group(group) = running.membership else { continue };
-        let declared = &groups[group].details.nodes;
-        if !declared.is_partial {
-            let on_node = running.node.metadata.labels.keys().map(String::as_str);
-            keys.extend(on_node.filter(|key| !declared.labels.contains_key(*key)));
-        }
-    }
-    keys
 }
 
 fn index_budgets(state: &ClusterState) -> SelectorIndex<'_, &DisruptionBudget> {

@@ -189,7 +189,7 @@ fn the_autoscalers_last_word_outranks_the_specs() {
 
 #[test]
 fn a_workload_whose_pods_are_refused_needs_no_node() {
-    let failure = saying("ReplicaFailure", "True", "FailedCreate", "exceeded quota: compute");
+    let failure = saying("ReplicaFailure", "True", "FailedCreate", "pod is forbidden: exceeded quota: compute");
     let deployment = workload("Deployment", "d", &pod("1")).with(json!({ "status": failure }));
     mentions(&pod_is("blocked broken", &[group("a", 0), deployment]), "exceeded quota: compute");
     let refusal = event_about(
@@ -205,7 +205,7 @@ fn a_workload_whose_pods_are_refused_needs_no_node() {
         refusal,
     ];
     let refused = pod_is("blocked broken", &set);
-    mentions(&refused, "admission webhook w denied the request");
+    mentions(&refused, "admission webhook w denied");
     omits(&refused, "hunter2");
     let later = running("s-0", "n", "1").with(owned("StatefulSet", "s")).with(created_after(2));
     assert_eq!(super::answer(&[&set[..], &[later]].concat())["pods"], json!([]));

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, check_pod, items, mentions, omits, pin_answers, pod_is};
+use super::{answer, items, mentions, omits, pin_answers, pod_is};
 
 fn rows(objects: &[Value]) -> Vec<String> {
     let row = |it: &Value| format!("{} {} {} {}", it["kind"], it["name"], it["count"], it["verdict"]).replace('"', "");

@@ -8,7 +8,7 @@ use super::group::ClusterApiGroup;
 use crate::AtZero;
 use crate::scheduling::{HOSTNAME, LabelValue, Resources, Taint};
 use crate::why::daemon_sets::{CountedRequests, DaemonSetLoad, Landing};
-use crate::why::filters::{Allocatable, NodeInfo, NodeLabels, NodeResources};
+use crate::why::filters::{Allocatable, NodeInfo, NodeLabels};
 use crate::why::reasons::{MissingInput, Overhead};
 
 /// From this version on, it takes the platform from the infrastructure template, even where that has none.
@@ -42,14 +42,7 @@ impl<'c> TemplateAtZero<'c> {
         } else {
             Allocatable::AtLeast(&self.capacity)
         };
-        let resources = NodeResources { allocatable, usage: self.daemon_sets.usage() };
-        NodeInfo {
-            running: None,
-            labels: Some(self),
-            taints: &self.taints,
-            resources: Some(resources),
-            daemons: &self.daemon_sets.pods,
-        }
+        self.daemon_sets.on_node(self, &self.taints, allocatable)
     }
 
     /// Whether the input has all that the autoscaler reads.

@@ -6,7 +6,7 @@ use model::syntax::resource::{CPU, MEMORY};
 use crate::cluster::Pod;
 use crate::scheduling::{Expression, HOSTNAME, LabelValue, Resources, Taint};
 use crate::why::daemon_sets::{CountedRequests, DaemonSetLoad, Landing};
-use crate::why::filters::{Allocatable, Daemon, Misfit, NodeInfo, NodeLabels, NodeResources, Objection, Shortage};
+use crate::why::filters::{Allocatable, Daemon, Misfit, NodeInfo, NodeLabels, Objection, Shortage};
 use crate::why::obstacles::{Obstacle, Obstacles};
 use crate::why::reasons::{FitReason, LabelFix, Reason};
 use crate::why::scalers::added_labels::may_be_added;
@@ -107,14 +107,7 @@ impl<'c> NodeTemplate<'c> {
             }
             TemplateOrigin::Declared { .. } => Allocatable::Unknown,
         };
-        let resources = NodeResources { allocatable, usage: self.daemon_sets.usage() };
-        NodeInfo {
-            running: None,
-            labels: Some(self),
-            taints: &self.taints,
-            resources: Some(resources),
-            daemons: &self.daemon_sets.pods,
-        }
+        self.daemon_sets.on_node(self, &self.taints, allocatable)
     }
 
     pub(in crate::why::scalers) fn obstacles<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacles<'a> {

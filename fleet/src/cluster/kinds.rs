@@ -1,0 +1,31 @@
+//! What is read of a cluster, besides its groups and their templates.
+
+/// The API groups and kinds that are read.
+pub const KINDS: &[(&str, &str)] = &[
+    ("", "Pod"),
+    ("", "Node"),
+    ("", "ReplicationController"),
+    ("", "LimitRange"),
+    ("", "Namespace"),
+    ("", "Event"),
+    ("", "ConfigMap"),
+    ("", "PersistentVolumeClaim"),
+    ("", "PersistentVolume"),
+    ("storage.k8s.io", "StorageClass"),
+    ("apps", "Deployment"),
+    ("apps", "ReplicaSet"),
+    ("apps", "StatefulSet"),
+    ("apps", "DaemonSet"),
+    ("batch", "Job"),
+    ("batch", "CronJob"),
+    ("policy", "PodDisruptionBudget"),
+    ("scheduling.k8s.io", "PriorityClass"),
+    ("node.k8s.io", "RuntimeClass"),
+    ("resource.k8s.io", "DeviceClass"),
+    ("resource.k8s.io", "ResourceSlice"),
+    ("resource.k8s.io", "ResourceClaim"),
+    ("cluster.x-k8s.io", "Machine"),
+    ("cluster.x-k8s.io", "MachineSet"),
+    ("karpenter.sh", "NodeClaim"),
+    ("karpenter.sh", "NodeOverlay"),
+];
