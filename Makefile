@@ -5,6 +5,7 @@
 # the policy and most of its dependencies again for each choice.
 CARGO_TEST = cargo test --locked --workspace
 E2E_RUN = cargo run --locked --package e2e-tests --example
+LINT_BENCH = cargo bench --locked --package node-autoscaling-lint --features cluster
 WASM_OUT = target/wasm/wasm32-unknown-unknown
 MODULE = $(WASM_OUT)/wasm/node_autoscaling_policy.wasm
 SITE = target/debug/examples/site
@@ -47,7 +48,7 @@ with_karpenter = $(with_control_plane) \
 
 .PHONY: all demo test e2e-tests test-cluster test-chart test-publish test-playground test-reproducible FORCE
 .PHONY: test-cluster-api test-controllers test-karpenter test-cron test-crds test-lint-tools lint-archive debug-commands
-.PHONY: lint generate bench fuzz mutants address publish playground playground-site test-tools test-programs soak clean
+.PHONY: lint generate bench bench-why bench-kubectl-why fuzz mutants address publish playground playground-site test-tools test-programs soak clean
 
 all: policy.wasm
 
@@ -107,7 +108,7 @@ test-cron:
 test-crds:
 	$(CARGO_TEST) --test agreement -- --ignored --nocapture
 
-test-lint-tools: lint-archive
+test-lint-tools:
 	@$(with_pinned_kubectl) $(with_renderers) $(with_flux_build) $(call with,jq,jq) $(call with,curl,curl) \
 		$(call with,pre-commit,pre-commit) $(CARGO_TEST) --test tools -- --nocapture $${ONLY:+"$$ONLY"}
 
@@ -125,8 +126,8 @@ soak:
 
 # LINT_TARGET is a Rust target, for the release's static Linux builds.
 lint-archive:
-	cargo build --locked --release --package node-autoscaling-lint $${LINT_TARGET:+--target "$$LINT_TARGET"}
-	@scripts/lint-archive "target/$${LINT_TARGET:+$$LINT_TARGET/}release/node-autoscaling-lint" target/dist
+	cargo build --locked --release --package node-autoscaling-lint --features cluster $${LINT_TARGET:+--target "$$LINT_TARGET"}
+	@scripts/lint-archive "target/$${LINT_TARGET:+$$LINT_TARGET/}release" target/dist
 
 address:
 	@scripts/address "$$REGISTRY"
@@ -188,9 +189,18 @@ bench: policy.wasm
 	scripts/wasm-cargo build --locked --package baseline --profile wasm --features sdk-parse
 	cp $(WASM_OUT)/wasm/baseline.wasm target/sdk-parse.wasm
 	$(E2E_RUN) bench --release
-	cargo bench --locked --package node-autoscaling-lint --bench scale
-	$(call with,jq,jq) cargo bench --locked --package node-autoscaling-lint --bench why
-	@$(with_renderers) cargo bench --locked --package node-autoscaling-lint --bench repository
+	$(LINT_BENCH) --bench scale
+	$(MAKE) bench-why bench-kubectl-why
+	@$(with_renderers) $(LINT_BENCH) --bench repository
+
+bench-why:
+	@$(call with,jq,jq) $(LINT_BENCH) --bench why -- $${ONLY:+"$$ONLY"}
+
+# Only the command is optimised. The example just fills the API server, and holds the clock.
+bench-kubectl-why:
+	$(LINT_BENCH) --bench why --no-run
+	cargo build --locked --workspace --example bench_kubectl_why
+	@$(with_kubernetes) target/debug/examples/bench_kubectl_why target/release/kubectl-why
 
 clean:
 	rm -rf policy.wasm target fuzz/target .tools

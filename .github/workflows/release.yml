@@ -29,11 +29,17 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install 1.96.0 --profile minimal --target "$LINT_TARGET" && rustup default 1.96.0
+      - name: Install a C compiler for the static build, which TLS needs
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -q && sudo apt-get install -qy musl-tools
+          echo TARGET_CC=musl-gcc >>"$GITHUB_ENV"
       - run: make lint-archive
-      - name: Run the program from its archive
+      - name: Run the programs from their archive
         run: |
           tar -xzf target/dist/*.tar.gz -C "$RUNNER_TEMP"
           "$RUNNER_TEMP/node-autoscaling-lint" examples/default-replicas.yaml
+          "$RUNNER_TEMP/kubectl-why" --version
       - uses: actions/upload-artifact@v6
         with:
           name: linter-${{ matrix.target }}
@@ -93,5 +99,6 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           awk -v version="${GITHUB_REF_NAME#v}" '/^## / { shown = $2 == version; next } shown' CHANGELOG.md >notes.md
+          scripts/krew-manifest "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_REF_NAME" "$RUNNER_TEMP/dist" >why.yaml
           gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file notes.md \
-            policy.wasm policy-sbom.json "$RUNNER_TEMP"/dist/*
+            policy.wasm policy-sbom.json why.yaml "$RUNNER_TEMP"/dist/*

@@ -4,6 +4,7 @@ mod answer;
 mod case;
 mod examples;
 mod hostile;
+pub mod large_cluster;
 mod load;
 pub mod wapc;
 

@@ -3,11 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use corpus::project_path;
-
 use super::job::{Job, LINTER};
 use super::{PullRequest, scaling};
-use crate::{bash, expect, run};
+use crate::delivery::pack_into;
 
 /// A job that is given no linter, and has none on PATH unless it is in `first_folder`.
 fn job(pull_request: &PullRequest, first_folder: Option<&Path>) -> Job {
@@ -26,8 +24,7 @@ fn the_release_is_downloaded_and_must_match_its_checksum() {
     job.run().expect(2, concat!("org/policy has no release v", env!("CARGO_PKG_VERSION")));
 
     let dist = tempfile::tempdir().unwrap();
-    let mut pack = bash(r#""$PACK" "$LINTER" ."#);
-    expect(&run(pack.env("PACK", project_path("scripts/lint-archive")).env("LINTER", LINTER), dist.path()), 0, "");
+    pack_into(dist.path());
     for file in fs::read_dir(dist.path()).unwrap().flatten() {
         let name = file.file_name().into_string().unwrap();
         pull_request.github.state().assets.insert(name, fs::read(file.path()).unwrap());
