@@ -40,7 +40,16 @@ impl Store {
             report.errors.push(InputError { place: self.manifest(*object).place(""), message: error.to_string() });
         }
         let dangling = snapshot.gaps.dangling_references().into_iter();
-        report.add_notes(dangling.map(|(holder, key)| (self.manifest(holder).place(""), note_on_missing(&key))));
+        report.add_notes(dangling.filter_map(|(holder, key)| {
+            let holder = self.manifest(holder);
+            let note = match (holder.location.source.is_served(), &*key.kind) {
+                (false, _) => note_on_missing(&key),
+                // In a cluster, the groups that were made of a class say all that it does.
+                (true, "ClusterClass") => return None,
+                (true, _) => format!("judged without {key}, which is missing or was not read"),
+            };
+            Some((holder.place(""), note))
+        }));
     }
 }
 

@@ -33,7 +33,6 @@ fn a_list_that_starts_again_gives_no_group_twice() {
 }
 
 #[test]
-#[ignore = "the answer does not name unreadable kinds yet"]
 fn a_list_that_breaks_off_is_named() {
     let text = |body: &str| Reply::Text { code: 200, body: body.to_owned() };
     let repeated = json!({ "metadata": token_for(2), "items": [] });
@@ -50,7 +49,6 @@ fn a_list_that_breaks_off_is_named() {
 }
 
 #[test]
-#[ignore = "the answer does not name unreadable kinds yet"]
 fn what_rests_on_a_forbidden_kind_is_unknown() {
     for (plural, kind, subject, verdict) in [
         ("machinedeployments", "MachineDeployment", "pod/large -n web", "large unknown"),
@@ -65,7 +63,6 @@ fn what_rests_on_a_forbidden_kind_is_unknown() {
 }
 
 #[test]
-#[ignore = "the answer does not name unreadable kinds yet"]
 fn an_object_that_cannot_be_read_is_named_and_the_rest_is_answered() {
     let mut odd = objects::pod("shop/odd", "1");
     odd["spec"]["tolerations"] = "all".into();
@@ -75,7 +72,6 @@ fn an_object_that_cannot_be_read_is_named_and_the_rest_is_answered() {
 }
 
 #[test]
-#[ignore = "the answer does not name unreadable kinds yet"]
 fn a_management_cluster_that_is_silent_is_named() {
     let (workload, silent) =
         (Server::with(&objects::of_workload()), Server::with(&[]).failing(|_| Some(Reply::Silence)));

@@ -91,6 +91,33 @@ fn groups_that_are_in_another_cluster_are_not_taken_for_none() {
 }
 
 #[test]
+fn a_management_clusters_own_pods_are_not_given_to_the_groups_of_its_clusters() {
+    let mut own_node = objects::node();
+    own_node["metadata"]["annotations"] = json!({});
+    let joined = json!({ "status": { "nodeRef": { "name": "elsewhere" } } });
+    let machine = objects::stored("cluster.x-k8s.io/v1beta2", "Machine", "fleet/m", joined);
+    let server = Server::with(&[objects::of_management(), vec![own_node, machine, pod("shop/large", "9")]].concat());
+    assert_eq!(json_of(&ask(&server, "-o json pod/large"))["pods"][0]["groups"], json!([]));
+}
+
+#[test]
+fn the_groups_of_a_topology_are_read_without_its_class() {
+    let entry = json!({ "name": "workers", "class": "default" });
+    let topology = json!({ "classRef": { "name": "base" }, "workers": { "machineDeployments": [entry] } });
+    let cluster =
+        objects::stored("cluster.x-k8s.io/v1beta2", "Cluster", "fleet/c", json!({ "spec": { "topology": topology } }));
+    let mut all = [objects::of_management(), objects::of_workload(), vec![cluster]].concat();
+    all[0]["metadata"]["labels"] = json!({
+        "cluster.x-k8s.io/cluster-name": "c",
+        "topology.cluster.x-k8s.io/owned": "",
+        "topology.cluster.x-k8s.io/deployment-name": "workers",
+    });
+    let answer = ask(&Server::with_every_kind(&all), "-o json");
+    assert_eq!(verdicts(&answer), ALL_VERDICTS);
+    assert!(!words(&answer).contains("ClusterClass"), "{}", words(&answer));
+}
+
+#[test]
 fn flags_pick_the_kubeconfig_the_context_and_the_cluster() {
     let (empty, full) = (Server::with(&[]), Server::with(&objects::all()));
     let file = tempfile::NamedTempFile::new().unwrap();

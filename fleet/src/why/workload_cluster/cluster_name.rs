@@ -58,6 +58,7 @@ impl<'a> ClusterName<'a> {
         let of_nodes: BTreeSet<_> = state.nodes.values().filter_map(Self::of_node).collect();
         let of_nodes = Vec::from_iter(of_nodes);
         match of_nodes[..] {
+            [] if only_manages_others(state) => Ok(Vec::new()),
             [] => Ok(of_groups),
             [only] if !of_groups.is_empty() => {
                 let found = Self::answering_to(only, &of_groups);
@@ -113,6 +114,13 @@ pub(super) fn groups_of<'c>(
         Some(twin) => Err(WhyError::GroupGivenTwice { kind: twin.subject.kind.clone(), name: twin.id.name.clone() }),
         None => Ok(groups),
     }
+}
+
+/// A management cluster holds the groups of its Clusters, and their Machines are none of its own Nodes.
+fn only_manages_others(state: &ClusterState) -> bool {
+    let joined = || state.machines.values().map(|machine| machine.node_name()).filter(|name| !name.is_empty());
+    let has_all_nodes = state.sight.is_listed("Node") && !state.nodes.is_empty();
+    has_all_nodes && joined().next().is_some() && !joined().any(|name| state.nodes.contains_key(name))
 }
 
 fn spelled(clusters: &[ClusterName<'_>]) -> Vec<String> {
