@@ -48,7 +48,7 @@ fn main() -> Result<()> {
 fn growth(shapes: &[&Shape]) -> Result<()> {
     println!("\n| what grows | from | seconds | for ten times as many | growth | peak MB | the larger answer |");
     println!("| --- | --: | --: | --: | --: | --: | --- |");
-    let (folder, mut missed) = (tempfile::tempdir()?, Vec::new());
+    let (folder, mut missed) = (tempfile::tempdir()?, Vec::<&str>::new());
     let [small, large, output] = ["small.json", "large.json", "output"].map(|name| folder.path().join(name));
     for shape in shapes {
         shape.write(&small, shape.count).and_then(|()| shape.write(&large, shape.count * 10))?;
@@ -62,7 +62,7 @@ fn growth(shapes: &[&Shape]) -> Result<()> {
         let summary = last_line(&output)?;
         println!("| {name} | {count} | {:.3} | {seconds:.2} | {growth:.1} | {megabytes} | {summary} |", tenth.seconds);
         ensure!(summary.starts_with("Workloads: "), "{name}: there is no answer");
-        missed.extend((growth > MAX_GROWTH || megabytes > MAX_MEGABYTES).then_some(name));
+        missed.extend((growth > MAX_GROWTH || megabytes > MAX_MEGABYTES).then_some(*name));
     }
     ensure!(missed.is_empty(), "these missed a target: {missed:?}");
     Ok(())
