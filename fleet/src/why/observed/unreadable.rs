@@ -26,8 +26,11 @@ fn resting_on(kind: &str) -> &'static [Conclusion] {
         "Pod" | "Node" => &[NodeHasRoom, GroupGrows, NothingTakesIt, NodeIsFree, NodeStays],
         // Where one of these is needed, the check that needs it says so.
         "PersistentVolumeClaim" | "PersistentVolume" | "StorageClass" | "Namespace" | "RuntimeClass" => &[],
+        "ResourceSlice" | "ResourceClaim" | "NodeOverlay" => &[],
+        // Their Pods are read without them.
         "ReplicaSet" | "ReplicationController" | "StatefulSet" | "Job" | "CronJob" => &[],
         "PriorityClass" | "LimitRange" => &[Admitted],
+        "DeviceClass" => &[NothingTakesIt],
         "DaemonSet" => &[GroupGrows],
         "PodDisruptionBudget" => &[NodeIsFree, NodeStays],
         "Event" | "Machine" | "NodeClaim" => &[GroupGrows, NodeIsFree],

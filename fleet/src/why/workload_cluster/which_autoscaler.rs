@@ -40,7 +40,7 @@ impl<'c> ChosenAutoscaler<'c> {
         };
         let mut candidates = match example {
             Some(_) => candidates(state, groups_of_fleet, groups),
-            None => of_other_providers(state),
+            None => without_groups(state),
         };
         prefer_older_pod(&mut candidates, assumptions);
         keep_most_telling(&mut candidates);
@@ -71,9 +71,12 @@ impl<'c> ChosenAutoscaler<'c> {
     }
 }
 
-/// Without `--cloud-provider`, the provider is the image's own, which is not Cluster API's.
-fn of_other_providers(state: &ClusterState) -> Vec<&Autoscaler> {
-    state.autoscalers.iter().filter(|it| it.options.provider.as_deref() != Some(CLUSTER_API)).collect()
+/// Cluster API's own counts only if it has made the Nodes, and its objects are merely out of sight.
+fn without_groups(state: &ClusterState) -> Vec<&Autoscaler> {
+    let (of_cluster_api, others): (Vec<_>, Vec<_>) =
+        state.autoscalers.iter().partition(|it| it.options.provider.as_deref() == Some(CLUSTER_API));
+    let has_made_nodes = state.nodes.values().any(|node| !node.metadata.annotations.cluster_name.is_empty());
+    if others.is_empty() && has_made_nodes { of_cluster_api } else { others }
 }
 
 /// Those that watch a group of this cluster. If none does, those that are no other Cluster's either.

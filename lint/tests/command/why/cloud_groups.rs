@@ -88,6 +88,12 @@ fn the_status_stands_in_for_a_management_cluster_that_is_out_of_sight() {
     };
     assert_eq!(with("fits", 2)["groups"][0]["name"], "a");
     with("blocked at-max", 1);
+    let down = autoscaler(&[]).with(json!({ "status": { "replicas": 1 } }));
+    pod_is(
+        "blocked broken",
+        &[&full(status(0, &[reported("MachineDeployment/default/a", 1)]), node("n", "a"), pod("1"))[..], &[down]]
+            .concat(),
+    );
     pin_answers();
 }
 
