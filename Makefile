@@ -88,6 +88,7 @@ test-chart: policy.wasm
 
 # Some controllers listen on every address, so cargo runs their tests in a network namespace of their own.
 ON_LOOPBACK = --config 'target."cfg(unix)".runner = ["$(CURDIR)/scripts/loopback-only"]'
+WITH_CHARTS = $${CHARTS:+--include-ignored}
 CONTROLLERS_TEST = $(with_cluster_api) $(CARGO_TEST) --test controllers $(ON_LOOPBACK) -- --nocapture
 
 # Each test has servers of its own, which mostly wait.
@@ -97,10 +98,10 @@ test-cluster-api: policy.wasm debug-commands
 # The autoscaler and Kubewarden have fixed ports, so these take turns.
 test-controllers: policy.wasm debug-commands
 	@scripts/check-controllers
-	@$(with_helm) $(call with,oras,oras) $(CONTROLLERS_TEST) --test-threads=1 $${ONLY:+"$$ONLY"}
+	@$(with_helm) $(call with,oras,oras) $(CONTROLLERS_TEST) --test-threads=1 $(WITH_CHARTS) $${ONLY:+"$$ONLY"}
 
 test-karpenter: policy.wasm debug-commands
-	@$(with_karpenter) $(CARGO_TEST) --test karpenter $(ON_LOOPBACK) -- --nocapture --test-threads=2 $${ONLY:+"$$ONLY"}
+	@$(with_karpenter) $(CARGO_TEST) --test karpenter $(ON_LOOPBACK) -- --nocapture --test-threads=2 $(WITH_CHARTS) $${ONLY:+"$$ONLY"}
 
 test-cron:
 	@$(with_go) $(CARGO_TEST) --test cron -- --nocapture

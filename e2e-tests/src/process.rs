@@ -8,8 +8,8 @@ use std::process::{Child, Command};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-/// Only a test that fails waits so long, even on a slow and busy machine.
-const PATIENCE: Duration = Duration::from_secs(600);
+/// Only a test that fails waits so long, even on a slow and busy machine. `PATIENCE` gives other seconds.
+const PATIENCE_SECONDS: u64 = 600;
 /// Below the ports that Linux and macOS give to outgoing connections, any of which could take one before its server does.
 const PORTS: Range<u16> = 20_000..30_000;
 
@@ -69,9 +69,10 @@ pub fn free_ports<const N: usize>() -> [u16; N] {
 }
 
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let patience = Duration::from_secs(crate::harness::number_from("PATIENCE").unwrap_or(PATIENCE_SECONDS));
     let start = Instant::now();
     while !holds() {
-        assert!(start.elapsed() < PATIENCE, "gave up waiting until {what}");
+        assert!(start.elapsed() < patience, "gave up waiting until {what}");
         // Most conditions ask the API server, and take its time from the controllers. So a long wait asks less often.
         std::thread::sleep((start.elapsed() / 10).clamp(Duration::from_millis(100), Duration::from_millis(500)));
     }

@@ -19,9 +19,10 @@ pub const KARPENTER: &str = "system:serviceaccount:kube-system:karpenter";
 pub const KUBE_CONTROLLERS: &str = "system:kube-controller-manager";
 pub const POLICY_SERVER: &str = "system:serviceaccount:kubewarden:policy-server";
 pub const AUDIT_SCANNER: &str = "system:serviceaccount:kubewarden:audit-scanner";
+pub const ON_CALL: &str = "on-call";
 
-/// Each user with its group. Kubewarden's two start with no rights, so that those which are installed are tested.
-const ACCOUNTS: [(&str, &str); 7] = [
+/// Each user with its group. The last three start with no rights, so that those which are installed are tested.
+const ACCOUNTS: [(&str, &str); 8] = [
     (ADMIN, "system:masters"),
     (CLUSTER_API, "system:masters"),
     (AUTOSCALER, "system:masters"),
@@ -29,6 +30,7 @@ const ACCOUNTS: [(&str, &str); 7] = [
     (KUBE_CONTROLLERS, "system:masters"),
     (POLICY_SERVER, "system:serviceaccounts"),
     (AUDIT_SCANNER, "system:serviceaccounts"),
+    (ON_CALL, "people"),
 ];
 
 pub struct ApiServer {

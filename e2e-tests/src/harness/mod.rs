@@ -17,6 +17,7 @@ pub mod plan;
 pub mod programs;
 mod registry;
 pub mod scenarios;
+pub mod storage;
 pub mod webhook;
 pub mod why;
 

@@ -166,6 +166,48 @@ mod autoscaler {
     fn why_agrees_with_it() {
         Management::run(crate::why::agrees_with_the_autoscaler);
     }
+
+    #[test]
+    fn why_agrees_on_filters() {
+        Management::run(crate::why::agrees_with_the_autoscaler_on_filters);
+    }
+
+    #[test]
+    fn why_names_incidents() {
+        Management::run(crate::why::incidents::are_named);
+    }
+
+    #[test]
+    #[ignore = "needs CHARTS"]
+    fn why_judges_charts() {
+        Management::run(crate::why::charts::on_cluster_api);
+    }
+}
+
+/// These need only cluster-autoscaler, whose kwok provider stands for a cloud's own groups.
+mod kwok {
+    use crate::why::{charts, kwok};
+
+    #[test]
+    fn why_agrees_on_each_kind_of_group() {
+        kwok::named::agree();
+    }
+
+    #[test]
+    fn why_agrees_on_seeded_groups() {
+        kwok::seeded::agree();
+    }
+
+    #[test]
+    fn why_names_incidents() {
+        kwok::incidents::are_named();
+    }
+
+    #[test]
+    #[ignore = "needs CHARTS"]
+    fn why_judges_charts() {
+        charts::on_kwok();
+    }
 }
 
 /// This needs Kubewarden's controller, policy-server and audit scanner.

@@ -1,6 +1,7 @@
 //! `make test-karpenter`: the policy against the real Karpenter, on loopback.
 
 mod algebra;
+mod incidents;
 mod judge;
 mod plan;
 mod scenarios;
@@ -56,4 +57,15 @@ fn why_agrees_on_launching() {
 #[test]
 fn why_agrees_on_removing() {
     Stage::run(why::on_removing);
+}
+
+#[test]
+fn why_names_incidents() {
+    Stage::run(incidents::are_named);
+}
+
+#[test]
+#[ignore = "needs CHARTS"]
+fn why_judges_charts() {
+    Stage::run(why::on_charts);
 }

@@ -5,21 +5,27 @@ use std::collections::BTreeSet;
 use e2e_tests::harness::api::{NODES, PODS};
 use e2e_tests::harness::imitation::set_status;
 use e2e_tests::harness::objects::{condition, items, name_of};
+use e2e_tests::harness::programs::start_kubernetes;
+use e2e_tests::harness::storage::{self, ZONE, ZONES};
+use e2e_tests::harness::why::filters::{self, Site};
 use e2e_tests::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
-use e2e_tests::harness::why::{self, Tally, named, remedy};
+use e2e_tests::harness::why::{self, Tally, charts, named, remedy};
 use e2e_tests::wait_until;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::stage::{NAMESPACE, NODE_CLAIMS, POOL_LABEL, Pool, Stage, pod_for};
 
-const LAUNCH_CASES: usize = 60;
+pub(crate) const KINDS: &[&str] = &["nodepools", "nodeclaims"];
+const LAUNCH_CASES: usize = 80;
+/// The cases from this one on are about claims, pod affinity, spread and host ports.
+const FIRST_WITH_FILTERS: usize = 45;
 const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
 const TYPES: [&str; 3] = ["c-4x-amd64-linux", "c-2x-amd64-linux", "c-4x-arm64-linux"];
 const PROTECT: &str = "karpenter.sh/do-not-disrupt";
 
 fn ask(stage: &Stage, manifests: &[Value]) -> Value {
-    why::ask(&stage.cluster.admin, "nodes,pods,daemonsets,pdb,nodepools,nodeclaims", manifests)
+    why::ask(&stage.cluster.admin, KINDS, manifests)
 }
 
 fn has_node(stage: &Stage, pod: &str) -> bool {
@@ -61,44 +67,102 @@ fn launch_case(rng: &mut Rng, number: usize) -> (Pool, Value) {
     (pool, pod)
 }
 
-pub(crate) fn on_launching(stage: &Stage) {
-    // Their Nodes show the catalogue.
-    let known = TYPES.map(|name| Pool::new(name).require(INSTANCE_TYPE, "In", &[name]));
-    stage.create_pools(&known);
-    stage.create_pods(&TYPES.map(|name| pod_for(name, name, "100m")));
-    let mut rng = why::seeded();
-    let (mut pools, mut pods): (Vec<_>, Vec<_>) = (0..LAUNCH_CASES).map(|number| launch_case(&mut rng, number)).unzip();
-    stage.create_pools(&pools);
-    let with_daemons = pools.iter().skip(4).filter(|_| one_in(&mut rng, 6));
-    let daemon_sets: Vec<_> =
-        with_daemons.map(|it| random::daemon_set(NAMESPACE, it.name(), json!({ POOL_LABEL: it.name() }))).collect();
-    stage.cluster.admin.write("create", &why::list(&daemon_sets));
-    for name in TYPES {
-        stage.wait_for_nodes(name, 1);
+/// A pool that would launch, but for a filter. Returns the objects that the pod's constraints depend on, too.
+fn case_for_filters(rng: &mut Rng, number: usize, nodes: &[&str]) -> (Pool, Value, Vec<Value>) {
+    let (name, mut zones) = (format!("launch-{number}"), ZONES);
+    rng.shuffle(&mut zones);
+    let mut pool = Pool::new(&name).of_four_cpus();
+    if !one_in(rng, 6) {
+        pool = pool.require(ZONE, "In", &zones[..pick(rng, &[1, 1, 1, 2, 3])]);
+    }
+    let mut pod = pod_for(&name, &name, "1");
+    let objects = filters::add(rng, &mut pod, &Site { zone: zones[0], nodes, may_get_daemon_set: true });
+    (pool, pod, objects)
+}
+
+/// Has each pool launch one Node, since only Nodes show the catalogue. Returns their names.
+pub(crate) fn launch_one_each(stage: &Stage, pools: &[Pool]) -> Vec<String> {
+    stage.create_pools(pools);
+    stage.create_pods(&Vec::from_iter(pools.iter().map(|pool| pod_for(pool.name(), pool.name(), "100m"))));
+    let node_of = |pool: &Pool| {
+        stage.wait_for_nodes(pool.name(), 1);
+        wait_until(&format!("{} gets its Node", pool.name()), || has_node(stage, pool.name()));
         // kwok reports its first pod's requests as a Node's capacity, where kubelet would report the machine's.
-        let node = &stage.in_pool(NODES, name)[0];
+        let node = &stage.in_pool(NODES, pool.name())[0];
         let capacity = json!({ "cpu": node["metadata"]["labels"]["karpenter.kwok.sh/instance-cpu"] });
         set_status(&stage.api, NODES, node, &json!({ "capacity": capacity })).unwrap();
+        name_of(node).to_owned()
+    };
+    pools.iter().map(node_of).collect()
+}
+
+pub(crate) fn on_charts(stage: &Stage) {
+    let controllers = format!("--controllers=deployment,replicaset,{}", charts::CONTROLLERS);
+    let _controllers = start_kubernetes(&stage.cluster, "kube-controller-manager", &[&controllers]);
+    storage::start(&stage.api);
+    // One pool for every zone and size, with a Node in each zone, as most clusters have.
+    let pool = Pool::new("general").require(ZONE, "In", &ZONES).require("kubernetes.io/os", "In", &["linux"]);
+    stage.create_pools(&[pool.require("kubernetes.io/arch", "In", &["amd64"])]);
+    stage.create_pods(&ZONES.map(|zone| {
+        let mut pod = pod_for("general", zone, "3");
+        pod["spec"]["nodeSelector"][ZONE] = zone.into();
+        pod["spec"]["containers"][0]["resources"]["requests"]["memory"] = "12Gi".into();
+        pod
+    }));
+    stage.wait_for_nodes("general", ZONES.len());
+    ZONES.iter().for_each(|zone| wait_until(&format!("{zone} has a Node"), || has_node(stage, zone)));
+    charts::few_are_unknown_and_the_rest_run(&stage.cluster, &stage.api, "Karpenter");
+}
+
+pub(crate) fn on_launching(stage: &Stage) {
+    storage::start(&stage.api);
+    let known_pool = |instance_type, zone| {
+        let pool = Pool::new(&format!("{instance_type}-{zone}"));
+        pool.require(INSTANCE_TYPE, "In", &[instance_type]).require(ZONE, "In", &[zone])
+    };
+    let mut known = Vec::from(ZONES.map(|zone| known_pool(TYPES[0], zone)));
+    known.extend(TYPES[1..].iter().map(|instance_type| known_pool(instance_type, ZONES[0])));
+    let known_nodes = launch_one_each(stage, &known);
+    let one_in_each_zone = Vec::from_iter(known_nodes[..ZONES.len()].iter().map(String::as_str));
+
+    let mut rng = why::seeded();
+    let (mut pools, mut pods): (Vec<_>, Vec<_>) =
+        (0..FIRST_WITH_FILTERS).map(|number| launch_case(&mut rng, number)).unzip();
+    let daemon_set = |(number, pool): (usize, &Pool)| {
+        let selector = json!({ POOL_LABEL: pool.name() });
+        Vec::from_iter(
+            (number > 3 && one_in(&mut rng, 6)).then(|| random::daemon_set(NAMESPACE, pool.name(), selector)),
+        )
+    };
+    let mut objects: Vec<_> = pools.iter().enumerate().map(daemon_set).collect();
+    for number in FIRST_WITH_FILTERS..LAUNCH_CASES {
+        let (pool, pod, its_objects) = case_for_filters(&mut rng, number, &one_in_each_zone);
+        pools.push(pool);
+        pods.push(pod);
+        objects.push(its_objects);
     }
+    stage.create_pools(&pools);
+    stage.cluster.admin.write("create", &why::list(&objects.concat()));
+    storage::wait_until_bound(&stage.api);
 
     let answer = ask(stage, &pods);
     stage.offer(&pods);
     let mut tally = Tally::default();
-    for (pool, pod) in pools.iter().zip(&pods) {
+    for ((pool, pod), objects) in pools.iter().zip(&pods).zip(&objects) {
         let (name, answer) = (pool.name(), why::with_own_group(&answer, pool.name()));
         let has_launched = !stage.in_pool(NODE_CLAIMS, name).is_empty();
-        if has_launched && answer["verdict"] == "fits" {
-            wait_until(&format!("{name} gets the Node that was launched for it"), || has_node(stage, name));
-        }
         // For a pod that no Node can match, Karpenter may launch all the same.
         let is_in_vain = || !matches!(has_launched.then(|| is_matched(stage, name)), Some(true));
         tally.add(
             &answer,
             has_launched && (answer["verdict"] != "blocked" || !is_in_vain()),
-            &json!([pool.manifest, pod]),
+            &json!([pool.manifest, pod, objects]),
         );
     }
     tally.assert_agrees_with("Karpenter, on whether it launches");
+    for name in pools.iter().map(Pool::name).filter(|name| named(&answer["pods"], name)["verdict"] == "fits") {
+        wait_until(&format!("{name} gets the Node that was launched for it"), || has_node(stage, name));
+    }
 
     stage.delete_pods(&pods);
     let mut followed = BTreeSet::new();
@@ -212,7 +276,7 @@ pub(crate) fn on_removing(stage: &Stage) {
             }
             "Write nodes: \"1\", or more." => json!({ "budgets": [{ "nodes": "1", "reasons": ["Empty"] }] }),
             other => {
-                if other == "Remove that annotation." {
+                if other.ends_with("remove that annotation.") {
                     let patch = json!({ "metadata": { "annotations": { PROTECT: null } } });
                     stage.api.send("PATCH", &PODS.named(NAMESPACE, pool.name()), &patch).unwrap();
                 } else if other.starts_with("Give it maxUnavailable: 1") {

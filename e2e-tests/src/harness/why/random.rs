@@ -90,10 +90,14 @@ pub fn pod(rng: &mut Rng, namespace: &str, name: &str, selector: Value, keys: &[
         spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"] =
             json!({ "nodeSelectorTerms": terms });
     }
-    if one_in(rng, 20) {
-        spec["containers"][0]["ports"] = json!([{ "containerPort": 80, "hostPort": 80 }]);
-    }
     json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": name, "namespace": namespace }, "spec": spec })
+}
+
+/// A pod that asks only for a selector and some CPU.
+pub fn plain(namespace: &str, name: &str, selector: Value, cpu: &str) -> Value {
+    let mut pod = resident(namespace, name, "", cpu);
+    (pod["spec"]["nodeSelector"], pod["spec"]["tolerations"]) = (selector, json!([]));
+    pod
 }
 
 /// A pod that is on a Node from the start.

@@ -4,6 +4,7 @@ use std::process::Command;
 
 use e2e_tests::harness::imitation::{Outcome, run_pod, set_status};
 use e2e_tests::harness::objects::namespace_of;
+use e2e_tests::harness::storage::ZONE;
 use e2e_tests::harness::{Kubectl, minimal_crd};
 use serde_json::{Value, json};
 
@@ -17,6 +18,12 @@ pub(crate) const NODE_CPU: &str = "4";
 pub(crate) const NODE_MEMORY: &str = "16Gi";
 /// Holds kubelet's error, on a Machine whose Node never joins.
 pub(crate) const KUBELET_ERROR: &str = "kubeletError";
+/// On a Machine, tells the cloud to fail in one of the two ways below.
+pub(crate) const FAULT_LABEL: &str = "example.com/fault";
+pub(crate) const NO_CAPACITY: &str = "no-capacity";
+/// The cloud launches nothing, and says nothing.
+pub(crate) const SILENCE: &str = "silence";
+pub(crate) const NO_CAPACITY_MESSAGE: &str = "InsufficientInstanceCapacity: this zone has no more servers of this size";
 
 const CLUSTERS: Resource = Resource("apis/infrastructure.cluster.x-k8s.io/v1beta2", "loopbackclusters");
 pub(crate) const SERVERS: Resource = Resource("apis/infrastructure.cluster.x-k8s.io/v1beta2", "loopbackmachines");
@@ -71,6 +78,17 @@ fn boot(api: &Api, machine: &Value) -> Outcome {
     if server["status"]["initialization"]["provisioned"] == true {
         return Ok(());
     }
+    match machine["metadata"]["labels"][FAULT_LABEL].as_str() {
+        Some(NO_CAPACITY) => {
+            let condition = json!({
+                "type": "Ready", "status": "False", "reason": "InstanceProvisionFailed", "message": NO_CAPACITY_MESSAGE,
+                "lastTransitionTime": server["metadata"]["creationTimestamp"],
+            });
+            return set_status(api, SERVERS, &server, &json!({ "conditions": [condition] }));
+        }
+        Some(SILENCE) => return Ok(()),
+        _ => {}
+    }
     let config = api.get(&CONFIGS.named(namespace, spec["bootstrap"]["configRef"]["name"].as_str().unwrap()))?;
     let labels = kubelet_labels(&config).unwrap_or_default();
 
@@ -111,10 +129,14 @@ fn provider_id(node: &str) -> String {
     format!("loopback://{node}")
 }
 
+pub(crate) fn node_in_zone(name: &str, zone: &str) -> Value {
+    node(name, &format!("{ZONE}={zone}"))
+}
+
 pub(crate) fn node(name: &str, kubelet_labels: &str) -> Value {
     let mut labels = parse_labels(kubelet_labels);
     labels.extend([("kubernetes.io/hostname", name), ("kubernetes.io/os", "linux"), ("kubernetes.io/arch", "amd64")]);
-    let capacity = json!({ "cpu": NODE_CPU, "memory": NODE_MEMORY, "pods": "110" });
+    let capacity = json!({ "cpu": NODE_CPU, "memory": NODE_MEMORY, "ephemeral-storage": "100Gi", "pods": "110" });
     let conditions =
         [("Ready", "True"), ("MemoryPressure", "False"), ("DiskPressure", "False"), ("PIDPressure", "False")]
             .map(|(kind, status)| json!({ "type": kind, "status": status, "reason": "Imitated" }));

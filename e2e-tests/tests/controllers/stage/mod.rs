@@ -1,10 +1,11 @@
 //! The programs that the scenarios play on, and the objects that they write.
 
-mod autoscaler;
+pub(crate) mod autoscaler;
 mod cluster_api;
 mod flux;
 mod infrastructure;
 pub(crate) mod kubewarden;
+pub(crate) mod kwok;
 mod management;
 mod pool;
 mod webhook_manifests;
@@ -17,7 +18,8 @@ pub(crate) use e2e_tests::harness::install::Install;
 pub(crate) use e2e_tests::harness::objects::{condition, items, name_of};
 use e2e_tests::harness::{api, audit_log};
 pub(crate) use flux::Kustomization;
-pub(crate) use management::Management;
+pub(crate) use infrastructure::{FAULT_LABEL, NO_CAPACITY, NO_CAPACITY_MESSAGE, SILENCE, node_in_zone};
+pub(crate) use management::{MANAGEMENT_NODE, Management};
 pub(crate) use pool::{POOL_LABEL, Pool};
 pub(crate) use workload::{NEXT_VERSION, VERSION, Workload};
 

@@ -3,23 +3,27 @@
 use std::collections::BTreeSet;
 
 use corpus::{MAX, MIN};
-use e2e_tests::harness::api::{EVENTS, PODS};
+use e2e_tests::harness::storage::{self, ZONE, ZONES};
+use e2e_tests::harness::why::filters::{self, Site};
 use e2e_tests::harness::why::random::{self, TAINT_KEYS, VALUES, one_in, pick};
-use e2e_tests::harness::why::{self, Tally, remedy};
+use e2e_tests::harness::why::{self, Tally, incident, remedy};
 use e2e_tests::wait_until;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::{CLUSTER, PLANTED, Play};
-use crate::stage::{POOL_LABEL, PREDICTED_LABELS, Pool, name_of};
+use crate::stage::{POOL_LABEL, PREDICTED_LABELS, Pool, name_of, node_in_zone};
 
 const CASES: usize = 30;
+const CASES_WITH_FILTERS: usize = 24;
 const TIER: &str = "node.cluster.x-k8s.io/tier";
 const CAPACITY: &str = "capacity.cluster-autoscaler.kubernetes.io/cpu";
 
 pub(super) struct Case {
     pub pool: Pool,
     pod: Value,
+    /// The DaemonSets, peers and claims that were made for it.
+    objects: Vec<Value>,
 }
 
 fn case(rng: &mut Rng, number: usize) -> Case {
@@ -60,54 +64,81 @@ fn case(rng: &mut Rng, number: usize) -> Case {
     if number == 8 {
         pod["spec"]["nodeSelector"][TIER] = "7".into();
     }
-    Case { pool, pod }
+    Case { pool, pod, objects: Vec::new() }
+}
+
+/// A group that would grow, but for a filter. Only the group's annotation tells the autoscaler its zone at 0.
+fn case_for_filters(rng: &mut Rng, number: usize) -> Case {
+    let name = format!("up-{number}");
+    let (own, zone) = (format!("{CLUSTER}.{name}"), pick(rng, &ZONES));
+    let told_zone = if one_in(rng, 8) { String::new() } else { format!(",{ZONE}={zone}") };
+    let pool = Pool::new(&name).class(zone).replicas(one_in(rng, 3).into()).limits(0, 3);
+    let pool = pool.annotation(PREDICTED_LABELS, format!("{POOL_LABEL}={own}{told_zone}"));
+    Case { pool, pod: random::plain(CLUSTER, &name, json!({ POOL_LABEL: own }), "1"), objects: Vec::new() }
 }
 
 pub(super) fn prepare(play: &Play<'_>, rng: &mut Rng) -> Vec<Case> {
-    let cases: Vec<_> = (0..CASES).map(|number| case(rng, number)).collect();
-    let nodes = play.create_groups(&Vec::from_iter(cases.iter().map(|case| case.pool.clone())));
-    let mut objects = vec![
+    play.create(&[
         json!({ "apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": { "name": "low" }, "value": -100 }),
-    ];
-    for (Case { pool, pod }, node) in cases.iter().zip(nodes) {
-        match node {
-            Some(node) => {
-                let mut filler = random::resident(CLUSTER, &format!("on-{}", pool.name), name_of(&node), "3900m");
-                filler["spec"]["tolerations"] = json!([{ "operator": "Exists" }]);
-                objects.push(filler);
-            }
-            None if one_in(rng, 5) => {
-                let selector = json!({ POOL_LABEL: pod["spec"]["nodeSelector"][POOL_LABEL] });
-                objects.push(random::daemon_set(CLUSTER, &pool.name, selector));
-            }
-            None => {}
+    ]);
+    let cases = (0..CASES).map(|number| case(rng, number)).collect();
+    create(play, cases, |Case { pool, pod, .. }, node| {
+        let selector = json!({ POOL_LABEL: pod["spec"]["nodeSelector"][POOL_LABEL] });
+        Vec::from_iter((node.is_none() && one_in(rng, 5)).then(|| random::daemon_set(CLUSTER, &pool.name, selector)))
+    })
+}
+
+pub(super) fn prepare_filters(play: &Play<'_>, rng: &mut Rng) -> Vec<Case> {
+    // Other pods run on these.
+    play.create(&ZONES.map(|zone| node_in_zone(zone, zone)));
+    let cases = (0..CASES_WITH_FILTERS).map(|number| case_for_filters(rng, number)).collect();
+    create(play, cases, |Case { pool, pod, .. }, node| {
+        let nodes = Vec::from_iter(ZONES.into_iter().chain(node));
+        filters::add(rng, pod, &Site { zone: &pool.class, nodes: &nodes, may_get_daemon_set: node.is_none() })
+    })
+}
+
+/// Fills each group's Node, if it has one. `complete` is given that Node, and returns more objects for the case.
+fn create(
+    play: &Play<'_>,
+    mut cases: Vec<Case>,
+    mut complete: impl FnMut(&mut Case, Option<&str>) -> Vec<Value>,
+) -> Vec<Case> {
+    let nodes = play.create_groups(&Vec::from_iter(cases.iter().map(|case| case.pool.clone())));
+    for (case, node) in cases.iter_mut().zip(nodes) {
+        let node = node.as_ref().map(name_of);
+        case.objects = complete(case, node);
+        if let Some(node) = node {
+            let mut filler = random::resident(CLUSTER, &format!("on-{}", case.pool.name), node, "3900m");
+            filler["spec"]["tolerations"] = json!([{ "operator": "Exists" }]);
+            case.objects.push(filler);
         }
     }
-    play.create(&objects);
+    play.create(&Vec::from_iter(cases.iter().flat_map(|case| case.objects.clone())));
+    storage::wait_until_bound(&play.management.api);
     play.create(&Vec::from_iter(cases.iter().map(|case| case.pod.clone())));
     cases
 }
 
 fn has_node(play: &Play<'_>, name: &str) -> bool {
-    play.management.api.get(&PODS.named(CLUSTER, name)).unwrap()["spec"]["nodeName"].is_string()
+    incident::has_node(&play.management.api, CLUSTER, name)
 }
 
 /// By its event, since a Node that was added in vain is soon removed again.
 fn has_grown(play: &Play<'_>, pool: &Pool) -> bool {
-    let selector = format!("reason%3DTriggeredScaleUp,involvedObject.name%3D{}", pool.name);
-    !play.management.api.list(&format!("{}?fieldSelector={selector}", EVENTS.within(CLUSTER))).is_empty()
+    incident::has_event(&play.management.api, CLUSTER, &pool.name, "TriggeredScaleUp")
 }
 
 pub(super) fn compare(play: &Play<'_>, cases: &[Case], answer: &Value) {
     let mut tally = Tally::default();
-    for Case { pool, pod } in cases {
-        let (answer, has_grown) = (why::with_own_group(answer, &pool.name), has_grown(play, pool));
-        tally.add(&answer, has_grown, &json!([pool.as_group(CLUSTER), pod]));
-        if has_grown && answer["verdict"] == "fits" {
-            wait_until(&format!("{} gets the Node that was added for it", pool.name), || has_node(play, &pool.name));
-        }
+    for Case { pool, pod, objects } in cases {
+        let case = json!([pool.as_group(CLUSTER), pod, objects]);
+        tally.add(&why::with_own_group(answer, &pool.name), has_grown(play, pool), &case);
     }
     tally.assert_agrees_with("cluster-autoscaler, on which groups grow");
+    for Case { pool, .. } in cases.iter().filter(|it| why::named(&answer["pods"], &it.pool.name)["verdict"] == "fits") {
+        wait_until(&format!("{} gets the Node that was added for it", pool.name), || has_node(play, &pool.name));
+    }
 }
 
 pub(super) fn follow_remedies(play: &Play<'_>, cases: &mut [Case], followed: &mut BTreeSet<String>) {
@@ -115,7 +146,7 @@ pub(super) fn follow_remedies(play: &Play<'_>, cases: &mut [Case], followed: &mu
     // One remedy may uncover the next reason.
     for _ in 0..2 {
         let answer = play.ask();
-        for (Case { pool, pod }, codes) in cases.iter_mut().zip(&mut codes) {
+        for (Case { pool, pod, .. }, codes) in cases.iter_mut().zip(&mut codes) {
             if !crate::stage::items(&answer["pods"])
                 .iter()
                 .any(|it| it["name"] == pool.name && it["verdict"] == "blocked")

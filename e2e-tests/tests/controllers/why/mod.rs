@@ -1,22 +1,27 @@
 //! `--why` against the real programs, on seeded random cases.
 
+pub(crate) mod charts;
 mod growing;
+pub(crate) mod incidents;
+pub(crate) mod kwok;
 pub(crate) mod scheduler;
 mod shrinking;
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
 
 use e2e_tests::harness::api::GROUPS;
+use e2e_tests::harness::storage::{self, ZONE, ZONES};
 use e2e_tests::harness::why;
-use e2e_tests::wait_until;
+use e2e_tests::{Daemon, wait_until};
 use serde_json::{Value, json};
 
-use crate::stage::{Management, Pool, Workload};
+use crate::stage::{Management, Pool, Workload, autoscaler};
 
 /// So many cases come first and have one fault each, so that every seed has each kind.
 const PLANTED: usize = 9;
 const CLUSTER: &str = "why";
+const KINDS: &[&str] =
+    &["machinedeployments", "machinesets", "machines", "kubeadmconfigtemplates", "loopbackmachinetemplates"];
 const FLAGS: [&str; 3] = [
     "--node-group-auto-discovery=clusterapi:namespace=why",
     "--scale-down-utilization-threshold=0.4",
@@ -30,12 +35,10 @@ struct Play<'m> {
 
 /// Which groups grow and which Nodes go, and that each kind of remedy works.
 pub(crate) fn agrees_with_the_autoscaler(management: &Management) {
-    let (play, mut rng) = (Play { management, workload: Workload::create(management, CLUSTER) }, why::seeded());
+    let (play, mut rng) = (Play::start(management), why::seeded());
     let (mut growing, mut shrinking) = (growing::prepare(&play, &mut rng), shrinking::prepare(&play, &mut rng));
     let answer = play.ask();
-    // With v1beta2 it asks the API server's discovery again for each pair of groups, and one scan takes minutes.
-    let _autoscaler =
-        management.start_autoscaler_with(|command| _ = command.args(FLAGS).env("CAPI_VERSION", "v1beta1"));
+    let _autoscaler = play.start_autoscaler();
     play.wait_until_settled();
     growing::compare(&play, &growing, &answer);
     shrinking::compare(&play, &shrinking, &answer);
@@ -54,32 +57,41 @@ pub(crate) fn agrees_with_the_autoscaler(management: &Management) {
     assert_eq!(Vec::from_iter(followed).join(" "), all);
 }
 
-impl Play<'_> {
+/// Apart from the other cases, since the time of a scan grows with the square of the number of groups.
+pub(crate) fn agrees_with_the_autoscaler_on_filters(management: &Management) {
+    let play = Play::start(management);
+    let cases = growing::prepare_filters(&play, &mut why::seeded());
+    let answer = play.ask();
+    let _autoscaler = play.start_autoscaler();
+    play.wait_until_settled();
+    growing::compare(&play, &cases, &answer);
+}
+
+impl<'m> Play<'m> {
+    /// A pool whose class is a zone has its Nodes there.
+    fn start(management: &'m Management) -> Self {
+        let play = Self { management, workload: Workload::create(management, CLUSTER) };
+        play.create(&ZONES.map(|zone| play.workload.bootstrap_template(zone, Some(&format!("{ZONE}={zone}")))));
+        storage::start(&management.api);
+        play
+    }
+
+    fn start_autoscaler(&self) -> Daemon {
+        // With v1beta2 it asks the API server's discovery again for each pair of groups, and one scan takes minutes.
+        self.management.start_autoscaler_with(|command| _ = command.args(FLAGS).env("CAPI_VERSION", "v1beta1"))
+    }
+
     fn ask(&self) -> Value {
         let container = json!({ "image": "cluster-autoscaler", "command": ["cluster-autoscaler", "--cloud-provider=clusterapi"], "args": FLAGS });
         let spec = json!({ "containers": [container] });
         let autoscaler =
             json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": "autoscaler" }, "spec": spec });
-        let kinds =
-            "nodes,pods,daemonsets,pdb,machinedeployments,machinesets,kubeadmconfigtemplates,loopbackmachinetemplates";
-        why::ask(&self.management.cluster.admin, kinds, &[autoscaler])
+        why::ask(&self.management.cluster.admin, KINDS, &[autoscaler])
     }
 
-    /// It grows one group in a scan, and removes a Node that has been unneeded for three seconds.
     fn wait_until_settled(&self) {
-        let counts = || {
-            Vec::from_iter(
-                self.management.api.list(&GROUPS.within(CLUSTER)).iter().map(|it| it["spec"]["replicas"].as_i64()),
-            )
-        };
-        let (mut last, mut quiet_scans) = (counts(), 0);
-        let mut changed_at = Instant::now();
-        while quiet_scans < 4 || changed_at.elapsed() < Duration::from_secs(20) {
-            self.management.wait_for_autoscaler_scans(1);
-            let before = std::mem::replace(&mut last, counts());
-            (quiet_scans, changed_at) =
-                if before == last { (quiet_scans + 1, changed_at) } else { (0, Instant::now()) };
-        }
+        let groups = || self.management.api.list(&GROUPS.within(CLUSTER));
+        autoscaler::wait_until_settled(|| Vec::from_iter(groups().iter().map(|it| it["spec"]["replicas"].as_i64())));
     }
 
     fn create(&self, objects: &[Value]) {

@@ -124,10 +124,10 @@ pub(super) fn follow_remedies(play: &Play<'_>, cases: &mut [Case], followed: &mu
                     _ if remedy.contains("nnotate the pod with") => {
                         json_patch::merge(&mut pod["metadata"]["annotations"], &remedy::annotations(remedy));
                     }
-                    "Remove that annotation." => {
+                    _ if remedy.ends_with("remove that annotation.") => {
                         json_patch::merge(&mut pod["metadata"]["annotations"], &json!({ SAFE: null }))
                     }
-                    _ if remedy.starts_with("Widen them") => pod["spec"]["nodeSelector"] = Value::Null,
+                    _ if remedy.contains("widen them") => pod["spec"]["nodeSelector"] = Value::Null,
                     _ if remedy.starts_with("Give it maxUnavailable: 1") => {
                         remedy::set_budget(admin, api, pod["metadata"]["namespace"].as_str().unwrap(), &pool.name, 1);
                     }

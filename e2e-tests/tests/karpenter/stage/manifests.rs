@@ -81,6 +81,6 @@ pub(crate) fn pod_for(pool: &str, name: &str, cpu: &str) -> Value {
     json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": name, "namespace": NAMESPACE }, "spec": spec })
 }
 
-pub(super) fn node_class() -> Value {
-    json!({ "apiVersion": "karpenter.kwok.sh/v1alpha1", "kind": "KWOKNodeClass", "metadata": { "name": "default" } })
+pub(crate) fn node_class(name: &str) -> Value {
+    json!({ "apiVersion": "karpenter.kwok.sh/v1alpha1", "kind": "KWOKNodeClass", "metadata": { "name": name } })
 }

@@ -4,6 +4,7 @@ mod launch;
 mod manifests;
 
 use std::process::Command;
+use std::sync::Mutex;
 
 use e2e_tests::harness::api::{Api, NODES, PODS, Resource};
 use e2e_tests::harness::audit_log::{self, AuditLog};
@@ -15,7 +16,7 @@ use e2e_tests::harness::programs::{assert_loopback_only, start_kubernetes};
 use e2e_tests::harness::scenarios::{Scenario, Scenarios};
 use e2e_tests::harness::{ApiServer, KARPENTER, Kubectl, Run, deploy_folders, minimal_crd};
 use e2e_tests::{Daemon, free_ports, wait_until};
-pub(crate) use manifests::{Pool, pod_for};
+pub(crate) use manifests::{Pool, node_class, pod_for};
 use serde_json::{Value, json};
 
 pub(crate) const NODE_POOLS: Resource = Resource("apis/karpenter.sh/v1", "nodepools");
@@ -26,7 +27,8 @@ pub(crate) const NAMESPACE: &str = "default";
 
 pub(crate) struct Stage {
     // Fields drop in this order: the API server stops last.
-    _programs: [Daemon; 3],
+    karpenter: Mutex<Option<Daemon>>,
+    _programs: [Daemon; 2],
     pub cluster: ApiServer,
     pub api: Api,
     scenarios: Scenarios,
@@ -39,13 +41,22 @@ impl Stage {
         let cluster = ApiServer::start(audit_log::enable);
         let (api, proxy) = Api::start(&cluster);
         install_crds(&cluster.admin);
-        let programs = [proxy, start_kubernetes(&cluster, "kube-scheduler", &[]), start_karpenter(&cluster)];
+        let programs = [proxy, start_kubernetes(&cluster, "kube-scheduler", &[])];
+        let karpenter = Mutex::new(Some(start_karpenter(&cluster)));
         api.watch(NODES, become_ready);
         api.watch(PODS, run_pod);
 
-        let stage = Self { _programs: programs, cluster, api, scenarios: Scenarios::default() };
+        let stage = Self { karpenter, _programs: programs, cluster, api, scenarios: Scenarios::default() };
         test(&stage);
         stage.scenarios.assert_all_passed();
+    }
+
+    pub(crate) fn stop_karpenter(&self) {
+        *self.karpenter.lock().unwrap() = None;
+    }
+
+    pub(crate) fn restart_karpenter(&self) {
+        *self.karpenter.lock().unwrap() = Some(start_karpenter(&self.cluster));
     }
 
     pub(crate) fn run_together(&self, scenarios: &[Scenario<Self>]) {
@@ -105,7 +116,7 @@ fn install_crds(admin: &Kubectl) {
         "create",
         &minimal_crd("policies.kubewarden.io/v1", "ClusterAdmissionPolicy", "clusteradmissionpolicies"),
     );
-    wait_until("NodeClasses are served", || admin.attempt("create", Some(&manifests::node_class())).succeeded);
+    wait_until("NodeClasses are served", || admin.attempt("create", Some(&node_class("default"))).succeeded);
 }
 
 fn start_karpenter(cluster: &ApiServer) -> Daemon {
