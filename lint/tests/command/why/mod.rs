@@ -16,6 +16,7 @@ mod partial_input;
 mod peers;
 mod pods;
 mod question;
+mod recorded;
 mod releases;
 mod replicas;
 mod running;
