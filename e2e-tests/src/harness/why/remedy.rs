@@ -47,7 +47,7 @@ pub fn for_pod(reason: &Value, pod: &mut Value) -> bool {
 
 /// Runs the command that a remedy gives, if it gives one.
 pub fn run(reason: &Value, kubectl: &Kubectl) -> bool {
-    reason["remedy"].as_str().unwrap().strip_prefix("Run: kubectl ").map(|arguments| kubectl.run(arguments)).is_some()
+    reason["remedy"].as_str().unwrap().split_once(": kubectl ").map(|(_, arguments)| kubectl.run(arguments)).is_some()
 }
 
 /// A budget for the one Ready pod with this `app` label. No controller runs that would fill in its status.
