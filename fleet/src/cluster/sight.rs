@@ -27,6 +27,10 @@ impl Sight {
         self.listed.contains(kind) && !self.unreadable.contains_key(kind)
     }
 
+    pub(crate) fn was_asked_for(&self, kind: &str) -> bool {
+        self.listed.contains(kind) || self.unreadable.contains_key(kind)
+    }
+
     /// Each kind with its cause.
     pub(crate) fn unreadable(&self) -> impl Iterator<Item = (&str, &str)> {
         self.unreadable.iter().map(|(kind, cause)| (kind.as_str(), cause.as_str()))

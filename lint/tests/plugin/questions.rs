@@ -88,6 +88,7 @@ fn the_management_cluster_gives_groups_and_the_autoscaler_but_no_workloads() {
 fn groups_that_are_in_another_cluster_are_not_taken_for_none() {
     let answer = ask(&Server::with(&objects::of_workload()), "-o json pod/large -n web").code(0);
     assert_eq!(verdicts(&answer), "large unknown");
+    says(&answer, "Name that with --management-context");
 }
 
 #[test]

@@ -24,6 +24,8 @@ pub(crate) enum Assumption<'a> {
     PolicyIsInstalled,
     /// A pod asks for an operating system, and nothing gives some group's.
     GroupIsLinux,
+    /// A cluster has been asked whose Nodes Cluster API has made, and it does not hold their groups.
+    ManagedFromElsewhere,
     Unreadable {
         kind: &'a str,
         cause: &'a str,

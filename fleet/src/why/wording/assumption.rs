@@ -39,6 +39,9 @@ pub(crate) fn assumption(assumption: &Assumption<'_>) -> String {
             "What rests on {} is unknown, as those could not be read: {cause}",
             observed::objects_of(kind)
         )),
+        Assumption::ManagedFromElsewhere => {
+            "Cluster API has made these Nodes, and its objects are in another cluster. Name that with --management-context.".to_owned()
+        }
         Assumption::NodesAreEmpty => {
             "The input holds no Pods, so every Node counts as empty. Add pods to the dump.".to_owned()
         }

@@ -35,7 +35,7 @@ pub(super) fn pod(reason: &PodReason<'_>) -> Sentences {
         ),
         PodReason::NoGroupInInput => Sentences::unknown(
             "The input holds no node group.",
-            "Add the cluster's MachineDeployments, MachinePools, Clusters or NodePools.",
+            "Add the cluster's groups or its autoscaler's status. If Cluster API manages it, give kubectl why a --management-context.",
         ),
         PodReason::NoGroupOffers { asked, meant } => Sentences::new(
             Code::Label,

@@ -107,6 +107,13 @@ impl<'c> WorkloadCluster<'c> {
         {
             assumptions.push(Assumption::DefaultAutoscaler);
         }
+        let is_of_cluster_api = |running: &RunningNode<'_>| !running.node.metadata.annotations.cluster_name.is_empty();
+        if state.sight.is_listed("Node")
+            && !state.sight.was_asked_for("MachineDeployment")
+            && nodes.iter().any(is_of_cluster_api)
+        {
+            assumptions.push(Assumption::ManagedFromElsewhere);
+        }
         assumptions.extend(state.sight.unreadable().map(|(kind, cause)| Assumption::Unreadable { kind, cause }));
         if !nodes.is_empty() && snapshot.gaps.lacks_kind("Pod") && !state.sight.is_listed("Pod") {
             assumptions.push(Assumption::NodesAreEmpty);
