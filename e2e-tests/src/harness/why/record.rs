@@ -58,7 +58,8 @@ fn trim(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.retain(|key, value| {
-                !NOISE.contains(&key.as_str()) && !value.is_null() && !(key == "message" && value == "")
+                let is_blank = value.is_null() || (key == "message" && value == "");
+                !NOISE.contains(&key.as_str()) && !is_blank
             });
             fields.values_mut().for_each(trim);
         }

@@ -70,7 +70,7 @@ impl<'c> CloudScaler<'c> {
         obstacles
     }
 
-    /// Only its name may rule it out.
+    /// Only its name, and the labels of its Nodes that are not Ready, may rule it out.
     fn without_a_copy<'a>(&'a self, waiting: &'a WaitingPod<'a>) -> Obstacle<'a> {
         match waiting.filters.fit_but_for_peers(&NodeInfo { labels: Some(self), ..NodeInfo::default() }) {
             Fit::Fail(Misfit::Label(asked)) => {
@@ -78,6 +78,7 @@ impl<'c> CloudScaler<'c> {
                     FitReason::WrongLabel { asked, has: self.label(&asked.key).known(), fix: LabelFix::InTheCloud };
                 Obstacle::certain(reason).at(waiting.place_of(asked))
             }
+            Fit::Fail(Misfit::Other(reason)) => waiting.obstacle(reason, true),
             _ => Obstacle::possible(CloudGroupReason::NoNodeToGoBy),
         }
     }
@@ -95,8 +96,13 @@ impl<'c> CloudScaler<'c> {
 
 impl NodeLabels for CloudScaler<'_> {
     fn label(&self, key: &str) -> LabelValue<'_> {
-        let otherwise = if key == HOSTNAME { LabelValue::Unique } else { LabelValue::Unknown };
-        self.reported().and_then(|reported| reported.label_by_name(key)).map_or(otherwise, LabelValue::Is)
+        if key == HOSTNAME {
+            return LabelValue::Unique;
+        }
+        // Such a Node may not have all its labels yet, so one that it lacks is not known.
+        let values = self.group.nodes.iter().map(|at| self.cluster.nodes[*at].node.metadata.label(key));
+        let on_every_node = values.reduce(|a, b| a.filter(|_| a == b)).flatten();
+        on_every_node.or_else(|| self.reported()?.label_by_name(key)).map_or(LabelValue::Unknown, LabelValue::Is)
     }
 }
 

@@ -45,6 +45,8 @@ fn such_a_group_grows_like_its_nodes_up_to_its_max() {
     with("blocked at-max", 2, web("Deployment", 2, &pod("3")));
     pod_is("unknown: only its provider knows", &[status(0, &[reported(WEB, 0)]), selecting(EKS, "web")]);
     pod_is("blocked label", &[status(0, &[reported(WEB, 0)]), selecting(EKS, "gpu")]);
+    let unready = eks_node("n").labelled(ZONE, "a").with(condition("Ready", "False"));
+    pod_is("blocked label", &[status(0, &[reported(WEB, 1)]), unready, selecting(ZONE, "c")]);
     pin_answers();
 }
 
