@@ -29,7 +29,11 @@ pub(super) fn answers<'a>(
         return Err(WhyError::TooManyPairs { pods, groups, most: MAX_PAIRS });
     }
     let of_waiting = asked.waiting.iter().map(|waiting| PodQuestion { cluster, scalers, waiting }.answer());
-    let mut answers: Vec<_> = of_waiting.chain(asked.not_waiting.iter().map(not_waiting)).collect();
+    let of_others = asked.not_waiting.iter().map(|subject| {
+        let surge = subject.surge.as_ref().map(|waiting| PodQuestion { cluster, scalers, waiting }.answer());
+        surge.filter(|it| it.verdict != PodVerdict::Fits).map_or_else(|| not_waiting(subject), if_it_rolls_out)
+    });
+    let mut answers: Vec<_> = of_waiting.chain(of_others).collect();
     answers.sort_by(|a, b| (a.verdict, &a.namespace, &a.name).cmp(&(b.verdict, &b.namespace, &b.name)));
     Ok(answers)
 }
@@ -38,6 +42,12 @@ fn not_waiting(subject: &NotWaiting<'_>) -> PodAnswer {
     let refusal = subject.refusal.map(|words| Obstacle::certain(ObservedReason::PodsNotCreated { words }));
     let answer = bare_answer(subject.owner, subject.object, subject.count, refusal.into_iter().collect());
     PodAnswer { node: subject.node.map(str::to_owned), is_placed: subject.refusal.is_none(), ..answer }
+}
+
+/// What stands in the way of a rollout that may not happen.
+fn if_it_rolls_out(surge: PodAnswer) -> PodAnswer {
+    let reasons = [wording::reasons([Obstacle::possible(PodReason::MayRollOut)]), surge.reasons].concat();
+    PodAnswer { verdict: PodVerdict::Unknown, reasons, ..surge }
 }
 
 /// An answer that names no Node and no group.

@@ -22,6 +22,8 @@ pub(crate) enum PodReason<'a> {
     },
     LimitRangeMayApply,
     NoGroupInInput,
+    /// Its Pods run, and its template may differ from theirs in a field that is not read.
+    MayRollOut,
     /// Every group fails on this label. `meant` is a label that some group has, and that is a slip away.
     NoGroupOffers {
         asked: &'a Expression,

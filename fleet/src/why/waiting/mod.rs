@@ -37,6 +37,8 @@ pub(super) struct NotWaiting<'c> {
     pub node: Option<&'c str>,
     /// What the API server says, if it refuses the Pods.
     pub refusal: Option<&'c str>,
+    /// The pod that a rollout would first place beside the others. Not every change that starts one is seen.
+    pub surge: Option<WaitingPod<'c>>,
 }
 
 /// What the pods of one [`WaitingPod`] have in common.
@@ -143,6 +145,7 @@ impl<'c> Gathering<'c, '_> {
                     count,
                     node: None,
                     refusal: Some(refusal),
+                    surge: None,
                 });
             } else if pods.is_empty() && (is_named || !is_at_rest) && !self.autoscalers.contains(&template.object) {
                 self.add_template(owner, template, &Rollout::of(cluster, workload, template, &[]));
@@ -155,8 +158,10 @@ impl<'c> Gathering<'c, '_> {
         }
         if pods.is_empty() || !rollout.ordinals.is_empty() {
             self.add_template(owner, template, &rollout);
-        } else if matches!(question.only, Only::Manifests) && pods.iter().all(|pod| !pod.node.is_empty()) {
-            self.asked.not_waiting.push(NotWaiting::with_pods(owner, workload.object, &pods));
+        } else if !matches!(question.only, Only::Everything) && pods.iter().all(|pod| !pod.node.is_empty()) {
+            let one_more = || WaitingPod::new(cluster, owner, template, 1, Claims::of(cluster, template, ""), &rollout);
+            let surge = workload.surges_first(pods.len()).then(one_more);
+            self.asked.not_waiting.push(NotWaiting { surge, ..NotWaiting::with_pods(owner, workload.object, &pods) });
         }
     }
 
@@ -236,7 +241,7 @@ impl<'c> NotWaiting<'c> {
     fn with_pods(owner: OwnerName<'c>, object: ObjectId, pods: &[&'c Pod]) -> Self {
         let nodes: Vec<_> =
             pods.iter().filter(|pod| !pod.has_finished && !pod.node.is_empty()).map(|pod| &*pod.node).collect();
-        Self { owner, object, count: nodes.len(), node: nodes.first().copied(), refusal: None }
+        Self { owner, object, count: nodes.len(), node: nodes.first().copied(), refusal: None, surge: None }
     }
 }
 

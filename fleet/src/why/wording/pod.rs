@@ -33,6 +33,10 @@ pub(super) fn pod(reason: &PodReason<'_>) -> Sentences {
             "A LimitRange may fill in the requests that the pod lacks.",
             "Give each container a request for cpu and memory.",
         ),
+        PodReason::MayRollOut => Sentences::unknown(
+            "Its Pods run. If the manifest changes their template at all, the rollout needs a place for one more, and none is sure.",
+            "Make room for one more pod, or give the Deployment maxUnavailable: 1.",
+        ),
         PodReason::NoGroupInInput => Sentences::unknown(
             "The input holds no node group.",
             "Add the cluster's groups or its autoscaler's status. If Cluster API manages it, give kubectl why a --management-context.",
