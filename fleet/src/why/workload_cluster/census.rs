@@ -12,6 +12,8 @@ use crate::{DetailedGroup, ScaledKind};
 
 pub(crate) struct Census<'c> {
     pub catalogues: Catalogues,
+    /// Whether some Pod waits, or is on a Node that is leaving. Where the input has no Pods, one may.
+    pub a_pod_may_need_a_node: bool,
     /// Positions among the cluster's groups.
     rolling_out: HashSet<usize>,
     nodes_with_a_machine: HashSet<&'c str>,
@@ -33,6 +35,7 @@ impl<'c> Census<'c> {
     pub(super) fn new(state: &'c ClusterState, groups: &[&DetailedGroup<'_>], nodes: &[RunningNode<'c>]) -> Self {
         Self {
             catalogues: Catalogues::default(),
+            a_pod_may_need_a_node: a_pod_may_need_a_node(state, nodes),
             rolling_out: rolling_out(state, groups, nodes),
             nodes_with_a_machine: state.machines.values().map(Machine::node_name).collect(),
             pools: pools(state, nodes),
@@ -57,6 +60,13 @@ impl<'c> Census<'c> {
     pub(crate) fn shows_machine_of(&self, running: &RunningNode<'_>) -> bool {
         !running.node.metadata.annotations.machine.is_empty() || self.nodes_with_a_machine.contains(running.name())
     }
+}
+
+fn a_pod_may_need_a_node(state: &ClusterState, nodes: &[RunningNode<'_>]) -> bool {
+    let shows_pods = state.sight.is_listed("Pod") || state.pods.values().any(|pod| pod.metadata.is_stored());
+    !shows_pods
+        || state.pods.values().any(|pod| pod.metadata.is_stored() && pod.node.is_empty() && !pod.has_finished)
+        || nodes.iter().any(|running| running.is_leaving && !running.pods.is_empty())
 }
 
 fn pools<'c>(state: &'c ClusterState, nodes: &[RunningNode<'c>]) -> HashMap<&'c str, PoolCensus<'c>> {

@@ -113,12 +113,30 @@ fn what_karpenter_has_said_counts_while_it_holds() {
     with("free", &[consolidatable_since(11), too_dear()]);
     with("stays no-room", &[consolidatable_since(0), too_dear(), running("r", "n", "3"), running("s", "m", "3")]);
 
-    let nominated = || said("Node", "n", "DisruptionBlocked", "a pod is on its way");
-    with("unknown: a pod is on its way", &[nominated()]);
-    with("free", &[nominated(), now(16)]);
+    let blocked = || said("Node", "n", "DisruptionBlocked", "a pod is on its way");
+    with("unknown: a pod is on its way", &[blocked()]);
+    with("free", &[blocked(), now(16)]);
     with("unknown: things changed", &[said("Node", "n", "ConsolidationRejected", "things changed")]);
     with("unknown: none for Empty", &[said("NodePool", "a", "DisruptionBlocked", "none for Empty")]);
     with("free", &[said("NodePool", "a", "DisruptionBlocked", "none for Drifted")]);
+    pin_answers();
+}
+
+#[test]
+fn a_nomination_ends_when_no_pod_needs_a_node() {
+    let nominated = |expected, more: &[Value]| {
+        with(
+            expected,
+            &[&[said("Node", "n", "DisruptionBlocked", "Node is nominated for a pending pod")], more].concat(),
+        )
+    };
+    let held = "unknown: is nominated for a pending pod";
+    nominated("free", &[running("r", "m", "1")]);
+    nominated(held, &[running("r", "m", "1"), pod("1")]);
+    let leaving = pool_node("old", "a").spec(taint("karpenter.sh/disrupted"));
+    nominated(held, &[leaving, running("r", "old", "1")]);
+    // The input has no Pods, so one may wait.
+    nominated(held, &[]);
     pin_answers();
 }
 

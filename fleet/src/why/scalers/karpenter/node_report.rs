@@ -12,6 +12,7 @@ use crate::why::workload_cluster::{RunningNode, WorkloadCluster};
 
 const UNCONSOLIDATABLE: &str = "Unconsolidatable";
 const BLOCKED: &str = "DisruptionBlocked";
+const NOMINATED: &str = "is nominated for a pending pod";
 
 /// Karpenter repeats an Event while it holds, this one every 15 minutes and the others every few.
 const UNCONSOLIDATABLE_HOLDS_FOR: Duration = Duration::from_secs(20 * 60);
@@ -21,11 +22,15 @@ pub(super) struct NodeReport<'a> {
     state: &'a ClusterState,
     running: &'a RunningNode<'a>,
     claim: Option<&'a NodeClaim>,
+    /// A nomination lapses some seconds after its pod has a Node, and its Event stays.
+    may_be_nominated: bool,
 }
 
 impl<'a> NodeReport<'a> {
     pub(super) fn new(cluster: &WorkloadCluster<'a>, running: &'a RunningNode<'a>) -> Self {
-        Self { state: cluster.state, running, claim: cluster.census.claim_of(running) }
+        let census = &cluster.census;
+        let may_be_nominated = census.a_pod_may_need_a_node;
+        Self { state: cluster.state, running, claim: census.claim_of(running), may_be_nominated }
     }
 
     /// Why Karpenter does not take the Node away for any reason.
@@ -72,6 +77,7 @@ impl<'a> NodeReport<'a> {
         let changed = marked.max(self.claim.map(|claim| claim.status.last_pod_event_time)).unwrap_or_default();
         all.filter(|event| [UNCONSOLIDATABLE, BLOCKED, "ConsolidationRejected"].contains(&&*event.reason))
             .filter(move |event| event.last >= changed && self.is_recent(event))
+            .filter(|event| self.may_be_nominated || !event.message.contains(NOMINATED))
     }
 
     /// An Event about a budget names the kind of disruption that it blocks.
