@@ -44,6 +44,8 @@ struct Evidence<'c> {
 
 struct Attempt<'c> {
     words: &'c str,
+    /// What its machines did not manage.
+    stage: LaunchStage,
     first: Timestamp,
     last: Timestamp,
 }
@@ -127,7 +129,8 @@ fn evidence_by_name<'c>(cluster: &WorkloadCluster<'c>) -> HashMap<String, Eviden
 
 impl<'c> Attempt<'c> {
     fn of(event: &'c Event) -> Self {
-        Self { words: &event.message, first: event.first, last: event.last }
+        let stage = if event.reason == "ScaleUpTimedOut" { LaunchStage::Join } else { LaunchStage::Launch };
+        Self { words: &event.message, stage, first: event.first, last: event.last }
     }
 }
 
@@ -159,6 +162,7 @@ impl<'c> Evidence<'c> {
             self.unhealthy.filter(|it| it.last_transition_time >= last_success || !it.last_transition_time.is_known());
         self.failed_attempts.extend(unhealthy.map(|it| Attempt {
             words: words_of(it),
+            stage: LaunchStage::Join,
             first: it.last_transition_time,
             last: now,
         }));
@@ -166,9 +170,8 @@ impl<'c> Evidence<'c> {
             |it: &&Attempt<'_>| it.last >= last_success && now.since(it.last).is_none_or(|age| age < FAILURE_MEMORY);
         let attempts: Vec<_> = self.failed_attempts.iter().filter(is_current).collect();
         // Where capacity has run out for one instance type, a later claim that has launched has found another.
-        let is_overtaken = |it: &Attempt<'_>| {
-            coming.iter().any(|launch| launch.began >= it.last && launch.stage > LaunchStage::Launch)
-        };
+        let is_overtaken =
+            |it: &Attempt<'_>| coming.iter().any(|launch| launch.began >= it.last && launch.stage > it.stage);
         let last_attempt = attempts.iter().max_by_key(|it| (it.last, it.words)).filter(|it| !is_overtaken(it));
 
         let unregistered = self.status.map_or(0, |status| status.health.node_counts.long_unregistered);

@@ -161,6 +161,22 @@ fn karpenters_claims_and_events_say_why_it_fails() {
 }
 
 #[test]
+fn a_launch_does_not_mend_a_failure_to_join() {
+    let message = format!("Nodes added to group {GROUP} failed to register within 15m");
+    let again = [event_about(STATUS, "ScaleUpTimedOut", &message, 24), machine(30, json!({ "phase": "Provisioned" }))];
+    mentions(&at(30, "blocked failing", group("a", 2), &again), "failed to register");
+
+    // Karpenter launches again at once, so the new claim is often the latest thing in a dump.
+    let unhealthy = saying("NodeRegistrationHealthy", "False", "RegistrationFailed", "Failed to register node");
+    let pool = node_pool("a").with(json!({ "status": unhealthy }));
+    let claim = stored("karpenter.sh/v1", "NodeClaim", "a-x7k2p").labelled("karpenter.sh/nodepool", "a");
+    let claim = claim.with(created_after(30)).with(json!({ "status": saying("Launched", "True", "Launched", "") }));
+    let pod = pod_is("blocked failing", &[&full(pool, pool_node("n", "a"), refused(10))[..], &[claim]].concat());
+    mentions(&pod, "Failed to register node");
+    pin_answers();
+}
+
+#[test]
 fn a_pod_that_has_waited_long_with_nothing_coming_is_unknown() {
     let with = |expected, more: &[Value]| {
         let cluster = full(group("a", 1), node("n", "a"), refused(0));
