@@ -38,7 +38,7 @@ pub(crate) fn are_named(stage: &Stage) {
     stage.restart_karpenter();
 
     plant(stage);
-    assert!(incident::has_node(api, NAMESPACE, "healthy"), "the pod gets a Node once Karpenter is back");
+    wait_until("the pod gets a Node, as Karpenter is back", || incident::has_node(api, NAMESPACE, "healthy"));
     why::record(admin, KINDS, "karpenter-incidents");
     inquiry.expect_on_its_way("slow");
     inquiry.expect("sold-out", "failing", "\\\"sold-out\\\" not found");

@@ -247,14 +247,19 @@ pub(crate) fn on_removing(stage: &Stage) {
         let manifests: Vec<_> = pools.iter().map(|pool| pool.manifest.clone()).collect();
         admin.write("apply --server-side --force-conflicts", &why::list(&manifests));
     };
+    // If it saw only some of the pools opened, it would report the others' old budgets in Events.
+    stage.stop_karpenter();
     apply(&pools);
+    stage.restart_karpenter();
     for (name, ..) in cases.iter().filter(|(name, ..)| *name != "never") {
         let is_marked = || condition(&stage.in_pool(NODE_CLAIMS, name)[0], "Consolidatable")["status"] == "True";
         wait_until(&format!("the Node of {name} is Consolidatable"), is_marked);
     }
 
-    // Karpenter takes 15 seconds to confirm a removal, so this is asked before any.
+    // Karpenter takes 15 seconds to confirm a removal. So it stops before any, however long the question takes.
+    stage.stop_karpenter();
     let answer = ask(stage, &[]);
+    stage.restart_karpenter();
     let has_gone = |node: &str| {
         stage.api.get(&NODES.named("", node)).ok().is_none_or(|it| it["metadata"]["deletionTimestamp"].is_string())
     };

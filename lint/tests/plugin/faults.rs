@@ -72,13 +72,13 @@ fn an_object_that_cannot_be_read_is_named_and_the_rest_is_answered() {
 }
 
 #[test]
-fn a_management_cluster_that_is_silent_is_named() {
-    let (workload, silent) =
-        (Server::with(&objects::of_workload()), Server::with(&[]).failing(|_| Some(Reply::Silence)));
-    let arguments = "-o json --management-context management --request-timeout 5s pod/large -n web";
-    let answer = run(&kubeconfig(&workload, &silent), arguments, "").code(0);
+fn a_management_cluster_that_is_down_is_named() {
+    let workload = Server::with(&objects::of_workload());
+    let down = Server::with(&[]).failing(|_| Some(Reply::failure(503, "no server", json!({}))));
+    let arguments = "-o json --management-context management pod/large -n web";
+    let answer = run(&kubeconfig(&workload, &down), arguments, "").code(0);
     assert_eq!(verdicts(&answer), "large unknown");
-    says(&answer, "did not answer within 5s (context management)");
+    says(&answer, "503 Service Unavailable: no server (context management)");
 }
 
 #[test]

@@ -49,7 +49,7 @@ pub(crate) fn agrees() {
     wait_until("the scheduler has tried every pod", || {
         std::thread::sleep(std::time::Duration::from_secs(1));
         tried = api.list(&PODS.within("default"));
-        tried.retain(|pod| name_of(pod).starts_with("case-") && condition(pod, "PodScheduled").is_object());
+        tried.retain(|pod| name_of(pod).starts_with("case-") && is_decided(pod));
         tried.len() == cases.len()
     });
     for (answer, form) in [(as_manifests, "manifests"), (as_stored, "a dump")] {
@@ -61,6 +61,12 @@ pub(crate) fn agrees() {
         }
         tally.assert_agrees_with(&format!("kube-scheduler, on {form}"));
     }
+}
+
+/// After an error of its own, such as a write that has failed, the scheduler tries again.
+fn is_decided(pod: &Value) -> bool {
+    let scheduled = condition(pod, "PodScheduled");
+    scheduled["status"] == "True" || scheduled["reason"] == "Unschedulable"
 }
 
 fn case(rng: &mut Rng, name: &str) -> Value {
