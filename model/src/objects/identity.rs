@@ -1,19 +1,14 @@
 //! Which object a request is about, and which cluster and pool that belongs to.
 
-use super::keys::{CLUSTER_NAME_LABEL, DEPLOYMENT_ENTRY_LABEL, POOL_ENTRY_LABEL};
+use super::keys::{CLUSTER_NAME_LABEL, DEPLOYMENT_ENTRY_LABEL, DEPLOYMENT_LABEL, MACHINE_POOL_LABEL, POOL_ENTRY_LABEL};
 use super::kind::Kind;
 use super::object::Object;
 use super::providers::{ProvidedKind, Role, rancher};
 use crate::document::Json;
 
 /// The labels that name a pool entry come first, so that all that is made from an entry goes by its name.
-const POOL_LABELS: [&str; 5] = [
-    DEPLOYMENT_ENTRY_LABEL,
-    POOL_ENTRY_LABEL,
-    rancher::POOL_LABEL,
-    "cluster.x-k8s.io/deployment-name",
-    "cluster.x-k8s.io/pool-name",
-];
+const POOL_LABELS: [&str; 5] =
+    [DEPLOYMENT_ENTRY_LABEL, POOL_ENTRY_LABEL, rancher::POOL_LABEL, DEPLOYMENT_LABEL, MACHINE_POOL_LABEL];
 
 #[derive(Clone, Copy)]
 pub struct Identity<'a> {

@@ -1,6 +1,10 @@
 //! The annotations that size a node group and describe its Nodes.
 
 pub const CLUSTER_NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";
+/// Names the MachineDeployment that a MachineSet or a Machine belongs to.
+pub const DEPLOYMENT_LABEL: &str = "cluster.x-k8s.io/deployment-name";
+/// Names the MachinePool that a Machine belongs to.
+pub const MACHINE_POOL_LABEL: &str = "cluster.x-k8s.io/pool-name";
 /// Names the entry of a Cluster's topology that a MachineDeployment was made of.
 pub const DEPLOYMENT_ENTRY_LABEL: &str = "topology.cluster.x-k8s.io/deployment-name";
 /// The same for a MachinePool.

@@ -6,6 +6,10 @@ mod launches;
 mod removal;
 mod unreadable;
 
+mod evidence;
+
+mod failure;
+
 mod activity;
 
 mod pod_history;

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use model::objects::keys::DEPLOYMENT_ENTRY_LABEL;
+use model::objects::keys::{DEPLOYMENT_ENTRY_LABEL, DEPLOYMENT_LABEL};
 use model::objects::node_pool::cloud::POOL_LABEL;
 
 use crate::cluster::{ClusterState, Machine, Metadata, NamespacedName, Node};
 use crate::{DetailedGroup, ScaledKind};
 
-const DEPLOYMENT_LABEL: &str = "cluster.x-k8s.io/deployment-name";
 const CONTROL_PLANE_LABELS: [&str; 2] = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
 const VIRTUAL_NODE_LABELS: [(&str, &str); 2] =
     [("eks.amazonaws.com/compute-type", "fargate"), ("type", "virtual-kubelet")];
