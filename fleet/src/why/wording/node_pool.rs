@@ -1,11 +1,9 @@
 //! The sentences about a NodePool.
 
-use std::time::Duration;
-
 use model::objects::node_pool::cloud::POOL_LABEL;
 use model::objects::node_pool::{Constraint, DisruptionReason, Flaw};
 use model::syntax::resource::CPU;
-use model::text::{counted, printable};
+use model::text::counted;
 
 use super::Sentences;
 use super::phrases::{self, see_events};
@@ -17,7 +15,6 @@ use crate::why::reasons::NodePoolReason;
 const CHANGE_THE_POD: &str = "To use this NodePool, change what the pod asks for.";
 const CONSOLIDATE_FULLY: &str =
     "To consolidate whatever the evictions, write consolidationPolicy: WhenEmptyOrUnderutilized.";
-const MAX_QUOTED_BYTES: usize = 600;
 
 pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
     match *reason {
@@ -198,7 +195,7 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
         NodePoolReason::NotConsolidatable { quiet_for } => Sentences::unknown(
             format!(
                 "Karpenter has not marked it Consolidatable. It waits until no pod has come or gone for consolidateAfter{}.",
-                quiet_for.map(|time| format!(", and the last did {} ago", roughly(time))).unwrap_or_default()
+                quiet_for.map(|time| format!(", and the last did {} ago", phrases::duration(time))).unwrap_or_default()
             ),
             "Wait that long. If short-lived pods keep coming, shorten consolidateAfter, or give them their own NodePool.",
         ),
@@ -207,7 +204,7 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
             format!(
                 "{}Karpenter kept it{}{}.",
                 if is_certain { "One of its pods fits on no other Node. " } else { "" },
-                ago.map(|time| format!(" {} ago", roughly(time))).unwrap_or_default(),
+                ago.map(|time| format!(" {} ago", phrases::duration(time))).unwrap_or_default(),
                 own_words(&event.reason, &event.message)
             ),
             remedy_for(event),
@@ -221,19 +218,13 @@ pub(super) fn node_pool(reason: &NodePoolReason<'_>) -> Sentences {
 
 /// In brackets, after a space. Karpenter often repeats the reason as the message.
 fn own_words(reason: &str, message: &str) -> String {
-    let quoted = format!("\"{}\"", printable(message, MAX_QUOTED_BYTES));
+    let quoted = phrases::in_quotes(message);
     match (reason, message) {
         ("", "") => String::new(),
         ("", _) => format!(" ({quoted})"),
         _ if message.is_empty() || message == reason => format!(" ({reason})"),
         _ => format!(" ({reason}: {quoted})"),
     }
-}
-
-/// In whole seconds, or in whole minutes from two on.
-fn roughly(time: Duration) -> String {
-    let seconds = time.as_secs();
-    humantime::format_duration(Duration::from_secs(if seconds < 120 { seconds } else { seconds / 60 * 60 })).to_string()
 }
 
 fn disrupted(unready: usize, leaving: usize) -> String {

@@ -69,8 +69,12 @@ pub(super) fn named(pod: &Pod) -> String {
 
 /// Ends a sentence, with another program's words if there are any.
 pub(super) fn quoted(words: &str) -> String {
-    let words = Vec::from_iter(words.split_whitespace()).join(" ");
-    if words.is_empty() { ".".to_owned() } else { format!(": \"{}\"", keep_start(&words, MAX_QUOTED_BYTES)) }
+    if words.trim().is_empty() { ".".to_owned() } else { format!(": {}", in_quotes(words)) }
+}
+
+/// Another program's words, on one line.
+pub(super) fn in_quotes(words: &str) -> String {
+    format!("\"{}\"", keep_start(&Vec::from_iter(words.split_whitespace()).join(" "), MAX_QUOTED_BYTES))
 }
 
 /// In whole units of the largest that it has two of.

@@ -90,7 +90,7 @@ fn a_balanced_pool_weighs_evictions_against_the_price() {
 fn a_claim_must_be_consolidatable() {
     with("free", &[consolidatable_since(0)]);
     let restless = claim(json!([])).with(json!({ "status": { "lastPodEventTime": at(4) } }));
-    with("unknown: the last did 1m ago", &[restless, now(5)]);
+    with("unknown: the last did 60 seconds ago", &[restless, now(5)]);
     with("unknown: has not marked it Consolidatable", &[claim(json!([]))]);
     pin_answers();
 }
@@ -106,7 +106,7 @@ fn drift_comes_with_its_cause() {
 fn what_karpenter_has_said_counts_while_it_holds() {
     let too_dear = || said("NodeClaim", "claim", "Unconsolidatable", "found nothing cheaper");
     with(
-        "unknown: 15m ago (Unconsolidatable: \"found nothing cheaper\")",
+        "unknown: 15 minutes ago (Unconsolidatable: \"found nothing cheaper\")",
         &[consolidatable_since(0), too_dear(), now(25)],
     );
     with("free", &[consolidatable_since(0), too_dear(), now(31)]);
