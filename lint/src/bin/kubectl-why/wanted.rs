@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fleet::cluster::{KINDS, Sight};
+use fleet::cluster::{KINDS, STATUS_CONFIG_MAP, Sight};
 use model::objects::keys::DEFAULT_API_GROUP as CLUSTER_API;
 use model::objects::providers::{self, Wrapping};
 use node_autoscaling_lint::{Content, Manifests};
@@ -48,12 +48,12 @@ impl Wanted {
         if self.is_for_autoscaler { Sight::AUTOSCALER } else { &self.kind }
     }
 
-    pub(crate) fn field_selector(&self) -> Option<&'static str> {
+    pub(crate) fn field_selector(&self) -> Option<String> {
         match (&*self.group, &*self.kind) {
             // With this, a role can allow the one name.
-            ("", "ConfigMap") => Some("metadata.name=cluster-autoscaler-status"),
+            ("", "ConfigMap") => Some(format!("metadata.name={STATUS_CONFIG_MAP}")),
             // Most Events are about pods that have a Node.
-            ("", "Event") => Some("source!=kubelet,reason!=Scheduled"),
+            ("", "Event") => Some("source!=kubelet,reason!=Scheduled".to_owned()),
             _ => None,
         }
     }

@@ -3,6 +3,7 @@
 //! This only cuts the text into parts. Each is then read as any manifest is, or passed over by its kind.
 
 mod json;
+mod leading;
 mod page;
 mod part;
 mod yaml;

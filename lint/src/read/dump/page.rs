@@ -1,10 +1,9 @@
 //! One page of a list, as an API server sends it.
 
-use std::fmt;
-
 use serde::Deserialize;
-use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
+
+use super::leading;
 
 pub struct Page {
     pub objects: Vec<ServedObject>,
@@ -55,26 +54,6 @@ impl Page {
 
 /// Stops after the metadata, which comes before the spec and the status.
 fn identity_in(json: &str) -> Option<Identity> {
-    struct Finder<'f>(&'f mut Option<Identity>);
-
-    impl<'de> Visitor<'de> for Finder<'_> {
-        type Value = ();
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an object with metadata")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-            while map.next_key::<String>()?.ok_or_else(|| A::Error::missing_field("metadata"))? != "metadata" {
-                map.next_value::<IgnoredAny>()?;
-            }
-            *self.0 = Some(map.next_value()?);
-            Ok(())
-        }
-    }
-
-    let mut found = None;
-    // This fails on the members that were left unread.
-    _ = serde_json::Deserializer::from_str(json).deserialize_map(Finder(&mut found));
-    found
+    let [metadata] = leading::members(json.as_bytes(), ["metadata"]);
+    serde_json::from_str(metadata?).ok()
 }

@@ -1,9 +1,8 @@
 //! One object's text, cut from a dump.
 
-use std::{fmt, io};
+use std::io;
 
-use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
-
+use super::leading;
 use super::page::ServedObject;
 use crate::read::source::{MAX_FILE_BYTES, Place, Source, Span};
 use crate::read::{Node, Parsed};
@@ -139,31 +138,6 @@ fn text_of(bytes: Vec<u8>) -> String {
 
 /// Reads only as far as it must: kubectl prints these two fields first. What it does not find is empty.
 pub(super) fn type_in_json(json: &[u8]) -> ObjectType {
-    struct Finder<'f>(&'f mut ObjectType);
-
-    impl<'de> Visitor<'de> for Finder<'_> {
-        type Value = ();
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an object")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-            while let Some(key) = map.next_key::<String>()? {
-                match key.as_str() {
-                    "apiVersion" => self.0.0 = map.next_value()?,
-                    "kind" => self.0.1 = map.next_value()?,
-                    _ => _ = map.next_value::<IgnoredAny>()?,
-                }
-                if !self.0.0.is_empty() && !self.0.1.is_empty() {
-                    return Err(A::Error::custom("both are found"));
-                }
-            }
-            Ok(())
-        }
-    }
-
-    let mut found = ObjectType::default();
-    _ = serde_json::Deserializer::from_slice(json).deserialize_map(Finder(&mut found));
-    found
+    let text = |member: Option<&str>| member.and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+    leading::members(json, ["apiVersion", "kind"]).map(text).into()
 }
