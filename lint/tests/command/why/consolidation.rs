@@ -73,6 +73,14 @@ fn a_node_stays_until_it_is_initialized() {
 }
 
 #[test]
+fn no_pod_moves_to_a_node_that_is_not_initialized() {
+    let resident = || running("r", "n", "1");
+    with("unknown: or not yet", &[resident(), starting("m")]);
+    with("free", &[resident(), starting("m").labelled("karpenter.sh/initialized", "true")]);
+    pin_answers();
+}
+
+#[test]
 fn a_balanced_pool_weighs_evictions_against_the_price() {
     let balanced = |expected, pods: usize, third: Value| {
         let pods = (0..pods).map(|at| running(&format!("r{at}"), "n", "100m"));
