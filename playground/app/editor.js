@@ -1,15 +1,15 @@
 // A CodeMirror editor for YAML, with its Undo, Redo and Clear buttons.
 
 import * as commands from "@codemirror/commands";
-import { yamlLanguage } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import * as views from "@codemirror/view";
-import { styleTags, tags } from "@lezer/highlight";
+import { tags } from "@lezer/highlight";
 import { byId } from "./dom.js";
 import { hangingIndent } from "./hanging-indent.js";
+import { language } from "./language.js";
 
 /** @import { EditorName, Position } from "./types.js" */
 /** @typedef {Position & { severity: "error" | "warning" | "info", message: string }} Mark */
@@ -18,13 +18,6 @@ const { EditorView } = views;
 const SAVED_FIELDS = { history: commands.historyField };
 /** They look like indentation, and YAML reads them as part of a key. */
 const SPACES_THAT_ARE_TEXT = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/;
-
-// The highlighter recurses, and stays off once it has run out of stack. `!` keeps it out of what lies this deep.
-const TOO_DEEP = ["FlowSequence", "FlowMapping", "BlockSequence", "BlockMapping"].map(
-  (collection) => `${"*/".repeat(200)}${collection}!`,
-);
-// The parser recurses too, within a buffer. Its usual 1024 characters of `[` are too many.
-const language = yamlLanguage.configure({ bufferLength: 128, props: [styleTags({ [TOO_DEEP.join(" ")]: [] })] });
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--accent)" },

@@ -64,6 +64,11 @@ spec:
 });
 
 onEachScreen("deep nesting does not cost the editor its colours", async (user) => {
+  // The editor breaks off parsing after 20 ms. By this clock, that is after 600 steps on any machine.
+  await user.page.evaluate(() => {
+    let now = Date.now();
+    Date.now = () => (now += 20 / 600);
+  });
   for (const level of ["[", "{a: ", "- "]) {
     for (const depth of [1300, 5000]) await user.paste("Manifests", level.repeat(depth));
   }
