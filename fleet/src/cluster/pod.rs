@@ -134,6 +134,11 @@ impl Pod {
         !self.root.is_empty()
     }
 
+    /// Whether it is still to run, and has no Node.
+    pub(crate) fn is_unplaced(&self) -> bool {
+        self.node.is_empty() && !self.has_finished
+    }
+
     pub(crate) fn place(&self, pointer: &str) -> Place {
         Place::new(self.object, [self.root, pointer].concat())
     }

@@ -65,7 +65,7 @@ impl<'c> Census<'c> {
 fn a_pod_may_need_a_node(state: &ClusterState, nodes: &[RunningNode<'_>]) -> bool {
     let shows_pods = state.sight.is_listed("Pod") || state.pods.values().any(|pod| pod.metadata.is_stored());
     !shows_pods
-        || state.pods.values().any(|pod| pod.metadata.is_stored() && pod.node.is_empty() && !pod.has_finished)
+        || state.pods.values().any(|pod| pod.metadata.is_stored() && pod.is_unplaced())
         || nodes.iter().any(|running| running.is_leaving && !running.pods.is_empty())
 }
 

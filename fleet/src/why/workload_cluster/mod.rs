@@ -251,6 +251,6 @@ fn index_budgets(state: &ClusterState) -> SelectorIndex<'_, &DisruptionBudget> {
 
 fn unplaced_pods(state: &ClusterState) -> Vec<&Pod> {
     let manifests = state.workloads.iter().filter(|workload| !workload.metadata.is_stored());
-    let waiting = state.pods.values().filter(|pod| pod.node.is_empty() && !pod.has_finished);
+    let waiting = state.pods.values().filter(|pod| pod.is_unplaced());
     waiting.chain(manifests.filter_map(|workload| workload.template.as_ref())).collect()
 }
