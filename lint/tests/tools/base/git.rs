@@ -53,12 +53,12 @@ fn a_path_limits_the_plan_and_files_are_named_from_the_top() {
 #[test]
 fn a_link_inside_the_repository_is_followed() {
     let repository = Repository::new(&[
-        ("shared/a.yaml", &workers("a", "v1.34.1")),
+        ("workers/a.yaml", &workers("a", "v1.34.1")),
         ("prod/kustomization.yaml", "resources: [in/a.yaml]"),
     ]);
-    std::os::unix::fs::symlink("../shared", repository.path().join("prod/in")).unwrap();
-    repository.commit().edit("shared/a.yaml", "34.1", "34.2");
-    assert_eq!(repository.plan(), ["prod: a replace at prod/in/a.yaml:9", "shared: a replace at shared/a.yaml:9"]);
+    std::os::unix::fs::symlink("../workers", repository.path().join("prod/in")).unwrap();
+    repository.commit().edit("workers/a.yaml", "34.1", "34.2");
+    assert_eq!(repository.plan(), ["prod: a replace at prod/in/a.yaml:9", "workers: a replace at workers/a.yaml:9"]);
 }
 
 #[test]
