@@ -3,13 +3,6 @@ annotations:
   kubewarden/mutation: "true"
   kubewarden/questions-ui: |
     questions:
-    - default: cluster.x-k8s.io
-      group: Settings
-      label: apiGroup
-      required: false
-      tooltip: "The autoscaler's `CAPI_GROUP`: the objects' API group, and the prefix of limits and options."
-      type: string
-      variable: apiGroup
     - default: true
       group: Settings
       label: enforce
@@ -17,178 +10,15 @@ annotations:
       tooltip: "`false` turns every denial into a warning that says it would be denied. Fixes still follow `mutate`."
       type: boolean
       variable: enforce
-    - default:
-      - system:serviceaccount:capi-system:capi-manager
-      - >-
-        system:serviceaccount:capi-kubeadm-bootstrap-system:capi-kubeadm-bootstrap-manager
-      - >-
-        system:serviceaccount:capi-kubeadm-control-plane-system:capi-kubeadm-control-plane-manager
-      - system:serviceaccount:openshift-cluster-api:capi-manager
-      - system:serviceaccount:openshift-cluster-api:capi-controllers
-      - system:serviceaccount:openshift-cluster-api:cluster-capi-operator
-      - system:serviceaccount:hypershift:operator
-      - system:serviceaccount:rke2-bootstrap-system:rke2-bootstrap-manager
-      - system:serviceaccount:rke2-control-plane-system:rke2-control-plane-manager
-      - system:serviceaccount:capi-k3s-bootstrap-system:default
-      - system:serviceaccount:capi-k3s-control-plane-system:default
-      - system:serviceaccount:k0smotron:k0smotron-controller-manager*
-      - system:serviceaccount:cabpt-system:default
-      - system:serviceaccount:cacppt-system:default
-      - system:serviceaccount:capa-system:capa-controller-manager
-      - system:serviceaccount:capz-system:capz-manager
-      - system:serviceaccount:capg-system:capg-manager
-      - system:serviceaccount:cattle-system:rancher
-      - system:serviceaccount:cattle-system:rancher-webhook
-      - system:serviceaccount:cattle-capi-system:capi-manager
-      - system:serviceaccount:cattle-provisioning-capi-system:capi-manager
-      group: Settings
-      label: exempt.controllers
-      required: false
-      tooltip: >-
-        Accounts that create objects from stored ones. Their denials become warnings,
-        except `limits-invalid`. Setting this replaces the default list.
-      type: array[
-      variable: exempt.controllers
-    - group: Settings
-      label: exempt.copies
-      required: false
-      tooltip: >-
-        Whether what claims to be a controller's copy, such as an owned Machine, passes
-        unjudged whoever writes it. Unset means only until a bound, a list of domains or
-        a freeze is set.
-      type: boolean
-      variable: exempt.copies
-    - default: []
-      group: Settings
-      label: exempt.extraControllers
-      required: false
-      tooltip: >-
-        Accounts to add to `exempt.controllers`, whether that is set or left at its
-        default.
-      type: array[
-      variable: exempt.extraControllers
-    - default: []
-      group: Settings
-      label: exempt.groups
-      required: false
-      tooltip: Groups whose members' denials become warnings.
-      type: array[
-      variable: exempt.groups
-    - default: []
-      group: Settings
-      label: exempt.users
-      required: false
-      tooltip: >-
-        Users whose denials become warnings. Here and in the other lists, `*` stands
-        for any text.
-      type: array[
-      variable: exempt.users
-    - group: Settings
-      label: karpenterVersion
-      required: false
-      tooltip: >-
-        The Karpenter version in use, as a string such as `"1.8"` or `"v1.8.3"`. Unset
-        means the newest.
-      type: string
-      variable: karpenterVersion
-    - group: Settings
-      label: limits.maxDisruption
-      required: false
-      tooltip: >-
-        The most Nodes that a NodePool's budgets may let Karpenter disrupt at once, as
-        in `3` or `"20%"`. Unset means any.
-      type: string
-      variable: limits.maxDisruption
-    - group: Settings
-      label: limits.maxNodes
-      required: false
-      tooltip: "The ceiling: the highest max size or count that a node group or a NodePool may have. Unset means none."
-      type: int
-      variable: limits.maxNodes
-    - group: Settings
-      label: limits.maxResources
-      required: false
-      tooltip: "The most of each resource that one node group or NodePool may hold, as in `{cpu: \"256\", nvidia.com/gpu: \"8\"}`."
-      type: map[
-      variable: limits.maxResources
-    - group: Settings
-      label: limits.minNodes
-      required: false
-      tooltip: "The floor: the lowest min size or count that an autoscaled group may have. Unset means none."
-      type: int
-      variable: limits.minNodes
-    - default: false
-      group: Settings
-      label: limits.required
-      required: false
-      tooltip: Every node group must be autoscaled.
-      type: boolean
-      variable: limits.required
     - group: Settings
       label: lookups
       required: false
       tooltip: >-
         Read the objects that an object refers to, such as a Cluster's class and a node
         group's bootstrap config. Unset means only the class, once a bound, a list of
-        domains or a freeze is set.
+        domains or a freeze is set, and the groups that a total adds up.
       type: boolean
       variable: lookups
-    - default: true
-      group: Settings
-      label: mutate
-      required: false
-      tooltip: "`false` turns every fix into a warning, for a policy deployed as non-mutating."
-      type: boolean
-      variable: mutate
-    - default: []
-      group: Settings
-      label: nodeLabels.additionalSyncMachineLabels
-      required: false
-      tooltip: >-
-        The regular expressions given to Cluster API's
-        `--additional-sync-machine-labels`.
-      type: array[
-      variable: nodeLabels.additionalSyncMachineLabels
-    - default: true
-      group: Settings
-      label: nodeLabels.allowUnprefixed
-      required: false
-      tooltip: Whether keys with no domain pass when `allowedDomains` is set.
-      type: boolean
-      variable: nodeLabels.allowUnprefixed
-    - default: []
-      group: Settings
-      label: nodeLabels.allowedDomains
-      required: false
-      tooltip: >-
-        The only domains, with their subdomains, that node labels may use. Empty allows
-        all.
-      type: array[
-      variable: nodeLabels.allowedDomains
-    - default: []
-      group: Settings
-      label: nodeLabels.deniedDomains
-      required: false
-      tooltip: >-
-        Domains, with their subdomains, that node labels may not use. Denied beats
-        allowed.
-      type: array[
-      variable: nodeLabels.deniedDomains
-    - default:
-      - app.kubernetes.io
-      group: Settings
-      label: nodeLabels.machineOnly
-      required: false
-      tooltip: Domains or whole keys that are knowingly meant for the Machine alone.
-      type: array[
-      variable: nodeLabels.machineOnly
-    - default: false
-      group: Settings
-      label: nodeLabels.requireSynced
-      required: false
-      tooltip: Refuse every machine label that does not reach the Node.
-      type: boolean
-      variable: nodeLabels.requireSynced
     - group: Settings
       label: replicas.default
       required: false
@@ -197,636 +27,84 @@ annotations:
         Unset means 1.
       type: int
       variable: replicas.default
-    - default: false
-      group: Settings
-      label: replicas.lowerToMax
+    - group: Settings
+      label: karpenterVersion
       required: false
       tooltip: >-
-        When an update lowers max below undeclared replicas, lower them too. This
-        deletes machines.
-      type: boolean
-      variable: replicas.lowerToMax
-    - default: warn
-      group: Rules
-      label: annotation-misplaced
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: An autoscaling annotation is where nothing reads it.
-      type: enum
-      variable: rules.annotation-misplaced
-    - default: deny
-      group: Rules
-      label: annotation-misspelled
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: An autoscaling annotation is misspelled.
-      type: enum
-      variable: rules.annotation-misspelled
-    - default: warn
-      group: Rules
-      label: capacity-doubtful
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A capacity annotation parses, but is surely wrong.
-      type: enum
-      variable: rules.capacity-doubtful
-    - default: deny
-      group: Rules
-      label: capacity-invalid
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A capacity annotation does not parse.
-      type: enum
-      variable: rules.capacity-invalid
-    - default: warn
-      group: Rules
-      label: capacity-missing
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A group with min 0 states no CPU or memory.
-      type: enum
-      variable: rules.capacity-missing
-    - default: warn
-      group: Rules
-      label: class-missing
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A Cluster's class was not seen, so a setting could not be checked.
-      type: enum
-      variable: rules.class-missing
-    - default: warn
-      group: Rules
-      label: config-unreadable
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: YAML inside a string could not be read, so it was not checked.
-      type: enum
-      variable: rules.config-unreadable
-    - default: deny
-      group: Rules
-      label: default-replicas-invalid
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A `default-replicas` annotation cannot be used.
-      type: enum
-      variable: rules.default-replicas-invalid
-    - default: fix
-      group: Rules
-      label: disruption-align
-      options:
-      - fix
-      - warn
-      - ignore
-      required: false
-      tooltip: Protects a Pod from both autoscalers when it asks one of them.
-      type: enum
-      variable: rules.disruption-align
-    - default: warn
-      group: Rules
-      label: disruption-conflict
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A pod both forbids and allows eviction.
-      type: enum
-      variable: rules.disruption-conflict
-    - default: warn
-      group: Rules
-      label: disruption-ineffective
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A protection from eviction has no effect.
-      type: enum
-      variable: rules.disruption-ineffective
-    - default: warn
-      group: Rules
-      label: disruption-retired
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A pod template relies on `karpenter.sh/do-not-evict`.
-      type: enum
-      variable: rules.disruption-retired
-    - default: deny
-      group: Rules
-      label: field-invalid
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A field has the wrong type.
-      type: enum
-      variable: rules.field-invalid
-    - default: deny
-      group: Rules
-      label: karpenter-budget-ceiling
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A NodePool allows more disruption than `limits.maxDisruption`.
-      type: enum
-      variable: rules.karpenter-budget-ceiling
-    - default: warn
-      group: Rules
-      label: karpenter-budget-gap
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: At some time no budget limits disruption.
-      type: enum
-      variable: rules.karpenter-budget-gap
-    - default: deny
-      group: Rules
-      label: karpenter-budget-invalid
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: Karpenter cannot read a budget.
-      type: enum
-      variable: rules.karpenter-budget-invalid
-    - default: warn
-      group: Rules
-      label: karpenter-capacity-type-unknown
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A NodePool asks for a capacity type that does not exist.
-      type: enum
-      variable: rules.karpenter-capacity-type-unknown
-    - default: deny
-      group: Rules
-      label: karpenter-label-restricted
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A NodePool uses a label that Karpenter refuses.
-      type: enum
-      variable: rules.karpenter-label-restricted
-    - default: warn
-      group: Rules
-      label: karpenter-label-unselectable
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: No NodePool can select on a synced label.
-      type: enum
-      variable: rules.karpenter-label-unselectable
-    - default: deny
-      group: Rules
-      label: karpenter-limits-ceiling
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A NodePool can outgrow `limits.maxNodes`.
-      type: enum
-      variable: rules.karpenter-limits-ceiling
-    - default: warn
-      group: Rules
-      label: karpenter-limits-doubtful
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A NodePool's limit limits nothing, or not what was meant.
-      type: enum
-      variable: rules.karpenter-limits-doubtful
-    - default: deny
-      group: Rules
-      label: karpenter-limits-invalid
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: No Node fits under a NodePool's limit.
-      type: enum
-      variable: rules.karpenter-limits-invalid
-    - default: warn
-      group: Rules
-      label: karpenter-replicas-shrunk
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: An update shrinks a static NodePool, or changes its mode.
-      type: enum
-      variable: rules.karpenter-replicas-shrunk
-    - default: deny
-      group: Rules
-      label: karpenter-requirements-impossible
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: No Node can meet a NodePool's requirements and labels.
-      type: enum
-      variable: rules.karpenter-requirements-impossible
-    - default: warn
-      group: Rules
-      label: karpenter-requirements-narrowed
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A NodePool's label cuts one of its requirements down.
-      type: enum
-      variable: rules.karpenter-requirements-narrowed
-    - default: warn
-      group: Rules
-      label: karpenter-startup-taint
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A NodePool lists a start-up taint among its lasting ones.
-      type: enum
-      variable: rules.karpenter-startup-taint
-    - default: deny
-      group: Rules
-      label: kubelet-label-refused
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A label keeps the node from joining.
-      type: enum
-      variable: rules.kubelet-label-refused
-    - default: deny
-      group: Rules
-      label: kubelet-taint-refused
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A taint keeps the node from joining.
-      type: enum
-      variable: rules.kubelet-taint-refused
-    - default: deny
-      group: Rules
-      label: label-domain-denied
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A node label is in a domain that the settings do not allow.
-      type: enum
-      variable: rules.label-domain-denied
-    - default: warn
-      group: Rules
-      label: label-misplaced
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A label in a synced domain is where Cluster API does not copy it from.
-      type: enum
-      variable: rules.label-misplaced
-    - default: deny
-      group: Rules
-      label: label-not-synced
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A label that looks meant for the Node stays on the Machine.
-      type: enum
-      variable: rules.label-not-synced
-    - default: deny
-      group: Rules
-      label: limits-ceiling
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: Max size is above `limits.maxNodes`.
-      type: enum
-      variable: rules.limits-ceiling
-    - default: deny
-      group: Rules
-      label: limits-floor
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: Min size, or an autoscaled group's count, is below `limits.minNodes`.
-      type: enum
-      variable: rules.limits-floor
-    - default: warn
-      group: Rules
-      label: limits-incomplete
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: Only one of min and max size is set.
-      type: enum
-      variable: rules.limits-incomplete
-    - default: deny
-      group: Rules
-      label: limits-invalid
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A min or max size cannot be used.
-      type: enum
-      variable: rules.limits-invalid
-    - default: warn
-      group: Rules
-      label: limits-outside-pool
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A MachinePool's limits reach past those of its infrastructure pool.
-      type: enum
-      variable: rules.limits-outside-pool
-    - default: warn
-      group: Rules
-      label: limits-removed
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: An update removes limits.
-      type: enum
-      variable: rules.limits-removed
-    - default: deny
-      group: Rules
-      label: limits-required
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A group is not autoscaled, though `limits.required` is set.
-      type: enum
-      variable: rules.limits-required
-    - default: deny
-      group: Rules
-      label: limits-zero
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: Max size is 0.
-      type: enum
-      variable: rules.limits-zero
-    - default: ignore
-      group: Rules
-      label: machines-replaced
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: An update replaces a group's machines.
-      type: enum
-      variable: rules.machines-replaced
-    - default: deny
-      group: Rules
-      label: options-invalid
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A group's autoscaling option does not parse.
-      type: enum
-      variable: rules.options-invalid
-    - default: warn
-      group: Rules
-      label: pool-removed
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: An update removes or renames a pool entry, which deletes its machines.
-      type: enum
-      variable: rules.pool-removed
-    - default: warn
-      group: Rules
-      label: provider-value-ignored
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: The provider accepts a label or taint, and it never reaches the Node.
-      type: enum
-      variable: rules.provider-value-ignored
-    - default: deny
-      group: Rules
-      label: replicas-ceiling
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A count is above `limits.maxNodes`.
-      type: enum
-      variable: rules.replicas-ceiling
-    - default: warn
-      group: Rules
-      label: replicas-declared
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A manifest declares `replicas` beside limits, or as null.
-      type: enum
-      variable: rules.replicas-declared
-    - default: fix
-      group: Rules
-      label: replicas-default
-      options:
-      - fix
-      - warn
-      - ignore
-      required: false
-      tooltip: Gives a group that omits `replicas` the count that you chose.
-      type: enum
-      variable: rules.replicas-default
-    - default: fix
-      group: Rules
-      label: replicas-follow-limits
-      options:
-      - fix
-      - warn
-      - ignore
-      required: false
-      tooltip: Moves an undeclared count into limits that have changed.
-      type: enum
-      variable: rules.replicas-follow-limits
-    - default: warn
-      group: Rules
-      label: replicas-outside-limits
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A count lies outside the group's limits.
-      type: enum
-      variable: rules.replicas-outside-limits
-    - default: warn
-      group: Rules
-      label: replicas-overwritten
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: An apply overwrites the count that the autoscaler set.
-      type: enum
-      variable: rules.replicas-overwritten
-    - default: deny
-      group: Rules
-      label: replicas-pinned
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A pool entry has both `replicas` and limits.
-      type: enum
-      variable: rules.replicas-pinned
-    - default: warn
-      group: Rules
-      label: replicas-shrunk
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: An update deletes machines, and declares no lower count.
-      type: enum
-      variable: rules.replicas-shrunk
-    - default: deny
-      group: Rules
-      label: resources-ceiling
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A group can hold more of a resource than `limits.maxResources`.
-      type: enum
-      variable: rules.resources-ceiling
-    - default: warn
-      group: Rules
-      label: scale-from-zero-blocked
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A start-up taint keeps a group at 0 from ever scaling up.
-      type: enum
-      variable: rules.scale-from-zero-blocked
-    - default: warn
-      group: Rules
-      label: scale-from-zero-stale
-      options:
-      - deny
-      - warn
-      - ignore
-      required: false
-      tooltip: A prediction differs from what the group's Nodes will have.
-      type: enum
-      variable: rules.scale-from-zero-stale
-    - default: fix
-      group: Rules
-      label: scale-from-zero-sync
-      options:
-      - fix
-      - warn
-      - ignore
-      required: false
-      tooltip: Tells the autoscaler which labels and taints a group at 0 will have.
-      type: enum
-      variable: rules.scale-from-zero-sync
-    - default: false
-      group: Settings
-      label: scaleFromZero.bootstrapTaints
-      required: false
-      tooltip: >-
-        With lookups, predict the bootstrap config's taints too. Off by default, as
-        start-up taints usually live there.
-      type: boolean
-      variable: scaleFromZero.bootstrapTaints
+        The Karpenter version in use, as a string such as `"1.8"` or `"v1.8.3"`. Unset
+        means the newest.
+      type: string
+      variable: karpenterVersion
     - default: []
       group: Settings
-      label: scaleFromZero.ignoreTaints
+      label: exempt.groups
       required: false
-      tooltip: Keys of further start-up taints, to leave out of predictions.
+      tooltip: Groups whose members' denials become warnings.
       type: array[
-      variable: scaleFromZero.ignoreTaints
+      variable: exempt.groups
+    - default: false
+      group: Limits
+      label: limits.required
+      required: false
+      tooltip: Every node group must be autoscaled.
+      type: boolean
+      variable: limits.required
+    - group: Limits
+      label: limits.minNodes
+      required: false
+      tooltip: "The floor: the lowest min size or count that an autoscaled group may have. Unset means none."
+      type: int
+      variable: limits.minNodes
+    - group: Limits
+      label: limits.maxNodes
+      required: false
+      tooltip: "The ceiling: the highest max size or count that a node group or a NodePool may have. Unset means none."
+      type: int
+      variable: limits.maxNodes
+    - group: Limits
+      label: limits.maxResources
+      required: false
+      tooltip: "The most of each resource that one node group or NodePool may hold, as in `{cpu: \"256\", nvidia.com/gpu: \"8\"}`."
+      type: map[
+      variable: limits.maxResources
+    - group: Limits
+      label: limits.total
+      required: false
+      tooltip: "The most that all groups of one namespace may reach together, as in `{nodes: 60, cpu: \"512\"}`. All NodePools count as one namespace."
+      type: map[
+      variable: limits.total
+    - group: Limits
+      label: limits.maxDisruption
+      required: false
+      tooltip: >-
+        The most Nodes that a NodePool's budgets may let Karpenter disrupt at once, as
+        in `3` or `"20%"`. Unset means any.
+      type: string
+      variable: limits.maxDisruption
+    - group: Limits
+      label: limits.maxNodeAge
+      required: false
+      tooltip: The age by which a NodePool's Nodes must be gone, as in `720h`. Unset means any.
+      type: string
+      variable: limits.maxNodeAge
+    - default: []
+      group: Node labels
+      label: nodeLabels.allowedDomains
+      required: false
+      tooltip: >-
+        The only domains, with their subdomains, that node labels may use. Empty allows
+        all.
+      type: array[
+      variable: nodeLabels.allowedDomains
+    - default: []
+      group: Node labels
+      label: nodeLabels.deniedDomains
+      required: false
+      tooltip: >-
+        Domains, with their subdomains, that node labels may not use. Denied beats
+        allowed.
+      type: array[
+      variable: nodeLabels.deniedDomains
   kubewarden/resources: MachineDeployment, MachinePool, Cluster, ClusterClass, KubeadmConfigTemplate, KubeadmControlPlane, KubeadmControlPlaneTemplate
   kubewarden/rules: |
     - apiGroups:

@@ -110,6 +110,12 @@ remedies:
     edit: {metadata: {annotations: {*min : null, *max : null}}}
   - case: "machines-replaced: a change freeze refuses a new version"
     edit: {spec: {template: {spec: {version: v1.34.1}}}}
+  - case: "node-age-ceiling: no grace period"
+    edit: {spec: {template: {spec: {expireAfter: 696h, terminationGracePeriod: 24h}}}}
+  - case: "nodes-required: a NodePool that may launch on-demand Nodes"
+    edit: {spec: {template: {spec: {requirements: [{key: karpenter.sh/capacity-type, operator: In, values: [spot, on-demand]}, {key: karpenter.sh/capacity-type, operator: In, values: [spot]}]}}}}
+  - case: "nodes-taint-missing: a NodePool that has it only at start-up"
+    edit: {spec: {template: {spec: {startupTaints: null, taints: [{key: nvidia.com/gpu, value: "true", effect: NoSchedule}]}}}}
   - case: "options-invalid: days are no Go unit"
     edit: {metadata: {annotations: {cluster.x-k8s.io/autoscaling-options-scaledownunneededtime: 1h30m}}}
   - case: "pool-removed: a pool entry is removed"
@@ -155,3 +161,11 @@ remedies:
   - case: "scale-from-zero-sync: a group with min 0 and a synced label"
     under: {mutate: false}
     edit: {metadata: {annotations: {*labels : node.cluster.x-k8s.io/pool=gpu}}}
+  - case: "total-ceiling: a third group of 30"
+    edit: {metadata: {annotations: {*max : "10"}}}
+  - case: "total-ceiling: CPUs go by the capacity annotations"
+    edit: {metadata: {annotations: {*max : "22"}}}
+  - case: "total-ceiling: all NodePools count together"
+    edit: {spec: {limits: {cpu: "112"}}}
+  - case: "total-ceiling: a NodePool needs a limit"
+    edit: {spec: {limits: {cpu: "112"}}}

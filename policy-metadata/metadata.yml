@@ -17,7 +17,7 @@ rules:
 mutating: true
 backgroundAudit: true
 executionMode: kubewarden-wapc
-hostCapabilities: [kubernetes/get_resource]
+hostCapabilities: [kubernetes/get_resource, kubernetes/list_resources_all, kubernetes/list_resources_by_namespace]
 annotations:
   io.artifacthub.displayName: Node Autoscaling Policy
   io.artifacthub.keywords: cluster-api, cluster-autoscaler, karpenter, autoscaling
@@ -25,7 +25,8 @@ annotations:
   io.kubewarden.policy.title: node-autoscaling-policy
   io.kubewarden.policy.version: 0.3.0
   io.kubewarden.policy.description: Defaults the replicas of Cluster API node groups, and refuses autoscaler limits and node labels that cannot work
-  # A placeholder. `make address REGISTRY=host/org` sets it here and wherever it is copied.
+  # A placeholder. `make address REGISTRY=host/org` sets it here and wherever it is copied. With AUTHOR and SOURCE,
+  # it also adds those at the end of this file.
   io.kubewarden.policy.ociUrl: registry.example/kubewarden/node-autoscaling-policy
   io.kubewarden.policy.license: Apache-2.0
   io.kubewarden.policy.category: Cluster API

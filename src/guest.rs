@@ -3,7 +3,8 @@
 use kubewarden_policy_sdk::host_capabilities::kubernetes::{GetResourceRequest, get_resource};
 use kubewarden_policy_sdk::{protocol_version_guest, wapc_guest};
 use model::document::PlainValue;
-use serde_json::Value;
+use model::objects::kind::COUNTED_FIELDS;
+use serde_json::{Value, json};
 
 use crate::{ObjectRef, validate, validate_settings};
 
@@ -22,6 +23,23 @@ extern "C" fn wapc_init() {
 }
 
 fn ask_host(object: ObjectRef<'_>) -> Result<Option<Value>, String> {
+    if object.name.is_empty() { list(object).map(Some) } else { get(object) }
+}
+
+/// The SDK's own functions take only kinds that have a Rust type.
+fn list(ObjectRef { api_version, kind, namespace, .. }: ObjectRef<'_>) -> Result<Value, String> {
+    let operation = if namespace.is_empty() { "list_resources_all" } else { "list_resources_by_namespace" };
+    let request =
+        json!({ "api_version": api_version, "kind": kind, "namespace": namespace, "field_masks": COUNTED_FIELDS });
+    match wapc_guest::host_call("kubewarden", "kubernetes", operation, request.to_string().as_bytes()) {
+        Ok(list) => serde_json::from_slice(&list).map(|PlainValue(list)| list).map_err(|error| error.to_string()),
+        // The API group is served, and has no such kind.
+        Err(error) if error.to_string().contains("Cannot find resource") => Ok(json!({ "items": [] })),
+        Err(error) => Err(hosts_words(&error.to_string())),
+    }
+}
+
+fn get(object: ObjectRef<'_>) -> Result<Option<Value>, String> {
     let request = GetResourceRequest {
         api_version: object.api_version.to_owned(),
         kind: object.kind.to_owned(),
@@ -34,8 +52,11 @@ fn ask_host(object: ObjectRef<'_>) -> Result<Option<Value>, String> {
         // The host reports a missing object only in words.
         let (error, not_found) =
             (error.to_string(), format!("Cannot find {}/{} named", object.api_version, object.kind));
-        // The SDK's preamble would crowd the host's own words out of a warning.
-        let cause = error.split_once("Host error: ").map_or(&*error, |(_, cause)| cause);
-        if error.contains(&not_found) { Ok(None) } else { Err(cause.to_owned()) }
+        if error.contains(&not_found) { Ok(None) } else { Err(hosts_words(&error)) }
     })
+}
+
+/// The SDK's preamble would crowd them out of a warning.
+fn hosts_words(error: &str) -> String {
+    error.split_once("Host error: ").map_or(error, |(_, cause)| cause).to_owned()
 }

@@ -32,6 +32,7 @@ mod rules;
 #[cfg(feature = "schema")]
 mod schema;
 mod settings;
+mod totals;
 
 pub use decision::{Decision, Finding, Outcome, Source, Subject};
 pub use engine::{Admitted, Depth, Lookup, ObjectRef, Policy, RequestError, User, Write};
@@ -40,3 +41,4 @@ pub use rule_info::{RuleInfo, rules};
 #[cfg(feature = "schema")]
 pub use schema::settings_schema;
 pub use settings::SettingsError;
+pub use totals::Census;

@@ -57,6 +57,11 @@ fn add_patterns(schema: &mut Value) {
             let items = schema.pointer_mut(&format!("{level}/properties/{section}/properties/{list}/items"));
             json_patch::merge(items.expect("both levels have this list"), keywords);
         }
+        for list in ["require", "taints"] {
+            let of_item =
+                schema.pointer_mut(&format!("{level}/properties/nodes/properties/{list}/items/properties/key"));
+            json_patch::merge(of_item.expect("both levels have this list"), &key);
+        }
     }
 }
 

@@ -125,6 +125,43 @@ covers:
     versions:
     - v1beta2
     - v1beta1
+  listed:
+  - group: cluster.x-k8s.io
+    kind: MachineDeployment
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinedeployments
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachineSet
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinesets
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachinePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinepools
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: Cluster
+    operations:
+    - CREATE
+    - UPDATE
+    resource: clusters
+    versions:
+    - v1beta2
+    - v1beta1
   lookedUp:
   - group: cluster.x-k8s.io
     kind: ClusterClass
@@ -579,6 +616,43 @@ covers:
     resource: rosamachinepools
     versions:
     - v1beta2
+  listed:
+  - group: cluster.x-k8s.io
+    kind: MachineDeployment
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinedeployments
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachineSet
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinesets
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachinePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinepools
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: Cluster
+    operations:
+    - CREATE
+    - UPDATE
+    resource: clusters
+    versions:
+    - v1beta2
+    - v1beta1
   lookedUp:
   - group: infrastructure.cluster.x-k8s.io
     kind: AWSMachinePool
@@ -630,6 +704,43 @@ covers:
     resource: azuremanagedmachinepooltemplates
     versions:
     - v1beta1
+  listed:
+  - group: cluster.x-k8s.io
+    kind: MachineDeployment
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinedeployments
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachineSet
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinesets
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachinePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinepools
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: Cluster
+    operations:
+    - CREATE
+    - UPDATE
+    resource: clusters
+    versions:
+    - v1beta2
+    - v1beta1
   lookedUp:
   - group: infrastructure.cluster.x-k8s.io
     kind: AzureManagedMachinePool
@@ -637,6 +748,14 @@ covers:
     - CREATE
     - UPDATE
     resource: azuremanagedmachinepools
+    versions:
+    - v1beta1
+  - group: infrastructure.cluster.x-k8s.io
+    kind: AzureManagedMachinePoolTemplate
+    operations:
+    - CREATE
+    - UPDATE
+    resource: azuremanagedmachinepooltemplates
     versions:
     - v1beta1
   name: azure
@@ -665,6 +784,43 @@ covers:
     resource: gcpmanagedmachinepooltemplates
     versions:
     - v1beta1
+  listed:
+  - group: cluster.x-k8s.io
+    kind: MachineDeployment
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinedeployments
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachineSet
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinesets
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachinePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinepools
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: Cluster
+    operations:
+    - CREATE
+    - UPDATE
+    resource: clusters
+    versions:
+    - v1beta2
+    - v1beta1
   lookedUp:
   - group: infrastructure.cluster.x-k8s.io
     kind: GCPManagedMachinePool
@@ -672,6 +828,14 @@ covers:
     - CREATE
     - UPDATE
     resource: gcpmanagedmachinepools
+    versions:
+    - v1beta1
+  - group: infrastructure.cluster.x-k8s.io
+    kind: GCPManagedMachinePoolTemplate
+    operations:
+    - CREATE
+    - UPDATE
+    resource: gcpmanagedmachinepooltemplates
     versions:
     - v1beta1
   name: gcp
@@ -692,6 +856,51 @@ covers:
     resource: clusters
     versions:
     - v1
+  listed:
+  - group: provisioning.cattle.io
+    kind: Cluster
+    operations:
+    - CREATE
+    - UPDATE
+    resource: clusters
+    versions:
+    - v1
+  - group: cluster.x-k8s.io
+    kind: MachineDeployment
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinedeployments
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachineSet
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinesets
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachinePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinepools
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: Cluster
+    operations:
+    - CREATE
+    - UPDATE
+    resource: clusters
+    versions:
+    - v1beta2
+    - v1beta1
   lookedUp: []
   name: rancher
   optIn: false
@@ -703,6 +912,15 @@ covers:
     mutating: false
     settings: {}
 - kinds:
+  - group: karpenter.sh
+    kind: NodePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: nodepools
+    versions:
+    - v1
+  listed:
   - group: karpenter.sh
     kind: NodePool
     operations:
@@ -834,6 +1052,51 @@ covers:
     operations:
     - UPDATE
     resource: nodepools/scale
+    versions:
+    - v1
+  listed:
+  - group: cluster.x-k8s.io
+    kind: MachineDeployment
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinedeployments
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachineSet
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinesets
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: MachinePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: machinepools
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: cluster.x-k8s.io
+    kind: Cluster
+    operations:
+    - CREATE
+    - UPDATE
+    resource: clusters
+    versions:
+    - v1beta2
+    - v1beta1
+  - group: karpenter.sh
+    kind: NodePool
+    operations:
+    - CREATE
+    - UPDATE
+    resource: nodepools
     versions:
     - v1
   lookedUp:
@@ -981,3 +1244,17 @@ covers:
     settings: {}
     timeoutSeconds: 3
 garbageCollector: system:serviceaccount:kube-system:generic-garbage-collector
+realValues:
+  kubernetes.io/arch:
+  - amd64
+  - arm64
+  - "386"
+  - arm
+  - loong64
+  - mips64le
+  - ppc64le
+  - riscv64
+  - s390x
+  kubernetes.io/os:
+  - linux
+  - windows

@@ -52,7 +52,13 @@ fn show(policy: &Policy, file: &Path, settings_file: Option<&Path>) -> Result<()
     for object in store.snapshot(Side::Head, &unused_policy, &user).objects() {
         let payload = json!({ "request": request_to_create(object), "settings": settings }).to_string();
         let find = |[api_version, kind, namespace, name]: [&str; 4]| {
-            Ok(object.find(&Key::in_version(api_version, kind, namespace, name)).map(|found| found.json()))
+            let key = Key::in_version(api_version, kind, namespace, name);
+            if name.is_empty() {
+                let is_listed = |it: &Object<'_>| Key { name: String::new(), ..it.key().clone() } == key;
+                let items: Value = object.snapshot.objects().filter(is_listed).map(|it| it.json()).collect();
+                return Ok(Some(json!({ "items": items })));
+            }
+            Ok(object.find(&key).map(|found| found.json()))
         };
         let answer = Answer::parse(&policy.validate(&payload, &find)?)?;
         print_answer(&format!("{} {}", object.key().kind.escape_debug(), object.key().name.escape_debug()), &answer);

@@ -67,3 +67,10 @@ anchors:
     - &get-asg [infrastructure.cluster.x-k8s.io/v1beta2, AWSMachinePool, default, pool]
     - &on-eks {infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, kind: AWSManagedMachinePool, name: pool}}
     - &get-eks [infrastructure.cluster.x-k8s.io/v1beta2, AWSManagedMachinePool, default, pool]
+    - &get-class [cluster.x-k8s.io/v1beta2, ClusterClass, default, standard]
+    - &list-groups [cluster.x-k8s.io/v1beta2, MachineDeployment, default, ""]
+    - &list-sets [cluster.x-k8s.io/v1beta2, MachineSet, default, ""]
+    - &list-pools [cluster.x-k8s.io/v1beta2, MachinePool, default, ""]
+    - &list-clusters [cluster.x-k8s.io/v1beta2, Cluster, default, ""]
+    - &list-node-pools [karpenter.sh/v1, NodePool, "", ""]
+    - &on-ec2 {nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}}

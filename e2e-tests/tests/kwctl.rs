@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use corpus::{Case, Exchange, not_found};
 use e2e_tests::{answer_of, policy_path};
+use model::objects::kind::COUNTED_FIELDS;
 use serde_json::{Value, json};
 
 #[test]
@@ -59,12 +60,17 @@ fn manifest(case: &Case) -> Value {
 fn recording(exchange: &Exchange) -> Value {
     let [api_version, kind, namespace, name] = &exchange.get;
     let within = Some(namespace).filter(|it| !it.is_empty());
-    let request =
-        json!({ "api_version": api_version, "kind": kind, "namespace": within, "name": name, "disable_cache": false });
+    let mut request = json!({ "api_version": api_version, "kind": kind });
+    let (call, arguments) = match (within, name.as_str()) {
+        (None, "") => ("KubernetesListResourceAll", json!({ "field_masks": COUNTED_FIELDS })),
+        (_, "") => ("KubernetesListResourceNamespace", json!({ "namespace": within, "field_masks": COUNTED_FIELDS })),
+        _ => ("KubernetesGetResource", json!({ "namespace": within, "name": name, "disable_cache": false })),
+    };
+    json_patch::merge(&mut request, &arguments);
     let response = match exchange.answer() {
         Ok(Some(object)) => json!({ "type": "Success", "payload": object.to_string() }),
         Ok(None) => json!({ "type": "Error", "message": not_found([api_version, kind, namespace, name]) }),
         Err(message) => json!({ "type": "Error", "message": message }),
     };
-    json!({ "type": "Exchange", "request": format!("!KubernetesGetResource {request}"), "response": response })
+    json!({ "type": "Exchange", "request": format!("!{call} {request}"), "response": response })
 }

@@ -20,7 +20,11 @@ fn by_linter(case: &Case) -> Result<Vec<Value>> {
     let text = |value: &'_ Value| value.as_str().unwrap_or_default().to_owned();
     let (namespace, name) = (text(&case.request["namespace"]), text(&case.request["name"]));
     let subject = |field| Some((&case.request[field], &*namespace, &*name)).filter(|it| it.0.is_object());
-    let related = case.lookups.iter().filter_map(|it| Some((it.returns.as_ref()?, &*it.get[2], &*it.get[3])));
+    let related =
+        case.lookups.iter().flat_map(|it| it.objects().into_iter().map(|(object, name)| (object, &*it.get[2], name)));
+    // A list has the stored object too.
+    let related =
+        related.filter(|(object, _, other)| *other != name || object["kind"] != case.request["object"]["kind"]);
     let policy = read_policy("settings.yaml", &serde_saphyr::to_string(&case.settings)?).ok().unwrap();
     let with_related = |field| as_file(subject(field).into_iter().chain(related.clone()));
     let user = &case.request["userInfo"];

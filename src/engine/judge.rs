@@ -1,19 +1,22 @@
 //! Runs each rule on an object and on its pool entries.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use model::objects::identity::Identity;
 use model::objects::reference::Relation;
 use model::objects::{Object, StoredEntries};
 
+use super::node_sources::SourceReader;
 use super::policy::Policy;
 use super::related::{Referrer, Related};
 use super::request::{Request, RequestError, RequestJson};
-use super::scope::Scopes;
+use super::scope::{Scope, Scopes};
 use super::task::Task;
 use super::verdicts::{Judged, Verdicts};
 use crate::decision::Decision;
-use crate::rules::{Context, RULES, Rule, Target};
+use crate::rules::{Context, RULES, Rule, Target, node_rules, total_rule};
+use crate::totals::Totals;
 
 impl Policy {
     pub(crate) fn decide(&self, request: &RequestJson<'_>, task: Task<'_>) -> Result<Decision, RequestError> {
@@ -42,19 +45,34 @@ impl Policy {
         // Of a class, a Cluster without pool entries takes only its control plane's labels.
         let is_class_used = !object.entries.is_empty() || self.settings().may_restrict_domains();
         let needs = |relation| (relation != Relation::Class || is_class_used) && self.needs(relation);
-        let lookup_failures = related.attach(object, Referrer::New, needs);
+        let mut lookup_failures = related.attach(object, Referrer::New, needs);
         // The stored object is judged even if it is a copy, or orphaning a MachineSet would hang a deletion.
         let read_old = |is_wanted: fn(Relation) -> bool| {
             let mut old = Object::read(request.kind, request.old_object?, &self.keys, request.arena);
             related.attach(&mut old, Referrer::Stored, |relation| is_wanted(relation) && needs(relation));
             Some(old)
         };
-        let old = read_old(|relation| relation == Relation::Class);
-        let StoredEntries { kept: old_entries, removed } =
-            old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
+        let mut old = read_old(|relation| relation == Relation::Class);
 
         let identity = identity_of(request, object);
         let mut scopes = Scopes::new(self, identity, &request.writer.groups, task.is_manifest);
+        // Nothing that these rules find can stop a controller, so its writes do not wait for their lookups.
+        let is_held_to_bounds = self.holds_tenants && task.most_findings > 0 && !request.writer.is_controller();
+        let mut attach_node_sources = |object: &mut Object<'a>, referrer, failures: &mut Vec<String>| {
+            let node_rules = node_rules();
+            SourceReader { related, referrer, failures }.attach(object, &mut |group| {
+                let pool = if group.entry.is_some() { identity.of_entry(group).pool } else { identity.pool };
+                let layers = scopes.of_pool(pool).for_checks;
+                node_rules.iter().any(|rule| layers.is_active(*rule))
+            });
+        };
+        if is_held_to_bounds && self.settings().may_describe_nodes() {
+            attach_node_sources(object, Referrer::New, &mut lookup_failures);
+            old.iter_mut().for_each(|old| attach_node_sources(old, Referrer::Stored, &mut Vec::new()));
+        }
+        let StoredEntries { kept: old_entries, removed } =
+            old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
+
         let scope = scopes.of_pool(identity.pool);
         let entry_scopes: Vec<_> = object.entries.iter().map(|it| scopes.of_pool(identity.of_entry(it).pool)).collect();
         let removed_scopes: Vec<_> = removed.iter().map(|it| scopes.of_pool(identity.of_entry(it).pool)).collect();
@@ -85,14 +103,35 @@ impl Policy {
             return verdicts;
         }
         let old_in_full = OnceCell::new();
-        let old_in_full = &|| old_in_full.get_or_init(|| read_old(|_| true)).as_ref();
-        let cx = Context { leaves_freeze, ..verdicts.context(&scope, &scope.for_checks, object, old.as_ref()) };
+        let read_old_in_full = || {
+            let node_sources = old.as_ref()?.node_sources.clone();
+            Some(Object { node_sources, ..read_old(|_| true)? })
+        };
+        let old_in_full = &|| old_in_full.get_or_init(read_old_in_full).as_ref();
+
+        let census = OnceCell::new();
+        let census = &|| Rc::clone(census.get_or_init(|| self.census(request, task.sources.current)));
+        let has_total = |scope: &Scope<'_>| scope.for_checks.is_active(total_rule());
+        let may_be_totalled = is_held_to_bounds && self.has_totals() && !request.is_deletion;
+        let is_totalled = may_be_totalled && entry_scopes.iter().chain([&scope]).any(has_total);
+        let totals = is_totalled.then(|| {
+            Totals::new(
+                &self.totalled_resources,
+                self.own_parts(request, identity, object, old.as_ref(), census),
+                census,
+            )
+        });
+        let shares = totals.as_ref().map(Totals::shares).unwrap_or_default();
+
+        let total = shares.first().copied();
+        let cx = Context { leaves_freeze, total, ..verdicts.context(&scope, &scope.for_checks, object, old.as_ref()) };
         let (layers, old_layers) = (&*scope.for_checks, old_scope.as_ref().map(|it| &*it.for_checks));
         let whole = Judged { target, identity, layers, old_layers, cx, old_in_full: Some(old_in_full) };
         let mut entries = Vec::with_capacity(object.entries.len());
         for (position, (entry, scope)) in object.entries.iter().zip(&entry_scopes).enumerate() {
             let (target, identity, layers) = (Target::PoolEntry, identity.of_entry(entry), &scope.for_checks);
             let cx = verdicts.context(scope, layers, entry, old_entries.get(position).copied().flatten());
+            let cx = Context { total: shares.get(position).copied(), ..cx };
             entries.push(Judged { target, identity, layers, old_layers: None, cx, old_in_full: None });
         }
         let removed = removed.iter().zip(&removed_scopes).map(|(entry, scope)| {

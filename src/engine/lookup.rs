@@ -1,8 +1,12 @@
 //! The policy's one door to other objects.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
-/// Names one object.
+use crate::totals::Census;
+
+/// Names one object, or all of one kind in a namespace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ObjectRef<'a> {
@@ -12,7 +16,7 @@ pub struct ObjectRef<'a> {
     pub kind: &'a str,
     /// The namespace. It is empty for a kind that has none.
     pub namespace: &'a str,
-    /// The name.
+    /// The name. Only `limits.total` leaves it empty, to ask for a List of them all, which has `items`.
     pub name: &'a str,
 }
 
@@ -24,6 +28,14 @@ pub trait Lookup {
     ///
     /// If the source cannot tell. The text goes into a warning; the request is never denied for it.
     fn get(&self, object: ObjectRef<'_>) -> Result<Option<Value>, String>;
+
+    /// Lets a source whose objects never change count each namespace once, and not for every group in it.
+    ///
+    /// It calls `take` with a source to count from, and gives the same answer whenever `key` comes again for that
+    /// source. With `None`, the policy counts from this one.
+    fn remembered_census(&self, _key: &str, _take: &dyn Fn(&dyn Lookup) -> Census) -> Option<Rc<Census>> {
+        None
+    }
 }
 
 impl<F: Fn(ObjectRef<'_>) -> Result<Option<Value>, String>> Lookup for F {

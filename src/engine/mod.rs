@@ -2,9 +2,12 @@
 
 mod admitted;
 mod attribution;
+mod census;
 mod excuses;
 mod judge;
 mod lookup;
+mod node_sources;
+mod own_parts;
 mod policy;
 mod related;
 mod request;

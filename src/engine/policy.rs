@@ -21,6 +21,8 @@ pub struct Policy {
     pub(super) may_freeze: bool,
     /// Whether a bound, a list of domains or a freeze is set anywhere. Nothing that a writer claims is then believed.
     pub(super) holds_tenants: bool,
+    /// Each resource that has a total anywhere.
+    pub(super) totalled_resources: Vec<String>,
 }
 
 /// The settings that hold once some overrides have been applied.
@@ -60,7 +62,8 @@ impl Policy {
         let may_freeze = chosen.iter().chain(overridden_actions.iter().flatten()).any(freezes);
         let settings = &top_level.settings;
         let holds_tenants = may_freeze || settings.may_set_bound() || settings.may_restrict_domains();
-        Ok(Self { top_level, overridden_actions, keys, may_freeze, holds_tenants })
+        let totalled_resources = settings.totalled_resources();
+        Ok(Self { top_level, overridden_actions, keys, may_freeze, holds_tenants, totalled_resources })
     }
 
     /// Settings that are accepted, and cannot mean what was intended.
@@ -76,6 +79,11 @@ impl Policy {
     /// Whether two groups may be under different settings.
     pub fn has_overrides(&self) -> bool {
         !self.settings().overrides.is_empty()
+    }
+
+    /// Whether a group's verdict may depend on the other groups of its namespace.
+    pub fn has_totals(&self) -> bool {
+        !self.totalled_resources.is_empty()
     }
 
     /// What the settings say of Nodes, before any override.

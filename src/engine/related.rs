@@ -1,6 +1,6 @@
 //! Looks up the objects that a view refers to, and adds what they say to the view.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use model::document::{Arena, Json, ObjectName, Path};
@@ -23,6 +23,8 @@ use super::task::Sources;
 pub(super) enum Referrer {
     New,
     Stored,
+    /// Another object of the namespace, which counts toward a total.
+    Listed,
 }
 
 /// A reference with nothing left to the request.
@@ -39,15 +41,24 @@ struct Query {
 /// The object with the path of its root, or `None` if there is none, or why it could not be read.
 type Reply<'a> = Result<Option<(Path<'a>, &'a Json<'a>)>, String>;
 
-struct Fetched<'a> {
+pub(super) struct Fetched<'a> {
     query: Query,
     relation: Relation,
     kind: Kind,
-    outcome: Reply<'a>,
+    pub outcome: Reply<'a>,
+    /// For the many pool entries that share one template.
+    pub view: OnceCell<Rc<Object<'a>>>,
+}
+
+impl Fetched<'_> {
+    pub(super) fn failure(&self, cause: &str) -> String {
+        let (kind, name, cause) = (&self.query.kind, Quoted(&self.query.name), printable(cause, 200));
+        format!("judged without {kind} {name}, which could not be read: {cause}")
+    }
 }
 
 pub(super) struct Related<'r> {
-    policy: &'r Policy,
+    pub policy: &'r Policy,
     request: &'r Request<'r>,
     sources: Sources<'r>,
     cache: RefCell<Vec<Rc<Fetched<'r>>>>,
@@ -70,31 +81,28 @@ impl<'r> Related<'r> {
         let wanted: Vec<_> = object.references.extract_if(.., |it| is_wanted(it.relation)).collect();
         for reference in wanted {
             let Some(fetched) = self.fetch_once(reference, referrer) else { continue };
-            let merged = self.merge(&fetched, object);
-            if let Err(cause) = &merged {
-                let (kind, name, cause) = (&fetched.query.kind, Quoted(&fetched.query.name), printable(cause, 200));
-                failures.push(format!("judged without {kind} {name}, which could not be read: {cause}"));
-            }
+            let merged = self.merge(&fetched, object, referrer);
+            failures.extend(merged.as_ref().err().map(|cause| fetched.failure(cause)));
             // What cannot be read may well be like the new object's, which stands in so that old faults stay old.
             if referrer == Referrer::Stored
                 && merged.is_err()
                 && let Some(stand_in) = self.cache.borrow().iter().find(|other| other.relation == reference.relation)
             {
-                _ = self.merge(stand_in, object);
+                _ = self.merge(stand_in, object, referrer);
             }
         }
         failures
     }
 
     /// `None` for a reference that leads to nothing that the policy can read.
-    fn fetch_once(&self, reference: Reference<'_>, referrer: Referrer) -> Option<Rc<Fetched<'r>>> {
+    pub(super) fn fetch_once(&self, reference: Reference<'_>, referrer: Referrer) -> Option<Rc<Fetched<'r>>> {
         let previous = self.sources.previous.filter(|_| referrer == Referrer::Stored);
         let (kind, query) = self.query(reference, if previous.is_some() { referrer } else { Referrer::New })?;
         if let Some(known) = self.cache.borrow().iter().find(|fetched| fetched.query == query) {
             return Some(Rc::clone(known));
         }
         let outcome = fetch(previous.unwrap_or(self.sources.current), &query, self.request.arena);
-        let fetched = Rc::new(Fetched { query, relation: reference.relation, kind, outcome });
+        let fetched = Rc::new(Fetched { query, relation: reference.relation, kind, outcome, view: OnceCell::new() });
         self.cache.borrow_mut().push(Rc::clone(&fetched));
         Some(fetched)
     }
@@ -123,7 +131,7 @@ impl<'r> Related<'r> {
     }
 
     /// Gives the view its answer. The error says why that is a failure.
-    fn merge(&self, fetched: &Fetched<'r>, object: &mut Object<'r>) -> Result<(), String> {
+    fn merge(&self, fetched: &Fetched<'r>, object: &mut Object<'r>, referrer: Referrer) -> Result<(), String> {
         let (keys, arena) = (&self.policy.keys, self.request.arena);
         let (answer, outcome) = match self.view(fetched, object) {
             Ok(Some(related)) => (Answer::Found(related), Ok(())),
@@ -134,7 +142,8 @@ impl<'r> Related<'r> {
             (Relation::Class, Answer::Found((class, json)), _) => {
                 object.merge_class(&class, arena.alloc_str(&fetched.query.namespace), keys)?;
                 note_class(object, ClassState::Found);
-                if self.policy.holds_tenants {
+                object.class_source = Some(json);
+                if self.policy.holds_tenants && referrer != Referrer::Listed {
                     object.run_patches_of(json, keys);
                 }
             }
@@ -207,6 +216,6 @@ fn fetch<'a>(source: &dyn Lookup, query: &Query, arena: &'a Arena) -> Reply<'a> 
 }
 
 /// A host that runs with `RUST_BACKTRACE=1` adds one to each error.
-fn without_backtrace(error: &str) -> &str {
+pub(super) fn without_backtrace(error: &str) -> &str {
     error.split("Stack backtrace:").next().unwrap_or_default().trim_end()
 }

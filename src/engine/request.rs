@@ -75,6 +75,8 @@ pub(super) struct Request<'a> {
     /// Whether its owners say that a controller stamped it out of another.
     pub is_copy: bool,
     pub is_deletion: bool,
+    /// Whether the API server will store nothing.
+    pub is_dry_run: bool,
     pub writer: Writer<'a>,
     /// For a deletion, the stored object.
     pub object: &'a Json<'a>,
@@ -123,6 +125,7 @@ impl<'a> Request<'a> {
             version,
             is_copy: kind.is_copy(object),
             is_deletion: false,
+            is_dry_run: false,
             writer: Writer::new(&write.user.username, groups, policy, || was_stored(object)),
             object,
             old_object: old.map(|old| &*arena.alloc(old)),
@@ -150,6 +153,7 @@ impl<'a> Request<'a> {
             version,
             is_copy: kind.is_copy(object),
             is_deletion,
+            is_dry_run: request.get("dryRun").is_true(),
             writer: Writer::read(&request.get("userInfo"), policy, is_stored),
             object,
             old_object,

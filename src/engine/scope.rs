@@ -36,6 +36,11 @@ impl Scope<'_> {
 }
 
 impl<'p> Layers<'p> {
+    /// Whether the rule at this position runs.
+    pub(super) fn is_active(&self, rule: usize) -> bool {
+        self.active_actions[rule].is_some()
+    }
+
     fn new(policy: &'p Policy, overrides: Vec<usize>, undetermined: Vec<usize>) -> Self {
         let profile = policy.profile(&overrides);
         let applied = RULES.iter().zip(profile.actions).filter(|(_, action)| *action == Action::Fix);

@@ -89,6 +89,8 @@ impl<'v> Verdicts<'v> {
             writer: self.request.writer.name,
             claims_owner: self.request.claims_owner(),
             leaves_freeze: false,
+            is_dry_run: self.request.is_dry_run,
+            total: None,
             is_manifest: self.task.is_manifest,
             is_dump: self.task.is_manifest && was_stored(self.request.object),
         }

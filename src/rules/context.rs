@@ -5,6 +5,7 @@ use model::objects::keys::Keys;
 use model::objects::scalable::Scalable;
 
 use crate::settings::Settings;
+use crate::totals::Share;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'c, 'a> {
@@ -26,6 +27,9 @@ pub(crate) struct Context<'c, 'a> {
     pub claims_owner: bool,
     /// Whether this write moves the object to a cluster or pool that is not frozen. The settings are the former one's.
     pub leaves_freeze: bool,
+    pub is_dry_run: bool,
+    /// Its part in the totals of its namespace, if any are set.
+    pub total: Option<Share<'c>>,
     /// Whether the object comes from a file, which has no live count and may hold placeholders.
     pub is_manifest: bool,
     /// Whether that file was saved from a cluster.

@@ -7,6 +7,7 @@ mod fields;
 pub(crate) mod karpenter;
 pub(crate) mod labels;
 mod limits;
+mod nodes;
 mod patches;
 mod replacement;
 pub(crate) mod replicas;
@@ -21,6 +22,20 @@ pub(crate) use rule::{Action, Rule, Target};
 
 /// The id of the rule that is a change freeze when it denies.
 pub(crate) const FREEZE: &str = replacement::REPLACED.id;
+
+/// The positions of the rules that need a group's [`NodeSources`](model::objects::node_sources::NodeSources).
+pub(crate) fn node_rules() -> [usize; 2] {
+    [nodes::labels::REQUIRED.id, nodes::taints::MISSING.id].map(position_of)
+}
+
+/// The position of the rule that needs the other groups of the namespace.
+pub(crate) fn total_rule() -> usize {
+    position_of(limits::total::CEILING.id)
+}
+
+fn position_of(id: &str) -> usize {
+    RULES.iter().position(|rule| rule.id == id).expect("each rule is listed")
+}
 
 /// In the order in which they run and report. Fixes come first, so that checks see their result.
 pub(crate) const DESCRIBED_RULES: &[Rule] = &[
@@ -43,6 +58,7 @@ pub(crate) const DESCRIBED_RULES: &[Rule] = &[
     limits::ceilings::LIMITS_CEILING,
     limits::ceilings::REPLICAS_CEILING,
     limits::resources::CEILING,
+    limits::total::CEILING,
     limits::floor::FLOOR,
     limits::required::REQUIRED,
     limits::removal::LIMITS_REMOVED,
@@ -57,10 +73,13 @@ pub(crate) const DESCRIBED_RULES: &[Rule] = &[
     labels::kubelet::TAINT_REFUSED,
     labels::provider_values::IGNORED,
     labels::provider_values::UNREADABLE,
+    nodes::labels::REQUIRED,
+    nodes::taints::MISSING,
     karpenter::limits::INVALID,
     karpenter::limits::DOUBTFUL,
     karpenter::node_count::CEILING,
     karpenter::node_count::SHRUNK,
+    karpenter::node_age::CEILING,
     karpenter::requirements::IMPOSSIBLE,
     karpenter::requirements::NARROWED,
     karpenter::labels::RESTRICTED,

@@ -1,10 +1,11 @@
-//! The values of `limits.maxResources` and `limits.maxDisruption`.
+//! The values of `limits.maxResources`, `limits.total`, `limits.maxDisruption` and `limits.maxNodeAge`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use model::document::PlainValue;
 use model::syntax::budget::BudgetSize;
+use model::syntax::duration::Seconds;
 use model::syntax::quantity::Quantity;
 use model::syntax::resource;
 use model::text::Quoted;
@@ -79,6 +80,21 @@ impl TryFrom<PlainValue> for DisruptionCeiling {
     }
 }
 
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "schema", derive(serde::Serialize), serde(into = "String"))]
+#[serde(try_from = "PlainValue")]
+pub(crate) struct AgeCeiling(pub Seconds);
+
+impl TryFrom<PlainValue> for AgeCeiling {
+    type Error = String;
+
+    fn try_from(PlainValue(value): PlainValue) -> Result<Self, String> {
+        let age = value.as_str().and_then(Seconds::parse).filter(|age| age.0 > 0);
+        age.map(Self)
+            .ok_or_else(|| format!("{value} is not a time above 0 in h, m and s, such as \"720h\" for 30 days"))
+    }
+}
+
 /// Quotes around a number make no difference here.
 fn text_of(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
@@ -90,7 +106,24 @@ mod schema {
 
     use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-    use super::{DisruptionCeiling, ResourceCeiling};
+    use super::{AgeCeiling, DisruptionCeiling, ResourceCeiling};
+
+    impl JsonSchema for AgeCeiling {
+        fn schema_name() -> Cow<'static, str> {
+            "AgeCeiling".into()
+        }
+
+        fn json_schema(_: &mut SchemaGenerator) -> Schema {
+            let zero = json_schema!({ "type": "string", "pattern": "^[0smh]*$" });
+            json_schema!({ "type": "string", "pattern": "^([0-9]{1,9}[smh])+$", "not": zero })
+        }
+    }
+
+    impl From<AgeCeiling> for String {
+        fn from(value: AgeCeiling) -> Self {
+            value.0.to_string()
+        }
+    }
 
     /// A value that is written as a string of some pattern, or as a number.
     macro_rules! string_or_number {

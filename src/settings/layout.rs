@@ -6,8 +6,8 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
 use super::exempt::Exempt;
 use super::overrides::{Override, Selector};
 use super::sections::{
-    Limits, LimitsChanges, NodeLabels, NodeLabelsChanges, Replicas, ReplicasChanges, ScaleFromZero,
-    ScaleFromZeroChanges,
+    Limits, LimitsChanges, NodeLabels, NodeLabelsChanges, Nodes, NodesChanges, Replicas, ReplicasChanges,
+    ScaleFromZero, ScaleFromZeroChanges,
 };
 use super::top_level::Settings;
 
@@ -16,7 +16,7 @@ pub(super) type Keys = &'static [&'static str];
 /// The top level, or an override.
 pub(super) struct Level {
     pub keys: Keys,
-    pub sections: [(&'static str, Keys); 5],
+    pub sections: [(&'static str, Keys); 6],
 }
 
 impl Level {
@@ -24,6 +24,7 @@ impl Level {
         let sections = [
             ("replicas", keys_of::<Replicas>()),
             ("limits", keys_of::<Limits>()),
+            ("nodes", keys_of::<Nodes>()),
             ("nodeLabels", keys_of::<NodeLabels>()),
             ("scaleFromZero", keys_of::<ScaleFromZero>()),
             ("exempt", keys_of::<Exempt>()),
@@ -36,6 +37,7 @@ impl Level {
             ("match", keys_of::<Selector>()),
             ("replicas", keys_of::<ReplicasChanges>()),
             ("limits", keys_of::<LimitsChanges>()),
+            ("nodes", keys_of::<NodesChanges>()),
             ("nodeLabels", keys_of::<NodeLabelsChanges>()),
             ("scaleFromZero", keys_of::<ScaleFromZeroChanges>()),
         ];
@@ -44,7 +46,7 @@ impl Level {
 
     /// Whether a key of this level, or of one of its sections, has keys under it.
     pub(super) fn holds_map(&self, key: &str) -> bool {
-        matches!(key, "rules" | "maxResources") || self.sections.iter().any(|(name, _)| *name == key)
+        matches!(key, "rules" | "maxResources" | "total") || self.sections.iter().any(|(name, _)| *name == key)
     }
 }
 

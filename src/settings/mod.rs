@@ -8,6 +8,7 @@ mod error;
 mod exempt;
 mod layout;
 mod name_pattern;
+mod nodes;
 mod overrides;
 mod parse;
 mod pool_index;
@@ -19,6 +20,7 @@ mod values;
 mod warnings;
 
 pub use error::SettingsError;
+pub(crate) use nodes::{RequiredLabel, RequiredTaint};
 pub(crate) use pool_index::PoolIndex;
 pub(crate) use top_level::Settings;
 pub(crate) use values::RuleActions;

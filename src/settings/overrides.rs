@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::name_pattern::{NamePattern, any_matches, common_name};
 use super::readers::{given, map_only, null_as_empty, section};
-use super::sections::{LimitsChanges, NodeLabelsChanges, ReplicasChanges, ScaleFromZeroChanges};
+use super::sections::{LimitsChanges, NodeLabelsChanges, NodesChanges, ReplicasChanges, ScaleFromZeroChanges};
 use super::values::{List, RuleActions};
 
 #[derive(Deserialize)]
@@ -29,6 +29,8 @@ pub(crate) struct Override {
     pub(super) replicas: ReplicasChanges,
     #[serde(default, deserialize_with = "section")]
     pub(super) limits: LimitsChanges,
+    #[serde(default, deserialize_with = "section")]
+    pub(super) nodes: NodesChanges,
     #[serde(default, deserialize_with = "section")]
     pub(super) node_labels: NodeLabelsChanges,
     #[serde(default, deserialize_with = "section")]

@@ -5,7 +5,8 @@ use model::syntax::known_domain::KnownDomain;
 use model::syntax::label;
 use model::syntax::quantity::Quantity;
 
-use super::ceilings::{DisruptionCeiling, ResourceCeilings};
+use super::ceilings::{AgeCeiling, DisruptionCeiling, ResourceCeilings};
+use super::nodes::{NodeRequirement, RequiredLabel, RequiredTaint};
 use super::section::overridable_section;
 use super::values::{Domain, DomainOrKey, Key, List, NodeCount, Pattern};
 
@@ -26,10 +27,23 @@ overridable_section! {
         max_nodes: Option<NodeCount<1>> = None,
         /// The most of each resource that one node group or NodePool may hold, as in `{cpu: "256", nvidia.com/gpu: "8"}`.
         max_resources: Option<ResourceCeilings> = None => ResourceCeilings::merge,
+        /// The most that all groups of one namespace may reach together, as in `{nodes: 60, cpu: "512"}`. All NodePools count as one namespace.
+        total: Option<ResourceCeilings> = None => ResourceCeilings::merge,
+        /// The age by which a NodePool's Nodes must be gone, as in `720h`. Unset means any.
+        max_node_age: Option<AgeCeiling> = None,
         /// The most Nodes that a NodePool's budgets may let Karpenter disrupt at once, as in `3` or `"20%"`. Unset means any.
         max_disruption: Option<DisruptionCeiling> = None,
         /// Every node group must be autoscaled.
         required: bool = false,
+    }
+}
+
+overridable_section! {
+    Nodes, NodesChanges {
+        /// What every Node of a group must match: a list of `{key, operator, values}`, as in node affinity.
+        require: List<NodeRequirement> = List::default(),
+        /// The taints that every Node of a group must have for life: a list of `{key, value, effect}`. Without a `value`, any will do.
+        taints: List<RequiredTaint> = List::default(),
     }
 }
 
@@ -74,6 +88,10 @@ impl Limits {
         self.max_resources.iter().flat_map(ResourceCeilings::iter)
     }
 
+    pub(crate) fn totals(&self) -> impl Iterator<Item = (&str, Quantity)> {
+        self.total.iter().flat_map(ResourceCeilings::iter)
+    }
+
     pub(crate) fn disruption_ceiling(&self) -> Option<BudgetSize> {
         self.max_disruption.map(|ceiling| ceiling.0)
     }
@@ -83,7 +101,9 @@ impl Limits {
             || self.min_nodes.is_some()
             || self.max_nodes.is_some()
             || self.max_disruption.is_some()
+            || self.max_node_age.is_some()
             || self.resource_ceilings().next().is_some()
+            || self.totals().next().is_some()
     }
 }
 
@@ -92,6 +112,22 @@ impl LimitsChanges {
         let mut alone = Limits::default();
         self.apply_to(&mut alone);
         alone.set_bound()
+    }
+}
+
+impl Nodes {
+    pub(crate) fn required_labels(&self) -> Vec<RequiredLabel<'_>> {
+        RequiredLabel::all_of(&self.require)
+    }
+
+    pub(crate) fn set_bound(&self) -> bool {
+        !self.require.is_empty() || !self.taints.is_empty()
+    }
+}
+
+impl NodesChanges {
+    pub(super) fn set_bound(&self) -> bool {
+        self.require.as_ref().is_some_and(|it| !it.is_empty()) || self.taints.as_ref().is_some_and(|it| !it.is_empty())
     }
 }
 

@@ -1,6 +1,9 @@
 //! Settings that are valid, and cannot mean what was intended. The module accepts them; the linter points them out.
 
+use model::nodes::start_up_taints::is_start_up_taint;
 use model::objects::identity::Identity;
+use model::objects::node_pool::cloud::is_given_by_cloud;
+use model::syntax::known_domain::KnownDomain;
 use model::syntax::{label, template};
 use model::text::Quoted;
 
@@ -49,6 +52,23 @@ impl Settings {
                 let cause =
                     format!("{} stays denied, as deniedDomains has {} and denied beats allowed", allowed.0, denied.0);
                 warnings.push(SettingsError::new(&format!("{pointer}/nodeLabels/allowedDomains/{at}"), &cause));
+            }
+        }
+        let is_written = level.is_none_or(|it| it.nodes.taints.is_some());
+        for (at, taint) in self.nodes.taints.iter().enumerate().filter(|_| is_written) {
+            if is_start_up_taint(&taint.key, self) {
+                let cause =
+                    format!("{} is a start-up taint, which is taken off each Node whatever its group says", taint.key);
+                warnings.push(SettingsError::new(&format!("{pointer}/nodes/taints/{at}"), &cause));
+            }
+        }
+        let is_written = level.is_none_or(|it| it.nodes.require.is_some());
+        for required in self.nodes.required_labels().iter().filter(|it| is_written && !it.allowed.allows_absence()) {
+            let is_refused = |domain| labels.denier_of(domain).is_some() || !labels.allows(domain);
+            if !is_given_by_cloud(required.key) && KnownDomain::of(required.key).is_some_and(is_refused) {
+                let cause =
+                    format!("nodeLabels refuses the domain of {}, so no group can have that label", required.key);
+                warnings.push(SettingsError::new(&format!("{pointer}/nodes/require/{}", required.position), &cause));
             }
         }
         warnings

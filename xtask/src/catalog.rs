@@ -1,6 +1,6 @@
 //! What Artifact Hub and Rancher's form show.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::file::{File, NOTICE, to_unfolded_yaml, to_yaml};
@@ -11,23 +11,43 @@ const PACKAGE: &str = "artifacthub/artifacthub-pkg.yml";
 
 pub(crate) fn files(metadata: &Metadata) -> Result<Vec<File>> {
     let questions = questions()?;
-    Ok(vec![File::yaml("policy-metadata/questions-ui.yml", &questions), package(metadata, &questions)])
+    Ok(vec![File::yaml("policy-metadata/questions-ui.yml", &questions), package(metadata, &questions)?])
 }
+
+/// The settings that people set, by the tab that shows them. A form cannot hold a list of maps, so `nodes` and `overrides`
+/// are left to YAML, with the rules' actions.
+const FORM: [(&str, &[&str]); 3] = [
+    ("Settings", &["enforce", "lookups", "replicas.default", "karpenterVersion", "exempt.groups"]),
+    (
+        "Limits",
+        &[
+            "limits.required",
+            "limits.minNodes",
+            "limits.maxNodes",
+            "limits.maxResources",
+            "limits.total",
+            "limits.maxDisruption",
+            "limits.maxNodeAge",
+        ],
+    ),
+    ("Node labels", &["nodeLabels.allowedDomains", "nodeLabels.deniedDomains"]),
+];
 
 /// Rancher's form, as YAML.
 fn questions() -> Result<String> {
-    let mut settings = Setting::all();
-    // A form cannot hold a list of maps, so overrides are left to YAML.
-    settings.retain(|setting| setting.path != "overrides");
-    let questions: Value = settings.iter().map(question).collect::<Result<_>>()?;
+    let (settings, mut questions) = (Setting::all(), Vec::new());
+    for (group, paths) in FORM {
+        for path in paths {
+            let setting =
+                settings.iter().find(|it| it.path == *path).with_context(|| format!("{path} is no setting"))?;
+            questions.push(question(group, setting)?);
+        }
+    }
     Ok(to_yaml(&json!({ "questions": questions })))
 }
 
-fn question(setting: &Setting) -> Result<Value> {
-    let mut question = match setting.rule_id() {
-        Some(id) => json!({ "group": "Rules", "label": id, "type": "enum", "options": setting.schema["enum"] }),
-        None => json!({ "group": "Settings", "label": setting.path, "type": form_type(setting)? }),
-    };
+fn question(group: &str, setting: &Setting) -> Result<Value> {
+    let mut question = json!({ "group": group, "label": setting.path, "type": form_type(setting)? });
     // A merge leaves out a default of null.
     let common = json!({
         "variable": setting.path,
@@ -48,14 +68,14 @@ fn form_type(setting: &Setting) -> Result<&str> {
     })
 }
 
-fn package(metadata: &Metadata, questions: &str) -> File {
+fn package(metadata: &Metadata, questions: &str) -> Result<File> {
     let (annotations, module) = (&metadata.annotations, metadata.module());
     let install = format!(
         "Use the Helm chart in `charts/` beside the module. Or, to try the policy, make a manifest with kwctl and apply \
          it. That covers no Machine, MachineSet or scale, so it holds no tenant to a bound.\n\n\
          ```console\nkwctl scaffold manifest -t ClusterAdmissionPolicy registry://{module}\n```\n"
     );
-    let package = json!({
+    let mut package = json!({
         "version": annotations.version,
         "name": annotations.title,
         "displayName": annotations.display_name,
@@ -72,6 +92,14 @@ fn package(metadata: &Metadata, questions: &str) -> File {
             "kubewarden/questions-ui": questions,
         },
     });
+    if let Some(source) = &annotations.source {
+        package["homeURL"] = annotations.url.as_ref().unwrap_or(source).as_str().into();
+        package["links"] = json!([{ "name": "source", "url": source }]);
+    }
+    if let Some((name, email)) = metadata.author()? {
+        package["maintainers"] = json!([{ "name": name, "email": email }]);
+        package["provider"] = json!({ "name": name });
+    }
     let content = format!("# {NOTICE} Only createdAt is set here.\n{}", to_unfolded_yaml(&package));
-    File { path: PACKAGE.to_owned(), content }
+    Ok(File { path: PACKAGE.to_owned(), content })
 }

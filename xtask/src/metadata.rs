@@ -27,6 +27,13 @@ pub(crate) struct Annotations {
     pub license: String,
     #[serde(rename = "io.kubewarden.policy.ociUrl")]
     pub oci_url: String,
+    // `make address` writes these three.
+    #[serde(rename = "io.kubewarden.policy.author")]
+    author: Option<String>,
+    #[serde(rename = "io.kubewarden.policy.url")]
+    pub url: Option<String>,
+    #[serde(rename = "io.kubewarden.policy.source")]
+    pub source: Option<String>,
     #[serde(rename = "io.kubewarden.policy.category")]
     pub category: String,
     #[serde(rename = "io.kubewarden.policy.severity")]
@@ -46,6 +53,13 @@ impl Metadata {
 
     pub(crate) fn keywords(&self) -> Vec<&str> {
         self.annotations.keywords.split(", ").collect()
+    }
+
+    /// The name and the email address.
+    pub(crate) fn author(&self) -> Result<Option<(&str, &str)>> {
+        let Some(author) = &self.annotations.author else { return Ok(None) };
+        let parts = author.strip_suffix('>').and_then(|it| it.split_once(" <"));
+        parts.map(Some).with_context(|| format!("{PATH}: write the author as Name <address>, not {author:?}"))
     }
 
     /// The module's address, with this version's tag.

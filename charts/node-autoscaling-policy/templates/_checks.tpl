@@ -1,15 +1,19 @@
 {{/* The parts of checks.yaml. Each gives nothing, or fails with a setting's path, the cause and the remedy. */}}
 
 {{/*
-Takes the top level or an override: its path, what is written there, what it inherits, and resourceNames. A key that is
-written wins, even if it is null. A conflict is reported at a key that is written.
+Takes the top level or an override: its path, what is written there, what it inherits, resourceNames and realValues.
+A key that is written wins, even if it is null. A conflict is reported at a key that is written.
 */}}
 {{- define "node-autoscaling.checkLevel" -}}
 {{- include "node-autoscaling.checkBounds" . -}}
 {{- include "node-autoscaling.checkDomains" . -}}
-{{- range $name, $_ := (.written.limits).maxResources -}}
-  {{- $path := printf "%s.limits.maxResources.%s" $.path $name -}}
-  {{- include "node-autoscaling.checkResourceName" (dict "path" $path "name" $name "table" $.resourceNames) -}}
+{{- include "node-autoscaling.checkRequire" . -}}
+{{- include "node-autoscaling.checkTaints" . -}}
+{{- range $key := list "maxResources" "total" -}}
+  {{- range $name, $_ := index ($.written.limits | default dict) $key -}}
+    {{- $path := printf "%s.limits.%s.%s" $.path $key $name -}}
+    {{- include "node-autoscaling.checkResourceName" (dict "path" $path "name" $name "table" $.resourceNames) -}}
+  {{- end -}}
 {{- end -}}
 {{- end -}}
 

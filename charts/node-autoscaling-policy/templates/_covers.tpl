@@ -47,8 +47,8 @@ left out. A listed cover of which nothing is served keeps them all: its CRDs may
 {{- $all := (.Files.Get "kinds.yaml" | fromYaml).covers -}}
 {{- $chosen := list -}}
 {{- range $cover := $all -}}
-  {{- range $key := list "kinds" "lookedUp" -}}
-    {{- $_ := include "node-autoscaling.inGroups" (list $ (get $cover $key)) | fromJsonArray | set $cover $key -}}
+  {{- range $key := list "kinds" "lookedUp" "listed" -}}
+    {{- $_ := include "node-autoscaling.inGroups" (list $ (get $cover $key | default list)) | fromJsonArray | set $cover $key -}}
   {{- end -}}
   {{- $served := include "node-autoscaling.served" (list $ $cover.kinds) | fromJsonArray -}}
   {{- $_ := set $cover "isServed" (not (empty $served)) -}}
@@ -88,6 +88,19 @@ left out. A listed cover of which nothing is served keeps them all: its CRDs may
     {{- if not $isListed }}{{ $_ := unset $cover.spec.settings "rules" }}{{ end -}}
     {{- if $cover.kinds }}{{ $chosen = append $chosen $cover }}{{ end -}}
   {{- end -}}
+{{- end -}}
+
+{{- /* For a total, a policy lists the groups that it counts, and reads the classes and the cloud pools behind them. */ -}}
+{{- $isListing := and $needs.totals (ne (toJson $lookups) "false") -}}
+{{- $sizing := list -}}
+{{- range $forGroups }}{{ if regexMatch "^ClusterClass$|MachinePool$" .kind }}{{ $sizing = append $sizing . }}{{ end }}{{ end -}}
+{{- range $cover := $chosen -}}
+  {{- $families := list -}}
+  {{- range $cover.kinds }}{{ $families = append $families (eq .kind "NodePool") }}{{ end -}}
+  {{- $kept := list -}}
+  {{- range $cover.listed }}{{ if and $isListing (has (eq .kind "NodePool") $families) }}{{ $kept = append $kept . }}{{ end }}{{ end -}}
+  {{- $_ := set $cover "listed" $kept -}}
+  {{- if and $kept (has false $families) }}{{ $_ := concat $cover.lookedUp $sizing | uniq | set $cover "lookedUp" }}{{ end -}}
 {{- end -}}
 {{- if not $chosen -}}
   {{- $names := list -}}

@@ -7,19 +7,20 @@ whatever the module refuses must be refused here, unless values.schema.json alre
   {{- $rendered = append $rendered (include "node-autoscaling.settings" (list $ $cover)) -}}
 {{- end -}}
 {{- $resourceNames := .Files.Get "resource-names.yaml" | fromYaml -}}
+{{- $tables := dict "resourceNames" $resourceNames "realValues" (.Files.Get "kinds.yaml" | fromYaml).realValues -}}
 
 {{- range uniq $rendered -}}
   {{- $settings := fromJson . -}}
   {{- include "node-autoscaling.checkText" (dict "path" "settings" "value" $settings) -}}
 
-  {{- $top := dict "path" "settings" "written" $settings "inherited" dict "resourceNames" $resourceNames -}}
+  {{- $top := merge (dict "path" "settings" "written" $settings "inherited" dict) $tables -}}
   {{- include "node-autoscaling.checkLevel" $top -}}
   {{- range $at, $override := $settings.overrides -}}
     {{- $path := printf "settings.overrides[%d]" $at -}}
     {{- if not (values $override.match | compact) -}}
       {{- fail (printf "%s.match: matches everything. List namespaces, clusters, pools or userGroups, or use the top level." $path) -}}
     {{- end -}}
-    {{- $level := dict "path" $path "written" $override "inherited" $settings "resourceNames" $resourceNames -}}
+    {{- $level := merge (dict "path" $path "written" $override "inherited" $settings) $tables -}}
     {{- include "node-autoscaling.checkLevel" $level -}}
   {{- end -}}
 

@@ -38,12 +38,14 @@ spec:
   matchConditions:
     {{- toYaml . | nindent 4 }}
   {{- end }}
-  {{- with .lookedUp }}
+  {{- $read := list }}
+  {{- range $kind := concat .lookedUp .listed }}
+    {{- range .versions }}{{ $read = append $read (dict "apiVersion" (printf "%s/%s" $kind.group .) "kind" $kind.kind) }}{{ end }}
+  {{- end }}
+  {{- with uniq $read }}
   contextAwareResources:
-    {{- range $kind := . }}
-    {{- range .versions }}
-    - {apiVersion: {{ printf "%s/%s" $kind.group . | quote }}, kind: {{ $kind.kind }}}
-    {{- end }}
+    {{- range . }}
+    - {apiVersion: {{ quote .apiVersion }}, kind: {{ .kind }}}
     {{- end }}
   {{- end }}
 {{- end }}

@@ -1,14 +1,17 @@
 {{- $audited := list }}
 {{- $lookedUp := list }}
+{{- $listed := list }}
 {{- range include "node-autoscaling.covers" . | fromJsonArray }}
   {{- if dig "backgroundAudit" true .spec }}{{ $audited = concat $audited .kinds }}{{ end }}
-  {{- $lookedUp = concat $lookedUp (.lookedUp | default list) }}
+  {{- $lookedUp = concat $lookedUp .lookedUp | uniq }}
+  {{- $listed = concat $listed .listed | uniq }}
 {{- end }}
 {{- $accounts := .Values.kubewarden.serviceAccounts }}
-{{- $audit := dict "name" "audit" "account" $accounts.auditScanner "verb" "list" "kinds" $audited }}
-{{- /* The policy reads single objects, and never lists or watches. */}}
-{{- $lookups := dict "name" "lookups" "account" $accounts.policyServer "verb" "get" "kinds" $lookedUp }}
-{{- range $grant := list $audit $lookups }}
+{{- $audit := dict "name" "audit" "account" $accounts.auditScanner "verbs" "list" "kinds" $audited }}
+{{- $lookups := dict "name" "lookups" "account" $accounts.policyServer "verbs" "get" "kinds" $lookedUp }}
+{{- /* policy-server answers a list call from a watch. */}}
+{{- $totals := dict "name" "totals" "account" $accounts.policyServer "verbs" "list, watch" "kinds" $listed }}
+{{- range $grant := list $audit $lookups $totals }}
 {{- if and .account .kinds }}
 {{- $name := printf "%s-%s" (include "node-autoscaling.prefix" $) .name }}
 ---
@@ -20,7 +23,7 @@ metadata:
     {{- include "node-autoscaling.labels" $ | nindent 4 }}
 rules:
   {{- range .kinds }}
-  - {apiGroups: [{{ quote .group }}], resources: [{{ .resource }}], verbs: [{{ $grant.verb }}]}
+  - {apiGroups: [{{ quote .group }}], resources: [{{ .resource }}], verbs: [{{ $grant.verbs }}]}
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -9,6 +9,11 @@ patches:
       value:
         apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
         kind: GCPManagedMachinePool
+    - op: add
+      path: /spec/contextAwareResources/-
+      value:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+        kind: GCPManagedMachinePoolTemplate
   target:
     kind: ClusterAdmissionPolicy
     name: node-autoscaling

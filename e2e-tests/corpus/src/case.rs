@@ -42,7 +42,7 @@ pub struct Expected {
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Exchange {
-    /// The apiVersion, kind, namespace and name.
+    /// The apiVersion, kind, namespace and name. With no name, it returns a List.
     pub get: [String; 4],
     pub returns: Option<Value>,
     pub fails: Option<String>,
@@ -71,6 +71,17 @@ impl Expected {
 }
 
 impl Exchange {
+    /// The object, or the items of the List, each with its name.
+    pub fn objects(&self) -> Vec<(&Value, &str)> {
+        match (&self.returns, self.get[3].as_str()) {
+            (Some(list), "") => {
+                let items = list["items"].as_array().into_iter().flatten();
+                items.map(|item| (item, item["metadata"]["name"].as_str().unwrap_or_default())).collect()
+            }
+            (object, name) => object.iter().map(|object| (object, name)).collect(),
+        }
+    }
+
     pub fn answer(&self) -> Result<Option<Value>, String> {
         self.fails.clone().map_or_else(|| Ok(self.returns.clone()), Err)
     }

@@ -6,6 +6,7 @@ mod examples;
 mod hostile;
 pub mod large_cluster;
 mod load;
+pub mod remedy;
 pub mod wapc;
 
 use std::path::{Path, PathBuf};

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::case::not_found;
 
-/// Answers `get_resource`, given the apiVersion, kind, namespace and name.
+/// Answers a call for objects, given the apiVersion, kind, namespace and name. With no name, it gives a List.
 pub type Lookup<'l> = dyn Fn([&str; 4]) -> Result<Option<Value>, String> + 'l;
 
 /// A function that the module imports from `wapc`. Its parameters and results are all 32-bit integers.
@@ -71,7 +71,7 @@ impl Conversation {
 
     /// The first four arguments are the binding and the namespace.
     fn answer_call(&mut self, memory: &mut [u8], lookup: &Lookup<'_>, arguments: &[usize]) -> usize {
-        let found = get_resource(read(memory, &arguments[4..]), read(memory, &arguments[6..]), lookup);
+        let found = answer(read(memory, &arguments[4..]), read(memory, &arguments[6..]), lookup);
         self.answer = found.as_ref().map_or_else(ToString::to_string, Value::to_string).into_bytes();
         found.is_ok().into()
     }
@@ -82,11 +82,34 @@ impl Conversation {
     }
 }
 
-fn get_resource(operation: &[u8], payload: &[u8], lookup: &Lookup<'_>) -> Result<Value> {
-    ensure!(operation == b"get_resource", "unexpected host call");
+fn answer(operation: &[u8], payload: &[u8], lookup: &Lookup<'_>) -> Result<Value> {
     let request: Value = serde_json::from_slice(payload)?;
     let object = ["api_version", "kind", "namespace", "name"].map(|field| request[field].as_str().unwrap_or_default());
-    lookup(object).map_err(anyhow::Error::msg)?.with_context(|| not_found(object))
+    let expected = match object {
+        [_, _, "", ""] => "list_resources_all",
+        [_, _, _, ""] => "list_resources_by_namespace",
+        _ => "get_resource",
+    };
+    ensure!(operation == expected.as_bytes(), "unexpected host call");
+    let mut found = lookup(object).map_err(anyhow::Error::msg)?.with_context(|| not_found(object))?;
+    if let Some(masks) = request["field_masks"].as_array() {
+        let masks: Vec<_> = masks.iter().filter_map(Value::as_str).chain(["apiVersion", "kind", "metadata"]).collect();
+        found["items"].as_array_mut().into_iter().flatten().for_each(|item| keep_only(item, &masks));
+    }
+    Ok(found)
+}
+
+/// `masks` are paths with dots.
+fn keep_only(value: &mut Value, masks: &[&str]) {
+    let Some(members) = value.as_object_mut() else { return };
+    members.retain(|name, member| {
+        let below: Vec<_> =
+            masks.iter().filter_map(|mask| mask.strip_prefix(name.as_str())?.strip_prefix('.')).collect();
+        if !below.is_empty() {
+            keep_only(member, &below);
+        }
+        !below.is_empty() || masks.contains(&name.as_str())
+    });
 }
 
 /// `place` starts with an address and a length.

@@ -82,7 +82,7 @@ fn real_server(mut command: Command, cluster: &ApiServer, policies: &Policies) -
             "allowedToMutate": spec["mutating"],
             "settings": spec["settings"],
             "contextAwareResources": spec.get("contextAwareResources").unwrap_or(&json!([])),
-            "hostCapabilities": ["kubernetes/get_resource"],
+            "hostCapabilities": corpus::read_yaml("policy-metadata/metadata.yml")["hostCapabilities"],
         })
     };
     let folder = cluster.folder.path();
@@ -132,7 +132,7 @@ fn look_up(
         return Err("not in contextAwareResources".to_owned());
     }
     let (group, version) = api_version.split_once('/').unwrap();
-    let run = kubectl
-        .attempt(&format!("get {kind}.{version}.{group} {name} -n {namespace} --ignore-not-found -o json"), None);
+    let wanted = if name.is_empty() { String::new() } else { format!(" {name} --ignore-not-found") };
+    let run = kubectl.attempt(&format!("get {kind}.{version}.{group}{wanted} -n {namespace} -o json"), None);
     if run.succeeded { Ok((!run.stdout.is_empty()).then(|| run.object())) } else { Err(run.stderr) }
 }

@@ -2,13 +2,15 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use model::document::Path;
-use node_autoscaling_policy::{Lookup, ObjectRef, Source};
+use node_autoscaling_policy::{Census, Lookup, ObjectRef, Source};
 use serde_json::Value;
 
 use super::class::UsedClass;
 use super::key::Key;
+use super::neighbours::Neighbours;
 use super::object::Object;
 use crate::place::Place;
 
@@ -86,5 +88,9 @@ impl Lookup for Lookups<'_> {
             Some(class) => class.json.clone(),
             None => found.object.json(),
         }))
+    }
+
+    fn remembered_census(&self, key: &str, take: &dyn Fn(&dyn Lookup) -> Census) -> Option<Rc<Census>> {
+        Some(Neighbours(self.asker).census(key, take))
     }
 }

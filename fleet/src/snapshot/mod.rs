@@ -6,6 +6,7 @@ mod gaps;
 mod index;
 mod key;
 mod lookups;
+mod neighbours;
 mod object;
 mod pairing;
 mod running;
@@ -19,6 +20,7 @@ pub use gaps::{Gaps, Unread, UnreadCause};
 use index::Index;
 pub use key::Key;
 pub use lookups::Lookups;
+use neighbours::Namespaces;
 use node_autoscaling_policy::{Policy, User};
 pub use object::Object;
 pub use pairing::pair;
@@ -47,6 +49,8 @@ pub struct Snapshot<'s> {
     /// Each is read when a Cluster first asks for it.
     classes: RefCell<HashMap<ObjectId, Class>>,
     running: OnceCell<running::RunningIndex>,
+    /// Empty unless a total is set.
+    namespaces: Namespaces,
 }
 
 impl<'s> Snapshot<'s> {
@@ -62,6 +66,7 @@ impl<'s> Snapshot<'s> {
             objects,
             classes: RefCell::default(),
             running: OnceCell::new(),
+            namespaces: Namespaces::default(),
         }
     }
 

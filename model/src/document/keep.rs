@@ -55,7 +55,7 @@ fn known_field(name: &str) -> Option<Keep> {
         "jsonPatches" | "external" | "matchResources" | "variables" => Some(Keep::Everything),
         // The request.
         "operation" | "kind" | "group" | "version" | "resource" | "subResource" | "name" | "namespace"
-        | "object" | "oldObject" | "userInfo" | "username" | "groups"
+        | "object" | "oldObject" | "userInfo" | "username" | "groups" | "dryRun"
         // Any object.
         | "apiVersion" | "metadata" | "spec" | "template" | "deletionTimestamp" | "ownerReferences" | "uid" | "resourceVersion"
         | "controller" | "managedFields" | "subresource" | "fieldsV1" | "f:spec" | "f:replicas" | "f:metadata"

@@ -1,5 +1,7 @@
 //! What a group's Nodes will have, from its templates and from how the cluster is set up.
 
+pub mod capacity;
+pub mod group_nodes;
 pub mod items;
 pub mod next_node;
 pub mod start_up_taints;

@@ -13,11 +13,16 @@ pub enum TemplateLabels {
 }
 
 pub fn template_labels(object: &Object<'_>) -> TemplateLabels {
+    template_labels_given(object, || object.pool.found()?.has_machines)
+}
+
+/// `has_machines` is what the status of the provider's pool says.
+pub fn template_labels_given(object: &Object<'_>, has_machines: impl Fn() -> Option<bool>) -> TemplateLabels {
     let Some(pool) = object.scalable.as_ref().filter(|it| it.kind == GroupKind::MachinePool) else {
         return TemplateLabels::ReachNodes;
     };
     let Some(kind) = pool.infrastructure.pool else { return TemplateLabels::Unknown };
-    match (kind.machines, object.pool.found().and_then(|found| found.has_machines)) {
+    match (kind.machines, has_machines()) {
         (Machines::Always, _) | (Machines::Optional, Some(true)) => TemplateLabels::ReachNodes,
         (Machines::Never, _) | (Machines::Optional, Some(false)) => TemplateLabels::StayBehind(kind),
         (Machines::Optional, None) => TemplateLabels::Unknown,

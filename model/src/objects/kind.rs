@@ -23,6 +23,21 @@ pub enum Kind {
 
 pub(super) const KARPENTER_GROUP: &str = "karpenter.sh";
 
+/// All that says how large a group can get, beside `metadata`. A host keeps what it lists in memory, so it is told to
+/// drop the rest.
+pub const COUNTED_FIELDS: [&str; 10] = [
+    "spec.clusterName",
+    "spec.limits",
+    "spec.replicas",
+    "spec.rkeConfig.machinePools",
+    "spec.template.metadata.labels",
+    "spec.template.spec.infrastructureRef",
+    "spec.topology.class",
+    "spec.topology.classNamespace",
+    "spec.topology.classRef",
+    "spec.topology.workers",
+];
+
 const OTHER_OWN_KINDS: [(&str, Kind); 3] =
     [("Machine", Kind::Machine), ("Cluster", Kind::Cluster), ("ClusterClass", Kind::ClusterClass)];
 

@@ -43,6 +43,8 @@ pub struct Flag<'a> {
     pub reaches_node: ReachesNode,
     /// Whether a class's patch writes it.
     pub is_from_patch: bool,
+    /// Whether it is the value of a flag on a command line, which holds all the labels or taints in one comma list.
+    pub is_argument: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,11 +84,19 @@ pub(super) const KUBELET: Validator = Validator {
 
 impl<'a> Flag<'a> {
     pub(super) fn new(path: Path<'a>, value: String, reader: &'static Validator) -> Self {
-        Self { path, value, strays: Vec::new(), reader, reaches_node: ReachesNode::Yes, is_from_patch: false }
+        Self {
+            path,
+            value,
+            strays: Vec::new(),
+            reader,
+            reaches_node: ReachesNode::Yes,
+            is_from_patch: false,
+            is_argument: false,
+        }
     }
 
     pub(super) fn of_argument(argument: Argument<Path<'a>>, reader: &'static Validator) -> Self {
-        Self { strays: argument.strays, ..Self::new(argument.place, argument.value, reader) }
+        Self { strays: argument.strays, is_argument: true, ..Self::new(argument.place, argument.value, reader) }
     }
 
     /// One for each item of a list of strings.
@@ -198,13 +208,14 @@ impl<'a> Kubelet<'a> {
             self.flags_mut().for_each(|flag| flag.hide_parts(template::has_placeholder_marks));
         }
         let moved = |flags: Vec<Flag<'a>>| -> Vec<Flag<'b>> {
-            let moved = |Flag { value, strays, reader, reaches_node, .. }| Flag {
+            let moved = |Flag { value, strays, reader, reaches_node, is_argument, .. }| Flag {
                 path: *path,
                 value,
                 strays,
                 reader,
                 reaches_node,
                 is_from_patch: true,
+                is_argument,
             };
             flags.into_iter().map(moved).collect()
         };

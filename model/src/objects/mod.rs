@@ -14,6 +14,7 @@ pub mod marker;
 pub mod metadata;
 pub mod node_group;
 pub mod node_pool;
+pub mod node_sources;
 mod object;
 pub mod patched;
 pub mod pool_entry;
@@ -27,4 +28,4 @@ pub mod workload;
 
 pub use class_merge::StoredEntries;
 pub use object::{Object, ScaledGroup, UnreadableText};
-pub use read::may_shape_nodes;
+pub use read::{PatchedTemplate, TemplatePatches, may_shape_nodes};

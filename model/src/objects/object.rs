@@ -1,13 +1,18 @@
 //! The view of a whole object.
 
+use std::rc::Rc;
+
 use super::infrastructure::InfrastructurePool;
+use super::keys::{DEPLOYMENT_ENTRY_LABEL, POOL_ENTRY_LABEL};
 use super::kubelet::Kubelet;
 use super::limits::Limits;
 use super::metadata::{Metadata, StringMap};
 use super::node_group::NodeGroup;
 use super::node_pool::NodePool;
+use super::node_sources::NodeSources;
 use super::patched::Patched;
 use super::pool_entry::{ClassUse, MadeBy, PoolEntry};
+use super::providers::rancher;
 use super::reference::{LookedUp, Reference, Relation};
 use super::replicas::Count;
 use super::scalable::Scalable;
@@ -27,6 +32,8 @@ pub struct Object<'a> {
     pub entry: Option<PoolEntry<'a>>,
     /// Set for a Cluster with a topology, and for its pool entries.
     pub class: Option<&'a ClassUse<'a>>,
+    /// The text of a Cluster's class, once that has been read.
+    pub class_source: Option<&'a Json<'a>>,
     /// Where the class has the entry that this pool entry inherits from.
     pub class_entry: Option<Path<'a>>,
     /// The metadata that its Machines get, or a Machine's own.
@@ -49,6 +56,8 @@ pub struct Object<'a> {
     pub bootstrap: LookedUp<Box<Kubelet<'a>>>,
     /// The provider's pool behind a node group.
     pub pool: LookedUp<Box<InfrastructurePool<'a>>>,
+    /// Set for a group or a pool entry whose Nodes the settings say something of.
+    pub node_sources: Option<Rc<NodeSources<'a>>>,
     pub unreadable: Vec<UnreadableText<'a>>,
     /// Those of the pool entries are here too.
     pub wrong_types: Vec<WrongType<'a>>,
@@ -119,6 +128,13 @@ impl<'a> Object<'a> {
     pub fn written_count(&self) -> Option<i32> {
         let of_group = self.scalable.as_ref().map(|group| &group.replicas);
         of_group.or(self.scale.as_ref().map(|scale| &scale.replicas)).or(self.static_count())?.value
+    }
+
+    /// For a node group that a controller made of a pool entry, that entry's name.
+    pub fn made_from_entry(&self) -> Option<&str> {
+        let own = &self.scalable.as_ref()?.metadata.labels;
+        let of_rancher = || self.machine_labels()?.get(rancher::POOL_LABEL);
+        own.get(DEPLOYMENT_ENTRY_LABEL).or_else(|| own.get(POOL_ENTRY_LABEL)).or_else(of_rancher)
     }
 
     /// Whether it is an entry of a ClusterClass.

@@ -8,7 +8,7 @@ use super::doubt::Doubt;
 use super::node_group::reference;
 use crate::Change;
 use crate::manifest::{first_set, group_of, node_class, text};
-use crate::objects::node_pool::cloud::AUTO_MODE_GROUP;
+use crate::objects::node_pool::default_expiry;
 use crate::syntax::{duration, placeholder};
 
 /// The fields of `spec` that never change in place, even where they replace nothing.
@@ -19,8 +19,6 @@ const TAINTS: &str = "/template/spec/taints";
 const START_UP_TAINTS: &str = "/template/spec/startupTaints";
 const EXPIRY: &str = "/template/spec/expireAfter";
 const V1BETA1_EXPIRY: &str = "/disruption/expireAfter";
-const DEFAULT_EXPIRY: &str = "720h";
-const AUTO_MODE_EXPIRY: &str = "336h";
 const GRACE_PERIOD: &str = "/template/spec/terminationGracePeriod";
 const KUBELET: &str = "/template/spec/kubelet";
 const LIMITS: &str = "/limits";
@@ -69,8 +67,7 @@ fn expiry(specs: Change<&Value>) -> Option<Difference> {
     if is_outside_hash {
         return None;
     }
-    let is_auto_mode = group_of(specs.at(node_class::REFERENCE).after) == AUTO_MODE_GROUP;
-    let default = Value::from(if is_auto_mode { AUTO_MODE_EXPIRY } else { DEFAULT_EXPIRY });
+    let default = Value::from(default_expiry(group_of(specs.at(node_class::REFERENCE).after)));
     let written = specs.map(|spec| first_set(spec, &[EXPIRY, V1BETA1_EXPIRY]).value);
     time(EXPIRY, written.map(|value| if value.is_null() { &default } else { value }))
 }

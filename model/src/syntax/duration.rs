@@ -1,4 +1,6 @@
-//! Go's `time.ParseDuration`.
+//! Go's `time.ParseDuration`, and the narrower form that a NodePool takes.
+
+use std::fmt;
 
 use super::{split_decimal, split_sign};
 
@@ -52,4 +54,36 @@ fn nanoseconds_in(unit: &str) -> Option<u64> {
         "h" => 3_600_000_000_000,
         _ => return None,
     })
+}
+
+/// A time in whole hours, minutes and seconds, as in `1h30m`.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Seconds(pub i64);
+
+impl Seconds {
+    const UNITS: [(char, i64); 3] = [('h', 3600), ('m', 60), ('s', 1)];
+    const MOST_DIGITS: usize = 9;
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let term = |term: &str| {
+            let (digits, size) = Self::UNITS.iter().find_map(|(unit, size)| Some((term.strip_suffix(*unit)?, size)))?;
+            let is_plain = digits.len() <= Self::MOST_DIGITS && !digits.starts_with(['+', '-']);
+            Some(digits.parse::<i64>().ok().filter(|_| is_plain)? * size)
+        };
+        let sum = text.split_inclusive(['h', 'm', 's']).try_fold(0_i64, |sum, it| sum.checked_add(term(it)?));
+        sum.filter(|_| !text.is_empty()).map(Self)
+    }
+}
+
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut left = self.0;
+        for (unit, size) in Self::UNITS {
+            if left >= size || (self.0 == 0 && size == 1) {
+                write!(f, "{}{unit}", left / size)?;
+            }
+            left %= size;
+        }
+        Ok(())
+    }
 }

@@ -98,6 +98,34 @@ impl<'a> Allowed<'a> {
         Some(self.only.as_ref()?.iter().copied().filter(|value| self.allows(value)))
     }
 
+    /// Whether `other` allows every value that this does. Absence is no value.
+    pub fn is_within(&self, other: &Self) -> bool {
+        if let Some(mut listed) = self.listed() {
+            return listed.all(|value| other.allows(value));
+        }
+        if let Some(listed) = other.listed() {
+            let is_own_integer = |text: &&str| is_plain_integer(text) && self.allows(text);
+            return self.count() == Some(listed.filter(is_own_integer).count());
+        }
+        let is_in_bounds = |(lowest, highest)| self.bounds.is_some_and(|own| lowest <= own.0 && own.1 <= highest);
+        other.bounds.is_none_or(is_in_bounds) && !other.except.iter().any(|value| self.allows(value))
+    }
+
+    /// Whether some values are taken out by name, and no list says which are left.
+    pub fn is_open_with_exceptions(&self) -> bool {
+        self.only.is_none() && !self.except.is_empty()
+    }
+
+    /// One value that it allows. Where any text will do, that is `any_text`.
+    pub fn example(&self, any_text: &str) -> Option<String> {
+        if let Some(mut listed) = self.listed() {
+            return listed.next().map(str::to_owned);
+        }
+        let (lowest, highest) = self.bounds.unwrap_or((0, i64::MAX.into()));
+        let mut candidates = [any_text.to_owned()].into_iter().chain((lowest..=highest).map(|it| it.to_string()));
+        candidates.find(|value| self.allows(value))
+    }
+
     /// How many values are left, or `None` if there is no end to them. An integer counts once, however it is spelled.
     pub fn count(&self) -> Option<usize> {
         if let Some(listed) = self.listed() {
@@ -105,12 +133,16 @@ impl<'a> Allowed<'a> {
         }
         let (lowest, highest) = self.bounds?;
         let is_taken_out = |text: &&&str| {
-            let is_plain = **text == "0" || text.starts_with(|first| matches!(first, '1'..='9'));
-            is_plain && text.parse::<i64>().is_ok_and(|it| (lowest..=highest).contains(&it.into()))
+            is_plain_integer(text) && text.parse::<i64>().is_ok_and(|it| (lowest..=highest).contains(&it.into()))
         };
         let integers = u32::try_from((highest - lowest + 1).max(0)).ok()?;
         Some(integers as usize - self.except.iter().filter(is_taken_out).count())
     }
+}
+
+/// For text that is an integer: whether it has no sign and no leading zero.
+fn is_plain_integer(text: &str) -> bool {
+    text == "0" || text.starts_with(|first| matches!(first, '1'..='9'))
 }
 
 /// Collecting would sort first, which adds much code to the module.
@@ -135,6 +167,18 @@ mod tests {
         assert_eq!(allowed.listed().unwrap().collect::<Vec<_>>(), ["8"]);
         assert_eq!(all_of(&[("Gte", &["2"]), ("Lt", &["5"]), ("NotIn", &["3", "03", "9"])]).count(), Some(2));
         assert_eq!([all_of(&[("Lt", &["0"])]).count(), all_of(&[("Gt", &["0"])]).count()], [Some(0), None]);
+    }
+
+    #[test]
+    fn one_set_is_within_another_only_if_no_value_escapes() {
+        let two_to_three = all_of(&[("Gt", &["1"]), ("Lt", &["4"])]);
+        assert!(two_to_three.is_within(&all_of(&[("In", &["2", "3", "a"])])));
+        assert!(!two_to_three.is_within(&all_of(&[("In", &["2", "03"])])));
+        assert!(two_to_three.is_within(&all_of(&[("Gt", &["0"]), ("NotIn", &["4", "a"])])));
+        assert!(!two_to_three.is_within(&all_of(&[("Gt", &["2"])])));
+        assert!(all_of(&[("NotIn", &["a", "b"])]).is_within(&all_of(&[("NotIn", &["a"])])));
+        assert!(!all_of(&[("NotIn", &["a"])]).is_within(&all_of(&[("NotIn", &["a", "b"])])));
+        assert!(!all_of(&[("Exists", &[])]).is_within(&all_of(&[("DoesNotExist", &[])])));
     }
 
     #[test]

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::label;
+use super::{label, template};
+
+pub const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Taint<'a> {
@@ -21,9 +23,14 @@ pub enum TaintError {
 
 impl<'a> Taint<'a> {
     pub fn parse(text: &'a str) -> Result<Self, TaintError> {
-        let (pair, effect) = text.split_once(':').unwrap_or((text, ""));
-        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-        Self { key, value, effect }.checked()
+        Self::split(text).checked()
+    }
+
+    /// Its parts, whether they are valid or not.
+    pub fn split(text: &'a str) -> Self {
+        let (pair, effect) = template::split_once(text, ':').unwrap_or((text, ""));
+        let (key, value) = template::split_once(pair, '=').unwrap_or((pair, ""));
+        Self { key, value, effect }
     }
 
     pub fn checked(self) -> Result<Self, TaintError> {
@@ -31,7 +38,7 @@ impl<'a> Taint<'a> {
             Err(TaintError::Key)
         } else if !label::is_value(self.value) {
             Err(TaintError::Value)
-        } else if !matches!(self.effect, "NoSchedule" | "PreferNoSchedule" | "NoExecute") {
+        } else if !EFFECTS.contains(&self.effect) {
             Err(TaintError::Effect)
         } else {
             Ok(self)

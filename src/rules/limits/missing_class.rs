@@ -27,6 +27,7 @@ fn unchecked_setting(settings: &Settings) -> Option<&'static str> {
         ("limits.minNodes", limits.min_nodes.is_some()),
         ("limits.maxNodes", limits.max_nodes.is_some()),
         ("limits.maxResources", limits.resource_ceilings().next().is_some()),
+        ("limits.total", limits.totals().next().is_some()),
         ("nodeLabels.deniedDomains", !labels.denied_domains.is_empty()),
         ("nodeLabels.allowedDomains", !labels.allowed_domains.is_empty()),
     ];

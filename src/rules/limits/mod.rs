@@ -10,4 +10,5 @@ pub(crate) mod removal;
 pub(crate) mod required;
 pub(crate) mod resources;
 pub(crate) mod sizes;
+pub(crate) mod total;
 pub(crate) mod validity;

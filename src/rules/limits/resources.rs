@@ -1,13 +1,13 @@
 //! The resources that an owner allows one group, under either autoscaler.
 
 use model::document::Path;
+use model::nodes::capacity::NodeCapacity;
 use model::objects::keys::capacity;
 use model::objects::node_pool::NodePool;
 use model::objects::replicas::Count;
 use model::objects::scalable::Scalable;
-use model::syntax::label;
 use model::syntax::quantity::Quantity;
-use model::syntax::resource::{CPU, NODES};
+use model::syntax::resource::CPU;
 use model::text::counted;
 
 use super::infrastructure_pool::pool_limits;
@@ -141,25 +141,8 @@ fn not_checked(cx: &Context<'_, '_>, resource: &str, report: &mut Report<'_>) {
 impl<'s> Share<'s> {
     /// `None` if it is not known how much a Node has.
     fn of(group: Option<&'s Scalable<'_>>, resource: &'s str, ceiling: Quantity) -> Option<Self> {
-        if resource == NODES {
-            return Some(Self { resource, ceiling, each: Quantity::whole(1), source: None });
-        }
-        let annotations = group?.annotations();
-        let stated = |name| annotations.iter().find(|(key, _)| label::name_under(key, capacity::DOMAIN) == Some(name));
-        let driver = stated("dra-driver").map(|(_, driver)| driver);
-        let name = match capacity::name_for(resource) {
-            Some(name) => name,
-            None if stated("gpu-type").is_some_and(|(_, kind)| kind == resource) => "gpu-count",
-            // The vendors name the driver of `nvidia.com/gpu` as `gpu.nvidia.com`.
-            None if driver.is_some() => {
-                let is_its_driver =
-                    driver?.split_once('.') == resource.split_once('/').map(|(vendor, name)| (name, vendor));
-                is_its_driver.then_some("gpu-count")?
-            }
-            None => return stated(CPU).map(|_| Self { resource, ceiling, each: Quantity::ZERO, source: None }),
-        };
-        let (key, text) = stated(name)?;
-        Some(Self { resource, ceiling, each: Quantity::parse(text)?, source: Some(annotations.path_of(key)) })
+        let NodeCapacity { amount, source } = NodeCapacity::of(group.map(Scalable::annotations), resource)?;
+        Some(Self { resource, ceiling, each: amount, source })
     }
 
     fn most_nodes(&self) -> i32 {

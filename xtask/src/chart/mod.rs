@@ -5,6 +5,7 @@ mod resource_names;
 mod values_schema;
 
 use anyhow::Result;
+use model::objects::node_pool::cloud::{ARCH, OS, real_values};
 use model::objects::providers;
 use serde_json::{Value, json};
 
@@ -55,5 +56,6 @@ fn kinds(covers: &[Cover], metadata: &Metadata) -> Value {
         "copyCondition": COPY_CONDITION,
         "covers": covers,
         "garbageCollector": GARBAGE_COLLECTOR,
+        "realValues": { ARCH: real_values(ARCH), OS: real_values(OS) },
     })
 }

@@ -1,4 +1,4 @@
-//! Which names `limits.maxResources` takes, so that Helm refuses each that the policy would.
+//! Which names `limits.maxResources` and `limits.total` take, so that Helm refuses each that the policy would.
 
 use anyhow::{Context, Result};
 use model::syntax::resource;

@@ -21,6 +21,9 @@ pub struct Cover {
     pub kinds: Vec<Resource>,
     /// What is looked up: by the `scale` policy for itself, and else by the `cluster-api` policy.
     pub looked_up: Vec<Resource>,
+    /// What it lists once `limits.total` is set. Empty if no write that it is sent can raise a total.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub listed: Vec<Resource>,
     /// In CEL: a controller stamped the object out of another. `None` if no kind here can be a copy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) is_copy: Option<String>,
@@ -55,7 +58,16 @@ impl Cover {
             timeout_seconds: None,
             background_audit: None,
         };
-        Self { name, opt_in: false, needed_for: None, spec, kinds, looked_up: Vec::new(), is_copy: None }
+        Self {
+            name,
+            opt_in: false,
+            needed_for: None,
+            spec,
+            kinds,
+            looked_up: Vec::new(),
+            listed: Vec::new(),
+            is_copy: None,
+        }
     }
 
     /// A policy that is never in the way: pods must start, and the autoscaler must scale, while its server is down.
@@ -70,7 +82,16 @@ impl Cover {
             // The audit scanner reports neither fixes nor warnings, and sends no update.
             background_audit: Some(false),
         };
-        Self { name, opt_in: true, needed_for: None, spec, kinds, looked_up: Vec::new(), is_copy: None }
+        Self {
+            name,
+            opt_in: true,
+            needed_for: None,
+            spec,
+            kinds,
+            looked_up: Vec::new(),
+            listed: Vec::new(),
+            is_copy: None,
+        }
     }
 
     pub(super) fn skip_copies(&mut self, is_copy: String) {

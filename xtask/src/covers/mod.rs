@@ -22,7 +22,8 @@ pub fn all() -> Vec<Cover> {
     for provider in PROVIDERS.iter().filter(|provider| !provider.kinds.is_empty()) {
         covers.push(if name_for(provider) == CLUSTER_API { cluster_api(provider) } else { of_provider(provider) });
     }
-    covers.push(Cover::failing_closed("karpenter", vec![Resource::node_pool()]));
+    let node_pools = || vec![Resource::node_pool()];
+    covers.push(Cover { listed: node_pools(), ..Cover::failing_closed("karpenter", node_pools()) });
     let deletions = deletions(&covers);
     covers.extend([workloads(), scale(), deletions]);
     covers
@@ -38,6 +39,7 @@ fn cluster_api(kubeadm: &Provider) -> Cover {
     let own_kinds = NODE_GROUPS.into_iter().chain(["Machine", "Cluster", "ClusterClass"]).map(Resource::of_cluster_api);
     let mut cover = Cover::failing_closed(CLUSTER_API, own_kinds.collect());
     cover.looked_up.push(Resource::of_cluster_api("ClusterClass"));
+    cover.listed = counted_together();
     add_kinds(&mut cover, kubeadm);
     cover.spec.mutating = true;
     cover.skip_copies(is_copy(&[OWNS_A_CONFIG, OWNS_A_MACHINE_SET, OWNS_A_MACHINE]));
@@ -60,13 +62,24 @@ fn add_kinds(cover: &mut Cover, provider: &Provider) {
         let resource = |name: String| Resource::new(&kind.group(), &name, kind.versions);
         cover.kinds.extend(kind.names().map(resource));
         cover.looked_up.extend(names_that_groups_refer_to(kind).into_iter().map(resource));
+        match kind.role {
+            Role::InfrastructurePool => cover.listed = counted_together(),
+            Role::Cluster(_) => cover.listed = [vec![resource(kind.name.to_owned())], counted_together()].concat(),
+            Role::Bootstrap | Role::ControlPlane => {}
+        }
     }
+}
+
+/// The kinds of Cluster API that hold groups.
+fn counted_together() -> Vec<Resource> {
+    NODE_GROUPS.into_iter().chain(["Cluster"]).map(Resource::of_cluster_api).collect()
 }
 
 fn names_that_groups_refer_to(kind: &ProvidedKind) -> Vec<String> {
     match kind.role {
         Role::Bootstrap if kind.has_template => kind.names().collect(),
-        Role::InfrastructurePool => vec![kind.name.to_owned()],
+        // A class refers to the pool's template.
+        Role::InfrastructurePool => kind.names().collect(),
         // A config that has no template is for control planes.
         Role::Bootstrap | Role::ControlPlane | Role::Cluster(_) => Vec::new(),
     }
@@ -96,6 +109,7 @@ fn scale() -> Cover {
     let mut cover = Cover::failing_open(SCALE, groups.iter().cloned().map(Resource::scale_subresource).collect());
     cover.needed_for = Some("counts");
     cover.looked_up = groups;
+    cover.listed = [counted_together(), vec![Resource::node_pool()]].concat();
     cover.spec.settings = json!({ "lookups": true, "rules": { "replicas-outside-limits": "deny" } });
     cover
 }

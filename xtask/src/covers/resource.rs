@@ -26,7 +26,7 @@ impl Resource {
         }
     }
 
-    pub(super) fn of_cluster_api(kind: &str) -> Self {
+    pub(crate) fn of_cluster_api(kind: &str) -> Self {
         Self::new("cluster.x-k8s.io", kind, &["v1beta2", "v1beta1"])
     }
 

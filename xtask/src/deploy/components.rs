@@ -1,9 +1,10 @@
-//! The Kustomize components that turn lookups on, or choose a stage.
+//! The Kustomize components that turn lookups on, let a policy add up totals, or choose a stage.
 
+use model::objects::keys::DEFAULT_API_GROUP;
 use serde_json::{Value, json};
 
 use super::{policy, rbac};
-use crate::covers::{CLUSTER_API, Cover, SCALE};
+use crate::covers::{CLUSTER_API, Cover, Resource, SCALE};
 use crate::file::{File, to_unfolded_yaml};
 
 /// The files that let the base policy look up a cover's kinds.
@@ -34,11 +35,44 @@ fn turn_lookups_on(folder: &str, entries: &[Value]) -> File {
 }
 
 fn add_to_lookups(folder: &str, entries: &[Value]) -> File {
-    let add = |entry| json!({ "op": "add", "path": "/spec/contextAwareResources/-", "value": entry });
-    let mut component = patching(policy::BASE_NAME, &entries.iter().map(add).collect());
+    let mut component = patching(policy::BASE_NAME, &appending(entries));
     component["resources"] = json!(["rbac.yaml"]);
     File::manifests(format!("{folder}/kustomization.yaml"), &[component])
         .with_comment("Lets the base policy read this provider's objects. List it after components/lookups.")
+}
+
+/// The files that let a cover's policy list the groups of a namespace.
+pub(super) fn totals(cover: &Cover) -> Vec<File> {
+    if cover.listed.is_empty() {
+        return Vec::new();
+    }
+    let (folder, name) = (format!("{}/totals", super::folder(cover)), policy::name(cover));
+    let always = policy::always_looked_up(cover);
+    // A listed Cluster's entries take their limits from its class, which the base policy's role lets the server read.
+    let class = cover.listed.iter().find(|it| it.kind == "Cluster" && it.group == DEFAULT_API_GROUP);
+    let mut read = cover.listed.clone();
+    read.extend(class.map(|_| Resource::of_cluster_api("ClusterClass")));
+    read.retain(|resource| !always.iter().any(|it| it.kind == resource.kind));
+    let entries = policy::context_aware_resources(&read);
+    let operations = if always.is_empty() {
+        json!([{ "op": "add", "path": "/spec/contextAwareResources", "value": entries }])
+    } else {
+        appending(&entries)
+    };
+    let mut component = patching(&name, &operations);
+    component["resources"] = json!(["rbac.yaml"]);
+    let comment = format!("Lets the policy {name} hold limits.total. List it after any lookups.");
+    vec![
+        File::manifests(format!("{folder}/kustomization.yaml"), &[component]).with_comment(&comment),
+        rbac::for_totals(&folder, &format!("{name}-totals"), &cover.listed),
+    ]
+}
+
+fn appending(entries: &[Value]) -> Value {
+    entries
+        .iter()
+        .map(|entry| json!({ "op": "add", "path": "/spec/contextAwareResources/-", "value": entry }))
+        .collect()
 }
 
 /// A step on the way to enforcing.

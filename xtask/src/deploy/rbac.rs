@@ -6,14 +6,16 @@ use super::policy;
 use crate::covers::{CLUSTER_API, Cover, Resource, SCALE};
 use crate::file::File;
 
-/// One of Kubewarden's service accounts, and the one verb that it needs.
+/// One of Kubewarden's service accounts, and the verbs that it needs.
 struct Access {
     account: &'static str,
-    verb: &'static str,
+    verbs: &'static [&'static str],
 }
 
-const LOOKUP: Access = Access { account: "policy-server", verb: "get" };
-const AUDIT: Access = Access { account: "audit-scanner", verb: "list" };
+const LOOKUP: Access = Access { account: "policy-server", verbs: &["get"] };
+/// The host answers a list call from a watch.
+const LISTING: Access = Access { account: "policy-server", verbs: &["list", "watch"] };
+const AUDIT: Access = Access { account: "audit-scanner", verbs: &["list"] };
 
 /// The `rbac.yaml` beside a policy, if it needs one.
 pub(super) fn for_policy(folder: &str, cover: &Cover) -> Option<File> {
@@ -35,13 +37,18 @@ pub(super) fn for_policy(folder: &str, cover: &Cover) -> Option<File> {
 
 pub(super) fn for_lookups(folder: &str, role_name: &str, resources: &[Resource]) -> File {
     File::manifests(format!("{folder}/rbac.yaml"), &role_and_binding(role_name, &LOOKUP, resources))
-        .with_comment("The policy reads single objects, and never lists or watches.")
+        .with_comment("Lets the policy read single objects.")
+}
+
+pub(super) fn for_totals(folder: &str, role_name: &str, resources: &[Resource]) -> File {
+    File::manifests(format!("{folder}/rbac.yaml"), &role_and_binding(role_name, &LISTING, resources))
+        .with_comment("Lets the policy list the groups that limits.total adds up.")
 }
 
 fn role_and_binding(name: &str, access: &Access, resources: &[Resource]) -> Vec<Value> {
     let rule = |of_one_group: &[Resource]| {
         let plurals: Value = of_one_group.iter().map(|it| it.resource.as_str()).collect();
-        json!({ "apiGroups": [of_one_group[0].group], "resources": plurals, "verbs": [access.verb] })
+        json!({ "apiGroups": [of_one_group[0].group], "resources": plurals, "verbs": access.verbs })
     };
     let role = json!({
         "apiVersion": "rbac.authorization.k8s.io/v1",

@@ -1,7 +1,7 @@
 //! The rules' reference. Its examples are cases of the corpus, so every rule needs one that fails and one that passes.
 
 use anyhow::{Context, Result};
-use corpus::{Case, CaseFile, Replay};
+use corpus::{Case, CaseFile, Exchange, Replay};
 use node_autoscaling_policy::{ObjectRef, Policy, RuleInfo, User, Write, rules};
 use serde_json::json;
 
@@ -74,7 +74,7 @@ fn example(outcome: &str, case: &Case) -> String {
     if case.settings != json!({}) {
         documents.push(format!("# settings\n{}", to_yaml(&case.settings)));
     }
-    for looked_up in case.lookups.iter().filter_map(|exchange| exchange.returns.as_ref()) {
+    for (looked_up, _) in case.lookups.iter().flat_map(Exchange::objects) {
         documents.push(format!("# looked up\n{}", to_yaml(looked_up)));
     }
     if is_update && stored != object {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use node_autoscaling_policy::Policy;
 use serde_json::Value;
-use xtask::covers::{self, CLUSTER_API, SCALE};
+use xtask::covers::{self, CLUSTER_API, Cover, SCALE};
 
 #[test]
 fn the_table_holds_exactly_the_kinds_that_the_policy_judges() {
@@ -24,21 +24,28 @@ fn deploy_holds_exactly_the_policies_of_the_table() {
 #[test]
 fn each_lookup_in_the_corpus_is_granted_to_the_policy_that_makes_it() {
     let covers = covers::all();
-    let base = covers.iter().find(|cover| cover.name == CLUSTER_API).unwrap();
     let mut cases = corpus::cases();
     cases.retain(|case| !case.lookups.is_empty());
     assert!(!cases.is_empty(), "the corpus makes no lookup");
 
     for case in cases {
         let is_scale = case.request["subResource"] == "scale";
-        let goes_to_base = base.kinds.iter().any(|it| case.request["kind"]["kind"] == it.kind);
-        assert!(is_scale || goes_to_base, "{}: only two policies may look anything up", case.name);
+        let is_sent = |cover: &&Cover| match &case.request["kind"] {
+            _ if is_scale => cover.name == SCALE,
+            sent => cover.kinds.iter().any(|it| sent["kind"] == it.kind && sent["group"] == it.group),
+        };
+        let own = covers.iter().find(is_sent).unwrap();
 
-        // The base policy is granted what every cover but `scale` lists.
-        let granting = covers.iter().filter(|cover| (cover.name == SCALE) == is_scale);
-        let granted: Vec<_> = granting.flat_map(|cover| &cover.looked_up).map(|it| &it.kind).collect();
-        for [_api_version, kind, ..] in case.lookups.iter().map(|lookup| &lookup.get) {
-            assert!(granted.contains(&kind), "{}: {kind} may not be looked up", case.name);
+        // The base policy is granted what every cover but `scale` looks up. Each that lists Clusters gets their classes.
+        let granting = covers
+            .iter()
+            .filter(|it| if own.name == CLUSTER_API { it.name != SCALE } else { is_scale && it.name == SCALE });
+        let mut looked_up: Vec<_> = granting.flat_map(|cover| &cover.looked_up).map(|it| it.kind.as_str()).collect();
+        looked_up.extend(own.listed.iter().any(|it| it.kind == "Cluster").then_some("ClusterClass"));
+        for [_api_version, kind, _namespace, name] in case.lookups.iter().map(|lookup| &lookup.get) {
+            let is_listed = own.listed.iter().any(|it| it.kind == *kind);
+            let is_granted = if name.is_empty() { is_listed } else { looked_up.contains(&kind.as_str()) };
+            assert!(is_granted, "{}: {kind} may not be looked up", case.name);
         }
     }
 }

@@ -118,6 +118,15 @@ pub(super) fn is_providers_label(key: &str) -> bool {
     CLOUDS.iter().any(|cloud| cloud.owns(key) || cloud.zone_alias == Some(key))
 }
 
+/// Whether it is the machine or its cloud that gives a Node this label, under any autoscaler.
+pub fn is_given_by_cloud(key: &str) -> bool {
+    const MANAGED_SERVICES: [&str; 3] = [AUTO_MODE_GROUP, "cloud.google.com", "topology.gke.io"];
+    key == kubelet::HOSTNAME_LABEL
+        || is_core_label(key)
+        || is_providers_label(key)
+        || label::domain(key).is_some_and(|domain| MANAGED_SERVICES.contains(&domain))
+}
+
 /// Whether every instance type has the label, so that none is left where no value is allowed. Without a NodeClass, any
 /// provider may be meant.
 pub fn is_on_every_node(key: &str, class_group: Option<&str>) -> bool {

@@ -5,12 +5,16 @@ pub mod cloud;
 mod constraint;
 pub mod fields;
 pub mod gaps;
+mod label_range;
+mod lifetime;
 mod limit;
 mod requirements;
 mod status;
 
 pub use budgets::{Budget, Budgets, Closure, DisruptionReason, MAX_BUDGETS};
 pub use constraint::{Constraint, Flaw};
+pub use label_range::LabelRange;
+pub use lifetime::{Lifetime, default_expiry};
 pub use limit::ResourceLimit;
 pub use requirements::{Requirement, Requirements};
 use serde::Deserializer;
@@ -29,6 +33,8 @@ pub struct NodePool<'a> {
     /// What its Nodes get.
     pub template: Metadata<'a>,
     pub taints: Vec<ListedTaint<'a>>,
+    /// The template's `spec`.
+    pub node_path: Path<'a>,
     pub requirements: Requirements<'a>,
     /// In the order of their names.
     pub limits: Vec<ResourceLimit<'a>>,
@@ -90,6 +96,7 @@ impl<'a> NodePool<'a> {
             metadata,
             template,
             taints: taints::read(&node.get("taints")),
+            node_path: node.path,
             requirements: Requirements::read(&node, template.labels),
             limits: ResourceLimit::read_all(&limits),
             limits_path: limits.path,
@@ -99,8 +106,19 @@ impl<'a> NodePool<'a> {
         }
     }
 
+    /// The template's `spec`.
+    fn node(&self) -> &'a Json<'a> {
+        self.json.key("spec").key("template").key("spec")
+    }
+
+    /// Whether `startupTaints` has one with this key and effect.
+    pub fn has_start_up_taint(&self, key: &str, effect: &str) -> bool {
+        let is_it = |it: &Json<'_>| it.key("key").as_str() == Some(key) && it.key("effect").as_str() == Some(effect);
+        self.node().key("startupTaints").items().iter().any(is_it)
+    }
+
     pub fn node_class(&self) -> NodeClassRef<'a> {
-        let reference = self.json.key("spec").key("template").key("spec").key("nodeClassRef");
+        let reference = self.node().key("nodeClassRef");
         let text = |name| reference.key(name).as_str();
         let group = text("group").or_else(|| text("apiVersion")?.split('/').next());
         NodeClassRef {

@@ -1,5 +1,6 @@
 //! The AWS provider's pools: Auto Scaling groups, EKS's managed node groups, and ROSA's node pools.
 
+use super::node_fields::{EKS_EFFECTS, NodeFields, Snippet};
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::infrastructure::{InfrastructurePool, Machines, PoolKind};
@@ -14,6 +15,7 @@ const POOL: ProvidedKind = ProvidedKind {
     versions: &["v1beta2"],
     has_template: false,
     fields: &["minSize", "maxSize"],
+    node_fields: &[],
     read: auto_scaling_group,
 };
 
@@ -25,12 +27,17 @@ pub(super) const PROVIDER: Provider = Provider {
         ProvidedKind {
             name: "AWSManagedMachinePool",
             fields: &["labels", "taints", "scaling.minSize", "scaling.maxSize"],
+            node_fields: &[NodeFields {
+                taints: Snippet { field: "taints", yaml: r#"[{key: <key>, value: "<value>", effect: <eks-effect>}]"# },
+                ..NodeFields::of_maps("labels", "")
+            }],
             read: eks_node_group,
             ..POOL
         },
         ProvidedKind {
             name: "ROSAMachinePool",
             fields: &["labels", "taints", "autoscaling.minReplicas", "autoscaling.maxReplicas"],
+            node_fields: &[NodeFields::of_maps("labels", "taints")],
             read: rosa_node_pool,
             ..POOL
         },
@@ -76,12 +83,8 @@ fn eks_node_group<'a>(spec: &Field<'a, '_>, _: &Reading<'_>, object: &mut Object
         ..SizeRules::refused("so EKS refuses the node group")
     };
     let as_flag = |listed: taints::ListedTaint<'a>| {
-        let effect = match listed.taint.effect {
-            "no-schedule" => "NoSchedule",
-            "no-execute" => "NoExecute",
-            "prefer-no-schedule" => "PreferNoSchedule",
-            other => other,
-        };
+        let written = listed.taint.effect;
+        let effect = EKS_EFFECTS.iter().find(|(eks, _)| *eks == written).map_or(written, |(_, usual)| usual);
         Flag::new(listed.path, Taint { effect, ..listed.taint }.to_string(), &EKS)
     };
     let taints = taints::read(&spec.get("taints")).into_iter().map(as_flag).collect();

@@ -1,5 +1,6 @@
 //! The Azure provider's pools for AKS.
 
+use super::node_fields::NodeFields;
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
@@ -16,6 +17,7 @@ pub(super) const PROVIDER: Provider = Provider {
         versions: &["v1beta1"],
         has_template: true,
         fields: &["nodeLabels", "taints", "scaling.minSize", "scaling.maxSize"],
+        node_fields: &[NodeFields::of_maps("nodeLabels", "taints")],
         read: agent_pool,
     }],
     not_read: &[

@@ -1,5 +1,6 @@
 //! The AWS provider's bootstrap configs for EKS. Its manager's account is listed with the pools.
 
+use super::node_fields::{NodeFields, Snippet};
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::{Arena, Field, Json, yaml};
 use crate::objects::Object;
@@ -12,6 +13,11 @@ const CONFIG: ProvidedKind = ProvidedKind {
     versions: &["v1beta2"],
     has_template: true,
     fields: &["kubeletExtraArgs"],
+    node_fields: &[NodeFields {
+        version: "",
+        labels: Snippet { field: "kubeletExtraArgs", yaml: r#"{node-labels: "<list>"}"# },
+        taints: Snippet { field: "kubeletExtraArgs", yaml: r#"{register-with-taints: "<list>"}"# },
+    }],
     read: bootstrap_script,
 };
 
@@ -22,6 +28,10 @@ pub(super) const PROVIDER: Provider = Provider {
         ProvidedKind {
             name: "NodeadmConfig",
             fields: &["kubelet.flags", "kubelet.config.registerWithTaints"],
+            node_fields: &[NodeFields {
+                labels: Snippet { field: "kubelet.flags", yaml: r#"["--node-labels=<list>"]"# },
+                ..NodeFields::of_maps("", "kubelet.config.registerWithTaints")
+            }],
             read: nodeadm,
             ..CONFIG
         },

@@ -1,5 +1,6 @@
 //! The GCP provider's pools for GKE.
 
+use super::node_fields::NodeFields;
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::{Field, Json};
 use crate::objects::Object;
@@ -22,6 +23,7 @@ pub(super) const PROVIDER: Provider = Provider {
             "scaling.maxCount",
             "scaling.enableAutoscaling",
         ],
+        node_fields: &[NodeFields::of_maps("kubernetesLabels", "kubernetesTaints")],
         read: node_pool,
     }],
     not_read: &[

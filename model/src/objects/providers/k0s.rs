@@ -1,5 +1,6 @@
 //! k0smotron, the k0s provider.
 
+use super::node_fields::{NodeFields, Snippet};
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::{Field, Json, Path};
 use crate::objects::Object;
@@ -13,6 +14,11 @@ const WORKER: ProvidedKind = ProvidedKind {
     versions: &["v1beta2", "v1beta1"],
     has_template: true,
     fields: &["args"],
+    node_fields: &[NodeFields {
+        version: "",
+        labels: Snippet { field: "args", yaml: r#"["--labels=<list>"]"# },
+        taints: Snippet { field: "args", yaml: r#"["--taints=<list>"]"# },
+    }],
     read: worker,
 };
 

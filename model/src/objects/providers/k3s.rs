@@ -1,6 +1,7 @@
 //! The K3s provider, and K3s's agent, which RKE2 and Rancher run too.
 
 use super::boot_commands::BootCommands;
+use super::node_fields::{NodeFields, Snippet};
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
@@ -13,7 +14,14 @@ const CONFIG: ProvidedKind = ProvidedKind {
     versions: &["v1beta2", "v1beta1"],
     has_template: true,
     fields: &["agentConfig.nodeLabels", "agentConfig.nodeTaints", "agentConfig.kubeletArgs"],
+    node_fields: &[AGENT_FIELDS],
     read: config,
+};
+
+pub(super) const AGENT_FIELDS: NodeFields = NodeFields {
+    version: "",
+    labels: Snippet { field: "agentConfig.nodeLabels", yaml: r#"["<key>=<value>"]"# },
+    taints: Snippet { field: "agentConfig.nodeTaints", yaml: r#"["<key>=<value>:<effect>"]"# },
 };
 
 pub(super) const PROVIDER: Provider = Provider {

@@ -1,6 +1,7 @@
 //! Cluster API's own kubeadm provider.
 
 use super::boot_commands::BootCommands;
+use super::node_fields::{NodeFields, Snippet};
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use crate::document::Field;
 use crate::objects::Object;
@@ -17,7 +18,21 @@ const CONFIG: ProvidedKind = ProvidedKind {
         "joinConfiguration.nodeRegistration.kubeletExtraArgs",
         "joinConfiguration.nodeRegistration.taints",
     ],
+    node_fields: &[
+        NodeFields {
+            version: "v1beta1",
+            labels: Snippet { field: EXTRA_ARGS, yaml: r#"{node-labels: "<list>"}"# },
+            ..NODE_FIELDS
+        },
+        NODE_FIELDS,
+    ],
     read: config,
+};
+
+const EXTRA_ARGS: &str = "joinConfiguration.nodeRegistration.kubeletExtraArgs";
+const NODE_FIELDS: NodeFields = NodeFields {
+    labels: Snippet { field: EXTRA_ARGS, yaml: r#"[{name: node-labels, value: "<list>"}]"# },
+    ..NodeFields::of_maps("", "joinConfiguration.nodeRegistration.taints")
 };
 
 pub(super) const PROVIDER: Provider = Provider {

@@ -10,6 +10,7 @@ mod hypershift;
 mod k0s;
 mod k3s;
 mod kubeadm;
+mod node_fields;
 mod notes;
 mod others;
 mod provider;
@@ -19,8 +20,10 @@ mod talos;
 mod talos_node;
 
 pub use group_manager::GroupManager;
+pub use node_fields::{NodeFields, Snippet};
 pub(super) use provider::Reading;
 pub use provider::{ProvidedKind, Provider, Role, Wrapping};
+pub use rancher::ENTRY_FIELDS as RANCHER_ENTRY_FIELDS;
 
 use super::infrastructure::{InfrastructureKind, PoolKind};
 use super::reference::Reference;

@@ -1,5 +1,6 @@
 //! What a provider's file says about it.
 
+use super::node_fields::NodeFields;
 use crate::document::{Field, yaml};
 use crate::objects::Object;
 use crate::objects::infrastructure::PoolKind;
@@ -29,6 +30,8 @@ pub struct ProvidedKind {
     pub has_template: bool,
     /// The fields below `spec` that `read` takes its values from. A test holds the two together.
     pub fields: &'static [&'static str],
+    /// Where a remedy puts a label or a taint. Empty if the kind gives a group's Nodes neither.
+    pub node_fields: &'static [NodeFields],
     /// Adds what the kind's `spec` says to the view.
     pub(super) read: for<'a> fn(&Field<'a, '_>, &Reading<'a>, &mut Object<'a>),
 }
@@ -75,6 +78,10 @@ impl ProvidedKind {
     pub fn group(&self) -> String {
         let (first_part, rest) = self.role.group();
         format!("{first_part}.{rest}")
+    }
+
+    pub fn node_fields_in(&self, version: &str) -> Option<&'static NodeFields> {
+        self.node_fields.iter().find(|it| it.version == version || it.version.is_empty())
     }
 
     /// Its name, and that of its template kind.

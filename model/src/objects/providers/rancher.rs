@@ -1,5 +1,6 @@
 //! Rancher's own Cluster. Rancher makes a MachineDeployment of each pool, and boots it with RKE2 or K3s.
 
+use super::node_fields::NodeFields;
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use super::{k3s, notes};
 use crate::document::{Field, Json};
@@ -53,11 +54,15 @@ pub(super) const PROVIDER: Provider = Provider {
             "rkeConfig.machineGlobalConfig",
             "rkeConfig.machineSelectorConfig[].config",
         ],
+        node_fields: &[],
         read: cluster,
     }],
     not_read: &[("machineLabelSelector", "it only selects machines"), ("labelSelector", "it places an agent's pods")],
     ..Provider::NONE
 };
+
+/// Below a pool entry.
+pub const ENTRY_FIELDS: NodeFields = NodeFields::of_maps("labels", "taints");
 
 const AGENT: Validator = Validator { takes_lists: false, ..KUBELET };
 

@@ -12,6 +12,7 @@ const CONFIG: ProvidedKind = ProvidedKind {
     versions: &["v1beta2", "v1beta1"],
     has_template: true,
     fields: &["agentConfig.nodeLabels", "agentConfig.nodeTaints", "agentConfig.kubelet.extraArgs"],
+    node_fields: &[k3s::AGENT_FIELDS],
     read: config,
 };
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::node_fields::{NodeFields, Snippet};
 use super::provider::{ProvidedKind, Provider, Reading, Role};
 use super::talos_node::NodeUpdate;
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes};
@@ -19,6 +20,7 @@ pub(super) const PROVIDER: Provider = Provider {
             versions: &["v1beta1", "v1alpha3"],
             has_template: true,
             fields: &["data", "configPatches", "strategicPatches"],
+            node_fields: &[NODE_FIELDS],
             read: config,
         },
         ProvidedKind {
@@ -34,10 +36,24 @@ pub(super) const PROVIDER: Provider = Provider {
                 "controlPlaneConfig.controlplane.configPatches",
                 "controlPlaneConfig.controlplane.strategicPatches",
             ],
+            node_fields: &[],
             read: control_plane,
         },
     ],
     ..Provider::NONE
+};
+
+/// Through kubelet, as a worker's own `nodeLabels` and `nodeTaints` can be lost.
+const NODE_FIELDS: NodeFields = NodeFields {
+    version: "",
+    labels: Snippet {
+        field: "strategicPatches",
+        yaml: r#"['machine: {kubelet: {extraArgs: {node-labels: "<list>"}}}']"#,
+    },
+    taints: Snippet {
+        field: "strategicPatches",
+        yaml: r#"['machine: {kubelet: {extraConfig: {registerWithTaints: [{key: <key>, value: "<value>", effect: <effect>}]}}}']"#,
+    },
 };
 
 /// Talos checks only the form of its own labels and taints, and sets them through the API.

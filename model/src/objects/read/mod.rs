@@ -3,11 +3,14 @@
 mod class_patches;
 mod cluster_patches;
 mod node_group;
+mod node_patch;
 mod scale;
+mod template_patches;
 mod topology;
 mod variables;
 
-pub use cluster_patches::may_shape_nodes;
+pub use node_patch::may_shape_nodes;
+pub use template_patches::{PatchedTemplate, TemplatePatches};
 
 use super::keys::Keys;
 use super::kind::Kind;
@@ -15,6 +18,7 @@ use super::metadata::Metadata;
 use super::node_pool::NodePool;
 use super::object::Object;
 use super::providers::Reading;
+use super::reference::Reference;
 use super::workload::Workload;
 use crate::document::{Arena, Field, Json, Keep, Path, WrongTypes, yaml};
 
@@ -31,6 +35,16 @@ impl<'a> Object<'a> {
                 true,
                 self,
             );
+        }
+    }
+
+    /// The references to the bootstrap config and the infrastructure of a node group or a pool entry.
+    pub fn provider_references(&self) -> Vec<Reference<'a>> {
+        match self.source.filter(|_| self.group.is_some()) {
+            Some((path, json)) => {
+                node_group::provider_references(&Field::root(path, json, Keep::KnownFields, &WrongTypes::default()))
+            }
+            None => self.references.clone(),
         }
     }
 

@@ -52,6 +52,12 @@ pub(super) fn read_provider<'a>(root: &Field<'a, '_>, needs_nodes: bool, object:
     }
 }
 
+pub(super) fn provider_references<'a>(root: &Field<'a, '_>) -> Vec<Reference<'a>> {
+    let machine = root.at(&["spec", "template", "spec"]);
+    let config = Reference::read(Relation::BootstrapConfig, &machine.at(&["bootstrap", "configRef"]));
+    config.into_iter().chain(Reference::read(Relation::InfrastructurePool, &machine.get("infrastructureRef"))).collect()
+}
+
 fn selector_keys<'a>(selector: &Field<'a, '_>) -> &'a [&'a str] {
     let mut keys = ArenaVec::new_in(selector.path.arena);
     keys.extend(selector.get("matchLabels").strings().map(|(key, _)| key));

@@ -137,6 +137,22 @@ fn helm_and_the_module_know_the_same_resource_names() {
     assert_both_sides("resource names", kept.len(), overrides.len());
 }
 
+#[test]
+fn helm_and_the_module_know_which_requirements_no_node_can_meet() {
+    let mut random = seeded();
+    let mut with_requirements = || {
+        let list: Value = (0..random.usize(1..5)).map(|_| samples::requirement(&mut random)).collect();
+        json!({ "match": { "pools": ["a"] }, "nodes": { "require": list } })
+    };
+    let overrides: Vec<_> = (0..rounds() * 10).map(|_| with_requirements()).collect();
+    let as_settings = |list: &[Value]| json!({ "overrides": list });
+    let kept = sift("overrides", overrides.clone(), as_settings);
+    for valid in overrides.iter().filter(|it| refused_by_module(&as_settings(&[(*it).clone()])).is_none()) {
+        assert!(kept.contains(valid), "Helm refuses {valid}");
+    }
+    assert_both_sides("lists of requirements", kept.len(), overrides.len());
+}
+
 /// The items of a list that Helm accepts, which the module must then accept too. `helm lint` goes on after a fault, so
 /// two runs judge them all: the first stops at the schema, if that refuses any, and the second reaches the templates.
 fn sift(list: &str, mut items: Vec<Value>, as_settings: impl Fn(&[Value]) -> Value) -> Vec<Value> {

@@ -46,7 +46,12 @@ pub(super) fn valid_settings(random: &mut Rng) -> Value {
 /// It follows the schema, so that a new setting is tried too.
 fn sensible(random: &mut Rng, name: &str, schema: &Value) -> Value {
     let has_type = |wanted: &str| schema["type"] == wanted || schema["type"][0] == wanted;
-    if let Some(keys) = schema["properties"].as_object() {
+    if name == "require" && !has_type("array") {
+        requirement(random)
+    } else if name == "taints" && !has_type("array") {
+        let value = pick(random, &[None, None, Some("a"), Some("true"), Some("")]);
+        json!({ "key": pick(random, &["gpu", "a.io/b"]), "value": value, "effect": pick(random, &["NoSchedule", "NoExecute"]) })
+    } else if let Some(keys) = schema["properties"].as_object() {
         let share = if name == "rules" { 0.03 } else { 0.7 };
         let mut section = Map::new();
         for (key, schema) in keys {
@@ -63,12 +68,25 @@ fn sensible(random: &mut Rng, name: &str, schema: &Value) -> Value {
         random.bool().into()
     } else if has_type("array") {
         (0..random.usize(..4)).map(|_| sensible(random, name, &schema["items"])).collect()
-    } else if name == "maxResources" {
+    } else if matches!(name, "maxResources" | "total") {
         let amounts = json!([0, 256, 1_000_000_000_000_u64, 0.5, "8", "500m", "1.5Ti", "1e3", "+1k", ".5", null]);
         (0..random.usize(..4)).map(|_| (pick(random, &RESOURCES), pick(random, amounts.as_array().unwrap()))).collect()
     } else {
         pick(random, sensible_values(name).as_array().unwrap())
     }
+}
+
+/// Few keys and values, so that some requirements rule each other out.
+pub(super) fn requirement(random: &mut Rng) -> Value {
+    let (key, texts) =
+        pick(random, &[("kubernetes.io/os", ["linux", "windows", "Linux"]), ("a.io/b", ["1", "02", "on"])]);
+    let operator = pick(random, &["In", "In", "NotIn", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]);
+    let values: Vec<_> = match operator {
+        "In" | "NotIn" => (0..random.usize(1..4)).map(|_| pick(random, &texts)).collect(),
+        "Gt" | "Lt" => vec![pick(random, &["0", "1", "2", "3", "010"])],
+        _ => Vec::new(),
+    };
+    json!({ "key": key, "operator": operator, "values": values })
 }
 
 fn sensible_values(name: &str) -> Value {
@@ -78,6 +96,7 @@ fn sensible_values(name: &str) -> Value {
         "karpenterVersion" => json!(["1.8", "1.10", "v1.8.3"]),
         "minNodes" => json!([0, 3, 10, 200]),
         "default" | "maxNodes" => json!([1, 3, 10, 100, i32::MAX]),
+        "maxNodeAge" => json!(["720h", "1h30m", "0h1s"]),
         "maxDisruption" => json!([0, 3, "3", 1_000_000, "0%", "20%", "100%"]),
         "allowedDomains" => json!(["a.io", "ml.a.io", "b-c.example.com", "k8s.io", "no", "1e3", domain(253)]),
         "deniedDomains" => json!(["a.io", "ml.a.io", "k8s.io", "null", "007"]),
@@ -115,6 +134,22 @@ pub(super) fn doubtful() -> Vec<(&'static str, Value)> {
         ("/limits/maxResources/cpu", json!([1e30, 1e-9, -0.0, -1, "1e999", "1e9223372036854775808", "Gi", "1.", true])),
         ("/limits/maxResources/cpus", json!([8, null])),
         ("/limits/maxResources/requests.nvidia.com~1gpu", json!([8])),
+        ("/limits/total/cpus", json!([8])),
+        ("/limits/maxNodeAge", json!(["30d", "0h", "1.5h", "1h\n", "1234567890s", 720])),
+        (
+            "/nodes/require/0",
+            json!([
+                { "key": "a", "operator": "In" },
+                { "key": "a", "operator": "In", "values": [1] },
+                { "key": "a", "operator": "Exists", "values": ["a"] },
+                { "key": "a", "operator": "Gt", "values": ["1", "2"] },
+                { "key": "a", "operator": "Lt", "values": ["1234567890123456789"] },
+                { "key": "a", "operator": "Gte", "values": ["1"] },
+                { "key": long_name, "operator": "Exists" },
+                null,
+            ]),
+        ),
+        ("/nodes/taints/0", json!([{ "key": "a" }, { "key": "a", "value": true, "effect": "NoSchedule" }])),
         ("/nodeLabels/allowedDomains/0", json!([long_domain, "A.io", "a..io", null])),
         ("/nodeLabels/deniedDomains/0", json!([long_domain, "*.a.io"])),
         ("/nodeLabels/machineOnly/0", long_keys.clone()),

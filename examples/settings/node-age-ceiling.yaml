@@ -1,0 +1,2 @@
+limits:
+  maxNodeAge: 720h

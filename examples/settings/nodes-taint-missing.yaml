@@ -1,0 +1,3 @@
+nodes:
+  taints:
+    - {key: nvidia.com/gpu, effect: NoSchedule}

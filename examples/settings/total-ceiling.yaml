@@ -1,0 +1,2 @@
+limits:
+  total: {nodes: 60}

@@ -1,0 +1,67 @@
+//! What the groups of one namespace may reach together.
+
+mod part;
+mod sum;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use model::Change;
+pub(crate) use part::{Amount, Holder, Part};
+pub(crate) use sum::Sum;
+
+/// The stored groups of one namespace, as `limits.total` counts them.
+#[derive(Default)]
+pub struct Census {
+    pub(crate) parts: Vec<Part>,
+    /// Why it may lack some, as the start of a sentence.
+    pub(crate) gap: Option<String>,
+}
+
+/// One write, and the groups around it.
+pub(crate) struct Totals<'t> {
+    /// The resources that have a total. Amounts go by their positions here.
+    resources: &'t [String],
+    /// The parts of the object that is written.
+    own: Change<Vec<Part>>,
+    /// It is called at most once, and only for a write that raises something.
+    take_census: &'t dyn Fn() -> Rc<Census>,
+    sums: Vec<OnceCell<Sum>>,
+}
+
+/// What a rule sees of the totals, for one group or pool entry.
+#[derive(Clone, Copy)]
+pub(crate) struct Share<'t> {
+    totals: &'t Totals<'t>,
+    pub part: &'t Part,
+    pub old: Option<&'t Part>,
+}
+
+impl<'t> Totals<'t> {
+    pub(crate) fn new(
+        resources: &'t [String],
+        own: Change<Vec<Part>>,
+        take_census: &'t dyn Fn() -> Rc<Census>,
+    ) -> Self {
+        Self { resources, own, take_census, sums: resources.iter().map(|_| OnceCell::new()).collect() }
+    }
+
+    /// For each part of the object, in order.
+    pub(crate) fn shares(&'t self) -> Vec<Share<'t>> {
+        let old = sum::by_entry(&self.own.before);
+        let share = |part: &'t Part| Share { totals: self, part, old: old.get(part.entry_key()).copied() };
+        self.own.after.iter().map(share).collect()
+    }
+}
+
+impl<'t> Share<'t> {
+    pub(crate) fn position_of(&self, resource: &str) -> usize {
+        self.totals.resources.iter().position(|it| it == resource).expect("each total's resource is listed")
+    }
+
+    /// This reads the other groups.
+    pub(crate) fn sum(&self, resource: usize) -> &'t Sum {
+        let Totals { resources, own, take_census, sums } = self.totals;
+        sums[resource].get_or_init(|| Sum::of(&take_census(), own, resource, &resources[resource]))
+    }
+}
