@@ -53,10 +53,11 @@ with_karpenter = $(with_control_plane) \
 all: policy.wasm
 
 # Cargo knows what is out of date. The library is an rlib, as listing both types would turn LTO off.
-# Compressed relocations make the module a twelfth smaller. An equal module is not copied, as a test may be reading it.
+# Compressed relocations make the module a twelfth smaller, and less inlining of serde a further twentieth.
+# An equal module is not copied, as a test may be reading it.
 policy.wasm: FORCE
 	scripts/wasm-cargo rustc --locked --package node-autoscaling-policy --lib --crate-type cdylib \
-		--features guest --profile wasm -- -C link-arg=--compress-relocations
+		--features guest --profile wasm -- -C link-arg=--compress-relocations -C llvm-args=-inlinehint-threshold=50
 	cmp -s $(MODULE) $@ || cp $(MODULE) $@
 
 # With these two done, the test targets can run side by side: none installs what another needs, or waits for its build.
@@ -130,8 +131,10 @@ lint-archive:
 	cargo build --locked --release --package node-autoscaling-lint --features cluster $${LINT_TARGET:+--target "$$LINT_TARGET"}
 	@scripts/lint-archive "target/$${LINT_TARGET:+$$LINT_TARGET/}release" target/dist
 
+# Artifact Hub's file is generated from the metadata.
 address:
-	@scripts/address "$$REGISTRY"
+	@scripts/address "$$REGISTRY" && scripts/publisher
+	@[ -z "$$AUTHOR$$SOURCE$$URL" ] || $(MAKE) --no-print-directory generate
 
 publish: policy.wasm
 	@module=$$(scripts/publish $${REGISTRY:+"$$REGISTRY"}) && echo "$$module" && scripts/publish-chart "$$module"

@@ -6,6 +6,8 @@
 // Each module uses only those above it.
 mod change;
 
+pub mod sort;
+
 pub mod text;
 
 pub mod syntax;

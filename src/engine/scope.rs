@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use model::objects::identity::Identity;
+use model::sort::sorted;
 use model::syntax::template;
 
 use super::policy::{Policy, Profile};
@@ -96,8 +97,7 @@ impl<'s> Scopes<'s> {
         let key = PoolOverrides { matching: self.by_pool.matching(pool), undetermined: self.undetermined(pool) };
         let scope = self.known.entry(key).or_insert_with_key(|PoolOverrides { matching: of_pool, undetermined }| {
             let layers = |overrides| Rc::new(Layers::new(policy, overrides, undetermined.clone()));
-            let mut matching = [&*self.for_every_pool, of_pool].concat();
-            matching.sort_unstable();
+            let matching = sorted([&*self.for_every_pool, of_pool].concat());
             let is_for_anyone = |at: &usize| !policy.settings().overrides[*at].selector.depends_on_user();
             let for_anyone: Vec<_> = matching.iter().copied().filter(is_for_anyone).collect();
             let for_checks = layers(matching);

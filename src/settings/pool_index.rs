@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use model::sort::sorted;
+
 use super::name_pattern::split;
 use super::overrides::Override;
 
@@ -37,7 +39,7 @@ impl<'s> PoolIndex<'s> {
         let mut found = Vec::new();
         self.by_start.find(|length| name.get(..length), &mut found);
         self.by_end.find(|length| name.get(name.len().checked_sub(length)?..), &mut found);
-        found.sort_unstable();
+        let mut found = sorted(found);
         found.dedup();
         found.retain(|at| self.overrides[*at].selector.matches_pool(pool));
         found

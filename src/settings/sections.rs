@@ -11,6 +11,8 @@ use super::section::overridable_section;
 use super::values::{Domain, DomainOrKey, Key, List, NodeCount, Pattern};
 
 overridable_section! {
+    #[serde(from = "ReplicasChanges")]
+    #[cfg_attr(feature = "schema", schemars(!from))]
     Replicas, ReplicasChanges {
         /// The count for a group that has no limits and no `default-replicas` annotation. Unset means 1.
         default: Option<NodeCount<1>> = None,
@@ -20,6 +22,8 @@ overridable_section! {
 }
 
 overridable_section! {
+    #[serde(from = "LimitsChanges")]
+    #[cfg_attr(feature = "schema", schemars(!from))]
     Limits, LimitsChanges {
         /// The floor: the lowest min size or count that an autoscaled group may have. Unset means none.
         min_nodes: Option<NodeCount<0>> = None,
@@ -39,6 +43,8 @@ overridable_section! {
 }
 
 overridable_section! {
+    #[serde(from = "NodesChanges")]
+    #[cfg_attr(feature = "schema", schemars(!from))]
     Nodes, NodesChanges {
         /// What every Node of a group must match: a list of `{key, operator, values}`, as in node affinity.
         require: List<NodeRequirement> = List::default(),
@@ -67,6 +73,8 @@ overridable_section! {
 }
 
 overridable_section! {
+    #[serde(from = "ScaleFromZeroChanges")]
+    #[cfg_attr(feature = "schema", schemars(!from))]
     ScaleFromZero, ScaleFromZeroChanges {
         /// With lookups, predict the bootstrap config's taints too. Off by default, as start-up taints usually live there.
         bootstrap_taints: bool = false,

@@ -48,8 +48,8 @@ impl<'t> Totals<'t> {
 
     /// For each part of the object, in order.
     pub(crate) fn shares(&'t self) -> Vec<Share<'t>> {
-        let old = sum::by_entry(&self.own.before);
-        let share = |part: &'t Part| Share { totals: self, part, old: old.get(part.entry_key()).copied() };
+        let old = sum::ByEntry::new(&self.own.before);
+        let share = |part: &'t Part| Share { totals: self, part, old: old.like(part) };
         self.own.after.iter().map(share).collect()
     }
 }

@@ -37,10 +37,9 @@ impl Sum {
         let others = || census.parts.iter().filter(|part| Some(&part.holder) != holder);
         let before: Quantity = lines(&mut own.before.iter().chain(others()), resource).iter().map(Line::amount).sum();
         let mut after = lines(&mut own.after.iter().chain(others()), resource);
-        let entries = own.as_ref().map(|parts| by_entry(parts));
+        let entries = own.as_ref().map(|parts| ByEntry::new(parts));
         for line in &mut after {
-            let key = line.first.entry_key();
-            line.follow_entry(entries.before.get(key).copied(), entries.after.get(key).copied(), resource);
+            line.follow_entry(entries.before.like(line.first), entries.after.like(line.first), resource);
         }
         let amount = after.iter().map(Line::amount).sum();
         Self {
@@ -53,8 +52,20 @@ impl Sum {
 }
 
 /// The one part of a plain group has the empty key.
-pub(super) fn by_entry(parts: &[Part]) -> HashMap<&str, &Part> {
-    parts.iter().map(|part| (part.entry_key(), part)).collect()
+pub(super) struct ByEntry<'p> {
+    parts: &'p [Part],
+    positions: HashMap<&'p str, usize>,
+}
+
+impl<'p> ByEntry<'p> {
+    pub(super) fn new(parts: &'p [Part]) -> Self {
+        Self { parts, positions: parts.iter().map(Part::entry_key).zip(0..).collect() }
+    }
+
+    /// The part that has the same key as this one.
+    pub(super) fn like(&self, part: &Part) -> Option<&'p Part> {
+        self.positions.get(part.entry_key()).map(|at| &self.parts[*at])
+    }
 }
 
 fn lines<'p>(parts: &mut dyn Iterator<Item = &'p Part>, resource: usize) -> Vec<Line<'p>> {

@@ -114,8 +114,9 @@ fn on_any(name: &str, arguments: &[Value]) -> Option<Value> {
 fn on_text(name: &str, arguments: &[Value]) -> Option<Value> {
     let arguments = arguments.iter().map(Value::as_str).collect::<Option<Vec<_>>>()?;
     Some(match (name, &arguments[..]) {
-        ("upper", [text]) => text.to_uppercase().into(),
-        ("lower", [text]) => text.to_lowercase().into(),
+        // Go and Rust differ on some other letters, whose tables would add 30 KB to the module.
+        ("upper", [text]) if text.is_ascii() => text.to_ascii_uppercase().into(),
+        ("lower", [text]) if text.is_ascii() => text.to_ascii_lowercase().into(),
         ("trim", [text]) => text.trim().into(),
         ("trimPrefix", [prefix, text]) => text.strip_prefix(prefix).unwrap_or(text).into(),
         ("trimSuffix", [suffix, text]) => text.strip_suffix(suffix).unwrap_or(text).into(),

@@ -1,7 +1,5 @@
 //! One label or taint on every Node of a Cluster API group, and where it comes from.
 
-use std::collections::BTreeMap;
-
 use super::Conventions;
 use super::synced::is_synced;
 use super::template_labels::{TemplateLabels, template_labels_given};
@@ -18,9 +16,9 @@ use crate::syntax::template;
 pub struct GroupNodes<'o, 'a> {
     object: &'o Object<'a>,
     pub template_labels: TemplateLabels,
-    /// Of two values for one key, the Node gets the later.
     kubelets: Vec<&'o Kubelet<'a>>,
-    kubelet_labels: BTreeMap<&'o str, Given<'o, 'a>>,
+    /// Of two values for one key, the Node gets the later.
+    kubelet_labels: Vec<(&'o str, Given<'o, 'a>)>,
 }
 
 /// The value of a label or a taint.
@@ -46,11 +44,11 @@ impl<'o, 'a> GroupNodes<'o, 'a> {
         let looked_up = sources.into_iter().flat_map(|it| it.objects.iter().filter_map(Source::kubelet));
         let kubelets: Vec<_> =
             looked_up.chain(sources.and_then(|it| it.noted.as_ref())).chain(object.kubelets.last()).collect();
-        let mut kubelet_labels = BTreeMap::new();
+        let mut kubelet_labels = Vec::new();
         for flag in kubelets.iter().flat_map(|kubelet| &kubelet.labels) {
             for (key, value) in flag.labels() {
                 if let Some(given) = Given::by(flag, value).filter(|_| flag.label_error(key, value).is_none()) {
-                    kubelet_labels.insert(key, given);
+                    kubelet_labels.push((key, given));
                 }
             }
         }
@@ -77,7 +75,7 @@ impl<'o, 'a> GroupNodes<'o, 'a> {
 
     /// What the Node has if the machine template gives it nothing else.
     pub fn label_from_kubelet(&self, key: &str) -> Option<Given<'o, 'a>> {
-        self.kubelet_labels.get(key).copied()
+        self.kubelet_labels.iter().rfind(|(other, _)| *other == key).map(|(_, given)| *given)
     }
 
     /// Cluster API refuses taints on a MachinePool's template.
@@ -105,7 +103,7 @@ impl<'o, 'a> GroupNodes<'o, 'a> {
     /// A key that holds a `${VAR}`, and so may turn out to be any label's.
     pub fn placeholder_in_labels(&self) -> Option<&'o str> {
         let on_template = self.object.machine_labels().into_iter().flat_map(|labels| labels.keys());
-        self.kubelet_labels.keys().copied().chain(on_template).find(|key| placeholder::is_in(key))
+        self.kubelet_labels.iter().map(|(key, _)| *key).chain(on_template).find(|key| placeholder::is_in(key))
     }
 
     /// The same for taints.

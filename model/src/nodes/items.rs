@@ -6,6 +6,7 @@ use super::Conventions;
 use super::start_up_taints::is_start_up_taint;
 use crate::objects::kubelet::{Flag, Kubelet, ReachesNode};
 use crate::objects::marker::List;
+use crate::sort::sorted_by;
 use crate::syntax::kubelet::TaintReader;
 use crate::syntax::label;
 use crate::syntax::taint::Taint;
@@ -60,11 +61,11 @@ impl<'a> Items<'a> {
     }
 
     /// The last item of an identity wins.
-    fn new(items: Vec<(ItemKey<'a>, String)>) -> Self {
-        let mut numbered: Vec<_> = items.into_iter().rev().enumerate().collect();
-        numbered.sort_unstable_by_key(|(age, (identity, _))| (*identity, *age));
-        numbered.dedup_by_key(|(_, (identity, _))| *identity);
-        Self(numbered.into_iter().map(|(_, item)| item).collect())
+    fn new(mut items: Vec<(ItemKey<'a>, String)>) -> Self {
+        items.reverse();
+        let mut items = sorted_by(items, |(a, _), (b, _)| a.cmp(b));
+        items.dedup_by_key(|(identity, _)| *identity);
+        Self(items)
     }
 
     pub fn overlaid_with(mut self, top: Self) -> Self {

@@ -75,7 +75,7 @@ pub fn operating_system(class: AnyObject<'_>) -> Option<&'static str> {
     let spec = class.spec().value;
     let family = match class.kind() {
         "EC2NodeClass" => aws_family(spec)?,
-        "AKSNodeClass" => text(&spec["imageFamily"]).to_lowercase(),
+        "AKSNodeClass" => text(&spec["imageFamily"]).to_ascii_lowercase(),
         _ => return None,
     };
     (!placeholder::is_in(&family)).then(|| if family.starts_with("windows") { "windows" } else { "linux" })
@@ -127,7 +127,7 @@ fn normalize_aws(spec: &mut Value) {
 /// In lower case, as an alias has it.
 fn aws_family(spec: &Value) -> Option<String> {
     let of_alias = items(&spec[AMI_TERMS]).iter().find_map(|term| term["alias"].as_str()?.split('@').next());
-    spec["amiFamily"].as_str().or(of_alias).map(str::to_lowercase)
+    spec["amiFamily"].as_str().or(of_alias).map(str::to_ascii_lowercase)
 }
 
 /// A volume's size is hashed as Go prints it, which is `1Ti` for `1024Gi`. The CRD allows no other units.

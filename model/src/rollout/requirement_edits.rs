@@ -11,6 +11,7 @@ use super::value_change::ValueChange;
 use crate::Change;
 use crate::manifest::{items, text};
 use crate::objects::node_pool::NodePool;
+use crate::sort::sorted;
 use crate::text::{Escaped, Quoted};
 
 /// Of a longer list of values, only those that come and go are named.
@@ -61,13 +62,10 @@ pub fn edits(pools: Change<&NodePool<'_>>, specs: Change<&Value>) -> Vec<Require
 fn without_order(requirements: &[&Value]) -> Vec<String> {
     let as_text = |requirement: &&Value| {
         let values = &requirement["values"];
-        let mut listed: Vec<_> = items(values).iter().map(Value::to_string).collect();
-        listed.sort_unstable();
+        let listed = sorted(items(values).iter().map(Value::to_string).collect());
         format!("{} {listed:?} {} {}", requirement["operator"], text(values), requirement["minValues"])
     };
-    let mut all: Vec<_> = requirements.iter().map(as_text).collect();
-    all.sort_unstable();
-    all
+    sorted(requirements.iter().map(as_text).collect())
 }
 
 fn in_full(requirements: &[&Value]) -> String {

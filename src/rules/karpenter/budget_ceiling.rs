@@ -3,6 +3,7 @@
 use model::objects::Object;
 use model::objects::node_pool::gaps::{Activity, Gap};
 use model::objects::node_pool::{DisruptionReason, NodePool};
+use model::sort::sorted;
 use model::syntax::budget::BudgetSize;
 
 use crate::rules::{Context, Observation, Report, rule};
@@ -160,8 +161,7 @@ impl Worst {
         let gap_within = |most| Gap::among(&mut budgets.iter().filter(|it| it.excess <= most).map(|it| it.activity));
         let mut worst = Self { reason, excess: UNLIMITED, size: None, when: gap_within(0)? };
         // A search for a gap can be slow, so the lowest excess that leaves none is found by halving.
-        let mut levels: Vec<_> = budgets.iter().map(|it| it.excess).filter(|excess| *excess > 0).collect();
-        levels.sort_unstable();
+        let levels = sorted(budgets.iter().map(|it| it.excess).filter(|excess| *excess > 0).collect());
         let with_gaps = levels.partition_point(|level| gap_within(*level).is_some());
         if let Some(highest_with_a_gap) = levels[..with_gaps].last() {
             worst.when = gap_within(*highest_with_a_gap)?;

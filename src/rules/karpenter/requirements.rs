@@ -2,6 +2,7 @@
 
 use model::objects::node_pool::cloud::{ARCH, CAPACITY_TYPE, IN_MIB};
 use model::objects::node_pool::{Constraint, Flaw, Requirement};
+use model::sort::sorted;
 use model::syntax::requirement::{Allowed, Error};
 use model::syntax::spelling;
 use model::text::Quoted;
@@ -180,9 +181,7 @@ fn written(constraint: &Constraint<'_, '_>) -> Vec<String> {
         format!("{} {} [{}]{min_values}", it.key, it.operator, values.join(", "))
     };
     let labels = constraint.labels.iter().map(|(key, value)| format!("{key}={value}"));
-    let mut all: Vec<_> = constraint.requirements.iter().map(requirement).chain(labels).collect();
-    all.sort_unstable();
-    all
+    sorted(constraint.requirements.iter().map(requirement).chain(labels).collect())
 }
 
 fn meant(key: &str, value: &str, real: &[&str]) -> String {

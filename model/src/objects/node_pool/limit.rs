@@ -1,6 +1,7 @@
 //! An entry of a NodePool's `limits`.
 
 use crate::document::{Field, Json, Path};
+use crate::sort::sorted_by;
 use crate::syntax::quantity::Quantity;
 
 pub struct ResourceLimit<'a> {
@@ -14,9 +15,8 @@ pub struct ResourceLimit<'a> {
 
 impl<'a> ResourceLimit<'a> {
     pub(super) fn read_all(limits: &Field<'a, '_>) -> Vec<Self> {
-        let mut all: Vec<_> = limits.entries().filter(|(_, limit)| limit.is_set()).map(Self::read).collect();
-        all.sort_unstable_by_key(|limit| limit.resource);
-        all
+        let all = limits.entries().filter(|(_, limit)| limit.is_set()).map(Self::read).collect();
+        sorted_by(all, |a: &Self, b| a.resource.cmp(b.resource))
     }
 
     fn read((resource, limit): (&'a str, Field<'a, '_>)) -> Self {

@@ -1,12 +1,10 @@
 //! Applies a class's patches to one of its templates, to see the labels and taints that a pool entry's Nodes get.
 
-use json_patch::jsonptr::PointerBuf;
-use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation};
 use serde_json::Value;
 
 use super::node_patch::{MOST_BYTES_COPIED, NodePatch};
 use super::variables::PatchTarget;
-use crate::document::{Arena, Json};
+use crate::document::{Arena, Json, pointer};
 use crate::go_template::Allowance;
 use crate::objects::Object;
 use crate::objects::patched::{NotRun, WhyNotRun};
@@ -75,19 +73,12 @@ impl<'a> TemplatePatches<'a> {
         if !patch.is_enabled(&data, &self.allowance)? {
             return Some(());
         }
-        let path = PointerBuf::parse(patch.pointer).ok()?;
         let value = patch.output(&data, &self.allowance, &Arena::new())?.to_value();
-        let operation = match patch.op {
-            "add" => PatchOperation::Add(AddOperation { path, value }),
-            "replace" => PatchOperation::Replace(ReplaceOperation { path, value }),
-            "remove" => PatchOperation::Remove(RemoveOperation { path }),
-            _ => return None,
-        };
         let mut template = match patched.take() {
             Some(earlier) => earlier.template,
             None => Some(original.to_value()).filter(|copy| self.allowance.spend_on(copy).is_ok())?,
         };
-        json_patch::patch_unsafe(&mut template, &[operation]).ok()?;
+        pointer::apply(&mut template, patch.op, patch.pointer, value)?;
         *patched = Some(PatchedTemplate { template, patch: patch.name });
         Some(())
     }
