@@ -8,6 +8,7 @@ cases:
     object:
       <<: *kc
       spec:
+        preKubeadmCommands: [envsubst]
         joinConfiguration:
           nodeRegistration:
             kubeletExtraArgs:
@@ -51,7 +52,7 @@ cases:
     expect: {denied: [kubelet-label-refused, kubelet-label-refused, kubelet-label-refused, kubelet-label-refused]}
   - {name: another flag may have any type, object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {max-pods: 110}}}}}}
   - {name: K3s's kubelet arguments, object: {<<: *kc, kind: KThreesConfig, spec: {agentConfig: {kubeletArgs: [v=2, fail-swap-on, --node-labels=k8s.io/a=b]}}}, expect: *denied}
-  - {name: a templated name in a closed domain, object: {<<: *rke2, spec: {agentConfig: {nodeLabels: ["node-role.kubernetes.io/${ROLE}=a", "kubernetes.io/{{ name }}=a"]}}}, expect: *denied}
+  - {name: a templated name in a closed domain, object: {<<: *rke2, spec: {preRKE2Commands: [envsubst], agentConfig: {nodeLabels: ["node-role.kubernetes.io/${ROLE}=a", "kubernetes.io/{{ name }}=a"]}}}, expect: *denied}
   - name: a class's patch, but not one whose text depends on a condition
     object:
       <<: *class

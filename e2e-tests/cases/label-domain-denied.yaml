@@ -114,7 +114,7 @@ cases:
     expect: *twice
   - name: a templated name or subdomain under a literal domain
     settings: *pci
-    object: {<<: *rke2, spec: {agentConfig: {nodeLabels: ["pci.example.com/{{ zone }}=a", "${ZONE}.pci.example.com/a=${B}", "${A}pci.example.com/a=b", "{{ key }}=a"]}}}
+    object: {<<: *rke2, spec: {preRKE2Commands: [envsubst], agentConfig: {nodeLabels: ["pci.example.com/{{ zone }}=a", "${ZONE}.pci.example.com/a=${B}", "${A}pci.example.com/a=b", "{{ key }}=a"]}}}
     expect: {<<: *twice, warned: *at-boot}
   - name: the allow-list refuses a templated key only if no value could make it pass
     settings: {nodeLabels: {allowedDomains: [team.example.com], allowUnprefixed: false}}

@@ -51,3 +51,8 @@ cases:
     expect:
       fixed: [scale-from-zero-sync]
       changes: {metadata: {annotations: {*labels : "c=d", *marker : '{"version":1,"labels":{"value":"c=d","lookedUp":"c=d"}}'}}}
+  - name: a variable that reaches the cluster with no command to fill it in
+    object: {<<: *kc, spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {node-labels: "zone=${ZONE}"}}}}}
+    request: &in-a-cluster {dryRun: false}
+    expect: &unfilled {warned: [provider-value-ignored], says: [nothing here fills in]}
+  - {name: a cloud's pool fills in none, object: {<<: *eks-pool, spec: {labels: {team: "{{ .Values.team }}"}}}, request: *in-a-cluster, expect: *unfilled}

@@ -81,3 +81,11 @@ cases:
     object: {<<: *rancher, spec: {rkeConfig: {machineGlobalConfig: &flag {kubelet-arg: ["register-with-taints=a:NoSchedule"]}, machinePools: [{name: a, taints: [{key: b, effect: NoSchedule}]}]}}}
     expect: {warned: [provider-value-ignored], says: [replaces the taints of every pool]}
   - {name: if they have any, object: {<<: *rancher, spec: {rkeConfig: {machineGlobalConfig: *flag, machinePools: [{name: a}]}}}}
+  - name: a size that the autoscaler's Rancher provider cannot read
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, machineDeploymentAnnotations: {&cattle-min cluster.provisioning.cattle.io/autoscaler-min-size: "1", &cattle-max cluster.provisioning.cattle.io/autoscaler-max-size: ten}}]}}}
+    expect: {denied: [limits-invalid], says: [stops autoscaling for every node group, 'such as "3"']}
+  - name: its max holds even below its min
+    settings: {limits: {maxNodes: 10}}
+    object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, machineDeploymentAnnotations: {*cattle-min : "600", *cattle-max : "500"}}]}}}
+    expect: {denied: [limits-invalid, limits-ceiling], says: [cannot keep this pool between them]}
+  - {name: its max of 0 does no harm, object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, quantity: 0, machineDeploymentAnnotations: {*cattle-min : "0", *cattle-max : "0"}}]}}}}

@@ -22,6 +22,8 @@ pub struct Kubelet<'a> {
     pub has_machine_template: Option<bool>,
     /// Whether the values are written to a file that boot commands can edit before kubelet starts.
     pub is_editable_at_boot: bool,
+    /// Whether its config has any such command.
+    pub has_boot_commands: bool,
 }
 
 /// A value that the provider takes, and that will not do what it seems to.
@@ -167,6 +169,10 @@ impl<'a> Kubelet<'a> {
         self.ignored_values.push(IgnoredValue { path, value, problem, remedy });
     }
 
+    pub fn flags(&self) -> impl Iterator<Item = &Flag<'a>> {
+        self.labels.iter().chain(self.taints.iter().flatten()).chain(&self.later_taints)
+    }
+
     pub(super) fn flags_mut(&mut self) -> impl Iterator<Item = &mut Flag<'a>> {
         self.labels.iter_mut().chain(self.taints.iter_mut().flatten()).chain(&mut self.later_taints)
     }
@@ -226,6 +232,8 @@ impl<'a> Kubelet<'a> {
             taints: self.taints.into_iter().filter(|list| !list.is_empty()).map(moved).collect(),
             has_machine_template: self.has_machine_template,
             is_editable_at_boot: self.is_editable_at_boot,
+            // Its template may have some.
+            has_boot_commands: true,
             later_taints: moved(self.later_taints),
             ignored_values: self.ignored_values.into_iter().map(moved_value).collect(),
         };

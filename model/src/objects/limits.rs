@@ -7,7 +7,7 @@ use crate::document::{Field, Path};
 pub struct Limits<'a> {
     pub min: Limit<'a>,
     pub max: Limit<'a>,
-    /// For a provider's own integer fields. `None` for the autoscaler's annotations.
+    /// For a provider's own fields. `None` for the autoscaler's annotations.
     pub provider_rules: Option<&'static SizeRules>,
 }
 
@@ -20,6 +20,8 @@ pub struct SizeRules {
     pub if_one_is_missing: &'static str,
     /// For a MachinePool's count. `None` where that is not used.
     pub if_count_is_outside: Option<&'static str>,
+    /// False for integer fields.
+    pub are_annotations: bool,
 }
 
 impl SizeRules {
@@ -30,6 +32,7 @@ impl SizeRules {
             if_max_is_zero: Some(consequence),
             if_one_is_missing: "",
             if_count_is_outside: None,
+            are_annotations: false,
         }
     }
 }
@@ -96,7 +99,11 @@ impl<'a> Limits<'a> {
 
     /// A count as it would be written in a limit's place.
     pub fn spelled(&self, count: i32) -> String {
-        if self.provider_rules.is_some() { count.to_string() } else { format!("\"{count}\"") }
+        if self.provider_rules.is_some_and(|rules| !rules.are_annotations) {
+            count.to_string()
+        } else {
+            format!("\"{count}\"")
+        }
     }
 
     pub fn usable(&self) -> Option<Range> {

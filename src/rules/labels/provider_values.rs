@@ -3,6 +3,7 @@
 use model::document::yaml;
 use model::objects::kubelet::Validator;
 use model::objects::providers::GroupManager;
+use model::syntax::{placeholder, template};
 use model::text::Quoted;
 
 use crate::rules::{Context, Report, rule};
@@ -17,13 +18,14 @@ rule! {
     /// - A double quote in one of nodeadm's flags breaks the YAML that the AWS provider pastes it into.
     /// - Rancher overwrites `node-label` and `node-taint` in a machine config, and `register-with-taints` there
     ///   replaces the pools' taints. It gives a group's noted labels to kubelet, which exits on a reserved one.
-    /// - A [placeholder](providers.md#placeholders) that no boot command names may never be filled in.
+    /// - A [placeholder](providers.md#placeholders) that no boot command names may never be filled in. In a cloud's own pool,
+    ///   nothing fills one in.
     ///
     /// The rule also finds a flag's name with dashes that the provider adds itself, and a list where Talos needs a map.
     IGNORED = ignored {
         id: "provider-value-ignored",
         default: Warn,
-        judges: [NodeGroup, Cluster, ClusterClass, ControlPlane, BootstrapConfig]
+        judges: [NodeGroup, Cluster, ClusterClass, ControlPlane, BootstrapConfig, InfrastructurePool]
     }
 }
 
@@ -31,6 +33,10 @@ fn ignored(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for ignored in cx.object.kubelets.iter().flat_map(|kubelet| &kubelet.ignored_values) {
         let problem = format_args!("{} {}", Quoted(&ignored.value), ignored.problem);
         report.fault(&ignored.path, &[&ignored.value], problem, format_args!("{}", ignored.remedy));
+    }
+    // A file is rendered before it is applied.
+    if !cx.is_manifest {
+        unfilled_placeholders(cx, report);
     }
     // Only a warning, as the group's manager would write the label again.
     for flag in
@@ -43,6 +49,28 @@ fn ignored(cx: &Context<'_, '_>, report: &mut Report<'_>) {
                 &[key, value],
                 format_args!("{refuses} the label {}, {consequence}.", Quoted(&flag.value)),
                 format_args!("Change it in the pool that this group is made from."),
+            );
+        }
+    }
+}
+
+fn unfilled_placeholders(cx: &Context<'_, '_>, report: &mut Report<'_>) {
+    for kubelet in &cx.object.kubelets {
+        let is_left_as_it_is = |value: &str| match cx.object.own_pool {
+            Some(_) => template::is_templated(value),
+            // cloud-init fills in `{{ }}` by itself.
+            None => kubelet.is_editable_at_boot && !kubelet.has_boot_commands && placeholder::is_in(value),
+        };
+        for flag in kubelet.flags().filter(|flag| is_left_as_it_is(&flag.value)) {
+            report.fault(
+                &flag.path,
+                &[&flag.value],
+                format_args!(
+                    "{} holds a placeholder that nothing here fills in, {}.",
+                    Quoted(&flag.value),
+                    flag.reader.consequence
+                ),
+                format_args!("Write the value."),
             );
         }
     }

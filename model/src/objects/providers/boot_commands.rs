@@ -38,7 +38,8 @@ impl<'a> BootCommands<'a> {
     /// Makes what the commands fill in unknown, so that it is neither refused nor predicted.
     pub(super) fn applied_to<'k>(&self, mut kubelet: Kubelet<'k>) -> Kubelet<'k> {
         kubelet.is_editable_at_boot = true;
-        if self.scripts.is_empty() {
+        kubelet.has_boot_commands = !self.scripts.is_empty();
+        if !kubelet.has_boot_commands {
             return kubelet;
         }
         let mut unnamed = Vec::new();

@@ -73,6 +73,14 @@ const SIZES: SizeRules = SizeRules {
     ..SizeRules::refused("so Rancher refuses the Cluster")
 };
 
+/// cluster-autoscaler's Rancher provider skips a pool that lacks one of the two, and does not compare them.
+const ANNOTATED_SIZES: SizeRules = SizeRules {
+    if_min_is_above_max: "so the autoscaler cannot keep this pool between them",
+    if_max_is_zero: None,
+    are_annotations: true,
+    ..SIZES
+};
+
 fn cluster<'a>(spec: &Field<'a, '_>, reading: &Reading<'a>, object: &mut Object<'a>) {
     let config = spec.get("rkeConfig");
     object.entries = config.get("machinePools").named_items("name").map(|it| pool(&it, reading.keys)).collect();
@@ -97,8 +105,9 @@ fn pool<'a>(pool: &Field<'a, '_>, keys: &'a Keys) -> Object<'a> {
     let annotated_limits = Limits::of_keys(&metadata.annotations, AUTOSCALER_MIN, AUTOSCALER_MAX);
     if own_limits.is_either_set() {
         scalable.limits = own_limits;
-    } else if annotated_limits.usable().is_some() && !scalable.limits.is_either_set() {
-        (scalable.limits, scalable.is_scaled_by_update) = (annotated_limits, true);
+    } else if annotated_limits.are_both_set() && !scalable.limits.is_either_set() {
+        let provider_rules = annotated_limits.usable().is_none().then_some(&ANNOTATED_SIZES);
+        (scalable.limits, scalable.is_scaled_by_update) = (Limits { provider_rules, ..annotated_limits }, true);
     }
     let is_control_plane = pool.get("controlPlaneRole").is_true() || pool.get("etcdRole").is_true();
     let name = pool.text("name").unwrap_or_default();
