@@ -205,6 +205,8 @@ pub enum Uncertainty {
     ClassOutOfSight {
         name: String,
     },
+    /// Cluster API refuses the step from the base's version, and no dump shows that this is the one that runs.
+    MayBeRefused(Refusal),
 }
 
 /// Why the result of a patch is not known.
@@ -336,11 +338,12 @@ impl Cause {
         }
     }
 
-    /// Whether the API server finds the update invalid.
+    /// Whether the API server finds the update invalid, or may.
     pub(in crate::plan) fn is_refusal(&self) -> bool {
         matches!(
             self,
             Self::Unknown(Unforeseeable::OtherClusterName)
+                | Self::Rollout { doubt: Some(Uncertainty::MayBeRefused(_)), .. }
                 | Self::Blocked(
                     Blocker::MissingWorkerClass { .. }
                         | Blocker::TopologyComesOrGoes

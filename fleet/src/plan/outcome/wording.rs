@@ -216,6 +216,11 @@ impl Display for Uncertainty {
             Self::ClassOutOfSight { name } => {
                 write!(f, "the manifests do not have its templates in ClusterClass {} on both sides", Quoted(name))
             }
+            Self::MayBeRefused(refusal) => write!(
+                f,
+                "{}, but it may have refused the base's version too; give the Cluster to --live, to show which version runs",
+                Blocker::UpgradeRefused(*refusal)
+            ),
         }
     }
 }

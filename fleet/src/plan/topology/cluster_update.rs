@@ -2,7 +2,7 @@
 
 use model::Change;
 use model::manifest::{AnyObject, ClusterSpec, text};
-use model::rollout::upgrade;
+use model::rollout::upgrade::{self, Refusal};
 use serde_json::{Value, json};
 
 use super::cache::ComparisonCache;
@@ -23,6 +23,8 @@ pub(super) struct ClusterUpdate<'a> {
     pub has_same_class: bool,
     /// Whether its manifest and its variables are as they were, so that only the class can change a template.
     pub is_untouched: bool,
+    /// Why the new version is refused if the base's version is the one that runs, where no dump shows which does.
+    pub possible_refusal: Option<Refusal>,
     /// The causes and holds that reach every entry.
     pub shared: ChangeBuilder,
 }
@@ -50,7 +52,12 @@ impl<'a> ClusterUpdate<'a> {
             let place = new.declared.place(new.spec.topology().pointer);
             shared.hold(Held::Everything, Blocker::TopologyComesOrGoes, place);
         }
-        add_refused_upgrade(planner, clusters, classes.is_same, &mut shared);
+        let mut possible_refusal = None;
+        match refused_upgrade(planner, clusters) {
+            Some(Refused::Surely(refusal)) => add_refusal(refusal, new, classes.is_same, &mut shared),
+            Some(Refused::IfBaseRuns(refusal)) => possible_refusal = Some(refusal),
+            None => {}
+        }
         missing::add_what_is_lost(planner, clusters, &classes, &mut shared);
         missing::add_unknown_worker_class(new, &mut shared);
 
@@ -60,24 +67,40 @@ impl<'a> ClusterUpdate<'a> {
             variables_in_dump(planner, new).as_ref(),
         );
         let is_untouched = has_same_manifest && variables.are_untouched();
-        Some(Self { planner, cache, variables, has_same_class: classes.is_same, is_untouched, shared })
+        Some(Self {
+            planner,
+            cache,
+            variables,
+            has_same_class: classes.is_same,
+            is_untouched,
+            possible_refusal,
+            shared,
+        })
     }
 }
 
-fn add_refused_upgrade(
-    planner: &Planner<'_>,
-    clusters: Change<&ResolvedCluster<'_>>,
-    has_same_class: bool,
-    shared: &mut ChangeBuilder,
-) {
+enum Refused {
+    Surely(Refusal),
+    /// The base's version may have been refused too, and the step from the one that runs may be sound.
+    IfBaseRuns(Refusal),
+}
+
+fn refused_upgrade(planner: &Planner<'_>, clusters: Change<&ResolvedCluster<'_>>) -> Option<Refused> {
     let new = clusters.after;
     let versions = clusters.map(|cluster| text(cluster.spec.version().value));
     if versions.is_equal() {
-        return;
+        return None;
     }
-    let before = planner.stored_text(new.declared.object, &["spec", "topology", "version"]).unwrap_or(versions.before);
-    let class = new.class.map(|class| class.declared.view);
-    let Some(refusal) = upgrade::of_topology(Change { before, ..versions }, new.declared.view, class) else { return };
+    let stored = planner.stored_text(new.declared.object, &["spec", "topology", "version"]);
+    let step = Change { before: stored.unwrap_or(versions.before), ..versions };
+    let refusal = upgrade::of_topology(step, new.declared.view, new.class.map(|class| class.declared.view))?;
+    Some(match refusal {
+        Refusal::Downgrade | Refusal::SkipsMinor if stored.is_none() => Refused::IfBaseRuns(refusal),
+        _ => Refused::Surely(refusal),
+    })
+}
+
+fn add_refusal(refusal: Refusal, new: &ResolvedCluster<'_>, has_same_class: bool, shared: &mut ChangeBuilder) {
     let (blocker, place) = (Blocker::UpgradeRefused(refusal), new.declared.place(new.spec.version().pointer));
     if has_same_class {
         shared.stall(Held::Everything, blocker, place);

@@ -12,7 +12,7 @@ use super::cluster_update::ClusterUpdate;
 use super::{entry_templates, missing, without_class};
 use crate::Place;
 use crate::plan::builder::{ChangeBuilder, Held};
-use crate::plan::outcome::cause::{Blocker, InPlaceEdit, Trigger, Unforeseeable};
+use crate::plan::outcome::cause::{Blocker, InPlaceEdit, Trigger, Uncertainty, Unforeseeable};
 use crate::plan::outcome::{Cause, Effect, Pace};
 use crate::plan::{holds, in_place, restart};
 
@@ -28,7 +28,7 @@ pub(super) fn compare(
     let mut change = update.shared.clone();
 
     // What may replace its machines.
-    add_version(entries, &mut change);
+    add_version(update, entries, &mut change);
     let has_same_machine_fields =
         update.is_untouched && compared_classes.as_ref().is_some_and(|it| it.has_same_failure_domains);
     if !has_same_machine_fields {
@@ -64,7 +64,7 @@ pub(super) fn compare(
 }
 
 /// Adds a new version of the topology, and what defers it.
-fn add_version(entries: Change<&ResolvedEntry<'_>>, change: &mut ChangeBuilder) {
+fn add_version(update: &ClusterUpdate<'_>, entries: Change<&ResolvedEntry<'_>>, change: &mut ChangeBuilder) {
     let Change { before: old, after: new } = entries;
     let Some(version) = node_group::topology_version(entries.map(|entry| entry.cluster.declared.spec().value)) else {
         if old.view.is_upgrade_deferred && !new.view.is_upgrade_deferred {
@@ -73,7 +73,9 @@ fn add_version(entries: Change<&ResolvedEntry<'_>>, change: &mut ChangeBuilder) 
         return;
     };
     let doubt = version.doubt.or_else(|| doubt_about_upgrade(new)).or_else(|| doubt_about_pool(entries));
-    change.add(Cause::rollout(Trigger::Field((&version).into()), doubt), new.cluster.declared.place_in_spec(&version));
+    let doubt = update.possible_refusal.map(Uncertainty::MayBeRefused).or(doubt.map(Uncertainty::Doubt));
+    let trigger = Trigger::Field((&version).into());
+    change.add(Cause::Rollout { trigger, doubt }, new.cluster.declared.place_in_spec(&version));
     if new.view.is_upgrade_deferred {
         let place = new.cluster.declared.place(new.view.annotations().pointer);
         change.hold(Held::Everything, Blocker::UpgradeDeferred, place);

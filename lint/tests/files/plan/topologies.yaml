@@ -363,15 +363,25 @@ cases:
     why: [a MachinePool's provider decides]
 
   # Upgrades that are refused
-  - {name: a minor version is skipped, change: &skipped {cluster/spec/topology/version: v1.36.0}, plan: *all-stall, says: [skips a minor version]}
+  - name: a minor version is skipped
+    change: &skipped {cluster/spec/topology/version: v1.36.0}
+    live: &base-runs [{kind: Cluster, metadata: {name: prod}, spec: {topology: {version: v1.34.1}}}]
+    plan: *all-stall
+    says: [skips a minor version]
+  - name: or the base was a step back that was refused
+    change: *skipped
+    plan: &may-be-replaced {control-plane: "unknown 0 ? 0", web: "unknown 0 ? 0", batch: "unknown 0 ? 0"}
+    why: ["skips a minor version, but it may have refused the base's version too"]
   - {name: unless the class lists the way, given: &listed {class/spec/kubernetesVersions: [v1.34.1, v1.35.0, v1.36.0]}, change: *skipped, plan: &all-replaced {<<: *workers, control-plane: replace 0 3 0}}
   - {name: or an extension does, given: {class/spec/upgrade/external/generateUpgradePlanExtension: plan.ext}, change: *skipped, plan: *all-replaced}
   - {name: or the class is out of sight, given: {class: null}, change: *skipped, plan: *all-replaced}
   - {name: a version that the class does not list, given: *listed, change: *upgraded, plan: *all-stall, says: [kubernetesVersions]}
-  - {name: a lower version, change: &lowered {cluster/spec/topology/version: v1.34.0}, plan: *all-stall, says: [refuses to lower]}
+  - {name: a lower version, change: &lowered {cluster/spec/topology/version: v1.34.0}, live: *base-runs, plan: *all-stall, says: [refuses to lower]}
+  - {name: or the base was a skip that was refused, change: *lowered, plan: *may-be-replaced, why: [give the Cluster to --live]}
+  - {name: a dump without the Cluster does not settle that, change: *lowered, live: [{kind: Cluster, metadata: {name: other}, spec: {topology: {version: v1.34.1}}}], plan: *may-be-replaced, why: [refuses to lower]}
   - {name: with the check turned off, given: {cluster/metadata/annotations: {unsafe.topology.cluster.x-k8s.io/disable-update-version-check: ""}}, change: *lowered, plan: *all-replaced}
   - {name: or above the one that runs, change: *lowered, live: [{kind: Cluster, metadata: {name: prod}, spec: {topology: {version: v1.33.0}}}], plan: *all-replaced}
-  - {name: a refusal does not hold up the class, change: {<<: [*lowered, *edited]}, plan: {control-plane: "replace,stalls 0 3 0", web: "replace,stalls 0 4 0", batch: "replace,stalls 0 2 0"}}
+  - {name: a refusal does not hold up the class, change: {<<: [*lowered, *edited]}, live: *base-runs, plan: {control-plane: "replace,stalls 0 3 0", web: "replace,stalls 0 4 0", batch: "replace,stalls 0 2 0"}}
   - name: and Flux may force it
     given: {cluster/metadata/annotations: {kustomize.toolkit.fluxcd.io/force: Enabled}}
     change: *lowered
