@@ -217,6 +217,69 @@ fn a_group_inside_another_object_or_in_a_script_is_unknown() {
 }
 
 #[test]
+fn a_program_that_makes_a_group_is_unknown() {
+    for (name, text) in [
+        ("pools.py", r#"NodePool("a", instance_type="m6i.large")"#),
+        ("short.py", r#"NodePool(self, "a", size="m6i.large")"#),
+        ("cdk.py", r#"cluster.add_nodegroup_capacity("a", instance_types=["m6i.large"])"#),
+        ("cdk.ts", "new eks.Nodegroup(this, 'a', {\n  instanceTypes: ['m6i.large'],\n});"),
+        ("cdk8s.ts", "new MachineDeploymentV1Beta2(this, 'a', {size: 'm6i.large'});"),
+        ("main.go", r#"eks.NewNodeGroup(ctx, "a", &eks.NodeGroupArgs{Size: pulumi.String("m6i.large")})"#),
+        ("Pools.java", r#"Ec2NodeClass.Builder.create(this, "a").size("m6i.large").build();"#),
+        ("pools.jsonnet", "karpenter.v1.nodePool.new('m6i.large')"),
+        ("pools.cue", r#"a: karpenter.#NodePool & {size: "m6i.large"}"#),
+        ("Pulumi.yaml", "resources:\n  a:\n    type: aws:eks:NodeGroup\n    properties: {size: m6i.large}"),
+        ("stack.json", r#"{"Resources": {"A": {"Type": "AWS::EKS::Nodegroup", "Size": "m6i.large"}}}"#),
+        ("aks.bicep", "resource a 'Microsoft.ContainerService/managedClusters/agentPools@2024-01-01' = {a: 'm6i'}"),
+    ] {
+        let (base, edited) = ([("pool.yaml", POOL), (name, text)], text.replace("m6i", "m7i"));
+        assert_eq!(unread(&base, &[(name, &edited)]), [name]);
+    }
+    let (base, edits) = ([("pool.yaml", POOL), ("pools.py", "NodePool('a')")], [("pools.py", "pass")]);
+    says(&planned("--fail-on unknown", &base, &edits).code(1), "this seems to make a node group or its class");
+}
+
+#[test]
+fn code_and_prose_that_only_mention_a_group_are_harmless() {
+    for (name, text) in [
+        ("guide.md", r#"NodePool("a", instance_type="m6i.large")"#),
+        ("notes.txt", "The Karpenter NodePool (see below) is full."),
+        ("arena.ts", "const free = new NodePool(1024);"),
+        ("graph.js", "const nodeGroup = createNodeGroup(svg, 'layer');"),
+        ("report.py", "import kubernetes\n# Each NodePool (of Karpenter) is a row.\nrows = list_node_pools()"),
+        ("client.go", "client.Get(ctx, key, &karpenter.NodePool{})"),
+        ("pools.test.ts", "new MachineDeployment(chart, 'a', {});"),
+        ("policy.json", r#"{"Type": "Allow", "Action": "eks:DescribeNodegroup"}"#),
+    ] {
+        assert_eq!(unread(&[("pool.yaml", POOL)], &[(name, text)]), NOTHING, "{name}");
+    }
+}
+
+#[test]
+fn what_gives_such_a_program_its_values_is_unknown() {
+    let base = [
+        ("pool.yaml", POOL),
+        ("infra/cdk.json", "{}"),
+        ("infra/bin/app.ts", "import { Pools } from '../lib/pools';\nimport { size } from '../config';"),
+        ("infra/lib/pools.ts", "cluster.addNodegroupCapacity('a', read('sizes.toml'));"),
+        ("infra/lib/sizes.toml", "max = 1"),
+        ("infra/config/index.ts", "export const size = 1;"),
+        ("infra/lambda/handler.ts", "export const handler = 1;"),
+        ("py/pools.py", "from sizes import SIZE\nNodePool('a', size=SIZE)"),
+        ("py/sizes.py", "SIZE = 1"),
+        ("py/report.py", "print(1)"),
+        ("web/config.ts", "export const size = 1;"),
+    ];
+    for name in ["infra/cdk.json", "infra/bin/app.ts", "infra/lib/sizes.toml", "infra/config/index.ts", "py/sizes.py"] {
+        assert_eq!(unread(&base, &[(name, "[2]")]), [name]);
+    }
+    says(&planned("--exclude pools.py", &base, &[("py/sizes.py", "SIZE = 2")]), "Plan: no change");
+    for name in ["infra/lambda/handler.ts", "py/report.py", "web/config.ts"] {
+        assert_eq!(unread(&base, &[(name, "[2]")]), NOTHING, "{name}");
+    }
+}
+
+#[test]
 fn a_definition_in_a_script_is_no_group_and_hides_none() {
     let definition =
         "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  names:\n    kind: NodePool\n";

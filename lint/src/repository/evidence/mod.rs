@@ -1,7 +1,9 @@
 //! The changed files that a plan has not read, and that may lead to machines.
 
 mod cluster_queries;
+mod constructors;
 mod feeders;
+mod programs;
 mod rendered;
 mod strays;
 mod terraform;

@@ -7,7 +7,7 @@ use model::Change;
 
 use super::terraform::{self, Share};
 use super::values::{self, Likeness};
-use super::{Evidence, Holds, feeders};
+use super::{Evidence, Holds, feeders, programs};
 use crate::repository::build::Build;
 use crate::repository::each::Matches;
 use crate::repository::facts::{Named, Shape};
@@ -26,6 +26,7 @@ struct Strays<'s> {
     needed: BTreeSet<&'s Named>,
     with_deployers: HashSet<&'s str>,
     feeders: OnceCell<Change<BTreeMap<String, String>>>,
+    feeders_of_programs: OnceCell<Change<BTreeMap<String, String>>>,
     terraform: OnceCell<Change<BTreeMap<String, Share>>>,
     chart_keys: OnceCell<BTreeMap<String, String>>,
     placeholders: OnceCell<BTreeMap<String, String>>,
@@ -46,6 +47,7 @@ impl Evidence<'_> {
             needed: self.builds().flat_map(|it| &it.definition.needs).collect(),
             with_deployers: self.builds().map(|it| it.defined_in.as_str()).collect(),
             feeders: OnceCell::new(),
+            feeders_of_programs: OnceCell::new(),
             terraform: OnceCell::new(),
             chart_keys: OnceCell::new(),
             placeholders: OnceCell::new(),
@@ -99,9 +101,11 @@ impl Strays<'_> {
             as_config_map()
         } else if self.matches.may_read(file) {
             None
+        } else if self.evidence.change.files.any(|files| programs::makes_groups(file, files.tree)) {
+            return Some(("this seems to make a node group or its class".to_owned(), Holds::Objects));
         } else {
             let as_settings = self.as_values(file).or_else(|| self.sets_variable(file));
-            as_settings.or_else(|| self.feeds(file)).or_else(|| self.filters(file))
+            as_settings.or_else(|| self.feeds(file)).or_else(|| self.feeds_program(file)).or_else(|| self.filters(file))
         };
         Some((why?, Holds::Settings))
     }
@@ -159,6 +163,16 @@ impl Strays<'_> {
         };
         let template = self.feeders.get_or_init(find).as_ref().map(|feeders| feeders.get(file)).latest()?;
         Some(format!("this may feed {}", self.evidence.shown(template)))
+    }
+
+    fn feeds_program(&self, file: &str) -> Option<String> {
+        if !programs::may_feed(file) {
+            return None;
+        }
+        let is_accounted_for = |maker: &str| self.is_rendered(maker) || !self.evidence.counts(maker);
+        let find = || self.evidence.change.files.map(|files| programs::feeders(files.tree, &is_accounted_for));
+        let maker = self.feeders_of_programs.get_or_init(find).as_ref().map(|feeders| feeders.get(file)).latest()?;
+        Some(format!("this may feed {}", self.evidence.shown(maker)))
     }
 
     fn filters(&self, file: &str) -> Option<String> {
