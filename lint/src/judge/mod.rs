@@ -1,5 +1,6 @@
 //! Runs the policy on one manifest.
 
+mod conversion;
 mod diagnostic;
 pub(crate) mod fixed;
 mod placeholders;
@@ -28,7 +29,7 @@ pub(crate) fn evaluate_as(
     old: Option<Object<'_>>,
     lookups: &Lookups<'_>,
 ) -> Result<Decision, RequestError> {
-    let (snapshot, old_json) = (new.snapshot, old.map(|old| old.json()));
+    let (snapshot, old_json) = (new.snapshot, old.map(|old| conversion::to_version_of(json, old.json())));
     let write = Write { object: json, old: old_json.as_ref(), namespace: &new.key().namespace, user: snapshot.user };
     snapshot.policy.evaluate_manifest(write, lookups, &Lookups::near(old.unwrap_or(new), old))
 }

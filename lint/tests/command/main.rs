@@ -1,5 +1,6 @@
 //! The command, as users run it.
 
+mod api_versions;
 mod chart;
 mod classes;
 mod coverage;
