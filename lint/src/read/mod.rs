@@ -11,7 +11,7 @@ pub(crate) mod lost_text;
 mod node;
 mod origin;
 mod partial_dump;
-mod scalar;
+pub(crate) mod scalar;
 mod source;
 mod split;
 mod stand_ins;

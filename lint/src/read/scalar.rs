@@ -20,9 +20,15 @@ pub(super) fn tagged(tag: &str, text: &str) -> Result<Value, String> {
         "bool" => Value::is_boolean,
         "int" => |value| value.is_i64() || value.is_u64(),
         "float" => Value::is_number,
+        "binary" => return Ok(from_base64(text).map_or_else(|| text.into(), Value::from)),
         _ => return Ok(text.into()),
     };
     Some(plain(text)?).filter(fits).ok_or_else(|| format!("this value does not fit its tag, !!{tag}"))
+}
+
+/// `None` unless it decodes to UTF-8. It may be broken into lines, as YAML's `!!binary` and a Secret's data may.
+pub(crate) fn from_base64(encoded: &str) -> Option<String> {
+    serde_saphyr::from_str(&format!("!!binary {}", Value::from(encoded))).ok()
 }
 
 fn is_not_finite(text: &str) -> bool {

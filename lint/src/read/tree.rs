@@ -234,7 +234,7 @@ impl<'t> Builder<'t> {
 
 fn scalar_value(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Value, String> {
     match tag {
-        Some(tag) => scalar::tagged(tag.core_suffix().unwrap_or_default(), text),
+        Some(tag) => scalar::tagged(&tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default(), text),
         None if matches!(style, ScalarStyle::Plain { .. }) => scalar::plain(text),
         None => Ok(text.into()),
     }

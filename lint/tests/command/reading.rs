@@ -38,6 +38,14 @@ fn what_kubectl_would_not_read_as_a_string_needs_quotes() {
 }
 
 #[test]
+fn a_binary_value_is_decoded() {
+    lint("-", &[("-", &group("!!binary MQ==", "'9'"))]).code(0);
+    says(&lint("-", &[("-", &group("!!binary |\n      MT\n      I=", "'9'"))]).code(1), "min size 12 is above");
+    let not_text = group("'1'", "'9'") + "    picture: !!binary /9j/\n";
+    lint("-", &[("-", &not_text)]).code(0);
+}
+
+#[test]
 fn placeholders_are_unknown_and_hide_no_other_fault() {
     let template = group("${MIN:=1}", "\"${MAX}\"")
         + "    capacity.cluster-autoscaler.kubernetes.io/labels: ${LABELS:=a=b, c}\n"

@@ -6,6 +6,7 @@ use model::text::Quoted;
 use serde_json::Value;
 
 use crate::gitops::json::{members, scalar_text, text};
+use crate::read::scalar::from_base64;
 
 /// Finds an object by its kind and name, in the namespace of the one that refers to it.
 pub(crate) type Lookup<'a> = &'a dyn Fn(&str, &str) -> Option<Value>;
@@ -45,9 +46,4 @@ impl Reference<'_> {
         data.extend(members(&object["stringData"]).map(|(key, value)| (key.clone(), plain(scalar_text(value)))));
         Some(data)
     }
-}
-
-/// YAML's `!!binary` is base64, and may be broken into lines as a Secret's data may.
-fn from_base64(encoded: &str) -> Option<String> {
-    serde_saphyr::from_str(&format!("!!binary {}", Value::from(encoded))).ok()
 }
