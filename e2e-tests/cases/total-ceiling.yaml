@@ -97,11 +97,24 @@ cases:
     before: *shop
     request: {name: shop}
     lookups: *around-shop
+  - name: a class raises the entries that inherit from it
+    settings: *sixty
+    object: &widened {<<: *class, metadata: {name: standard}, spec: {workers: {machineDeployments: [{class: worker, metadata: {annotations: {*min : "1", *max : "31"}}}]}}}
+    before: &was-thirty {spec: {workers: {machineDeployments: [{class: worker, metadata: *up-to-thirty}]}}}
+    request: {name: standard}
+    lookups: [*only-web, *no-sets, *no-pools, *with-shop, *only-web, *no-sets, *no-pools, *with-shop]
+    expect: {<<: *denied, says: ["61 nodes (shop/a 31, web 30)"]}
+  - name: a class that nobody uses raises nothing
+    settings: {limits: {total: {nodes: 10}}}
+    object: *widened
+    before: *was-thirty
+    request: {name: standard}
+    lookups: [*only-web, *no-sets, *no-pools, *no-clusters, *only-web, *no-sets, *no-pools, *no-clusters]
   - name: Rancher's pools add up too
     settings: *sixty
     object: {<<: *rancher, spec: {rkeConfig: {machinePools: [{name: a, quantity: 11}]}}}
     lookups: [{get: [provisioning.cattle.io/v1, Cluster, default, ""], returns: *none}, {get: *list-groups, returns: {items: [*web, *batch]}}, *no-sets, *no-pools, *no-clusters]
-    expect: *denied
+    expect: {<<: *denied, says: [Set quantity to 10]}
 
   - name: a pool that its cloud scales counts with that one's max
     settings: {<<: *sixty, lookups: true}

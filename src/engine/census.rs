@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use model::Change;
 use model::document::Json;
 use model::objects::Object;
 use model::objects::identity::Identity;
@@ -29,15 +30,34 @@ struct ListedKind<'k> {
 }
 
 impl Policy {
-    pub(super) fn census(&self, request: &Request<'_>, source: &dyn Lookup) -> Rc<Census> {
+    /// Before the write, and after it.
+    pub(super) fn censuses(&self, request: &Request<'_>, source: &dyn Lookup) -> Change<Rc<Census>> {
         if self.settings().lookups == Some(false) {
             let gap = Some("the other groups were not read, as lookups is false".to_owned());
-            return Rc::new(Census { parts: Vec::new(), gap });
+            let census = Rc::new(Census { parts: Vec::new(), gap });
+            return Change { before: Rc::clone(&census), after: census };
         }
-        let kinds = self.kinds_counted_with(request.kind);
-        let take = |source: &dyn Lookup| self.take_census(request, &kinds, source);
-        let key = format!("{} {}", kinds[0].group, request.identity.namespace.unwrap_or_default());
-        source.remembered_census(&key, &take).unwrap_or_else(|| Rc::new(take(source)))
+        let (kinds, namespace) =
+            (self.kinds_counted_with(request.kind), request.identity.namespace.unwrap_or_default());
+        let census = |name: &str, take: &dyn Fn(&dyn Lookup) -> Census| {
+            let key = format!("{} {namespace} {name}", kinds[0].group);
+            source.remembered_census(&key, take).unwrap_or_else(|| Rc::new(take(source)))
+        };
+        if !matches!(request.kind, Kind::ClusterClass) {
+            let census = census("", &|source| self.take_census(request, &kinds, source));
+            return Change { before: Rc::clone(&census), after: census };
+        }
+        let name = request.identity.name;
+        let with_class = |side: &str, class: Option<&Json<'_>>| {
+            census(&format!("{name} {side}"), &|source| {
+                let with_this_class = |wanted: ObjectRef<'_>| {
+                    let is_it = (wanted.kind, wanted.namespace, wanted.name) == ("ClusterClass", namespace, name);
+                    if is_it { Ok(class.map(|class| class.to_value())) } else { source.get(wanted) }
+                };
+                self.take_census(request, &kinds, &with_this_class)
+            })
+        };
+        Change { before: with_class("before", request.old_object), after: with_class("after", Some(request.object)) }
     }
 
     fn kinds_counted_with(&self, written: Kind) -> Vec<ListedKind<'static>> {

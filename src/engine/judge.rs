@@ -1,7 +1,6 @@
 //! Runs each rule on an object and on its pool entries.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use model::objects::identity::Identity;
 use model::objects::reference::Relation;
@@ -15,7 +14,7 @@ use super::scope::{Scope, Scopes};
 use super::task::Task;
 use super::verdicts::{Judged, Verdicts};
 use crate::decision::Decision;
-use crate::rules::{Context, RULES, Rule, Target, node_rules, total_rule};
+use crate::rules::{Context, RULES, Rule, Target, total_rule};
 use crate::totals::Totals;
 
 impl Policy {
@@ -58,17 +57,11 @@ impl Policy {
         let mut scopes = Scopes::new(self, identity, &request.writer.groups, task.is_manifest);
         // Nothing that these rules find can stop a controller, so its writes do not wait for their lookups.
         let is_held_to_bounds = self.holds_tenants && task.most_findings > 0 && !request.writer.is_controller();
-        let mut attach_node_sources = |object: &mut Object<'a>, referrer, failures: &mut Vec<String>| {
-            let node_rules = node_rules();
-            SourceReader { related, referrer, failures }.attach(object, &mut |group| {
-                let pool = if group.entry.is_some() { identity.of_entry(group).pool } else { identity.pool };
-                let layers = scopes.of_pool(pool).for_checks;
-                node_rules.iter().any(|rule| layers.is_active(*rule))
-            });
-        };
         if is_held_to_bounds && self.settings().may_describe_nodes() {
-            attach_node_sources(object, Referrer::New, &mut lookup_failures);
-            old.iter_mut().for_each(|old| attach_node_sources(old, Referrer::Stored, &mut Vec::new()));
+            let mut reader = SourceReader { related, referrer: Referrer::New, failures: &mut lookup_failures };
+            reader.attach(object, identity, &mut scopes);
+            let mut reader = SourceReader { related, referrer: Referrer::Stored, failures: &mut Vec::new() };
+            old.iter_mut().for_each(|old| reader.attach(old, identity, &mut scopes));
         }
         let StoredEntries { kept: old_entries, removed } =
             old.as_ref().map(|old| object.stored_entries(old)).unwrap_or_default();
@@ -109,17 +102,14 @@ impl Policy {
         };
         let old_in_full = &|| old_in_full.get_or_init(read_old_in_full).as_ref();
 
-        let census = OnceCell::new();
-        let census = &|| Rc::clone(census.get_or_init(|| self.census(request, task.sources.current)));
+        let censuses = OnceCell::new();
+        let take_census = &|| censuses.get_or_init(|| self.censuses(request, task.sources.current)).clone();
         let has_total = |scope: &Scope<'_>| scope.for_checks.is_active(total_rule());
         let may_be_totalled = is_held_to_bounds && self.has_totals() && !request.is_deletion;
         let is_totalled = may_be_totalled && entry_scopes.iter().chain([&scope]).any(has_total);
         let totals = is_totalled.then(|| {
-            Totals::new(
-                &self.totalled_resources,
-                self.own_parts(request, identity, object, old.as_ref(), census),
-                census,
-            )
+            let own = self.own_parts(request, identity, object, old.as_ref(), take_census);
+            Totals::new(&self.totalled_resources, own, take_census)
         });
         let shares = totals.as_ref().map(Totals::shares).unwrap_or_default();
 

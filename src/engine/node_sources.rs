@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use model::document::{Json, Keep};
+use model::objects::identity::Identity;
 use model::objects::keys::GroupKind;
 use model::objects::kind::Kind;
 use model::objects::node_sources::{NodeSources, Sight, Source};
@@ -11,6 +12,8 @@ use model::objects::reference::{Reference, Relation};
 use model::objects::{Object, PatchedTemplate, TemplatePatches};
 
 use super::related::{Referrer, Related};
+use super::scope::Scopes;
+use crate::rules::node_rules;
 
 /// A class may refer to very many objects, and each failure takes a warning's room.
 const MOST_FAILURES: usize = 3;
@@ -23,13 +26,18 @@ pub(super) struct SourceReader<'s, 'r> {
 }
 
 impl<'r> SourceReader<'_, 'r> {
-    /// `is_wanted` takes a pool entry, or the object itself.
-    pub(super) fn attach(&mut self, object: &mut Object<'r>, is_wanted: &mut dyn FnMut(&Object<'r>) -> bool) {
-        if object.scalable.is_some() && is_wanted(object) {
+    /// Only for the groups on which a rule runs that needs them.
+    pub(super) fn attach(&mut self, object: &mut Object<'r>, identity: Identity<'r>, scopes: &mut Scopes<'r>) {
+        let rules = node_rules();
+        let mut is_wanted = |identity: Identity<'r>| {
+            let layers = scopes.of_pool(identity.pool).for_checks;
+            rules.iter().any(|rule| layers.is_active(*rule))
+        };
+        if object.scalable.is_some() && is_wanted(identity) {
             object.node_sources = Some(Rc::new(self.sources_of(object, None)));
         }
         let patches = self.may_look_up().then(|| TemplatePatches::of(object)).flatten();
-        for entry in object.entries.iter_mut().filter(|entry| is_wanted(entry)) {
+        for entry in object.entries.iter_mut().filter(|entry| is_wanted(identity.of_entry(entry))) {
             entry.node_sources = Some(Rc::new(self.sources_of(entry, patches.as_ref())));
         }
     }

@@ -1,7 +1,5 @@
 //! What the object that is written adds to its namespace's totals, before and after.
 
-use std::rc::Rc;
-
 use model::Change;
 use model::objects::Object;
 use model::objects::identity::Identity;
@@ -11,7 +9,7 @@ use model::objects::kind::Kind;
 use super::policy::Policy;
 use super::request::Request;
 use super::scope::Scopes;
-use crate::totals::{Census, Holder, Part};
+use crate::totals::{Holder, Part, TakeCensus};
 
 impl Policy {
     /// One for a group, and one for each entry of a Cluster.
@@ -37,7 +35,7 @@ impl Policy {
         identity: Identity<'_>,
         object: &Object<'_>,
         old: Option<&Object<'_>>,
-        census: &dyn Fn() -> Rc<Census>,
+        take_census: &TakeCensus<'_>,
     ) -> Change<Vec<Part>> {
         if object.scale.is_some() {
             let kind = if let Kind::Scale(kind) = request.kind { kind.name() } else { "NodePool" };
@@ -50,7 +48,7 @@ impl Policy {
             return Change { before: with_count_of(old), after: with_count_of(Some(object)) };
         }
         if let Some(pool) = &object.own_pool {
-            return of_cloud_pool(identity, pool, old.and_then(|old| old.own_pool.as_deref()), census);
+            return of_cloud_pool(identity, pool, old.and_then(|old| old.own_pool.as_deref()), take_census);
         }
         let after = self.parts_of(object, identity);
         let mut before = old.map(|old| self.parts_of(old, identity)).unwrap_or_default();
@@ -71,14 +69,15 @@ fn of_cloud_pool(
     identity: Identity<'_>,
     pool: &InfrastructurePool<'_>,
     old: Option<&InfrastructurePool<'_>>,
-    census: &dyn Fn() -> Rc<Census>,
+    take_census: &TakeCensus<'_>,
 ) -> Change<Vec<Part>> {
     let max_of = |pool: &InfrastructurePool<'_>| pool.limits.as_ref()?.max.count;
     let starts_scaling = pool.scales_itself && !old.is_some_and(|old| old.scales_itself);
     if max_of(pool) <= old.and_then(max_of) && !starts_scaling {
         return Change::default();
     }
-    let (census, holder) = (census(), Holder { kind: identity.kind.to_owned(), name: identity.name.to_owned() });
+    let (census, holder) =
+        (take_census().after, Holder { kind: identity.kind.to_owned(), name: identity.name.to_owned() });
     let group = census.parts.iter().find(|part| part.cloud_pool.as_ref().is_some_and(|it| it.holder == holder));
     let following = |pool: Option<&InfrastructurePool<'_>>| {
         let mut parts = Vec::from_iter(group.cloned());

@@ -18,14 +18,17 @@ pub struct Census {
     pub(crate) gap: Option<String>,
 }
 
+/// Gives the namespace before a write and after it. The two differ only for a class, which other objects inherit from.
+pub(crate) type TakeCensus<'t> = dyn Fn() -> Change<Rc<Census>> + 't;
+
 /// One write, and the groups around it.
 pub(crate) struct Totals<'t> {
     /// The resources that have a total. Amounts go by their positions here.
     resources: &'t [String],
     /// The parts of the object that is written.
     own: Change<Vec<Part>>,
-    /// It is called at most once, and only for a write that raises something.
-    take_census: &'t dyn Fn() -> Rc<Census>,
+    /// It is called only for a write that raises something.
+    take_census: &'t TakeCensus<'t>,
     sums: Vec<OnceCell<Sum>>,
 }
 
@@ -38,11 +41,7 @@ pub(crate) struct Share<'t> {
 }
 
 impl<'t> Totals<'t> {
-    pub(crate) fn new(
-        resources: &'t [String],
-        own: Change<Vec<Part>>,
-        take_census: &'t dyn Fn() -> Rc<Census>,
-    ) -> Self {
+    pub(crate) fn new(resources: &'t [String], own: Change<Vec<Part>>, take_census: &'t TakeCensus<'t>) -> Self {
         Self { resources, own, take_census, sums: resources.iter().map(|_| OnceCell::new()).collect() }
     }
 
@@ -62,6 +61,8 @@ impl<'t> Share<'t> {
     /// This reads the other groups.
     pub(crate) fn sum(&self, resource: usize) -> &'t Sum {
         let Totals { resources, own, take_census, sums } = self.totals;
+        // A worker class is no group. It counts through the entries that inherit from it.
+        let own = if self.part.is_worker_class() { &Change::default() } else { own };
         sums[resource].get_or_init(|| Sum::of(&take_census(), own, resource, &resources[resource]))
     }
 }

@@ -147,6 +147,10 @@ impl Part {
         if let Rate::EachNode(each) = self.rates[resource] { Some(each) } else { None }
     }
 
+    pub(crate) fn is_worker_class(&self) -> bool {
+        self.holder.kind == "ClusterClass"
+    }
+
     /// Empty unless it is a pool entry, or was made of one.
     pub(super) fn entry_key(&self) -> &str {
         self.entry.as_ref().map_or("", |entry| &entry.key)

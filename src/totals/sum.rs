@@ -1,6 +1,7 @@
 //! Adds up one resource over a namespace, as it is and as a write would leave it.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use model::Change;
 use model::syntax::quantity::Quantity;
@@ -32,11 +33,13 @@ struct Line<'p> {
 }
 
 impl Sum {
-    pub(super) fn of(census: &Census, own: &Change<Vec<Part>>, resource: usize, name: &str) -> Self {
+    pub(super) fn of(censuses: &Change<Rc<Census>>, own: &Change<Vec<Part>>, resource: usize, name: &str) -> Self {
         let holder = own.after.first().map(|part| &part.holder);
-        let others = || census.parts.iter().filter(|part| Some(&part.holder) != holder);
-        let before: Quantity = lines(&mut own.before.iter().chain(others()), resource).iter().map(Line::amount).sum();
-        let mut after = lines(&mut own.after.iter().chain(others()), resource);
+        let others =
+            censuses.as_ref().map(|census| census.parts.iter().filter(move |part| Some(&part.holder) != holder));
+        let before: Quantity =
+            lines(&mut own.before.iter().chain(others.before), resource).iter().map(Line::amount).sum();
+        let mut after = lines(&mut own.after.iter().chain(others.after.clone()), resource);
         let entries = own.as_ref().map(|parts| ByEntry::new(parts));
         for line in &mut after {
             line.follow_entry(entries.before.like(line.first), entries.after.like(line.first), resource);
@@ -44,9 +47,13 @@ impl Sum {
         let amount = after.iter().map(Line::amount).sum();
         Self {
             amount,
-            is_raised: own.before.is_empty() || amount > before,
+            is_raised: (own.before.is_empty() && !own.after.is_empty()) || amount > before,
             largest_parts: largest(after, name),
-            gap: census.gap.clone().or_else(|| others().find_map(|part| gap_in(part, resource, name))),
+            gap: censuses
+                .after
+                .gap
+                .clone()
+                .or_else(|| others.after.clone().find_map(|part| gap_in(part, resource, name))),
         }
     }
 }

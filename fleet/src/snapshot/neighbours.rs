@@ -45,7 +45,7 @@ impl<'s> Neighbours<'s> {
 
     /// Equal for two objects that are applied to one cluster.
     fn cluster_of(&self, object: Object<'_>) -> String {
-        match object.known_environment() {
+        match object.known_environment().filter(|it| !it.name.is_empty()) {
             Some(environment) => format!("environment {}", environment.name),
             None if self.namespace().is_some_and(|it| it.has_namesakes) => format!("folder {}", object.environment()),
             None => String::new(),
@@ -82,7 +82,7 @@ fn by_name(snapshot: &Snapshot<'_>) -> HashMap<String, Namespace> {
     for object in snapshot.objects.iter().filter(|object| COUNTED_KINDS.contains(&&*object.key().kind)) {
         let namespace = namespaces.entry(object.key().namespace.clone()).or_default();
         namespace.objects.push(object.id());
-        if object.known_environment().is_none() {
+        if object.known_environment().is_none_or(|it| it.name.is_empty()) {
             let folder = object.origin().parent();
             namespace.has_namesakes |= *folders.entry(object.key()).or_insert(folder) != folder;
         }

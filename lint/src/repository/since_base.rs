@@ -40,6 +40,8 @@ pub struct SinceBase<'s> {
     /// Dumps of the cluster, which may lie in the checkout. One can be matched only to a name that is unique, so beside
     /// them every build with machines is rendered.
     pub dumps: &'s [PathBuf],
+    /// Whether a total is set. It counts the groups that have not changed too, so again every build is rendered.
+    pub has_totals: bool,
 }
 
 /// What is known of the change, while it is rendered.
@@ -95,7 +97,7 @@ impl SinceBase<'_> {
             is_excluded,
             scope,
             referred,
-            wants_whole_fleet: !self.dumps.is_empty(),
+            wants_whole_fleet: !self.dumps.is_empty() || self.has_totals,
         };
 
         let (renderer, mut outputs) = (Renderer::new(sides.trees.as_ref(), self.limits), Outputs::default());

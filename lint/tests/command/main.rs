@@ -19,6 +19,7 @@ mod settings;
 mod snapshots;
 mod terraform;
 mod text;
+mod totals;
 mod transcript;
 mod unread;
 mod why;

@@ -3,18 +3,20 @@
 use model::document::Path;
 use model::objects::keys::capacity;
 use model::objects::limits::parse_count;
+use model::objects::pool_entry::MadeBy;
 use model::syntax::quantity::Quantity;
 use model::syntax::resource::CPU;
 
 use crate::rules::{Context, Observation, Report, patches, rule};
-use crate::totals::{Amount, Share};
+use crate::totals::{Amount, Part, Share, Sum};
 
 rule! {
     /// The groups of a namespace could outgrow `limits.total` together.
     ///
     /// A node group or a pool entry counts with its max size, or with its count if that is higher. For a resource, that
     /// is multiplied by what its capacity annotations say of one Node. A pool entry and the group that is made of it
-    /// count once. A MachinePool that its cloud scales counts with that pool's max size, which needs `lookups: true`.
+    /// count once. A MachinePool that its cloud scales counts with that pool's max size, which needs `lookups: true`. A
+    /// ClusterClass is held to the total through the Clusters of its own namespace.
     ///
     /// All NodePools count as one namespace. Each counts with its `limits`, and must have one for each resource in the
     /// setting. A static pool counts with its `replicas`.
@@ -53,6 +55,7 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
     for (resource, ceiling) in cx.settings.limits.totals() {
         let check = Check { cx, share, resource, at: share.position_of(resource), ceiling };
         match share.part.amount(check.at) {
+            amount if share.part.is_worker_class() => check.inherited(amount, report),
             Amount::Known(amount) => check.known(amount, report),
             Amount::Unlimited => check.unlimited(report),
             Amount::NotStated => check.not_stated(report),
@@ -70,29 +73,15 @@ fn ceiling(cx: &Context<'_, '_>, report: &mut Report<'_>) {
 
 impl<'c> Check<'c> {
     fn known(&self, amount: Quantity, report: &mut Report<'_>) {
-        let Self { resource, ceiling, .. } = *self;
         let Some(stored) = self.stored_amount().filter(|stored| amount > *stored) else { return };
-        let (sum, path) = (self.share.sum(self.at), self.path());
-        if sum.amount > ceiling && sum.is_raised {
-            let groups = if self.is_of_node_pool() { "all NodePools" } else { "the namespace's groups" };
-            let [total, most] = [sum.amount, ceiling].map(|it| it.text_for(resource));
-            report.add(Observation {
-                is_worse: true,
-                ..Observation::new(
-                    &path,
-                    &[resource, &total],
-                    format_args!(
-                        "{groups} could reach {total} {resource} ({}), above the total of {most} (limits.total).",
-                        sum.largest_parts
-                    ),
-                    format_args!("{}", self.remedy(stored.max(amount - (sum.amount - ceiling)))),
-                )
-            });
+        let sum = self.share.sum(self.at);
+        if sum.amount > self.ceiling && sum.is_raised {
+            self.deny(sum, &self.remedy(stored.max(amount - (sum.amount - self.ceiling))), report);
         } else if let Some(gap) = &sum.gap {
             report.add(Observation {
                 is_shared: self.cx.object.entry.is_some(),
                 ..Observation::new(
-                    &self.cx.object.entry.map_or(path, |entry| entry.path.parent()),
+                    &self.cx.object.entry.map_or(self.path(), |entry| entry.path.parent()),
                     &[gap],
                     format_args!("{gap}, so limits.total may not hold."),
                     format_args!("See that the sum is within it."),
@@ -100,6 +89,37 @@ impl<'c> Check<'c> {
                 .only_a_warning()
             });
         }
+    }
+
+    /// An entry may say what its Nodes have where its worker class does not, so more Nodes are always a raise.
+    fn inherited(&self, amount: Amount, report: &mut Report<'_>) {
+        let (Share { part, old, .. }, resource) = (self.share, self.resource);
+        let has_more = |old: &Part| match (amount, old.amount(self.at)) {
+            (Amount::Known(amount), Amount::Known(stored)) if amount > stored => true,
+            _ => part.nodes() > old.nodes(),
+        };
+        let Some(sum) = old.is_none_or(has_more).then(|| self.share.sum(self.at)) else { return };
+        if sum.amount > self.ceiling && sum.is_raised {
+            let remedy = format!("Leave this worker class as it was, or first lower the {resource} of other groups.");
+            self.deny(sum, &remedy, report);
+        }
+    }
+
+    fn deny(&self, sum: &Sum, remedy: &str, report: &mut Report<'_>) {
+        let (resource, parts) = (self.resource, &sum.largest_parts);
+        let groups = if self.is_of_node_pool() { "all NodePools" } else { "the namespace's groups" };
+        let [total, most] = [sum.amount, self.ceiling].map(|it| it.text_for(resource));
+        report.add(Observation {
+            is_worse: true,
+            ..Observation::new(
+                &self.path(),
+                &[resource, &total],
+                format_args!(
+                    "{groups} could reach {total} {resource} ({parts}), above the total of {most} (limits.total)."
+                ),
+                format_args!("{remedy}"),
+            )
+        });
     }
 
     /// `None` if it had no end.
@@ -162,6 +182,11 @@ impl<'c> Check<'c> {
         self.cx.object.node_pool.is_some() || self.cx.object.static_count().is_some()
     }
 
+    fn name_of_count(&self) -> &'static str {
+        let is_ranchers = self.cx.object.entry.is_some_and(|entry| matches!(entry.made_by, MadeBy::Provider { .. }));
+        if is_ranchers { "quantity" } else { "replicas" }
+    }
+
     /// The limit, or the highest of the numbers that make its size.
     fn path(&self) -> Path<'c> {
         let object = self.cx.object;
@@ -169,8 +194,12 @@ impl<'c> Check<'c> {
             return pool.limits_path.key(self.resource);
         }
         let highest = self.sizes().into_iter().max_by_key(|size| size.count).map(|size| size.path);
-        let fallback =
-            object.scalable.as_ref().map(|group| group.replicas.path).or(object.source.map(|(root, _)| root));
+        let fallback = object
+            .scalable
+            .as_ref()
+            .filter(|_| !object.is_worker_class())
+            .map(|group| group.replicas.path)
+            .or(object.source.map(|(root, _)| root));
         highest.or(fallback).expect("every object that is judged has a source")
     }
 
@@ -183,7 +212,7 @@ impl<'c> Check<'c> {
             add("min size", limits.min.path, limits.min.count);
         }
         if let Some(count) = object.count().or(object.static_count()) {
-            add("replicas", count.path, count.value.filter(|_| count.is_set || object.scale.is_some()));
+            add(self.name_of_count(), count.path, count.value.filter(|_| count.is_set || object.scale.is_some()));
         }
         if let Some(group) = &object.scalable {
             let path = group.annotations().path_of(group.kind.default_replicas_key());
@@ -217,7 +246,7 @@ impl<'c> Check<'c> {
         }
         let mut names: Vec<_> = self.sizes().iter().filter(|size| size.count > most).map(|size| size.name).collect();
         if names.is_empty() {
-            names.push("replicas");
+            names.push(self.name_of_count());
         }
         format!("Set {} to {most} or less, or lower another group.", names.join(" and "))
     }

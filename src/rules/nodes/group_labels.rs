@@ -97,7 +97,7 @@ fn of_group<'s>(
             }
             (Standing::RightlyAbsent, Some(Unseen { cause, .. })) => deny(cause, remedy::CREATE_IT_FIRST),
             (Standing::Lacks, Some(Unseen { cause, weight: Weight::Absent })) => {
-                deny(cause, &format!("{} {}", remedy::CREATE_IT_FIRST, add()));
+                deny(cause, &remedy::once_it_exists(&add()));
             }
             (Standing::Lacks, _) => {
                 let stays_behind = cx.object.machine_labels().is_some_and(|labels| labels.contains(key));

@@ -18,6 +18,14 @@ use crate::rules::{Context, Observation, Report};
 
 pub(super) const CREATE_IT_FIRST: &str = "Create that first.";
 
+/// For a group that refers to something which is not there. `remedy` starts with "Add", unless nothing can be added.
+pub(super) fn once_it_exists(remedy: &str) -> String {
+    match remedy.strip_prefix("Add ") {
+        Some(ways) => format!("{CREATE_IT_FIRST} If that is not enough, add {ways}"),
+        None => CREATE_IT_FIRST.to_owned(),
+    }
+}
+
 /// What an object is to the Nodes.
 pub(super) enum Shape {
     /// A node group or a pool entry, which makes them.

@@ -90,7 +90,7 @@ fn of_group<'s>(cx: &Context<'s, 's>, required: &'s [RequiredTaint], report: &mu
             }
             (_, Some(Unseen { cause, weight: Weight::NoFaultOfWriter })) => fault.not_checked(cx, cause, report),
             (_, Some(Unseen { cause, weight: Weight::Absent })) => {
-                fault.add(cause, &format!("{} {}", remedy::CREATE_IT_FIRST, add()), report);
+                fault.add(cause, &remedy::once_it_exists(&add()), report);
             }
             _ => fault.add(NOT_GIVEN, &add(), report),
         }

@@ -64,7 +64,7 @@ fn list(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Argument
 
 fn check(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Arguments) -> Result<Report, InputError> {
     match &arguments.base {
-        Some(revision) => add_since_base(revision, head.kinds, &mut store, arguments)?,
+        Some(revision) => add_since_base(revision, policy, head.kinds, &mut store, arguments)?,
         None if arguments.plans_terraform() => add_terraform_plans(&mut store, arguments)?,
         None => add_since_previous(head, &mut store, arguments)?,
     }
@@ -88,7 +88,13 @@ fn check(policy: &Policy, head: Paths<'_>, mut store: Store, arguments: &Argumen
     Ok(report)
 }
 
-fn add_since_base(revision: &str, kinds: &Kinds, store: &mut Store, arguments: &Arguments) -> Result<(), InputError> {
+fn add_since_base(
+    revision: &str,
+    policy: &Policy,
+    kinds: &Kinds,
+    store: &mut Store,
+    arguments: &Arguments,
+) -> Result<(), InputError> {
     let whole_repository = [".".into()];
     let source = SinceBase {
         revision,
@@ -98,6 +104,7 @@ fn add_since_base(revision: &str, kinds: &Kinds, store: &mut Store, arguments: &
         limits: Limits { may_fetch: arguments.fetch, timeout: Duration::from_secs(arguments.render_timeout) },
         kinds,
         dumps: &arguments.live,
+        has_totals: policy.has_totals(),
     };
     source.add_to(store)
 }

@@ -168,3 +168,16 @@ fn a_variable_that_an_unseen_source_may_override_is_not_its_value() {
         "may override",
     );
 }
+
+#[test]
+fn a_total_counts_the_unchanged_builds_of_its_own_cluster() {
+    let repository = clusters();
+    let limited = |name: &str| pool().replace("{name: apps}", &format!("{{name: {name}}}")) + "  limits: {cpu: 40}\n";
+    repository.write("pools/a.yaml", &limited("apps")).write("batch/a.yaml", &limited("batch"));
+    repository.write("clusters/prod/batch.yaml", &kustomization("batch", "batch", ""));
+    repository.write("settings.yaml", "limits: {total: {cpu: 90}}").commit();
+    let with_batch_at =
+        |cpus: &str| repository.reset().edit("batch/a.yaml", "40", cpus).run(&["--settings", "settings.yaml"]);
+    expect(&with_batch_at("51"), 1, "could reach 91 cpu (batch 51, apps 40)");
+    expect(&with_batch_at("50"), 0, "0 denials");
+}
