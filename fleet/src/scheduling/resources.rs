@@ -42,6 +42,11 @@ impl Resources {
         self.merge(other, |own, other| own.unwrap_or_default() + other);
     }
 
+    /// A negative count takes away.
+    pub(crate) fn add_times(&mut self, other: &Self, count: i64) {
+        self.merge(other, |own, other| own.unwrap_or_default() + other.times(count));
+    }
+
     /// Takes the larger of each two amounts.
     pub(crate) fn raise_to(&mut self, other: &Self) {
         self.merge(other, |own, other| own.unwrap_or_default().max(other));

@@ -32,6 +32,14 @@ impl<'a> Search<'a> {
 
     /// The same Nodes, in runs. Those of one run are alike, or are so few that each should be tried.
     pub(super) fn runs(self) -> impl Iterator<Item = Box<dyn Iterator<Item = &'a RunningNode<'a>> + 'a>> {
+        self.runs_from(0)
+    }
+
+    /// The same runs, each begun so many Nodes further on, and continued from its start.
+    pub(super) fn runs_from(
+        self,
+        offset: usize,
+    ) -> impl Iterator<Item = Box<dyn Iterator<Item = &'a RunningNode<'a>> + 'a>> {
         let (cluster, gone) = (self.cluster, &self.filters.pod.gone);
         let named = self.filters.required().filter_map(|asked| cluster.node_index.named_by(asked)).min_by_key(Vec::len);
         let classes = if named.is_some() { &[] } else { &cluster.node_index.classes[..] };
@@ -41,7 +49,9 @@ impl<'a> Search<'a> {
         let each_alone =
             alone.into_iter().map(|at| Box::new(std::iter::once(&cluster.nodes[at])) as Box<dyn Iterator<Item = _>>);
         each_alone.chain(classes.iter().map(move |class| {
-            let members = class.members[..self.worth_trying(class)].iter().map(|at| &cluster.nodes[*at]);
+            let members = &class.members[..self.worth_trying(class)];
+            let (skipped, rest) = members.split_at(offset.checked_rem(members.len()).unwrap_or(0));
+            let members = rest.iter().chain(skipped).map(|at| &cluster.nodes[*at]);
             Box::new(members.filter(|running| gone.freed_on(running).is_none())) as _
         }))
     }

@@ -35,6 +35,8 @@ mod running_nodes;
 
 mod replicas;
 
+mod together;
+
 mod nodes;
 mod pods;
 

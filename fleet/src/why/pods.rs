@@ -10,6 +10,7 @@ use super::reasons::{CloudGroupReason, ObservedReason, PodReason, WhyError};
 use super::replicas::{GroupSupply, Replicas};
 use super::running_nodes::{self, Placement};
 use super::scalers::{Estimate, ScaledGroup, Scalers};
+use super::together::{self, Contender, SuitedGroup};
 use super::waiting::{self, NotWaiting, WaitingPod};
 use super::workload_cluster::{OwnerName, WorkloadCluster};
 use super::{misspelled_label, wording};
@@ -28,14 +29,40 @@ pub(super) fn answers<'a>(
     if pods.saturating_mul(groups) > MAX_PAIRS {
         return Err(WhyError::TooManyPairs { pods, groups, most: MAX_PAIRS });
     }
-    let of_waiting = asked.waiting.iter().map(|waiting| PodQuestion { cluster, scalers, waiting }.answer());
+    let of_waiting = answers_together(cluster, scalers, &asked.waiting);
     let of_others = asked.not_waiting.iter().map(|subject| {
-        let surge = subject.surge.as_ref().map(|waiting| PodQuestion { cluster, scalers, waiting }.answer());
+        let surge = subject.surge.as_ref().map(|waiting| PodQuestion { cluster, scalers, waiting }.answer().answer);
         surge.filter(|it| it.verdict != PodVerdict::Fits).map_or_else(|| not_waiting(subject), if_it_rolls_out)
     });
-    let mut answers: Vec<_> = of_waiting.chain(of_others).collect();
+    let mut answers: Vec<_> = of_waiting.into_iter().chain(of_others).collect();
     answers.sort_by(|a, b| (a.verdict, &a.namespace, &a.name).cmp(&(b.verdict, &b.namespace, &b.name)));
     Ok(answers)
+}
+
+/// Each is answered by itself, and then loses its `fits` if the others may take its room.
+fn answers_together<'a>(
+    cluster: &'a WorkloadCluster<'a>,
+    scalers: &'a Scalers<'a>,
+    all: &'a [WaitingPod<'a>],
+) -> Vec<PodAnswer> {
+    let (mut answers, mut contenders, mut positions) = (Vec::new(), Vec::new(), Vec::new());
+    for waiting in all {
+        let AnswerAlone { answer, contender } = PodQuestion { cluster, scalers, waiting }.answer();
+        if let Some(contender) = contender {
+            contenders.push(contender);
+            positions.push(answers.len());
+        }
+        answers.push(answer);
+    }
+    let doubts = together::doubts(cluster, &contenders);
+    for ((position, Contender { waiting, .. }), doubt) in positions.into_iter().zip(&contenders).zip(doubts) {
+        let Some(doubt) = doubt else { continue };
+        let quotes = PodHistory::of(cluster, waiting.pod, &waiting.alike).quotes();
+        let doubt = Obstacle::possible(doubt).at(waiting.place_of_count());
+        answers[position].verdict = PodVerdict::Unknown;
+        answers[position].reasons = wording::reasons([doubt].into_iter().chain(quotes));
+    }
+    answers
 }
 
 fn not_waiting(subject: &NotWaiting<'_>) -> PodAnswer {
@@ -78,18 +105,35 @@ struct Growth<'a> {
     obstacles: Obstacles<'a>,
 }
 
+/// The answer for a workload, if no other were waiting.
+struct AnswerAlone<'a> {
+    answer: PodAnswer,
+    /// `None` unless its first pod has a place.
+    contender: Option<Contender<'a>>,
+}
+
 /// The verdict, and the reasons that are no one group's.
 struct Finding<'a> {
     verdict: PodVerdict,
     reasons: Vec<Obstacle<'a>>,
 }
 
+impl Growth<'_> {
+    /// A group that its peers keep the first pod from may take a later one.
+    fn takes_some_replica(&self, estimate: Estimate) -> bool {
+        let Obstacles { certain, possible, .. } = &self.obstacles;
+        let mut in_the_way = certain.iter().chain(possible.iter().filter(|_| estimate == Estimate::Least));
+        in_the_way.all(|obstacle| obstacle.reason.may_pass_for_a_later_replica())
+    }
+}
+
 impl<'a> PodQuestion<'a> {
-    fn answer(&self) -> PodAnswer {
+    fn answer(&self) -> AnswerAlone<'a> {
         let waiting = self.waiting;
         let bare = |obstacles| bare_answer(waiting.owner, waiting.editable.object, waiting.count, obstacles);
         if waiting.constraints.has_placeholder() {
-            return bare(Obstacles::from_iter([Obstacle::possible(PodReason::HasPlaceholder).at(waiting.place(""))]));
+            let doubt = Obstacle::possible(PodReason::HasPlaceholder).at(waiting.place(""));
+            return AnswerAlone { answer: bare(Obstacles::from_iter([doubt])), contender: None };
         }
         let history = PodHistory::of(self.cluster, waiting.pod, &waiting.alike);
         let mut growths: Vec<_> = self.scalers.groups.iter().map(|group| self.ask_group(group, &history)).collect();
@@ -101,6 +145,7 @@ impl<'a> PodQuestion<'a> {
         let mut node = placement.node.filter(|_| waiting.doubts.is_empty());
 
         let first_fits = node.is_some() || growths.iter().any(|growth| growth.obstacles.is_clear());
+        let suited = first_fits.then(|| suited_groups(&growths));
         let fitting = first_fits.then(|| self.once_the_first_fits(&mut growths, &mut node, &history));
         let groups = group_answers(&growths);
         let Finding { verdict, mut reasons } =
@@ -108,13 +153,16 @@ impl<'a> PodQuestion<'a> {
         if verdict == PodVerdict::Unknown {
             reasons.extend(history.quotes());
         }
-        PodAnswer {
+        let is_promised = growths.iter().any(|growth| history.is_promised(&growth.group.activity));
+        let is_settled = verdict != PodVerdict::Fits || is_promised;
+        let answer = PodAnswer {
             verdict,
             reasons: wording::reasons(reasons),
             node: node.map(str::to_owned),
             groups,
             ..bare(Obstacles::default())
-        }
+        };
+        AnswerAlone { answer, contender: suited.map(|groups| Contender { waiting, groups, is_settled }) }
     }
 
     fn ask_group(&self, group: &'a ScaledGroup<'a>, history: &PodHistory<'_>) -> Growth<'a> {
@@ -152,19 +200,13 @@ impl<'a> PodQuestion<'a> {
         Finding { verdict: obstacles.pod_verdict(), reasons: obstacles.into_deciding() }
     }
 
-    /// A group that its peers keep the first pod from may take a later one.
     fn supplies(&self, growths: &[Growth<'a>], estimate: Estimate) -> Option<Vec<GroupSupply<'a>>> {
         if estimate == Estimate::Most && (self.scalers.groups.is_empty() || self.cluster.may_grow_out_of_sight()) {
             return None;
         }
-        let counts = |growth: &&Growth<'_>| {
-            let Obstacles { certain, possible, .. } = &growth.obstacles;
-            let in_the_way = certain.iter().chain(possible.iter().filter(|_| estimate == Estimate::Least));
-            in_the_way.into_iter().all(|obstacle| obstacle.reason.may_pass_for_a_later_replica())
-        };
         let supply =
             |it: &Growth<'a>| GroupSupply { name: it.group.name, supply: it.group.supply(self.waiting, estimate) };
-        Some(growths.iter().filter(counts).map(supply).collect())
+        Some(growths.iter().filter(|it| it.takes_some_replica(estimate)).map(supply).collect())
     }
 
     fn where_none_fits(
@@ -235,6 +277,11 @@ impl<'a> PodQuestion<'a> {
         }
         obstacles
     }
+}
+
+fn suited_groups<'a>(growths: &[Growth<'a>]) -> Vec<SuitedGroup<'a>> {
+    let suited = growths.iter().enumerate().filter(|(_, growth)| growth.takes_some_replica(Estimate::Least));
+    suited.map(|(position, growth)| SuitedGroup { position, group: growth.group }).collect()
 }
 
 /// The nearest miss comes first.

@@ -23,24 +23,36 @@ pub(in crate::why) struct PeerFilters<'c> {
 impl<'c> PeerFilters<'c> {
     /// `None` if no other pod bears on this one's place.
     pub(super) fn prepare(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Option<Self> {
-        let mut filters = Self {
+        let filters = Self::as_things_are(pod, cluster);
+        let is_idle = filters.affinity.is_idle() && filters.anti_affinity.is_idle() && filters.spread.is_idle();
+        (!is_idle).then(|| filters.completed(pod, cluster))
+    }
+
+    /// For a pod that one which is yet to be placed may repel.
+    pub(in crate::why) fn even_if_idle(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Self {
+        Self::as_things_are(pod, cluster).completed(pod, cluster)
+    }
+
+    fn as_things_are(pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Self {
+        Self {
             affinity: AffinityFilter::prepare(pod, cluster),
             anti_affinity: AntiAffinityFilter::prepare(pod, cluster),
             spread: SpreadFilter::prepare(pod, cluster),
             has_domains_within_a_class: false,
-        };
-        if filters.affinity.is_idle() && filters.anti_affinity.is_idle() && filters.spread.is_idle() {
-            return None;
         }
+    }
+
+    /// Notes how fine its domains are, and takes away the pods that will have gone.
+    fn completed(mut self, pod: &PodInfo<'c>, cluster: &'c WorkloadCluster<'c>) -> Self {
         let is_within_a_class = |term: &PeerTerm| {
             term.topology_key != HOSTNAME && cluster.node_index.may_differ_in_a_class(&term.topology_key)
         };
-        let has_such_a_term = filters.repelling_terms().chain(pod.pod.constraints.peers.terms()).any(is_within_a_class);
-        filters.has_domains_within_a_class = has_such_a_term;
+        let has_such_a_term = self.repelling_terms().chain(pod.pod.constraints.peers.terms()).any(is_within_a_class);
+        self.has_domains_within_a_class = has_such_a_term;
         for gone in pod.gone.iter() {
-            filters.count(gone.pod, &NodeInfo::of(&cluster.nodes[gone.node]), Move::Leaves);
+            self.count(gone.pod, &NodeInfo::of(&cluster.nodes[gone.node]), Move::Leaves);
         }
-        Some(filters)
+        self
     }
 
     /// From now on, the pod counts as running on that Node.

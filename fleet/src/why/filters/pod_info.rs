@@ -83,7 +83,7 @@ impl<'c> PodInfo<'c> {
 }
 
 impl<'c> GonePods<'c> {
-    pub(super) fn iter(&self) -> impl Iterator<Item = GonePod<'c>> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = GonePod<'c>> {
         self.by_node.iter().flat_map(|(&node, gone)| gone.pods.iter().map(move |&pod| GonePod { pod, node }))
     }
 

@@ -33,7 +33,7 @@ pub(super) use node_pool::NodePoolReason;
 pub(super) use observed::{LaunchStage, ObservedReason};
 pub(super) use peers::{PeerReason, PeerRule, PortReason, Repeller};
 pub(super) use pod::{KnownLabel, PodReason, RunningNodeReason};
-pub(super) use replicas::ReplicasReason;
+pub(super) use replicas::{ReplicasReason, Rival};
 pub(super) use volume::{VolumeReason, VolumeTie};
 
 /// Declares [`Reason`] with a variant for each subject, and lets a subject's reason turn into it.

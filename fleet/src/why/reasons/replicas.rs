@@ -32,4 +32,18 @@ pub(crate) enum ReplicasReason<'a> {
         placed: usize,
         all: usize,
     },
+    /// It fits by itself. `groups` are those that have too little room, and are none if only running Nodes would do.
+    NotSureTogether {
+        groups: Vec<&'a str>,
+        rivals: Vec<Rival<'a>>,
+        has_more_rivals: bool,
+    },
+}
+
+/// Another workload that wants the same room.
+#[derive(Clone)]
+pub(crate) struct Rival<'a> {
+    pub kind: &'a str,
+    pub namespace: &'a str,
+    pub name: &'a str,
 }

@@ -3,11 +3,14 @@
 //! They are placed on trial twice: on what is sure, to say that they fit, and on all that may be, to say that they do
 //! not.
 
+mod new_node;
 mod trial;
 
 use std::collections::BTreeSet;
 
-use trial::{MAX_PLACED_SINGLY, Outcome, Trial};
+pub(super) use new_node::NamedNewNode;
+pub(super) use trial::MAX_PLACED_SINGLY;
+use trial::{Outcome, Trial};
 
 use super::obstacles::Obstacle;
 use super::reasons::{ReplicasReason, VolumeTie};

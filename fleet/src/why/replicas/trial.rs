@@ -1,13 +1,13 @@
 //! Places a workload's pods on the running Nodes, and on those that groups add.
 
-use crate::scheduling::{HOSTNAME, LabelValue};
-use crate::why::filters::{NodeInfo, NodeLabels, PeerFilters};
+use super::new_node::NamedNewNode;
+use crate::why::filters::{NodeInfo, PeerFilters};
 use crate::why::scalers::{Estimate, NewNode, Supply};
 use crate::why::waiting::WaitingPod;
 use crate::why::workload_cluster::RunningNode;
 
 /// Pods that depend on each other are placed one by one, so only this many are.
-pub(super) const MAX_PLACED_SINGLY: usize = 1000;
+pub(in crate::why) const MAX_PLACED_SINGLY: usize = 1000;
 
 pub(super) struct Outcome {
     pub placed: usize,
@@ -35,12 +35,6 @@ struct Spot<'t> {
 enum SpotNode<'t> {
     Running(&'t RunningNode<'t>),
     New(NamedNewNode<'t>),
-}
-
-/// Each new Node is a domain of its own, and so needs a name.
-struct NamedNewNode<'t> {
-    labels: &'t dyn NodeLabels,
-    name: String,
 }
 
 struct GrowingGroup<'t> {
@@ -123,18 +117,14 @@ impl<'t, 'a: 't> Trial<'t, 'a> {
                 if kind.room == 0 || self.headroom(position, kind) == 0 || self.groups[position].pods_left == 0 {
                     continue;
                 }
-                let node = SpotNode::New(NamedNewNode {
-                    labels: kind.labels,
-                    name: format!("new Node {}", self.outcome.placed),
-                });
-                let mut keys = self.waiting.constraints.peers.terms().map(|term| &term.topology_key);
-                if keys.any(|key| key != HOSTNAME && kind.labels.label(key) == LabelValue::Unknown) {
+                let node = NamedNewNode::new(kind.labels, self.outcome.placed);
+                if !node.has_domains_for(self.waiting) {
                     self.outcome.is_the_most = false;
                 } else if takes(peers, &node.info(), self.estimate) {
                     let group = &mut self.groups[position];
                     (group.added, group.headroom) = (group.added + 1, group.headroom.min(kind.headroom));
                     self.count_under_shared_limit(position, 1);
-                    self.spots.push(Spot { node, room: kind.room, group: Some(position) });
+                    self.spots.push(Spot { node: SpotNode::New(node), room: kind.room, group: Some(position) });
                     return true;
                 }
             }
@@ -171,13 +161,7 @@ impl SpotNode<'_> {
     fn info(&self) -> NodeInfo<'_> {
         match self {
             Self::Running(running) => NodeInfo::of(running),
-            Self::New(node) => NodeInfo { labels: Some(node), ..NodeInfo::default() },
+            Self::New(node) => node.info(),
         }
-    }
-}
-
-impl NodeLabels for NamedNewNode<'_> {
-    fn label(&self, key: &str) -> LabelValue<'_> {
-        if key == HOSTNAME { LabelValue::Is(&self.name) } else { self.labels.label(key) }
     }
 }

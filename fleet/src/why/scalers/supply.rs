@@ -22,6 +22,8 @@ pub(in crate::why) struct Supply<'a> {
 
 pub(in crate::why) struct NewNode<'a> {
     pub labels: &'a dyn NodeLabels,
+    /// It has one of these. Empty if nothing is known of its size.
+    pub sizes: Vec<NodeResources<'a>>,
     /// How many of the pods it takes, but for their peers.
     pub room: usize,
     /// How many Nodes the group may add in all, if it adds one of these.
@@ -43,7 +45,7 @@ impl Estimate {
 impl NewNode<'_> {
     /// For the most that a group may do, of whose Nodes nothing is known.
     pub(super) fn of_any_kind(headroom: usize) -> Self {
-        Self { labels: &UnknownLabels, room: usize::MAX, headroom }
+        Self { labels: &UnknownLabels, sizes: Vec::new(), room: usize::MAX, headroom }
     }
 }
 

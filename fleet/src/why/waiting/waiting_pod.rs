@@ -114,6 +114,11 @@ impl<'c> WaitingPod<'c> {
         self.filters_once_replaced.as_ref().unwrap_or(&self.filters)
     }
 
+    /// Whether it has old Pods, and none of those goes before the first new one runs.
+    pub(in crate::why) fn surges_first(&self) -> bool {
+        self.filters_once_replaced.as_ref().is_some_and(|filters| filters.pod.gone.nodes().next().is_some())
+    }
+
     pub(in crate::why) fn is_of_daemon_set(&self) -> bool {
         self.pod.is_owned_by("DaemonSet")
     }

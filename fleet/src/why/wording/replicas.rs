@@ -5,7 +5,7 @@ use model::text::counted;
 use super::Sentences;
 use super::peers::place_by;
 use crate::why::answer::Code;
-use crate::why::reasons::ReplicasReason;
+use crate::why::reasons::{ReplicasReason, Rival};
 
 const MAX_NAMED_GROUPS: usize = 3;
 
@@ -14,10 +14,7 @@ pub(super) fn replicas(reason: &ReplicasReason<'_>) -> Sentences {
         ReplicasReason::TooMany { placed, all, ref groups } => Sentences::new(
             Code::AtMax,
             format!("{}, even with every group as large as it may be.", never_run(placed, all)),
-            match &groups[..groups.len().min(MAX_NAMED_GROUPS)] {
-                [] => "Let a group grow for them, or run fewer.".to_owned(),
-                named => format!("Raise the limit of {}, or run fewer.", named.join(" or ")),
-            },
+            make_room(groups),
         ),
         ReplicasReason::KeptApart { placed, all, key, is_spread } => {
             let (code, rule) =
@@ -51,7 +48,31 @@ pub(super) fn replicas(reason: &ReplicasReason<'_>) -> Sentences {
             ),
             "Check that the groups which suit it may grow enough for the rest.",
         ),
+        ReplicasReason::NotSureTogether { ref groups, ref rivals, has_more_rivals } => {
+            let room = some_of(groups).map_or("on the running Nodes".to_owned(), |names| format!("in {names}"));
+            let named = |Rival { kind, namespace, name }: &Rival<'_>| format!("{kind} {namespace}/{name}");
+            let rivals = Vec::from_iter(rivals.iter().map(named)).join(", ");
+            let more = if has_more_rivals { " and more" } else { "" };
+            Sentences::unknown(
+                format!(
+                    "It fits by itself, but competes for room {room} with {rivals}{more}. Not all their pods are sure of a place."
+                ),
+                make_room(groups),
+            )
+        }
     }
+}
+
+fn make_room(groups: &[&str]) -> String {
+    match some_of(groups) {
+        None => "Let a group grow for them, or run fewer.".to_owned(),
+        Some(names) => format!("Raise the limit of {names}, or run fewer."),
+    }
+}
+
+/// `None` if there are none.
+fn some_of(groups: &[&str]) -> Option<String> {
+    (!groups.is_empty()).then(|| groups[..groups.len().min(MAX_NAMED_GROUPS)].join(" or "))
 }
 
 fn never_run(placed: usize, all: usize) -> String {

@@ -21,6 +21,7 @@ mod releases;
 mod replicas;
 mod running;
 mod text;
+mod together;
 mod unread_kinds;
 mod volumes;
 mod workloads;

@@ -58,7 +58,8 @@ impl<'c> NextNodes<'c> {
                     estimate.room_on(NodeInfo { resources: Some(resources), ..real }, waiting)
                 }
             };
-            NewNode { labels: &self.declared, room, headroom }
+            let sizes = real.resources.into_iter().chain(self.declared.expected.info().resources).collect();
+            NewNode { labels: &self.declared, sizes, room, headroom }
         })
     }
 

@@ -63,7 +63,8 @@ impl<'c> NodeCopies<'c> {
     ) -> Option<NewNode<'c>> {
         let rooms = self.copies.iter().map(|copy| estimate.room_on(copy.info(), waiting));
         let room = if estimate == Estimate::Least { rooms.min() } else { rooms.max() }?;
-        Some(NewNode { labels: self, room, headroom })
+        let sizes = self.copies.iter().filter_map(|copy| copy.info().resources).collect();
+        Some(NewNode { labels: self, sizes, room, headroom })
     }
 }
 

@@ -99,7 +99,8 @@ impl<'a> InstanceTypeSearch<'a> {
             let mut taken = node.status.capacity.clone();
             taken.set(NODES, Quantity::ONE);
             let room = Estimate::Least.room_on(NodeInfo { labels: Some(labels), ..self.of_size(node) }, self.waiting);
-            NewNode { labels, room, headroom: self.usage.times_left(&taken, Estimate::Least) }
+            let sizes = Vec::from_iter(self.of_size(node).resources);
+            NewNode { labels, sizes, room, headroom: self.usage.times_left(&taken, Estimate::Least) }
         };
         usable.map(new_node).collect()
     }

@@ -100,7 +100,8 @@ impl<'c> Provisioner<'c> {
             // The catalogue may have an instance type of just the right size.
             let headroom = self.usage.times_left(&Resources::from_iter([(NODES, Quantity::ONE)]), estimate);
             let room = if waiting.constraints.ports.is_empty() { usize::MAX } else { 1 };
-            let kinds = self.possible.iter().map(|labels| NewNode { labels, room, headroom }).collect();
+            let kinds =
+                self.possible.iter().map(|labels| NewNode { labels, sizes: Vec::new(), room, headroom }).collect();
             return Supply {
                 most_pods: self.usage.times_left(&waiting.constraints.requests, estimate),
                 ..unlimited(kinds)
