@@ -8,7 +8,9 @@ use model::syntax::resource::{CPU, MEMORY};
 use serde::Deserialize;
 
 use super::metadata::{Metadata, StatusCondition, Timestamp, condition};
-use crate::scheduling::{ContainerStatus, InPlaceResize, LocalVolume, PodClaim, PodConstraints, PodIdentity, PodSpec};
+use crate::scheduling::{
+    ContainerStatus, InPlaceResize, LocalVolume, PodClaim, PodConstraints, PodIdentity, PodSpec, VariableDigests,
+};
 use crate::{ObjectId, Place};
 
 pub(crate) struct Pod {
@@ -34,6 +36,7 @@ pub(crate) struct Pod {
     pub claims: Vec<PodClaim>,
     /// A digest of its containers' images. Another one means a rollout.
     pub images: u64,
+    pub variables: VariableDigests,
     /// Whether a container asks for no CPU or no memory, which a LimitRange would fill in.
     pub lacks_a_request: bool,
     pub has_finished: bool,
@@ -113,6 +116,7 @@ impl Pod {
             claims: spec.claims(),
             images: BuildHasherDefault::<DefaultHasher>::default()
                 .hash_one(Vec::from_iter(spec.containers.iter().map(|it| &it.image))),
+            variables: spec.variables(),
             priority: spec.priority,
             never_preempts: spec.preemption_policy == "Never",
             gate: spec.scheduling_gates.first().map(|gate| gate.name.clone()),

@@ -5,6 +5,7 @@ mod expression;
 mod ports;
 mod resources;
 mod taints;
+mod variables;
 
 mod node_affinity;
 mod requests;
@@ -31,3 +32,4 @@ pub(crate) use resources::{Resources, amount_as_written, is_device};
 pub(crate) use selector::{LabelMark, LabelSelector, SelectorIndex};
 pub use taints::Taint;
 pub(crate) use taints::Toleration;
+pub(crate) use variables::VariableDigests;

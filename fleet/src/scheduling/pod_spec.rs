@@ -1,4 +1,4 @@
-//! A pod's `spec`, as far as it bears on its Node. Its environment and its commands are never read.
+//! A pod's `spec`, as far as it bears on its Node. Its commands are never read, and its environment only for digests.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -13,6 +13,7 @@ use super::preferences::{Preference, Preferences};
 use super::requests::{Container, InPlaceResize, PodResources, ResourceRequirements};
 use super::resources::Resources;
 use super::taints::Toleration;
+use super::variables::VariableDigests;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -164,6 +165,10 @@ impl PodSpec {
         add_if(self.ports().any(|port| port.is_placeholder(self.host_network)), UnjudgedPart::PlaceholderInPort);
         add_if(!matches!(&*self.scheduler_name, "" | "default-scheduler"), UnjudgedPart::OwnScheduler);
         parts
+    }
+
+    pub(crate) fn variables(&self) -> VariableDigests {
+        VariableDigests::of_all(self.containers.iter().chain(&self.init_containers).map(|container| &container.env))
     }
 
     pub(crate) fn local_volumes(&self) -> Vec<LocalVolume> {

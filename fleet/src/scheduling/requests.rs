@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::ports::ContainerPort;
 use super::resources::Resources;
+use super::variables::VariableDigests;
 
 /// No real pod has more containers, and a search among more would be slow.
 const MAX_STATUSES: usize = 256;
@@ -15,6 +16,7 @@ const MAX_STATUSES: usize = 256;
 pub(crate) struct Container {
     pub name: String,
     pub image: String,
+    pub(super) env: VariableDigests,
     pub(super) ports: Vec<ContainerPort>,
     resources: ResourceRequirements,
     restart_policy: String,

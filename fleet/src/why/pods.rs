@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::answer::{Code, GroupAnswer, PodAnswer, PodVerdict};
 use super::observed::{Conclusion, PodHistory, doubt_about};
 use super::obstacles::{Obstacle, Obstacles};
-use super::question::Question;
+use super::question::{Only, Question};
 use super::reasons::{CloudGroupReason, ObservedReason, PodReason, WhyError};
 use super::replicas::{GroupSupply, Replicas};
 use super::running_nodes::{self, Placement};
@@ -30,9 +30,11 @@ pub(super) fn answers<'a>(
         return Err(WhyError::TooManyPairs { pods, groups, most: MAX_PAIRS });
     }
     let of_waiting = answers_together(cluster, scalers, &asked.waiting);
-    let of_others = asked.not_waiting.iter().map(|subject| {
+    let of_others = asked.not_waiting.iter().filter_map(|subject| {
         let surge = subject.surge.as_ref().map(|waiting| PodQuestion { cluster, scalers, waiting }.answer().answer);
-        surge.filter(|it| it.verdict != PodVerdict::Fits).map_or_else(|| not_waiting(subject), if_it_rolls_out)
+        let is_worth_saying = subject.refusal.is_some() || !matches!(question.only, Only::Everything);
+        let stalled = surge.filter(|it| it.verdict != PodVerdict::Fits).map(if_it_rolls_out);
+        stalled.or_else(|| is_worth_saying.then(|| not_waiting(subject)))
     });
     let mut answers: Vec<_> = of_waiting.into_iter().chain(of_others).collect();
     answers.sort_by(|a, b| (a.verdict, &a.namespace, &a.name).cmp(&(b.verdict, &b.namespace, &b.name)));

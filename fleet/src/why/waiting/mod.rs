@@ -28,7 +28,7 @@ pub(super) struct Asked<'c> {
     pub not_waiting: Vec<NotWaiting<'c>>,
 }
 
-/// A workload or a Pod that gets an answer, though none of its pods needs a Node.
+/// A workload or a Pod that is asked about, though none of its pods needs a Node.
 pub(super) struct NotWaiting<'c> {
     pub owner: OwnerName<'c>,
     pub object: ObjectId,
@@ -158,9 +158,11 @@ impl<'c> Gathering<'c, '_> {
         }
         if pods.is_empty() || !rollout.ordinals.is_empty() {
             self.add_template(owner, template, &rollout);
-        } else if !matches!(question.only, Only::Everything) && pods.iter().all(|pod| !pod.node.is_empty()) {
+        } else if pods.iter().all(|pod| !pod.node.is_empty()) {
             let one_more = || WaitingPod::new(cluster, owner, template, 1, Claims::of(cluster, template, ""), &rollout);
-            let surge = workload.surges_first(pods.len()).then(one_more);
+            // Fewer replicas leave room for the extra pod.
+            let shrinks = !rollout.keeps_its_pods || rollout.ordinals.end < rollout.ordinals.start;
+            let surge = (!shrinks && workload.surges_first(rollout.ordinals.end)).then(one_more);
             self.asked.not_waiting.push(NotWaiting { surge, ..NotWaiting::with_pods(owner, workload.object, &pods) });
         }
     }

@@ -65,6 +65,7 @@ fn asks_the_same(pod: &Pod, template: &Pod) -> bool {
 fn runs_the_same(old: &Pod, template: &Pod) -> bool {
     let has_claim = |name| old.claims.iter().any(|claim| claim.name() == Some(name));
     old.images == template.images
+        && template.variables.are_among(&old.variables)
         && old.runtime_class == template.runtime_class
         && (old.priority_class == template.priority_class || (!old.is_template() && template.priority_class.is_empty()))
         && (old.gate == template.gate || !old.is_template())

@@ -4,7 +4,7 @@ use corpus::MAX;
 use serde_json::{Value, json};
 
 use super::objects::*;
-use super::{answer, mentions, pin_answers, pod_is};
+use super::{answer, mentions, omits, pin_answers, pod_is};
 
 fn apart(key: &str) -> Value {
     pod("1").spec(requiring_pods("podAntiAffinity", term("web", key)))
@@ -69,7 +69,7 @@ fn replicas_keep_apart_from_each_other() {
 fn a_new_template_is_asked_about_though_old_pods_run() {
     let with = |template: Value| [group("a", 1).annotated(MAX, "1"), node_in("n", "a"), old(pod("3"), "n"), template];
     pod_is("blocked too-small at-max", &with(web("Deployment", 1, &pod("64"))));
-    assert_eq!(answer(&with(web("Deployment", 1, &pod("3"))))["pods"], json!([]));
+    pod_is("unknown at-max: If the manifest changes their template", &with(web("Deployment", 1, &pod("3"))));
     assert_eq!(pod_is("blocked at-max", &with(web("Deployment", 3, &pod("3"))))["count"], 2);
 
     // With one replica, a rolling update takes the old Pod away only once the new one runs.
@@ -118,6 +118,67 @@ fn a_new_image_or_a_new_claim_is_a_new_template() {
     with("blocked affinity at-max", json!({ "containers": [container("1").with(json!({ "image": "web:2" }))] }));
     with("blocked affinity at-max", json!({ "volumes": [{ "persistentVolumeClaim": { "claimName": "new" } }] }));
     pin_answers();
+}
+
+#[test]
+fn a_new_variable_is_a_new_template() {
+    let with_env = |env: Value| pod("3").spec(json!({ "containers": [container("3").with(json!({ "env": env }))] }));
+    let variable = |name, value| json!({ "name": name, "value": value });
+    let from_field = |field: Value| json!({ "name": "NODE", "valueFrom": { "fieldRef": field } });
+    let running = with_env(json!([
+        variable("KEY", "hunter1"),
+        variable("INJECTED", "yes"),
+        variable("JAVA_TOOL_OPTIONS", "-Xmx1g -javaagent:a.jar"),
+        { "name": "EMPTY" },
+        from_field(json!({ "apiVersion": "v1", "fieldPath": "spec.nodeName" })),
+    ]));
+    let with = |max: &str, env| {
+        [
+            group("a", 1).annotated(MAX, max),
+            node("n", "a"),
+            old(running.clone(), "n"),
+            web("Deployment", 1, &with_env(env)),
+        ]
+    };
+    for changed in
+        [variable("KEY", "hunter2"), variable("NEW", "hunter2"), from_field(json!({ "fieldPath": "status.podIP" }))]
+    {
+        omits(&pod_is("blocked at-max", &with("1", json!([changed]))), "hunter");
+        pod_is("fits", &with("2", json!([changed])));
+    }
+    // None of these shows a change, and another field may still have one.
+    for same in [
+        json!([variable("KEY", "hunter1"), variable("EMPTY", ""), from_field(json!({ "fieldPath": "spec.nodeName" }))]),
+        json!([variable("KEY", "overridden"), variable("KEY", "hunter1")]),
+        json!([variable("KEY", "${KEY}"), variable("JAVA_TOOL_OPTIONS", "-Xmx1g")]),
+        json!([{ "name": "KEY", "value": 2 }]),
+    ] {
+        pod_is("unknown at-max: If the manifest changes their template", &with("1", same.clone()));
+        assert_eq!(answer(&with("2", same))["pods"], json!([]));
+    }
+}
+
+#[test]
+fn a_variable_is_compared_in_an_object_with_nulls() {
+    let with_value = |value| {
+        let container = container("3").with(json!({ "env": [{ "name": "KEY", "value": value }] }));
+        pod("3").spec(json!({ "containers": [container] }))
+    };
+    let mut manifest = web("Deployment", 1, &with_value("new"));
+    manifest["spec"]["template"]["spec"]["tolerations"] = Value::Null;
+    pod_is(
+        "blocked at-max",
+        &[group("a", 1).annotated(MAX, "1"), node("n", "a"), old(with_value("old"), "n"), manifest],
+    );
+}
+
+#[test]
+fn a_rollout_that_needs_no_extra_room_is_left_out() {
+    let cluster = [group("a", 1).annotated(MAX, "1"), node("n", "a"), old(pod("3"), "n")];
+    let recreated = web("Deployment", 1, &pod("3")).spec(json!({ "strategy": { "type": "Recreate" } }));
+    for manifest in [recreated, web("Deployment", 0, &pod("3"))] {
+        assert_eq!(answer(&[&cluster[..], &[manifest]].concat())["pods"], json!([]));
+    }
 }
 
 #[test]
