@@ -17,6 +17,7 @@ rules:
     verbs: [list]
   - apiGroups: [""]
     resources: [configmaps]
+    # If the autoscaler has --status-config-map-name, add that name.
     resourceNames: [cluster-autoscaler-status]
     verbs: [list]
   - apiGroups: [apps]

@@ -24,5 +24,6 @@ pub(crate) use discovery::{DiscoverableGroup, Discovery};
 pub(crate) use fault::AutoscalerFault;
 pub(crate) use flag_history::Absence;
 pub(crate) use known_flags::FlagType;
+pub use options::STATUS_CONFIG_MAP;
 pub(crate) use options::{AutoscalerOptions, CLUSTER_API, ClusterTotal, FlagSetting};
 pub(crate) use release::Release;

@@ -15,6 +15,9 @@ use crate::Place;
 
 pub(crate) const CLUSTER_API: &str = "clusterapi";
 
+/// The ConfigMap that the autoscaler writes its status to, unless a flag renames it.
+pub const STATUS_CONFIG_MAP: &str = "cluster-autoscaler-status";
+
 /// Each field has the name of its flag.
 #[derive(Clone)]
 pub(crate) struct AutoscalerOptions {
@@ -25,6 +28,9 @@ pub(crate) struct AutoscalerOptions {
     pub discovery: Discovery,
     /// Each `--nodes`.
     pub node_groups: Vec<FlagGroup>,
+
+    /// `None` if it writes no status, or the flag holds no name.
+    pub status_config_map_name: Option<String>,
 
     pub max_node_provision_time: Duration,
     pub new_pod_scale_up_delay: Duration,
@@ -94,6 +100,8 @@ impl AutoscalerOptions {
             discovery: given.discovery(),
             node_groups: given.node_groups(provider),
 
+            status_config_map_name: given.status_name().map(str::to_owned),
+
             max_node_provision_time: given.duration("max-node-provision-time", Duration::from_secs(15 * 60)),
             new_pod_scale_up_delay: given.duration("new-pod-scale-up-delay", Duration::ZERO),
 
@@ -124,6 +132,10 @@ impl AutoscalerOptions {
             blocking_system_pod_disruption_timeout: given
                 .duration("blocking-system-pod-distruption-timeout", Duration::from_secs(3600)),
         }
+    }
+
+    pub(crate) fn renamed_status(&self) -> Option<&str> {
+        self.status_config_map_name.as_deref().filter(|name| *name != STATUS_CONFIG_MAP)
     }
 
     /// Whether it expects a new Node to be without this taint.
@@ -178,6 +190,13 @@ impl GivenFlags<'_> {
         let given = self.last(flag)?;
         let FlagRange { min, max } = known_flags::range(&given.value)?;
         Some(ClusterTotal { flag, resource, unit, min, max, place: given.place.clone() })
+    }
+
+    fn status_name(&self) -> Option<&str> {
+        let name = self.last("status-config-map-name").map_or(STATUS_CONFIG_MAP, |flag| &flag.value);
+        let is_in_a_name = |it: char| it.is_ascii_lowercase() || it.is_ascii_digit() || matches!(it, '-' | '.');
+        (self.switch("write-status-configmap", true).value && !name.is_empty() && name.chars().all(is_in_a_name))
+            .then_some(name)
     }
 
     fn names_cloud_groups(&self) -> bool {

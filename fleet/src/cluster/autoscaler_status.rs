@@ -6,10 +6,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::metadata::Timestamp;
+use crate::autoscaler::STATUS_CONFIG_MAP;
 use crate::{ObjectId, Place};
-
-/// The ConfigMap's name.
-pub const STATUS_CONFIG_MAP: &str = "cluster-autoscaler-status";
 
 /// It is written in each loop, and the autoscaler's own health check gives up on one that takes this long.
 const MAX_AGE: Duration = Duration::from_secs(10 * 60);
@@ -22,6 +20,9 @@ const TEXT_HEADING: &str = "Cluster-autoscaler status at ";
 pub(crate) struct AutoscalerStatus {
     #[serde(skip)]
     object: ObjectId,
+    /// The ConfigMap's.
+    #[serde(skip)]
+    pub name: String,
     /// When it was written.
     pub time: Timestamp,
     autoscaler_status: String,
@@ -72,11 +73,12 @@ pub(crate) struct BackoffInfo {
     pub error_message: String,
 }
 
-/// Any ConfigMap's name. Its data is read only if that is the status's.
+/// Any ConfigMap. Its data is kept only if it is the autoscaler's status.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct ConfigMapJson {
     metadata: ConfigMapName,
+    data: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -86,20 +88,30 @@ struct ConfigMapName {
 }
 
 impl ConfigMapJson {
+    pub(super) fn name(&self) -> &str {
+        self.metadata.name.as_str().unwrap_or_default()
+    }
+
+    /// A flag can rename it, and the autoscaler may come later in the input or not at all. So its text tells too.
     pub(super) fn is_status(&self) -> bool {
-        self.metadata.name == STATUS_CONFIG_MAP
+        let has_its_form = |text: &str| text.starts_with(TEXT_HEADING) || text.contains("autoscalerStatus");
+        self.name() == STATUS_CONFIG_MAP || self.text().is_some_and(has_its_form)
+    }
+
+    fn text(&self) -> Option<&str> {
+        self.data["status"].as_str()
     }
 }
 
 impl AutoscalerStatus {
     /// `None` if the ConfigMap has it in neither of the autoscaler's forms.
-    pub(super) fn read(object: ObjectId, config_map: &Value) -> Option<Self> {
-        let text = config_map["data"]["status"].as_str()?;
+    pub(super) fn read(object: ObjectId, config_map: &ConfigMapJson) -> Option<Self> {
+        let text = config_map.text()?;
         let status = match text.strip_prefix(TEXT_HEADING) {
             Some(rest) => Self::of_text(rest),
             None => serde_saphyr::from_str(text).ok()?,
         };
-        Some(Self { object, ..status })
+        Some(Self { object, name: config_map.name().to_owned(), ..status })
     }
 
     pub(crate) fn place(&self) -> Place {

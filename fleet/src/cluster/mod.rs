@@ -21,7 +21,6 @@ mod workload;
 
 mod state;
 
-pub use autoscaler_status::STATUS_CONFIG_MAP;
 pub(crate) use autoscaler_status::{AutoscalerStatus, GroupStatus};
 pub(crate) use budget::DisruptionBudget;
 pub(crate) use events::Event;
@@ -39,3 +38,5 @@ pub use sight::Sight;
 pub use state::{Added, ClusterState};
 pub(crate) use storage::{Claim, PersistentVolume, StorageClass};
 pub(crate) use workload::Workload;
+
+pub use crate::autoscaler::STATUS_CONFIG_MAP;

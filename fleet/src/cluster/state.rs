@@ -1,9 +1,9 @@
 //! The objects of one cluster, by kind.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::time::SystemTime;
 
-use super::autoscaler_status::{AutoscalerStatus, ConfigMapJson, STATUS_CONFIG_MAP};
+use super::autoscaler_status::{AutoscalerStatus, ConfigMapJson};
 use super::budget::DisruptionBudget;
 use super::classes::{OnlyMetadata, PriorityClass, RuntimeClass};
 use super::devices::Devices;
@@ -41,8 +41,8 @@ pub struct ClusterState {
     /// Those that a NodeClaim or a NodeOverlay gives to an instance type.
     pub(crate) resources_known_to_karpenter: HashSet<String>,
     pub(crate) autoscalers: Vec<Autoscaler>,
-    /// Of several, the one that was written last.
-    pub(crate) autoscaler_status: Option<AutoscalerStatus>,
+    /// By the ConfigMap's name. Of several with one name, the one that was written last.
+    statuses: BTreeMap<String, AutoscalerStatus>,
     pub(crate) events: Events,
     pub(crate) devices: Devices,
     pub(crate) storage: Storage,
@@ -110,8 +110,7 @@ impl ClusterState {
             "NodeOverlay" => self.add_known_resources(&parse::<NodeOverlay>(json)?.spec.capacity),
             "Namespace" => self.add_namespace(parse(json)?),
             "Event" => self.add_event(parse(json)?),
-            "ConfigMap" if parse::<ConfigMapJson>(json)?.is_status() => self.add_status(object, &parse(json)?),
-            "ConfigMap" => Added::Whole,
+            "ConfigMap" => self.add_config_map(object, &parse(json)?),
             "PersistentVolumeClaim" => self.add_claim(parse(json)?),
             "PersistentVolume" => self.add_volume(parse(json)?),
             "StorageClass" => self.add_storage_class(parse(json)?),
@@ -140,6 +139,23 @@ impl ClusterState {
         self.now = self.now.max(Timestamp::at(time));
     }
 
+    /// The names other than the usual one under which running autoscalers write their status.
+    pub fn renamed_statuses(&self) -> BTreeSet<&str> {
+        self.autoscalers.iter().filter(|it| it.is_stored()).filter_map(|it| it.options.renamed_status()).collect()
+    }
+
+    /// The latest that an autoscaler in the input writes, or else the latest of all.
+    pub(crate) fn autoscaler_status(&self) -> Option<&AutoscalerStatus> {
+        let names = || self.autoscalers.iter().filter_map(|it| it.options.status_config_map_name.as_deref());
+        let of_autoscalers = names().filter_map(|name| self.statuses.get(name)).max_by_key(|status| status.time);
+        of_autoscalers.or_else(|| {
+            // Renaming it leaves the old one behind.
+            let is_renamed = !self.renamed_statuses().is_empty();
+            let in_use = self.statuses.values().filter(|status| !is_renamed || status.stale_for(self.now).is_none());
+            in_use.max_by_key(|status| status.time)
+        })
+    }
+
     fn add_namespace(&mut self, OnlyMetadata { metadata }: OnlyMetadata) -> Added {
         self.namespaces.entry(metadata.name).or_default().extend(metadata.labels);
         Added::Whole
@@ -151,14 +167,17 @@ impl ClusterState {
         Added::Whole
     }
 
-    fn add_status(&mut self, object: ObjectId, config_map: &serde_json::Value) -> Added {
+    fn add_config_map(&mut self, object: ObjectId, config_map: &ConfigMapJson) -> Added {
+        if !config_map.is_status() {
+            return Added::Whole;
+        }
         let Some(status) = AutoscalerStatus::read(object, config_map) else {
-            self.sight.mark_unreadable("ConfigMap", format!("{STATUS_CONFIG_MAP} is in no form that is known"));
+            self.sight.mark_unreadable("ConfigMap", format!("{} is in no form that is known", config_map.name()));
             return Added::Whole;
         };
         self.now = self.now.max(status.time);
-        if self.autoscaler_status.as_ref().is_none_or(|other| other.time <= status.time) {
-            self.autoscaler_status = Some(status);
+        if self.statuses.get(&status.name).is_none_or(|other| other.time <= status.time) {
+            self.statuses.insert(status.name.clone(), status);
         }
         Added::WithPlaces
     }

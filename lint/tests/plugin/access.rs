@@ -6,8 +6,8 @@ use corpus::read_text;
 use model::objects::providers::{self, PROVIDERS, Role};
 use serde_json::{Value, json};
 
-use crate::server::{Reply, Server, plural};
-use crate::{TOKEN, ask, kubeconfig, objects, run, says};
+use crate::server::{Reply, Request, Server, plural};
+use crate::{TOKEN, ask, kubeconfig, objects, run, says, words};
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Permission {
@@ -123,4 +123,22 @@ fn no_error_holds_a_credential() {
     }
     let broken = format!("users:\n- name: u\n  user: {{token: {TOKEN}]\n");
     says(&run(&broken, "", "").code(2), "not a valid kubeconfig, at line 3");
+}
+
+#[test]
+fn a_renamed_status_is_asked_for_by_its_name() {
+    let command = ["/cluster-autoscaler", "--cloud-provider=clusterapi", "--status-config-map-name=ca-status"];
+    let spec = json!({ "containers": [{ "image": "cluster-autoscaler:v1.36.1", "command": command }] });
+    let status = json!({ "data": { "status": "autoscalerStatus: Running" } });
+    let cluster = [objects::all(), vec![objects::deployment("kube-system/autoscaler", &spec)]].concat();
+    let is_for_it =
+        |request: &Request| request.parameter("fieldSelector").is_some_and(|it| it == "metadata.name=ca-status");
+
+    let status = objects::stored("v1", "ConfigMap", "kube-system/ca-status", status);
+    let allowing = Server::with_every_kind(&[&cluster[..], &[status]].concat());
+    assert!(!words(&ask(&allowing, "").code(1)).contains("not seen"));
+    assert!(allowing.requests().iter().any(is_for_it));
+
+    let refusing = Server::with_every_kind(&cluster).failing(move |request| is_for_it(request).then(Reply::forbidden));
+    says(&ask(&refusing, "").code(1), "status was not seen");
 }

@@ -7,7 +7,7 @@ use model::objects::node_pool::cloud::POOL_LABEL;
 
 use super::launches::Launch;
 use crate::ScaledKind;
-use crate::cluster::{ClusterState, Event, GroupStatus, STATUS_CONFIG_MAP, StatusCondition, Timestamp, condition};
+use crate::cluster::{ClusterState, Event, GroupStatus, StatusCondition, Timestamp, condition};
 use crate::why::reasons::LaunchStage;
 use crate::why::workload_cluster::ClusterGroup;
 
@@ -40,7 +40,7 @@ impl<'c> EvidenceByGroup<'c> {
         let mut all = Self(HashMap::new());
         all.add_launches(state);
         all.add_failed_attempts(state);
-        let current = state.autoscaler_status.iter().filter(|status| status.stale_for(state.now).is_none());
+        let current = state.autoscaler_status().into_iter().filter(|status| status.stale_for(state.now).is_none());
         for status in current.flat_map(|status| &status.node_groups) {
             all.of(status.name.clone()).status = Some(status);
         }
@@ -90,7 +90,8 @@ impl<'c> EvidenceByGroup<'c> {
             let pool = claim.rsplit_once('-').map_or(claim, |(pool, _)| pool);
             self.of(name_of_pool(pool)).failed_attempts.push(Attempt::of(event));
         }
-        for (_, event) in state.events.of_kind("ConfigMap").filter(|(name, _)| *name == STATUS_CONFIG_MAP) {
+        // These Events are about the status, whatever it is called.
+        for (_, event) in state.events.of_kind("ConfigMap") {
             let name = event.message.split_once("group ").and_then(|(_, rest)| rest.split(' ').next());
             if let Some(name) = name.filter(|_| FAILED_SCALE_UPS.contains(&&*event.reason)) {
                 self.of(name.trim_end_matches(':').to_owned()).failed_attempts.push(Attempt::of(event));

@@ -10,13 +10,13 @@ pub(in crate::why) fn autoscaler_health<'c>(cluster: &WorkloadCluster<'c>) -> Op
     let (state, name) = (cluster.state, cluster.autoscaler.name());
     let is_chosen = |program: &Program| program.name == name;
     let outage = outage_of(state, Controller::ClusterAutoscaler, is_chosen);
-    outage.or_else(|| {
-        let status = state.autoscaler_status.as_ref()?;
+    outage.or_else(|| unseen_status(cluster)).or_else(|| {
+        let status = state.autoscaler_status()?;
         let is_ready = state.programs.iter().any(|program| is_chosen(program) && program.is_ready);
         let health = &status.cluster_wide.health;
         let obstacle = match status.stale_for(state.now) {
             Some(age) if is_ready => Obstacle::possible(ObservedReason::StatusMayBeStale { age }),
-            Some(age) => Obstacle::certain(ObservedReason::StatusStale { age }),
+            Some(age) => Obstacle::certain(ObservedReason::StatusStale { name: &status.name, age }),
             None if status.is_starting() => Obstacle::possible(ObservedReason::AutoscalerStarting),
             None if health.status == "Unhealthy" => Obstacle::certain(ObservedReason::ClusterUnhealthy {
                 age: state.now.since(health.last_transition_time),
@@ -25,6 +25,12 @@ pub(in crate::why) fn autoscaler_health<'c>(cluster: &WorkloadCluster<'c>) -> Op
         };
         Some(obstacle.at(status.place()))
     })
+}
+
+/// The usual dump and the usual role both miss a status that has been renamed.
+fn unseen_status<'c>(cluster: &WorkloadCluster<'c>) -> Option<Obstacle<'c>> {
+    let name = cluster.autoscaler.unseen_status(cluster.state).filter(|_| cluster.autoscaler.is_stored())?;
+    Some(Obstacle::possible(ObservedReason::StatusNotSeen { name }).at(cluster.autoscaler.container.clone()))
 }
 
 /// Of the controller's Deployments, or else of its Pods, those that are meant must all be down.

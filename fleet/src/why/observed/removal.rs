@@ -36,5 +36,5 @@ pub(in crate::why) fn removal_history<'c>(
             && cluster.budgets_over(pod).next().is_none()
     };
     let system_pods = running.pods.iter().copied().filter(is_unguarded).collect();
-    Some(Obstacle::possible(ObservedReason::NoCandidate { system_pods }).at(state.autoscaler_status.as_ref()?.place()))
+    Some(Obstacle::possible(ObservedReason::NoCandidate { system_pods }).at(state.autoscaler_status()?.place()))
 }

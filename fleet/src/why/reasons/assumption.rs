@@ -18,6 +18,10 @@ pub(crate) enum Assumption<'a> {
     SwitchReadAsTrue {
         name: &'a str,
     },
+    /// A flag gives the autoscaler's status this name, and the input lacks it.
+    StatusNotSeen {
+        name: &'a str,
+    },
     /// There are Nodes, and no Pods.
     NodesAreEmpty,
     /// An empty group comes from a manifest that the policy adds to.

@@ -40,7 +40,12 @@ pub(crate) enum ObservedReason<'a> {
         cause: Option<&'a str>,
         age: Option<Duration>,
     },
+    /// A flag has renamed the status, and the input lacks that ConfigMap.
+    StatusNotSeen {
+        name: &'a str,
+    },
     StatusStale {
+        name: &'a str,
         age: Duration,
     },
     /// The same, though the autoscaler's Deployment is ready.

@@ -32,6 +32,9 @@ pub(crate) fn assumption(assumption: &Assumption<'_>) -> String {
         Assumption::SwitchReadAsTrue { name } => {
             format!("The autoscaler reads --{name} as true, and passes over the word after it. Write --{name}=false.")
         }
+        Assumption::StatusNotSeen { name } => shortened(&format!(
+            "The autoscaler's status was not seen. --status-config-map-name puts it in the ConfigMap {name}."
+        )),
         Assumption::GroupIsLinux => {
             "Where nothing gives a group's operating system, it is taken to be Linux.".to_owned()
         }

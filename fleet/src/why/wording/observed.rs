@@ -59,13 +59,19 @@ pub(super) fn observed(reason: &ObservedReason<'_>) -> Sentences {
                 "Get it running. If it crashes, kubectl logs --previous says why.",
             )
         }
-        ObservedReason::StatusStale { age } => Sentences::new(
+        ObservedReason::StatusNotSeen { name } => Sentences::unknown(
+            format!(
+                "The autoscaler writes its status to the ConfigMap {name}, which was not seen, so a group may be failing."
+            ),
+            format!("Add that ConfigMap to the dump. For kubectl why, add {name} to the resourceNames in its role."),
+        ),
+        ObservedReason::StatusStale { name, age } => Sentences::new(
             Code::Broken,
             format!(
                 "The autoscaler is not running: it last wrote its status {} ago. Nothing is scaled.",
                 duration(age)
             ),
-            "Get it running. If it was removed on purpose, delete its ConfigMap cluster-autoscaler-status.",
+            format!("Get it running. If it was removed on purpose, delete its ConfigMap {name}."),
         ),
         ObservedReason::StatusMayBeStale { age } => Sentences::unknown(
             format!(

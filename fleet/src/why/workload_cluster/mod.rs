@@ -107,6 +107,7 @@ impl<'c> WorkloadCluster<'c> {
         {
             assumptions.push(Assumption::DefaultAutoscaler);
         }
+        assumptions.extend(autoscaler.unseen_status(state).map(|name| Assumption::StatusNotSeen { name }));
         let is_of_cluster_api = |running: &RunningNode<'_>| !running.node.metadata.annotations.cluster_name.is_empty();
         if state.sight.is_listed("Node")
             && !state.sight.was_asked_for("MachineDeployment")

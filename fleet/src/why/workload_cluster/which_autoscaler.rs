@@ -66,6 +66,12 @@ impl<'c> ChosenAutoscaler<'c> {
         self.doubt.is_none() && self.unresolved_words.is_empty()
     }
 
+    /// The name that a flag gives its status, if the input lacks that ConfigMap.
+    pub(crate) fn unseen_status(&self, state: &ClusterState) -> Option<&'c str> {
+        let Cow::Borrowed(autoscaler) = self.autoscaler else { return None };
+        autoscaler.options.renamed_status().filter(|name| state.autoscaler_status().is_none_or(|it| it.name != *name))
+    }
+
     pub(crate) fn watches(&self, group: &DetailedGroup<'_>) -> bool {
         watches(self, group)
     }

@@ -85,6 +85,9 @@ async fn read(
     outcomes.extend(receive(later_requests, side).await);
     let templates = management.as_mut().unwrap_or(&mut workload).request(wanted::referred_to(side)).await;
     outcomes.extend(receive(templates, side).await);
+    let statuses = side.cluster_mut().renamed_statuses().into_iter().map(Wanted::renamed_status).collect();
+    // Some may be other clusters' names, so a refusal is not recorded. The answer says so if it lacks its own.
+    receive(workload.request(statuses).await, side).await;
     record(&outcomes, management.is_some(), side);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What is read from a cluster. `kubectl-why/role.yaml` allows this and no more.
+//! What is read from a cluster. `kubectl-why/role.yaml` allows this and no more, but for a status that a flag renames.
 
 use std::collections::BTreeSet;
 
@@ -23,11 +23,13 @@ pub(crate) struct Wanted {
     pub kind: String,
     /// It is a workload of the management cluster's, and is read only to find cluster-autoscaler.
     pub is_for_autoscaler: bool,
+    /// For a ConfigMap, the name that a flag gives the autoscaler's status.
+    renamed_to: Option<String>,
 }
 
 impl Wanted {
     fn new(&(group, kind): &(&str, &str)) -> Self {
-        Self { group: group.to_owned(), kind: kind.to_owned(), is_for_autoscaler: false }
+        Self { group: group.to_owned(), kind: kind.to_owned(), is_for_autoscaler: false, renamed_to: None }
     }
 
     /// Every kind but the providers', which [`referred_to`] gives.
@@ -37,6 +39,10 @@ impl Wanted {
 
     pub(crate) fn for_autoscaler() -> impl Iterator<Item = Self> {
         KINDS_OF_AUTOSCALERS.iter().map(|kind| Self { is_for_autoscaler: true, ..Self::new(kind) })
+    }
+
+    pub(crate) fn renamed_status(name: &str) -> Self {
+        Self { renamed_to: Some(name.to_owned()), ..Self::new(&("", "ConfigMap")) }
     }
 
     pub(crate) fn is_of_cluster_api(&self) -> bool {
@@ -51,7 +57,9 @@ impl Wanted {
     pub(crate) fn field_selector(&self) -> Option<String> {
         match (&*self.group, &*self.kind) {
             // With this, a role can allow the one name.
-            ("", "ConfigMap") => Some(format!("metadata.name={STATUS_CONFIG_MAP}")),
+            ("", "ConfigMap") => {
+                Some(format!("metadata.name={}", self.renamed_to.as_deref().unwrap_or(STATUS_CONFIG_MAP)))
+            }
             // Most Events are about pods that have a Node.
             ("", "Event") => Some("source!=kubelet,reason!=Scheduled".to_owned()),
             _ => None,

@@ -284,3 +284,32 @@ fn a_pools_word_that_nodes_do_not_register_holds_until_one_does() {
     with("fits", 60);
     pin_answers();
 }
+
+#[test]
+fn a_renamed_status_is_read_or_missed() {
+    let renaming = autoscaler(&["--status-config-map-name=ca-status"]);
+    let in_backoff = reported(GROUP, 1).with(json!({ "scaleUp": { "status": "Backoff" } }));
+    let failing = status(30, &[in_backoff]).with(named("ca-status"));
+    let healthy = status(30, &[reported(GROUP, 1)]).with(named("ca-status"));
+    let with = |expected, more: &[Value]| at(30, expected, group("a", 1), more);
+    with("blocked failing", std::slice::from_ref(&failing));
+    with("blocked failing", &[failing.clone(), status(31, &[reported(GROUP, 1)]), renaming.clone()]);
+    with("fits", &[renaming.clone(), healthy, status(0, &[])]);
+
+    let unseen = "unknown: the ConfigMap ca-status, which was not seen";
+    with(unseen, std::slice::from_ref(&renaming));
+    // The one from before the flag does not show that the autoscaler has stopped.
+    with(unseen, &[renaming.clone(), status(0, &[])]);
+    // One that is not deployed yet, or that writes none, has no status to miss.
+    with("fits", &[renaming.clone().manifest()]);
+    with("fits", &[autoscaler(&["--status-config-map-name=ca-status", "--write-status-configmap=false"])]);
+
+    let event = event_about(
+        "ConfigMap/kube-system/ca-status",
+        "FailedToScaleUpGroup",
+        &format!("Scale-up failed for group {GROUP}: quota"),
+        29,
+    );
+    with("blocked failing", &[renaming, event]);
+    pin_answers();
+}

@@ -70,8 +70,7 @@ impl<'c> CloudGroups<'c> {
                 .filter(move |it| it.options.has_other_provider && may_serve_this_cluster && !is_retired(it))
         };
         let is_superseded = has_node_pools || state.programs.iter().any(|program| program.is_ready);
-        let status =
-            state.autoscaler_status.as_ref().filter(|status| !is_superseded || status.stale_for(state.now).is_none());
+        let status = state.autoscaler_status().filter(|status| !is_superseded || status.stale_for(state.now).is_none());
         let reported = reported_groups(status, others(), has_cluster_api_groups);
         let shows_no_group = groups.is_empty() && reported.is_empty() && !state.sight.is_listed("ConfigMap");
         let has_autoscaler = others().next().is_some() || reported.iter().any(|group| !is_cluster_apis(group.name));
