@@ -31,6 +31,11 @@ pub(crate) enum EvictionReason<'a> {
         pod: &'a Pod,
         volume: &'a LocalVolume,
     },
+    /// It holds the Node only if the cluster's autoscaler profile says so.
+    LocalStorageOnAks {
+        pod: &'a Pod,
+        volume: &'a LocalVolume,
+    },
     /// `least` is `--min-replica-count`.
     TooFewReplicas {
         pod: &'a Pod,

@@ -44,6 +44,14 @@ pub(super) fn eviction(reason: &EvictionReason<'_>) -> Sentences {
             )
         }
         EvictionReason::LocalStorage { pod, volume } => local_storage(pod, volume),
+        EvictionReason::LocalStorageOnAks { pod, volume } => Sentences::unknown(
+            format!(
+                "{} has a local volume, {}. On AKS that holds a Node only with skip-nodes-with-local-storage, which is off by default.",
+                named(pod),
+                volume.name
+            ),
+            "See the cluster's setting: az aks show -g GROUP -n CLUSTER --query autoScalerProfile",
+        ),
         EvictionReason::TooFewReplicas { pod, least } => Sentences::new(
             Code::Disabled,
             format!("The autoscaler has --min-replica-count={least}, and {} has fewer replicas.", named(pod)),

@@ -21,7 +21,7 @@ use std::collections::{HashMap, HashSet};
 
 use census::Census;
 use cloud_groups::CloudGroups;
-pub(super) use cloud_groups::{CloudGroup, CloudScaling, ReportedGroup};
+pub(super) use cloud_groups::{CloudGroup, CloudScaling, ReportedGroup, is_in_aks};
 pub(super) use cluster_group::ClusterGroup;
 use cluster_group::{undeclared_labels, with_their_nodes};
 use cluster_name::ClusterName;

@@ -135,3 +135,18 @@ fn what_a_cloud_runs_by_itself_is_not_judged_as_a_group() {
     pod_is("fits", &[&full(auto_mode, pool_node("n", "a"), pod("1"))[..], &[retired]].concat());
     pin_answers();
 }
+
+#[test]
+fn a_local_volume_holds_a_node_of_aks_only_by_a_setting_that_is_out_of_sight() {
+    let with = |expected, label: &str, more: &[Value]| {
+        let scratch = running("cache", "n", "100m").spec(json!({ "volumes": [{ "name": "s", "emptyDir": {} }] }));
+        let nodes = ["n", "m"].map(|name| bare_node(name).labelled(label, "web"));
+        node_is(expected, &[&nodes[..], &[status(0, &[sized("web", 0, 2, 3)]), scratch], more].concat());
+    };
+    const AKS: &str = "kubernetes.azure.com/agentpool";
+    with("unknown: off by default", AKS, &[]);
+    with("stays local-storage", EKS, &[]);
+    // One that the cluster's owner runs has upstream's default.
+    with("stays local-storage", AKS, &[autoscaler(&["--cloud-provider=azure"])]);
+    pin_answers();
+}

@@ -7,7 +7,7 @@ use crate::cluster::{Pod, SAFE_TO_EVICT};
 use crate::why::obstacles::{Obstacle, Obstacles};
 use crate::why::reasons::EvictionReason;
 use crate::why::scalers::disruption_budgets::{self, Enforcer};
-use crate::why::workload_cluster::{OwnerName, RunningNode, WorkloadCluster};
+use crate::why::workload_cluster::{OwnerName, RunningNode, WorkloadCluster, is_in_aks};
 
 const KNOWN_CONTROLLERS: [&str; 4] = ["ReplicaSet", "StatefulSet", "Job", "ReplicationController"];
 const SYSTEM_POD_TIMEOUT_SINCE: u32 = 33;
@@ -27,9 +27,10 @@ impl<'c> Evictions<'c> {
         let ends_with_its_node = |pod: &Pod| {
             pod.is_mirror() || pod.is_daemon() || pod.metadata.is_being_deleted() || options.is_expendable(pod.priority)
         };
+        let is_run_by_aks = cluster.autoscaler.runner.is_none() && is_in_aks(running.node);
         let mut evictions = Self::default();
         for &pod in running.pods.iter().filter(|pod| !ends_with_its_node(pod)) {
-            let refusals = DrainabilityRules { cluster, options, pod }.refusals();
+            let refusals = DrainabilityRules { cluster, options, pod, is_run_by_aks }.refusals();
             if refusals.is_clear() {
                 evictions.moving.push(pod);
             }
@@ -44,6 +45,8 @@ struct DrainabilityRules<'c> {
     cluster: &'c WorkloadCluster<'c>,
     options: &'c AutoscalerOptions,
     pod: &'c Pod,
+    /// Whether the autoscaler is AKS's own, whose profile is out of sight.
+    is_run_by_aks: bool,
 }
 
 impl<'c> DrainabilityRules<'c> {
@@ -150,6 +153,10 @@ impl<'c> DrainabilityRules<'c> {
         let may_be_lost = |name: &str| pod.metadata.annotations.safe_volumes.split(',').any(|listed| listed == name);
         let volume = pod.local_volumes.iter().find(|volume| !may_be_lost(&volume.name))?;
         let place = self.cluster.owners.editable(pod).place_in_spec("/volumes");
+        if self.is_run_by_aks {
+            // Unlike upstream, AKS has the flag off by default.
+            return Some(Obstacle::possible(EvictionReason::LocalStorageOnAks { pod, volume }).at(place));
+        }
         Some(self.by_flags(EvictionReason::LocalStorage { pod, volume }).at(place))
     }
 }

@@ -4,6 +4,7 @@ mod names;
 
 use std::collections::{BTreeMap, HashMap};
 
+pub(crate) use names::is_in_aks;
 use names::{
     EKS_LABEL, HOSTED_AUTOSCALER_LABELS, ReportedNames, group_label, is_auto_provisioned, is_cluster_apis, last_part,
     name_in_eks,

@@ -8,19 +8,19 @@ use crate::why::workload_cluster::membership::{Membership, without_random_end};
 use crate::why::workload_cluster::running_node::RunningNode;
 
 pub(super) const EKS_LABEL: &str = "eks.amazonaws.com/nodegroup";
+const AKS_LABEL: &str = "kubernetes.azure.com/agentpool";
 /// The labels by which EKS, eksctl, kOps, GKE, AKS and Hetzner name a Node's group.
 const GROUP_LABELS: [&str; 7] = [
     EKS_LABEL,
     "alpha.eksctl.io/nodegroup-name",
     "kops.k8s.io/instancegroup",
     "cloud.google.com/gke-nodepool",
-    "kubernetes.azure.com/agentpool",
+    AKS_LABEL,
     "agentpool",
     "hcloud/node-group",
 ];
 /// These two clouds run the autoscaler themselves, out of sight.
-pub(super) const HOSTED_AUTOSCALER_LABELS: [&str; 2] =
-    ["cloud.google.com/gke-nodepool", "kubernetes.azure.com/agentpool"];
+pub(super) const HOSTED_AUTOSCALER_LABELS: [&str; 2] = ["cloud.google.com/gke-nodepool", AKS_LABEL];
 const CLUSTER_API_KINDS: [ScaledKind; 3] =
     [ScaledKind::MachineDeployment, ScaledKind::MachineSet, ScaledKind::MachinePool];
 const UUID_LENGTH: usize = 36;
@@ -91,4 +91,8 @@ pub(super) fn is_cluster_apis(name: &str) -> bool {
 pub(super) fn is_auto_provisioned(node: &Node) -> bool {
     node.name().starts_with("gk3-")
         || node.metadata.label("cloud.google.com/gke-nodepool").is_some_and(|pool| pool.starts_with("nap-"))
+}
+
+pub(crate) fn is_in_aks(node: &Node) -> bool {
+    node.metadata.label(AKS_LABEL).is_some()
 }
