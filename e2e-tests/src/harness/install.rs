@@ -22,8 +22,12 @@ impl Install {
         self
     }
 
-    pub fn with_component(mut self, name: &str) -> Self {
-        self.components.push(from_outside(&format!("deploy/components/{name}")));
+    pub fn with_component(self, name: &str) -> Self {
+        self.with_component_at(&format!("deploy/components/{name}"))
+    }
+
+    pub fn with_component_at(mut self, folder: &str) -> Self {
+        self.components.push(from_outside(folder));
         self
     }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use corpus::Answer;
 use serde_json::Value;
 
 #[derive(Clone)]
@@ -73,6 +74,13 @@ impl Run {
 
     pub fn object(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// Each denial in the policy's message.
+    pub fn denials(&self) -> Vec<String> {
+        let (_, message) = self.stderr.split_once("denied the request: ").unwrap_or_default();
+        let answer = Answer { message: message.lines().next().map(str::to_owned), ..Answer::default() };
+        answer.denials().into_iter().map(str::to_owned).collect()
     }
 
     pub fn replicas(&self) -> Value {

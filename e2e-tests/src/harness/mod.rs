@@ -12,6 +12,7 @@ pub mod install;
 mod kubectl;
 pub mod kubewarden_stand_in;
 mod minimal_crd;
+pub mod node_settings;
 pub mod objects;
 pub mod plan;
 pub mod programs;

@@ -15,7 +15,9 @@ mod cluster_api {
 
     use crate::life::{self, Demand};
     use crate::plan;
-    use crate::scenarios::{fleet_settings, flux, labels, outage, replicas, stored, tenants, topology};
+    use crate::scenarios::{
+        fleet_settings, flux, labels, outage, replicas, required_nodes, stored, tenants, topology, totals,
+    };
     use crate::stage::{Install, Management};
 
     #[test]
@@ -93,6 +95,15 @@ mod cluster_api {
                 flux::a_changed_bootstrap_config_reaches_the_prediction,
                 flux::a_v1beta1_group_is_no_drift_at_rest,
             );
+        });
+    }
+
+    #[test]
+    fn nodes_and_totals_hold() {
+        Management::run(|management| {
+            together!(management; required_nodes::every_node_of_an_admitted_group_meets_the_settings);
+            let _server = management.install(&totals::install());
+            together!(management; totals::groups_entries_and_scales_share_one_total);
         });
     }
 
@@ -214,12 +225,17 @@ mod kwok {
 mod kubewarden {
     use e2e_tests::together;
 
-    use crate::scenarios::{audit, chart, installation};
+    use crate::scenarios::{audit, chart, installation, totals};
     use crate::stage::Management;
 
     #[test]
     fn the_chart_goes_through_the_stages() {
         Management::run(|management| together!(management; chart::one_bad_group_is_logged_then_warned_of_then_denied));
+    }
+
+    #[test]
+    fn the_chart_holds_a_total() {
+        Management::run(|management| together!(management; totals::the_chart_grants_all_that_a_total_needs));
     }
 
     #[test]

@@ -9,7 +9,7 @@ mod stage;
 mod why;
 
 use e2e_tests::together;
-use scenarios::{bounds, dead_pools, own_writes, protection, random, static_pools, unreadable};
+use scenarios::{bounds, dead_pools, own_writes, protection, random, required_nodes, static_pools, unreadable};
 use stage::Stage;
 
 #[test]
@@ -42,6 +42,11 @@ fn with_and_without_the_policy() {
 #[test]
 fn random_pools() {
     Stage::run(random::none_that_is_refused_launches);
+}
+
+#[test]
+fn nodes_meet_the_settings() {
+    Stage::run(required_nodes::every_node_of_an_admitted_pool_meets_the_settings);
 }
 
 #[test]

@@ -42,6 +42,7 @@ pub(crate) fn one_bad_group_is_logged_then_warned_of_then_denied(management: &Ma
     let everything = json!({ "stage": "enforce", "covers": ["cluster-api", "scale"], "settings": { "lookups": true } });
     let server = go_to(stages, everything);
     bad_group().is_denied("limits-invalid");
+    the_readme_shows_what_kubectl_prints(management);
     let mut config = corpus::read_yaml("examples/kubelet-label.yaml");
     config["metadata"]["name"] = "plain".into();
     let flag = "/spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/0/value";
@@ -76,4 +77,15 @@ fn the_guides_command_lists_a_stored_fault(management: &Management) {
     let command = guide::example("Stored objects", "sh");
     let listed = stdout_of(kubectl.with_this_user("bash").args(["-o", "pipefail", "-c", &command]));
     assert!(listed.starts_with("MachineDeployment default/stored: limits-invalid"), "{listed}{log}");
+}
+
+fn the_readme_shows_what_kubectl_prints(management: &Management) {
+    let readme = corpus::read_text("README.md");
+    let sessions: Vec<_> = readme.split("```console\n$ kubectl ").skip(1).collect();
+    assert_eq!(sessions.len(), 2);
+    for session in sessions {
+        let (arguments, shown) = session.split("\n```").next().unwrap().split_once('\n').unwrap();
+        let run = management.cluster.admin.attempt(&arguments.replace('\'', ""), None);
+        assert_eq!((run.stderr + &run.stdout).trim_end(), shown);
+    }
 }

@@ -11,6 +11,8 @@ pub(crate) mod limits;
 pub(crate) mod outage;
 pub(crate) mod protection;
 pub(crate) mod replicas;
+pub(crate) mod required_nodes;
 pub(crate) mod stored;
 pub(crate) mod tenants;
 pub(crate) mod topology;
+pub(crate) mod totals;

@@ -99,7 +99,9 @@ fn boot(api: &Api, machine: &Value) -> Outcome {
     } else {
         let mut node = node(&name, labels);
         // Kubeadm's provider has kubelet register with this taint, and Cluster API removes it once labels are synced.
-        node["spec"]["taints"] = json!([{ "key": "node.cluster.x-k8s.io/uninitialized", "effect": "NoSchedule" }]);
+        let mut taints = items(&config["spec"]["joinConfiguration"]["nodeRegistration"]["taints"]).to_vec();
+        taints.push(json!({ "key": "node.cluster.x-k8s.io/uninitialized", "effect": "NoSchedule" }));
+        node["spec"]["taints"] = taints.into();
         match api.send("POST", &NODES.within(""), &node) {
             Ok(_) | Err(ureq::Error::StatusCode(409)) => {}
             Err(error) => return Err(error),

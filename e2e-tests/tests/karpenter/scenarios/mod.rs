@@ -5,6 +5,7 @@ pub(crate) mod dead_pools;
 pub(crate) mod own_writes;
 pub(crate) mod protection;
 pub(crate) mod random;
+pub(crate) mod required_nodes;
 pub(crate) mod static_pools;
 pub(crate) mod unreadable;
 
