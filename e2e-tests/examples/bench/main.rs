@@ -8,7 +8,10 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use corpus::{Answer, MIN, project_path};
 use e2e_tests::{Guest, Lookup, policy, policy_path};
-use requests::{class, cluster, cluster_creation, labelled, node_pool, overrides, pod, pool_overrides, recorded};
+use requests::{
+    class, cluster, cluster_creation, groups, labelled, node_pool, node_settings, overrides, pod, pool_overrides,
+    recorded, required_of_entries,
+};
 use serde_json::{Value, json};
 
 /// Small requests get many runs, and large ones few.
@@ -68,10 +71,20 @@ fn main() -> Result<()> {
     bench.run("update, two regexes in settings", &update, &regexes, Clean)?;
     let (pool, ceilings) = node_pool();
     bench.run("NodePool update, three ceilings", &pool, &ceilings, Clean)?;
+    bench.run("NodePool update, nodes.require, nodes.taints and maxNodeAge", &pool, &node_settings(), Clean)?;
+    let total = json!({ "limits": { "total": { "nodes": 100_000 } } });
+    bench.run(
+        "update under a total, nothing raised",
+        &corpus::request(&update["object"], Some(&update["object"])),
+        &total,
+        Clean,
+    )?;
+    bench.raise_beside_groups(&update, &total)?;
 
     bench.grow("overrides", 50, |count| (update.clone(), overrides(count)), Clean)?;
     let entries = bench.grow("pool entries", 50, |count| (cluster(count, "1"), json!({})), Clean)?;
     bench.grow("pool entries, 50 overrides", 50, |count| (cluster(count, "1"), overrides(50)), Clean)?;
+    bench.grow("pool entries, nodes.require", 50, |count| (cluster(count, "1"), required_of_entries()), Clean)?;
     let by_pool = |count| (cluster_creation(count), pool_overrides(count / 10));
     bench.grow("new pool entries, a tenth with an override each", 500, by_pool, Clean)?;
     bench.grow("pool entries with old faults", 50, |count| (cluster(count, "9"), json!({})), Warned)?;
@@ -111,8 +124,40 @@ fn main() -> Result<()> {
 
 impl Bench {
     fn run(&self, name: &str, request: &Value, settings: &Value, expected: Verdict) -> Result<Row> {
+        self.run_with(name, request, settings, expected, &only_the_class())
+    }
+
+    /// The times include this host's own work on each list.
+    fn raise_beside_groups(&mut self, request: &Value, settings: &Value) -> Result<()> {
+        let run = |count| {
+            let listed = groups(count);
+            let lookup: Lookup = Rc::new(move |[_, kind, _, _]: [&str; 4]| {
+                Ok(Some(if kind == "MachineDeployment" { listed.clone() } else { json!({ "items": [] }) }))
+            });
+            self.run_with(
+                &format!("a raise under a total, beside {count} groups"),
+                request,
+                settings,
+                Verdict::Clean,
+                &lookup,
+            )
+        };
+        let (small, large) = (run(20)?.policy, run(200)?.policy);
+        self.target("fuel for ten times the groups of a namespace, as a multiple", large.fuel / small.fuel, 12.0);
+        self.target("a raise beside 200 groups, ms", large.milliseconds, 100.0);
+        Ok(())
+    }
+
+    fn run_with(
+        &self,
+        name: &str,
+        request: &Value,
+        settings: &Value,
+        expected: Verdict,
+        lookup: &Lookup,
+    ) -> Result<Row> {
         let payload = json!({ "request": request, "settings": settings }).to_string().into_bytes();
-        let verdict = match policy().validate(&payload, only_the_class())? {
+        let verdict = match policy().validate(&payload, Rc::clone(lookup))? {
             Answer { accepted: false, .. } => Verdict::Denied,
             Answer { mutated_object: Some(_), .. } => Verdict::Fixed,
             Answer { warnings, .. } if !warnings.is_empty() => Verdict::Warned,
@@ -121,8 +166,7 @@ impl Bench {
         ensure!(verdict == expected, "{name} is {verdict:?}, so it does not measure what it says");
 
         let runs = (BYTES_TO_RUN / payload.len()).clamp(*RUNS.start(), *RUNS.end());
-        let [own, accept, parse] =
-            measure(&[policy(), &self.accept_all, &self.sdk_parse], &payload, &only_the_class(), runs)?;
+        let [own, accept, parse] = measure(&[policy(), &self.accept_all, &self.sdk_parse], &payload, lookup, runs)?;
         println!(
             "| {name} | {} | {:.0} | {:.2} | {:.1} | {:.2} | {:.0}, {:.2} |",
             payload.len(),

@@ -24,6 +24,8 @@ pub(crate) fn node_pool() -> (Value, Value) {
     let node = json!({
         "nodeClassRef": { "group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "default" },
         "expireAfter": "720h",
+        "terminationGracePeriod": "24h",
+        "taints": [{ "key": "team", "value": "web", "effect": "NoSchedule" }],
         "requirements": [
             requirement("kubernetes.io/arch", "In", &["amd64", "arm64"]),
             requirement("kubernetes.io/os", "In", &["linux"]),
@@ -51,6 +53,32 @@ pub(crate) fn node_pool() -> (Value, Value) {
     });
     let limits = json!({ "maxNodes": 50, "maxResources": { "cpu": "256", "memory": "1Ti" }, "maxDisruption": "20%" });
     (corpus::request(&pool, Some(&pool)), json!({ "limits": limits }))
+}
+
+/// What the NodePool above meets.
+pub(crate) fn node_settings() -> Value {
+    let require = json!([
+        { "key": "example.com/team", "operator": "Exists" },
+        { "key": "karpenter.k8s.aws/instance-size", "operator": "NotIn", "values": ["nano"] },
+        { "key": "karpenter.k8s.aws/ec2nodeclass", "operator": "In", "values": ["default"] },
+    ]);
+    json!({ "nodes": { "require": require, "taints": [{ "key": "team", "effect": "NoSchedule" }] }, "limits": { "maxNodeAge": "744h" } })
+}
+
+pub(crate) fn required_of_entries() -> Value {
+    json!({ "nodes": { "require": [{ "key": "node.cluster.x-k8s.io/pool", "operator": "In", "values": ["a", "b"] }] } })
+}
+
+/// A List of so many MachineDeployments.
+pub(crate) fn groups(count: usize) -> Value {
+    let mut group = recorded("hand-over-to-autoscaler")["object"].take();
+    // policy-server drops these from what it lists.
+    group["metadata"]["managedFields"] = Value::Null;
+    let named = |number| {
+        group["metadata"]["name"] = format!("group-{number}").into();
+        group.clone()
+    };
+    json!({ "items": (0..count).map(named).collect::<Value>() })
 }
 
 pub(crate) fn cluster(entries: usize, min: &str) -> Value {
