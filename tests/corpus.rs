@@ -1,6 +1,6 @@
 //! The case corpus, run natively.
 
-use corpus::{Answer, Case, Replay};
+use corpus::{Answer, Case, Recipe, Replay};
 use node_autoscaling_policy::{ObjectRef, Outcome, Policy, User, Write, validate};
 
 #[test]
@@ -56,6 +56,19 @@ fn what_the_writer_is_told(case: &Case) -> String {
     let fixes = answer.audit_annotations.iter().map(|(rule, change)| format!("  fixed: {rule}: {change}\n"));
     let lines: String = denials.chain(warnings).chain(fixes).collect();
     if lines.is_empty() { lines } else { format!("{}\n{lines}", case.name) }
+}
+
+#[test]
+fn every_recipe_has_a_case_on_each_side_and_says_what_its_page_shows() {
+    let (cases, recipes) = (corpus::cases(), corpus::recipes());
+    assert_eq!(recipes.len(), corpus::read_text("docs/fleet.md").matches("```yaml").count());
+    for Recipe { heading, settings, says } in recipes {
+        assert!(Policy::new(&settings).unwrap().settings_warnings().is_empty(), "{heading}");
+        let told: Vec<_> = cases.iter().filter(|case| case.settings == settings).map(what_the_writer_is_told).collect();
+        let is_told_something =
+            told.iter().any(|it| !it.is_empty() && it.contains(says.as_deref().unwrap_or_default()));
+        assert!(is_told_something && told.iter().any(String::is_empty), "{heading}: {told:#?}");
+    }
 }
 
 #[test]

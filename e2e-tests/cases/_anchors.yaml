@@ -11,6 +11,7 @@
 #
 # It may add `settings`, `request` (a merge patch for the AdmissionRequest), `lookups` and `expect`;
 # see corpus/src/case.rs for the last two. With no `expect`, it passes untouched and in silence.
+# In place of `settings`, `recipe` names a heading of docs/fleet.md.
 # A file's `settingsFile` gives the settings of all its cases. Its `manifestCases` are for what only the linter says.
 anchors:
   keys:

@@ -1,4 +1,4 @@
-# Both sides of each line of the example that docs/fleet.md builds.
+# Both sides of each line of examples/settings/fleet.yaml.
 settingsFile: examples/settings/fleet.yaml
 cases:
   - {name: a team without a ceiling of its own, object: {<<: *md, metadata: {namespace: new, annotations: {*min : "1", *max : "10"}}}}

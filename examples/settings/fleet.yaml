@@ -1,4 +1,4 @@
-# One organisation's rules. docs/fleet.md builds this file step by step.
+# One organisation's rules. It combines some recipes of docs/fleet.md.
 replicas:
   default: 3
 limits:

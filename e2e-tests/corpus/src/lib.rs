@@ -6,6 +6,7 @@ mod examples;
 mod hostile;
 pub mod large_cluster;
 mod load;
+mod recipes;
 pub mod remedy;
 pub mod wapc;
 
@@ -16,6 +17,7 @@ pub use case::{Case, Exchange, Expected, Replay, not_found, request};
 pub use examples::{Example, examples};
 pub use hostile::{Hostile, hostile_payloads};
 pub use load::{CaseFile, case_files, cases, read_with_anchors};
+pub use recipes::{Recipe, recipes};
 
 // Spelled out here and not taken from the policy, so that a wrong key there fails the tests.
 pub const MIN: &str = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size";

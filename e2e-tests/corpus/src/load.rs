@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
 
-use crate::{Case, Exchange, Expected, files_below, read_text, read_yaml, request};
+use crate::{Case, Exchange, Expected, files_below, read_text, read_yaml, recipes, request};
 
 /// The cases of one rule, or of one topic.
 pub struct CaseFile {
@@ -36,6 +36,7 @@ struct WrittenFile {
 struct WrittenCase {
     name: String,
     settings: Option<Value>,
+    recipe: Option<String>,
     object: Option<Value>,
     before: Option<Value>,
     edit: Option<Value>,
@@ -83,6 +84,10 @@ fn read_file(path: &Path) -> Result<CaseFile> {
         let mut cases: Vec<Case> = Vec::new();
         for mut written in written {
             written.settings = written.settings.or_else(|| file.settings_file.as_ref().map(read_yaml));
+            if let Some(heading) = &written.recipe {
+                let recipe = recipes().into_iter().find(|recipe| recipe.heading == *heading);
+                written.settings = Some(recipe.with_context(|| format!("there is no recipe {heading:?}"))?.settings);
+            }
             let name = format!("{topic}: {}", written.name);
             cases.push(written.into_case(&name, cases.last()).context(name)?);
         }
