@@ -8,7 +8,7 @@ digest: ""
 stage: monitor
 
 # Such as [cluster-api, eks, aws, scale]. Empty means all that the cluster serves, without workloads.
-# A bound or a freeze adds scale, and a freeze adds deletions.
+# A ceiling, a floor, a total or a freeze adds scale, and a freeze adds deletions.
 covers: []
 
 # Such as {lookups: true, limits: {maxNodes: 100}}.

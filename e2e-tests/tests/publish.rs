@@ -52,3 +52,25 @@ fn the_module_that_is_pulled_is_what_was_built() {
     cases.retain(|case| case.lookups.is_empty());
     corpus::check_all(&cases, |case| guest.validate(&case.payload(), no_lookups())?.check(case));
 }
+
+/// In a copy of the project, as `make address` edits it.
+#[test]
+fn the_metadata_gets_the_author_and_the_source_as_they_were_typed() {
+    let copy = tempfile::tempdir().unwrap();
+    let mut copying = Command::new("cp");
+    stdout_of(copying.args(["-r", "scripts", "policy-metadata"]).arg(copy.path()).current_dir(project_path("")));
+    let name = |author: &str| {
+        let mut script = Command::new(copy.path().join("scripts/publisher"));
+        script.env("AUTHOR", author).env("SOURCE", "https://git.example/a/b").env_remove("URL").output().unwrap()
+    };
+    assert!(name("First <first@example.com>").status.success());
+    assert!(name("O'Neil & Co. <team@example.com>").status.success());
+    for refused in ["No Address", "a: b <a@example.com>", "A <a@example.com>\nkey: value"] {
+        assert!(String::from_utf8(name(refused).stderr).unwrap().starts_with("AUTHOR must be"), "{refused}");
+    }
+
+    let annotations = read_yaml(copy.path().join("policy-metadata/metadata.yml"))["annotations"].take();
+    assert_eq!(annotations["io.kubewarden.policy.author"], "O'Neil & Co. <team@example.com>");
+    assert_eq!(annotations["io.kubewarden.policy.url"], "https://git.example/a/b");
+    assert_eq!(annotations["io.kubewarden.policy.source"], "https://git.example/a/b");
+}

@@ -103,3 +103,21 @@ fn package(metadata: &Metadata, questions: &str) -> Result<File> {
     let content = format!("# {NOTICE} Only createdAt is set here.\n{}", to_unfolded_yaml(&package));
     Ok(File { path: PACKAGE.to_owned(), content })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn artifact_hub_gets_the_publisher_from_the_metadata() {
+        let mut written = corpus::read_yaml("policy-metadata/metadata.yml");
+        written["annotations"]["io.kubewarden.policy.author"] = "A Team <team@example.com>".into();
+        written["annotations"]["io.kubewarden.policy.source"] = "https://git.example/a".into();
+        written["annotations"]["io.kubewarden.policy.url"] = "https://docs.example".into();
+        let file = package(&serde_json::from_value(written).unwrap(), "").unwrap();
+        let package: Value = serde_saphyr::from_str(&file.content).unwrap();
+        assert_eq!(package["maintainers"], json!([{ "name": "A Team", "email": "team@example.com" }]));
+        assert_eq!(package["links"], json!([{ "name": "source", "url": "https://git.example/a" }]));
+        assert_eq!(package["homeURL"], "https://docs.example");
+    }
+}

@@ -7,10 +7,10 @@ use assert_cmd::assert::OutputAssertExt;
 use super::*;
 
 #[test]
-fn the_readme_shows_real_output() {
+fn the_guide_shows_real_output() {
     let example = read_text("examples/invalid-limits.yaml");
     let run = lint("examples/invalid-limits.yaml", &[("examples/invalid-limits.yaml", &example)]).code(1);
-    assert!(read_text("README.md").contains(stdout(&run)), "{}", stdout(&run));
+    assert!(read_text("docs/linter.md").contains(stdout(&run)), "{}", stdout(&run));
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn the_guides_show_what_the_example_prints() {
         .success();
     assert!(read_text("docs/plan.md").contains(stdout(&run)), "docs/plan.md should show:\n{}", stdout(&run));
     let readme = read_text("README.md");
-    let shown = readme.split("--plan --live live.yaml\n").nth(1).unwrap().split("```").next().unwrap();
+    let shown = readme.split("--plan --live examples/plan/live.yaml\n").nth(1).unwrap().split("```").next().unwrap();
     shown.lines().filter(|line| *line != "…").for_each(|line| says(&run, line));
 }
 

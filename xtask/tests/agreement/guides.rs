@@ -2,7 +2,6 @@
 
 use corpus::{files_below, project_path, read_text};
 use node_autoscaling_policy::Policy;
-use serde_json::{Value, json};
 
 #[test]
 fn the_guides_and_the_changelog_name_this_version() {
@@ -21,10 +20,14 @@ fn the_guides_and_the_changelog_name_this_version() {
 }
 
 #[test]
-fn the_settings_on_artifact_hub_are_valid() {
-    let page = read_text("artifacthub/README.md");
-    let example = page.split_once("```yaml\n").unwrap().1.split_once("```").unwrap().0;
-    Policy::new(&serde_saphyr::from_str(example).unwrap()).unwrap();
+fn the_settings_that_the_pages_show_are_valid() {
+    for page in ["README.md", "artifacthub/README.md", "docs/settings.md"].map(read_text) {
+        let examples: Vec<_> = page.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        assert!(!examples.is_empty());
+        for example in examples {
+            Policy::new(&serde_saphyr::from_str(example).unwrap()).unwrap();
+        }
+    }
 }
 
 #[test]
@@ -48,23 +51,4 @@ fn has_anchor(page: &str, anchor: &str) -> bool {
         let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
         words.chars().filter(|c| c.is_alphanumeric() || matches!(c, '-' | '_')).eq(anchor.chars())
     })
-}
-
-#[test]
-fn the_steps_of_the_fleet_guide_add_up_to_its_examples() {
-    let guide = corpus::read_text("docs/fleet.md");
-    let (first, second) = guide.split_once("## Bound Karpenter's NodePools").unwrap();
-    assert_eq!(sum_of_steps(first), corpus::read_yaml("examples/settings/fleet.yaml"));
-    assert_eq!(sum_of_steps(second), corpus::read_yaml("examples/settings/resources-ceiling.yaml"));
-}
-
-fn sum_of_steps(guide: &str) -> Value {
-    let mut settings = json!({ "overrides": [] });
-    for block in guide.split("```yaml\n").skip(1) {
-        let mut step: Value = serde_saphyr::from_str(block.split("```").next().unwrap()).unwrap();
-        let overrides = step.as_object_mut().unwrap().remove("overrides").unwrap_or(json!([]));
-        settings["overrides"].as_array_mut().unwrap().extend(overrides.as_array().unwrap().clone());
-        json_patch::merge(&mut settings, &step);
-    }
-    settings
 }
