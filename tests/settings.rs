@@ -145,6 +145,40 @@ fn a_refusal_names_the_path_and_the_way_out() {
         ),
         (json!({ "exempt": { "users": "admin" } }), "settings.exempt.users: invalid type"),
     ];
+    assert_refused(refusals);
+}
+
+#[test]
+fn what_no_node_could_be_is_refused() {
+    let require = |items: &[(&str, &str, Value)]| {
+        let item = |(key, operator, values): &_| json!({ "key": key, "operator": operator, "values": values });
+        json!({ "nodes": { "require": items.iter().map(item).collect::<Value>() } })
+    };
+    let taint = |value| json!({ "key": "a", "value": value, "effect": "NoSchedule" });
+    assert_refused([
+        (require(&[("a", "In", json!(["x"])), ("a", "NotIn", json!(["x"]))]), "nodes.require[1]: no Node can match"),
+        (require(&[("a", "Gt", json!(["3"])), ("a", "Lt", json!(["4"]))]), "nodes.require[1]: no Node can match"),
+        (require(&[("a", "Exists", json!([])), ("a", "DoesNotExist", json!([]))]), "no Node can match"),
+        (second(require(&[("kubernetes.io/os", "In", json!(["Linux"]))])), "[1].nodes.require[0]: no Node can match"),
+        (require(&[("a", "in", json!(["x"]))]), "write one of In, NotIn, Exists, DoesNotExist, Gt, Lt"),
+        (require(&[("a", "In", json!([]))]), "the operator In takes at least one value"),
+        (require(&[("a", "Exists", json!(["x"]))]), "the operator Exists takes no values"),
+        (require(&[("a", "In", json!([true]))]), "true is not text; write the value in quotes"),
+        (require(&[("a", "In", json!("x"))]), r#"values must be a list, as in ["x"]"#),
+        (require(&[("a b", "Exists", json!([]))]), "write a valid key"),
+        (json!({ "nodes": { "taints": [taint("x"), taint("y")] } }), "settings.nodes.taints[1]: "),
+        (json!({ "nodes": { "taints": [{ "key": "a" }] } }), "effect is null; write one of"),
+        (json!({ "nodes": { "taints": ["a:NoSchedule"] } }), "write a map, with the keys key, value, effect"),
+        (json!({ "limits": { "maxNodeAge": "30d" } }), r#"such as "720h" for 30 days"#),
+        (json!({ "limits": { "maxNodeAge": "0h" } }), "is not a time above 0"),
+        (json!({ "limits": { "total": { "cpus": 8 } } }), r#"limits.total.cpus: no Node has a resource named "cpus""#),
+    ]);
+    let absent = require(&[("a", "NotIn", json!(["x"])), ("a", "DoesNotExist", json!([]))]);
+    let just_four = require(&[("a", "Gt", json!(["3"])), ("a", "Lt", json!(["5"]))]);
+    assert_eq!([absent, just_four].map(|it| Policy::new(&it).is_ok()), [true; 2]);
+}
+
+fn assert_refused(refusals: impl IntoIterator<Item = (Value, &'static str)>) {
     for (settings, says) in refusals {
         let answer = answer(settings.to_string().as_bytes());
         assert_eq!(answer["valid"], false, "{settings}");
@@ -225,6 +259,21 @@ fn values_without_effect_are_pointed_out() {
         paths,
         ["settings.replicas.default", "settings.nodeLabels.allowedDomains[1]", "settings.overrides[0].replicas"]
     );
+}
+
+#[test]
+fn a_label_or_taint_that_no_group_can_give_is_pointed_out() {
+    let exists = |key| json!({ "key": key, "operator": "Exists" });
+    let taint = |key| json!({ "key": key, "effect": "NoExecute" });
+    let found = warnings(json!({
+        "nodeLabels": { "deniedDomains": ["a.io"] },
+        "nodes": {
+            "require": [exists("b.io/team"), exists("a.io/team"), { "key": "a.io/old", "operator": "DoesNotExist" }],
+            "taints": [taint("b.io/team"), taint("karpenter.sh/unregistered")],
+        },
+    }));
+    let paths: Vec<_> = found.iter().map(|it| it.split(':').next().unwrap()).collect();
+    assert_eq!(paths, ["settings.nodes.taints[1]", "settings.nodes.require[1]"]);
 }
 
 #[test]
