@@ -29,6 +29,16 @@ patches:
         kind: ClusterClass
       - apiVersion: cluster.x-k8s.io/v1beta1
         kind: ClusterClass
+      - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+        kind: AWSMachinePool
+      - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+        kind: AWSManagedMachinePool
+      - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+        kind: ROSAMachinePool
+      - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+        kind: AzureManagedMachinePool
+      - apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+        kind: GCPManagedMachinePool
   target:
     kind: ClusterAdmissionPolicy
     name: node-autoscaling-rancher

@@ -44,12 +44,13 @@ pub fn from_outside(folder: &str) -> String {
     format!("node-autoscaling-policy/{folder}")
 }
 
-/// A kustomization of every policy, with these of `deploy/components`. `lookups` brings each provider's too.
+/// A kustomization of every policy, with all the components of these names.
 pub fn everything(names: &[&str]) -> Value {
-    let mut chosen: Vec<_> = names.iter().map(|name| format!("deploy/components/{name}")).collect();
-    if names.contains(&"lookups") {
-        chosen.extend(components().into_iter().filter(|folder| !folder.starts_with("deploy/components/")));
-    }
+    let mut all = components();
+    // A provider's component builds on the shared one.
+    all.sort_by_key(|folder| !folder.starts_with("deploy/components/"));
+    let named = |name| all.iter().filter(move |folder| Path::new(folder).ends_with(name)).cloned();
+    let chosen = names.iter().flat_map(named).collect();
     let outside = |folders: Vec<String>| folders.iter().map(|folder| from_outside(folder)).collect::<Value>();
     json!({ "resources": outside(with_a_policy()), "components": outside(chosen) })
 }

@@ -42,16 +42,19 @@ fn add_to_lookups(folder: &str, entries: &[Value]) -> File {
 }
 
 /// The files that let a cover's policy list the groups of a namespace.
-pub(super) fn totals(cover: &Cover) -> Vec<File> {
+pub(super) fn totals(cover: &Cover, covers: &[Cover]) -> Vec<File> {
     if cover.listed.is_empty() {
         return Vec::new();
     }
     let (folder, name) = (format!("{}/totals", super::folder(cover)), policy::name(cover));
     let always = policy::always_looked_up(cover);
-    // A listed Cluster's entries take their limits from its class, which the base policy's role lets the server read.
-    let class = cover.listed.iter().find(|it| it.kind == "Cluster" && it.group == DEFAULT_API_GROUP);
     let mut read = cover.listed.clone();
-    read.extend(class.map(|_| Resource::of_cluster_api("ClusterClass")));
+    // Listed groups take their limits from classes and cloud pools. The base policy's lookups bring the rights to those.
+    if cover.name != CLUSTER_API && read.iter().any(|it| it.group == DEFAULT_API_GROUP) {
+        let gives_limits = |it: &&Resource| it.kind == "ClusterClass" || it.kind.ends_with("MachinePool");
+        let of_groups = covers.iter().filter(|it| it.name != SCALE).flat_map(|it| &it.looked_up);
+        read.extend(of_groups.filter(gives_limits).cloned());
+    }
     read.retain(|resource| !always.iter().any(|it| it.kind == resource.kind));
     let entries = policy::context_aware_resources(&read);
     let operations = if always.is_empty() {

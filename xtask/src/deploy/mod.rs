@@ -15,7 +15,7 @@ pub(crate) fn files(covers: &[Cover], metadata: &Metadata) -> Vec<File> {
     for cover in covers {
         files.extend(policy_folder(cover, metadata));
         files.extend(components::lookups(cover));
-        files.extend(components::totals(cover));
+        files.extend(components::totals(cover, covers));
     }
     files
 }

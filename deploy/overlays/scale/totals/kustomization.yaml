@@ -24,6 +24,31 @@ patches:
       value:
         apiVersion: cluster.x-k8s.io/v1beta1
         kind: ClusterClass
+    - op: add
+      path: /spec/contextAwareResources/-
+      value:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+        kind: AWSMachinePool
+    - op: add
+      path: /spec/contextAwareResources/-
+      value:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+        kind: AWSManagedMachinePool
+    - op: add
+      path: /spec/contextAwareResources/-
+      value:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+        kind: ROSAMachinePool
+    - op: add
+      path: /spec/contextAwareResources/-
+      value:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+        kind: AzureManagedMachinePool
+    - op: add
+      path: /spec/contextAwareResources/-
+      value:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+        kind: GCPManagedMachinePool
   target:
     kind: ClusterAdmissionPolicy
     name: node-autoscaling-scale

@@ -53,8 +53,13 @@ fn an_empty_list_covers_what_is_served_at_the_versions_that_are() {
 
 #[test]
 fn the_chart_and_deploy_send_and_grant_the_same() {
-    let chart = render(&[], json!({ "covers": every_cover(), "stage": "enforce", "settings": { "lookups": true } }));
-    let deploy = Objects(deploy_folders::render(&deploy_folders::everything(&["lookups"])));
+    assert_same_as_deploy(json!({ "lookups": true }), &["lookups"]);
+    assert_same_as_deploy(json!({ "lookups": true, "limits": { "total": { "nodes": 9 } } }), &["lookups", "totals"]);
+}
+
+fn assert_same_as_deploy(settings: Value, components: &[&str]) {
+    let chart = render(&[], json!({ "covers": every_cover(), "stage": "enforce", "settings": settings }));
+    let deploy = Objects(deploy_folders::render(&deploy_folders::everything(components)));
     assert_eq!(chart.rights(), deploy.rights());
     assert!(chart.sent().is_superset(&deploy.sent()));
     let only_converted = |it: &String| it.contains("/v1beta1/kthrees");
@@ -194,6 +199,11 @@ fn each_setting_brings_what_it_needs_and_no_more() {
         (json!({ "limits": { "required": true } }), vec![], &class),
         (json!({ "nodeLabels": { "allowedDomains": ["acme.io"] } }), vec![], &class),
         (json!({ "nodeLabels": { "deniedDomains": ["acme.io"] } }), vec![], &class),
+        (json!({ "limits": { "total": { "nodes": null } }, "nodes": { "require": [] } }), vec![], &vec![]),
+        (json!({ "nodes": { "require": [{ "key": "a", "operator": "Exists" }] } }), vec![], &class),
+        (json!({ "nodes": { "taints": [{ "key": "a", "effect": "NoSchedule" }] } }), vec![], &class),
+        (json!({ "limits": { "maxNodeAge": "720h" } }), vec![], &class),
+        (json!({ "limits": { "total": { "cpu": 0 } } }), vec!["scale"], &scale),
         (json!({ "limits": { "maxNodes": 5 } }), vec!["scale"], &scale),
         (json!({ "limits": { "minNodes": 0 } }), vec!["scale"], &scale),
         (json!({ "limits": { "maxResources": { "nvidia.com/gpu": 0 } } }), vec!["scale"], &scale),
@@ -217,6 +227,24 @@ fn each_setting_brings_what_it_needs_and_no_more() {
             assert_eq!(names_accounts, !lookups.is_empty(), "{settings}");
         }
     }
+}
+
+#[test]
+fn only_a_total_lets_the_policy_list_and_then_only_what_it_counts() {
+    let watched = |covers: &[&str], settings: Value| -> Vec<String> {
+        let served = [GROUPS, "cluster.x-k8s.io/v1beta2/Machine", "karpenter.sh/v1/NodePool"];
+        let rights = render(&served, json!({ "covers": covers, "settings": settings })).rights();
+        rights.iter().filter_map(|it| Some(it.strip_prefix("watch ")?.to_owned())).collect()
+    };
+    let total = json!({ "total": { "nodes": 9 } });
+    let groups = ["clusters", "machinedeployments", "machinepools", "machinesets"];
+    assert_eq!(
+        watched(&["cluster-api"], json!({ "limits": total })),
+        groups.map(|it| format!("{it}.cluster.x-k8s.io"))
+    );
+    assert_eq!(watched(&["karpenter"], json!({ "limits": total })), ["nodepools.karpenter.sh"]);
+    assert_eq!(watched(&[], json!({ "limits": total, "lookups": false })), [""; 0]);
+    assert_eq!(watched(&[], json!({ "limits": { "maxNodes": 9 }, "lookups": true })), [""; 0]);
 }
 
 #[test]

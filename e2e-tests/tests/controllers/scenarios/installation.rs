@@ -15,7 +15,8 @@ pub(crate) fn every_kustomization_is_accepted(management: &Management) {
             .attempt(&format!("apply --dry-run=server --validate=strict -k {folder}"), None)
             .is_accepted_in_silence();
     }
-    let folder = deploy_folders::write_own(&management.cluster, &deploy_folders::everything(&["copies", "lookups"]));
+    let folder =
+        deploy_folders::write_own(&management.cluster, &deploy_folders::everything(&["copies", "lookups", "totals"]));
     kubectl.attempt(&format!("apply --dry-run=server --validate=strict -k {folder}"), None).is_accepted_in_silence();
 
     // The CRD takes this, so only the controller's webhook can refuse it.
