@@ -56,7 +56,8 @@ fn get(object: ObjectRef<'_>) -> Result<Option<Value>, String> {
     })
 }
 
-/// The SDK's preamble would crowd them out of a warning.
+/// The preambles of the SDK and the host would crowd the cause out of a warning.
 fn hosts_words(error: &str) -> String {
-    error.split_once("Host error: ").map_or(error, |(_, cause)| cause).to_owned()
+    let words = error.split_once("Host error: ").map_or(error, |(_, words)| words);
+    words.strip_prefix("Callback evaluation failure: ").unwrap_or(words).to_owned()
 }

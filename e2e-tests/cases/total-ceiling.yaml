@@ -32,7 +32,7 @@ cases:
   - {name: or lifts the total, settings: {<<: *sixty, overrides: [{match: {namespaces: [default]}, limits: {total: null}}]}, object: *thirty}
   - {name: a rule that is ignored lists nothing, settings: {<<: *sixty, rules: {total-ceiling: ignore}}, object: *thirty}
   - {name: nor does a controller's write, settings: *sixty, object: *thirty, request: *controller}
-  - {name: an audit reports a stored group, settings: *sixty, object: {<<: *md, metadata: {<<: *up-to-thirty, uid: a}}, request: {userInfo: null}, lookups: *two-others, expect: *denied}
+  - {name: an audit reports a stored group, settings: *sixty, object: {<<: *md, metadata: {<<: *up-to-thirty, uid: a}}, request: {userInfo: {username: null}}, lookups: *two-others, expect: *denied}
   - name: a list that fails is no denial
     settings: *sixty
     object: *thirty
