@@ -82,16 +82,7 @@ impl Cover {
             // The audit scanner reports neither fixes nor warnings, and sends no update.
             background_audit: Some(false),
         };
-        Self {
-            name,
-            opt_in: true,
-            needed_for: None,
-            spec,
-            kinds,
-            looked_up: Vec::new(),
-            listed: Vec::new(),
-            is_copy: None,
-        }
+        Self { opt_in: true, spec, ..Self::failing_closed(name, kinds) }
     }
 
     pub(super) fn skip_copies(&mut self, is_copy: String) {
