@@ -157,7 +157,9 @@ impl Part {
     }
 
     pub(super) fn name(&self) -> Escaped<'_> {
-        Escaped(self.entry.as_ref().map_or(&self.holder.name, |entry| &entry.name), NAME_LENGTH)
+        let name = self.entry.as_ref().map_or(&self.holder.name, |entry| &entry.name);
+        // With a `generateName`, it gets its name only after admission.
+        Escaped(if name.is_empty() { "this one" } else { name }, NAME_LENGTH)
     }
 }
 

@@ -34,6 +34,10 @@ pub(super) struct Neighbours<'s>(pub Object<'s>);
 
 impl<'s> Neighbours<'s> {
     pub(super) fn census(&self, key: &str, take: &dyn Fn(&dyn Lookup) -> Census) -> Rc<Census> {
+        // Its list leaves it out, so no other object can share that.
+        if self.0.key().name.is_empty() {
+            return Rc::new(take(self));
+        }
         let mut censuses = self.0.snapshot.namespaces.censuses.borrow_mut();
         Rc::clone(censuses.entry((key.to_owned(), self.cluster_of(self.0))).or_insert_with(|| Rc::new(take(self))))
     }
@@ -55,17 +59,22 @@ impl<'s> Neighbours<'s> {
     fn list(&self, kind: &Key) -> Value {
         let own_cluster = self.cluster_of(self.0);
         let ids = self.namespace().into_iter().flat_map(|namespace| &namespace.objects);
-        let mut by_name = HashMap::new();
+        let (mut by_name, mut objects) = (HashMap::new(), Vec::new());
         for object in ids.map(|id| self.0.snapshot.object(*id)) {
             let key = object.key();
-            if key.kind == kind.kind && key.group == kind.group && self.cluster_of(object) == own_cluster {
+            if key.kind != kind.kind || key.group != kind.group || self.cluster_of(object) != own_cluster {
+                continue;
+            }
+            if !key.name.is_empty() {
                 // The last of a name wins, as in an apply.
                 by_name.insert(&key.name, object);
+            } else if object.id() != self.0.id() {
+                objects.push(object);
             }
         }
-        let mut objects: Vec<_> = by_name.into_values().collect();
+        objects.extend(by_name.into_values());
         objects.sort_unstable_by_key(|object| object.id());
-        json!({ "items": objects.iter().map(|object| object.json()).collect::<Value>() })
+        json!({ "items": objects.into_iter().map(as_stored).collect::<Value>() })
     }
 }
 
@@ -76,13 +85,23 @@ impl Lookup for Neighbours<'_> {
     }
 }
 
+/// The API server gives each object that has only a `generateName` a name of its own.
+fn as_stored(object: Object<'_>) -> Value {
+    let mut json = object.json();
+    if let Some(metadata) = json["metadata"].as_object_mut().filter(|_| object.key().name.is_empty()) {
+        let start = metadata.get("generateName").and_then(Value::as_str).unwrap_or_default();
+        metadata.insert("name".to_owned(), format!("{start}*").into());
+    }
+    json
+}
+
 fn by_name(snapshot: &Snapshot<'_>) -> HashMap<String, Namespace> {
     let mut namespaces: HashMap<String, Namespace> = HashMap::new();
     let mut folders: HashMap<&Key, Option<&Path>> = HashMap::new();
     for object in snapshot.objects.iter().filter(|object| COUNTED_KINDS.contains(&&*object.key().kind)) {
         let namespace = namespaces.entry(object.key().namespace.clone()).or_default();
         namespace.objects.push(object.id());
-        if object.known_environment().is_none_or(|it| it.name.is_empty()) {
+        if !object.key().name.is_empty() && object.known_environment().is_none_or(|it| it.name.is_empty()) {
             let folder = object.origin().parent();
             namespace.has_namesakes |= *folders.entry(object.key()).or_insert(folder) != folder;
         }

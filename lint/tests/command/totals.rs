@@ -28,6 +28,16 @@ fn folders_that_repeat_a_name_are_other_clusters() {
 }
 
 #[test]
+fn each_group_with_a_generated_name_counts_once() {
+    let generated = |max| named("web-", max).replace("name: web-", "generateName: web-");
+    let run = |max| {
+        lint("m --settings settings.yaml", &[SIXTY, ("m/a/a.yaml", &generated(40)), ("m/b/a.yaml", &generated(max))])
+    };
+    says(&run(21).code(1), "61 nodes (this one 40, web-* 21)");
+    run(20).success();
+}
+
+#[test]
 fn with_a_base_only_the_group_that_is_raised_is_denied() {
     let with_batch_at = |max| {
         let (web, old, new) = (named("web", 40), named("batch", 30), named("batch", max));
