@@ -3,6 +3,7 @@
 use std::fmt::Arguments;
 
 use model::document::{Arena, Path};
+use model::objects::Object;
 use model::objects::edit::Edit;
 use model::syntax::quantity::Quantity;
 
@@ -91,6 +92,16 @@ impl<'o> Observation<'o> {
 pub(crate) struct Report<'r>(pub &'r mut dyn FnMut(Observation<'_>));
 
 impl Report<'_> {
+    /// A warning that a Cluster gets once for all its pool entries, at their list.
+    pub(super) fn warn_once(&mut self, object: &Object<'_>, seen: Observation<'_>) {
+        match object.entry {
+            Some(entry) => {
+                self.add(Observation { path: &entry.path.parent(), is_shared: true, ..seen }.only_a_warning())
+            }
+            None => self.add(seen.only_a_warning()),
+        }
+    }
+
     pub(super) fn add(&mut self, observation: Observation<'_>) {
         self.0(observation);
     }

@@ -78,16 +78,15 @@ impl<'c> Check<'c> {
         if sum.amount > self.ceiling && sum.is_raised {
             self.deny(sum, &self.remedy(stored.max(amount - (sum.amount - self.ceiling))), report);
         } else if let Some(gap) = &sum.gap {
-            report.add(Observation {
-                is_shared: self.cx.object.entry.is_some(),
-                ..Observation::new(
-                    &self.cx.object.entry.map_or(self.path(), |entry| entry.path.parent()),
+            report.warn_once(
+                self.cx.object,
+                Observation::new(
+                    &self.path(),
                     &[gap],
                     format_args!("{gap}, so limits.total may not hold."),
                     format_args!("See that the sum is within it."),
-                )
-                .only_a_warning()
-            });
+                ),
+            );
         }
     }
 

@@ -185,7 +185,6 @@ fn wrong_value(
     );
 }
 
-/// A Cluster is told once for all its pool entries.
 fn not_checked(
     cx: &Context<'_, '_>,
     path: &Path<'_>,
@@ -193,15 +192,16 @@ fn not_checked(
     cause: &str,
     report: &mut Report<'_>,
 ) {
-    report.add(Observation {
-        details: &[wanted.key],
-        is_shared: cx.object.entry.is_some(),
-        ..Observation::new(
-            &cx.object.entry.map_or(*path, |entry| entry.path.parent()),
-            &[cause],
-            format_args!("{wanted} (nodes.require) was not checked, as {cause}."),
-            format_args!("See that the Nodes match it."),
-        )
-        .only_a_warning()
-    });
+    report.warn_once(
+        cx.object,
+        Observation {
+            details: &[wanted.key],
+            ..Observation::new(
+                path,
+                &[cause],
+                format_args!("{wanted} (nodes.require) was not checked, as {cause}."),
+                format_args!("See that the Nodes match it."),
+            )
+        },
+    );
 }

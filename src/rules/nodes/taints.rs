@@ -156,18 +156,18 @@ impl Fault<'_> {
         );
     }
 
-    /// A Cluster is told once for all its pool entries.
     fn not_checked(&self, cx: &Context<'_, '_>, cause: &str, report: &mut Report<'_>) {
-        report.add(Observation {
-            details: &[&self.wanted.key, self.wanted.effect],
-            is_shared: cx.object.entry.is_some(),
-            ..Observation::new(
-                &cx.object.entry.map_or(self.path, |entry| entry.path.parent()),
-                &[cause],
-                format_args!("the taint {} (nodes.taints) was not checked, as {cause}.", self.name()),
-                format_args!("See that the Nodes have it."),
-            )
-            .only_a_warning()
-        });
+        report.warn_once(
+            cx.object,
+            Observation {
+                details: &[&self.wanted.key, self.wanted.effect],
+                ..Observation::new(
+                    &self.path,
+                    &[cause],
+                    format_args!("the taint {} (nodes.taints) was not checked, as {cause}.", self.name()),
+                    format_args!("See that the Nodes have it."),
+                )
+            },
+        );
     }
 }
